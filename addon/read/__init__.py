@@ -1,0 +1,1 @@
+"""Reads the open .blend into a Source."""

@@ -1,0 +1,1 @@
+"""Finds the contacts: which pieces are near each other, and where they touch."""

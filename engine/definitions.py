@@ -1,0 +1,155 @@
+"""What a world is made from: immutable definitions, checked when they are made.
+
+Units are metres, kilograms, seconds and radians. Z is up, and quaternions are x, y, z, w.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Literal, get_args
+
+from . import values
+from .shapes import Shape
+from .values import ALL_BITS, IDENTITY, ORIGIN, Flags, Quaternion, Vector, settle
+
+Motion = Literal["static", "kinematic", "dynamic"]
+Tensor = tuple[Vector, Vector, Vector]
+
+
+@dataclass(frozen=True)
+class Material:
+    """A surface. Where two meet, their frictions multiply, and so do their restitutions."""
+
+    friction: float = 0.5
+    restitution: float = 0.0  # the share of the approach speed that a bounce gives back
+
+    def __post_init__(self) -> None:
+        settle(self, friction=values.number("friction", self.friction, least=0))
+        settle(self, restitution=values.number("restitution", self.restitution, least=0))
+
+
+DEFAULT_MATERIAL = Material()
+
+
+@dataclass(frozen=True)
+class Collider:
+    """A shape, placed in its body's frame."""
+
+    shape: Shape
+    position: Vector = ORIGIN
+    rotation: Quaternion = IDENTITY
+    material: Material = DEFAULT_MATERIAL
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.shape, Shape):
+            raise ValueError(f"a collider needs a shape, not {self.shape!r}")
+        if not isinstance(self.material, Material):
+            raise ValueError(f"a collider's material must be a Material, not {self.material!r}")
+        settle(self, position=values.vector("a collider's position", self.position))
+        settle(self, rotation=values.quaternion("a collider's rotation", self.rotation))
+
+
+@dataclass(frozen=True)
+class Body:
+    """A rigid body as it starts. `World.add` brings it to life.
+
+    `shape` is one shape, which gets `material`, or any number of colliders: a compound. Either
+    way, `colliders` holds the result.
+    """
+
+    shape: Shape | Sequence[Collider] = field(compare=False, repr=False)
+    _: KW_ONLY
+    material: Material = field(default=DEFAULT_MATERIAL, compare=False, repr=False)
+    colliders: tuple[Collider, ...] = field(init=False)
+    name: str = ""  # unique in a world, unless it is empty
+    motion: Motion = "dynamic"  # a kinematic body keeps its velocity, whatever it hits
+
+    position: Vector = ORIGIN  # of the body's origin, which need not be its centre of mass
+    rotation: Quaternion = IDENTITY
+    velocity: Vector = ORIGIN  # of the centre of mass, in the world's frame
+    angular_velocity: Vector = ORIGIN  # in the world's frame
+
+    mass: float = 1.0  # only a dynamic body needs one above zero
+    center_of_mass: Vector | None = None  # in the body's frame; None: that of the colliders
+    inertia: Tensor | None = None  # about the centre of mass, on the body's axes; None: likewise
+    linear_damping: float = 0.0  # 1/s: the velocity decays as exp(-damping * t)
+    angular_damping: float = 0.0
+    lock_position: Flags = (False, False, False)  # no motion along these axes of the world
+    lock_rotation: Flags = (False, False, False)  # no turning about these axes of the world
+
+    trigger: bool = False  # reports overlaps; pushes nothing, and is not pushed
+    continuous: bool = False  # fast enough to need continuous collision
+    group: int = 1  # two bodies meet if each one's group shares a bit with the other's mask
+    mask: int = ALL_BITS
+    ray_mask: int = ALL_BITS  # a ray sees the body if its own mask shares a bit with this
+
+    can_sleep: bool = True
+    asleep: bool = False  # hangs where it is until something touches it
+    sleep_speed: float | None = None  # m/s under which it counts as still; None: the engine's
+    sleep_spin: float | None = None  # rad/s, likewise
+
+    def __post_init__(self) -> None:
+        try:
+            self._check_parts()
+            self._check_numbers()
+        except ValueError as error:
+            raise ValueError(f"body {self.name!r}: {error}" if self.name else str(error)) from None
+
+    def _check_parts(self) -> None:
+        if not isinstance(self.name, str):
+            raise ValueError("name must be a string")
+        if self.motion not in get_args(Motion):
+            raise ValueError(f"motion must be static, kinematic or dynamic, not {self.motion!r}")
+        if isinstance(self.shape, Shape):
+            settle(self, colliders=(Collider(self.shape, material=self.material),))
+        elif isinstance(self.shape, Sequence) and all(isinstance(c, Collider) for c in self.shape):
+            if self.material != DEFAULT_MATERIAL:
+                raise ValueError("give each collider of a compound its own material")
+            settle(self, shape=tuple(self.shape), colliders=tuple(self.shape))
+        else:
+            raise ValueError(f"a body needs a shape or a list of colliders, not {self.shape!r}")
+
+    def _check_numbers(self) -> None:
+        for check, names in (
+            (values.vector, ("position", "velocity", "angular_velocity")),
+            (values.quaternion, ("rotation",)),
+            (values.flags, ("lock_position", "lock_rotation")),
+            (values.bits, ("group", "mask", "ray_mask")),
+        ):
+            settle(self, **{name: check(name, getattr(self, name)) for name in names})
+        for name in ("trigger", "continuous", "can_sleep", "asleep"):
+            settle(self, **{name: bool(getattr(self, name))})
+        for name in ("mass", "linear_damping", "angular_damping", "sleep_speed", "sleep_spin"):
+            if getattr(self, name) is not None or not name.startswith("sleep"):
+                settle(self, **{name: values.number(name, getattr(self, name), least=0)})
+        if self.motion == "dynamic":
+            values.positive("a dynamic body's mass", self.mass)
+        if self.center_of_mass is not None:
+            settle(self, center_of_mass=values.vector("center_of_mass", self.center_of_mass))
+        if self.inertia is not None:
+            settle(self, inertia=_inertia(self.inertia))
+
+
+def _inertia(rows: Tensor) -> Tensor:
+    x, y, z = (values.vector("inertia", row) for row in values.items("inertia", rows, 3))
+    (a, b, c), (d, e, f), (g, h, i) = x, y, z
+    symmetric = max(abs(b - d), abs(c - g), abs(f - h)) <= 1e-6 * (a + e + i)
+    # Sylvester's criterion: every leading minor is positive.
+    minors = (a, a * e - b * d, a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g))
+    if not symmetric or min(minors) <= 0:
+        raise ValueError(f"inertia must be symmetric and positive definite, not {rows!r}")
+    return x, y, z
+
+
+@dataclass(frozen=True)
+class WorldSettings:
+    """`World`'s arguments, as a value that a scene can hold."""
+
+    gravity: Vector = (0.0, 0.0, -9.81)
+    tick_rate: float = 60.0  # fixed ticks a second
+    sleep: bool = True  # whether bodies at rest stop being simulated
+
+    def __post_init__(self) -> None:
+        settle(self, gravity=values.vector("gravity", self.gravity), sleep=bool(self.sleep))
+        settle(self, tick_rate=values.number("tick_rate", self.tick_rate, least=1))

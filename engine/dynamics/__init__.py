@@ -1,0 +1,1 @@
+"""Moves the bodies: contact impulses, integration and sleep."""

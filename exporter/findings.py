@@ -1,0 +1,39 @@
+"""Findings: whatever was skipped, repaired, approximated or refused, with its remedy."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+Severity = Literal["error", "warning", "note"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One thing that the user should know. It serves the panel, the terminal and the reports.
+
+    An error means that the file gave no result; a warning, that the result may not be what the
+    artist meant; a note, that RigidKit decided something for them.
+    """
+
+    code: str  # stable, in-lower-case-with-hyphens; docs/findings.md lists them all
+    severity: Severity
+    object: str | None  # None where it concerns the whole file
+    message: str  # what was found and what was done about it, as a sentence
+    remedy: str  # what to do, as a sentence
+
+
+class RigidKitError(Exception):
+    """Input that cannot be used, or output that cannot be written."""
+
+    def __init__(
+        self, code: str, message: str, remedy: str, *, path: str = "", object: str | None = None
+    ) -> None:
+        super().__init__(code, message, remedy)
+        self.path = path  # the file at fault, where one is known
+        self.finding = Finding(code, "error", object, message, remedy)
+
+    def __str__(self) -> str:
+        finding = self.finding
+        parts = (self.path, finding.object, f"{finding.message} {finding.remedy}")
+        return ": ".join(part for part in parts if part)

@@ -1,0 +1,1 @@
+"""Scene to files and back."""

@@ -1,0 +1,48 @@
+"""The Scene: what the game gets, and what the preview runs."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from ..engine import Body, WorldSettings
+from ..engine.values import IDENTITY, ORIGIN, Quaternion, Vector
+from .properties import Properties
+from .settings import Role
+from .visual import Visual
+
+
+@dataclass(frozen=True)
+class SceneBody:
+    """An engine body, with what a game needs beside its physics."""
+
+    body: Body  # named, and with its centre of mass and, if dynamic, its inertia spelt out
+    visual: Visual | None = None
+    properties: Properties = field(default_factory=dict)
+    role: Role | None = None
+    actor: bool = False  # the game engine's old flag: data for the game, with no effect here
+    reason: str = ""  # why it has this shape, in one line
+
+    @property
+    def name(self) -> str:
+        return self.body.name
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Something with a place but no physics: scenery, which has a visual, or a marker."""
+
+    name: str
+    position: Vector = ORIGIN
+    rotation: Quaternion = IDENTITY
+    visual: Visual | None = None
+    properties: Properties = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A level or a prop. Names are unique across its bodies, scenery and markers."""
+
+    settings: WorldSettings = field(default_factory=WorldSettings)
+    bodies: tuple[SceneBody, ...] = ()
+    scenery: tuple[Placement, ...] = ()
+    markers: tuple[Placement, ...] = ()

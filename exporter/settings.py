@@ -1,0 +1,56 @@
+"""The settings that steer an export, and how their layers combine."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+Role = Literal["terrain", "prop", "actor", "collectible", "projectile", "trigger", "water"]
+
+
+@dataclass(frozen=True)
+class Metrics:
+    """The reference metrics: what small, large and fast mean in this game.
+
+    Sizes are an object's longest side.
+    """
+
+    small: float = 0.5  # m
+    large: float = 4.0  # m
+    fast: float = 20.0  # m/s
+    tolerance: float | None = None  # m; None: 2 % of the object's diagonal, at most 5 cm
+    max_parts: int = 32
+    max_hull_vertices: int = 32
+
+
+@dataclass(frozen=True)
+class Layer:
+    """What one place says: `rigidkit.toml`, a .blend's scene, or the command line.
+
+    Whatever is None or left out falls through to the layer below.
+    """
+
+    metrics: Mapping[str, Any] = field(default_factory=dict)  # by the names of Metrics' fields
+    roles: Mapping[Role, tuple[str, ...]] = field(default_factory=dict)  # collection patterns
+    auto: bool | None = None
+    keep_addon_properties: bool | None = None
+    tick_rate: float | None = None
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The outcome of all layers."""
+
+    metrics: Metrics = field(default_factory=Metrics)
+    roles: Mapping[Role, tuple[str, ...]] = field(default_factory=dict)  # beside the usual names
+    auto: bool = False  # the factory chooses every shape, and untagged meshes are level geometry
+    keep_addon_properties: bool = False
+    tick_rate: float = 60.0
+
+    def under(self, layer: Layer) -> Settings:
+        """These settings, overruled by whatever `layer` says."""
+        plain = ("auto", "keep_addon_properties", "tick_rate")
+        stated = {name: getattr(layer, name) for name in plain if getattr(layer, name) is not None}
+        metrics = replace(self.metrics, **layer.metrics)
+        return replace(self, metrics=metrics, roles={**self.roles, **layer.roles}, **stated)

@@ -1,0 +1,123 @@
+"""The Source: what the artist authored, as plain data, before any decision is taken.
+
+Lengths are metres, except in meshes, which their object's matrix takes to metres.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..engine.values import ORIGIN, Flags, Vector
+from .findings import Finding
+from .properties import Properties
+from .settings import Layer, Role
+from .visual import VisualMaterial
+
+ShapeType = Literal["box", "sphere", "capsule", "cylinder", "cone", "hull", "mesh", "compound"]
+
+
+@dataclass(frozen=True, eq=False)
+class SourceMesh:
+    """A triangulated mesh in its object's own coordinates, unrepaired; it may be empty.
+
+    Objects with equal meshes share one of these, so its identity can key a cache.
+    """
+
+    positions: NDArray[np.float32]  # (V, 3), loose vertices too
+    triangles: NDArray[np.int32]  # (T, 3)
+    normals: NDArray[np.float32] | None = None  # (T, 3, 3): one for each corner
+    uvs: NDArray[np.float32] | None = None  # (T, 3, 2)
+    colors: NDArray[np.float32] | None = None  # (T, 3, 4), linear
+    slots: NDArray[np.int32] | None = None  # (T,): each triangle's index into `materials`
+
+
+@dataclass(frozen=True)
+class RigidBody:
+    """Blender's rigid body settings, with their defaults and in their own meaning."""
+
+    active: bool = True
+    enabled: bool = True  # "Dynamic" in Blender's panel
+    animated: bool = False
+    shape: ShapeType = "hull"
+    mass: float = 1.0
+    friction: float = 0.5
+    restitution: float = 0.0
+    linear_damping: float = 0.04  # the share of the velocity that a second takes away
+    angular_damping: float = 0.1
+    layers: int = 1  # the 20 collision collections, as bits
+    deactivation: tuple[float, float] | None = None  # m/s and rad/s, where it is switched on
+    start_deactivated: bool = False
+    margin: float | None = None  # a custom collision margin, where one is set
+    in_world: bool = True  # whether Blender itself would simulate it
+
+
+@dataclass(frozen=True)
+class GameSettings:
+    """RigidKit's own settings on an object. None leaves the choice to the role."""
+
+    role: Role | Literal["none"] | None = None  # "none" overrules the collection's role
+    body_type: Literal["dynamic", "rigid"] | None = None  # "dynamic" moves but never tumbles
+    actor: bool = False
+    ghost: bool = False
+    never_sleeps: bool = False
+    bounds: bool = True  # off: a moving body is a sphere of `radius`, a static one its mesh
+    radius: float = 1.0  # about the origin; the object's scale does not apply
+    density: float | None = None  # kg/m³; gives the mass, in place of any other
+    velocity: Vector = ORIGIN  # at the start, in the world's frame
+    angular_velocity: Vector = ORIGIN
+    center_of_mass: Vector | None = None  # in the mesh's coordinates; None: the shape's
+    group: int | None = None  # None: Blender's collision layers
+    mask: int | None = None
+    ray_mask: int | None = None  # None: every ray
+
+
+@dataclass(frozen=True)
+class SourceCollection:
+    name: str
+    role: Role | Literal["none"] | None = None  # as set in the panel; None: by its name
+
+
+@dataclass(frozen=True, eq=False)
+class SourceObject:
+    """An object, or one instance of it, at the start frame."""
+
+    name: str  # unique and stable; an instance's is "instancer/object"
+    matrix: NDArray[np.float64]  # (4, 4): from the mesh's coordinates to the world, in metres
+    original: str = ""  # the name of the Blender object, which instances share; "" is `name`
+    instancer: str | None = None  # the `name` of the object that instances it
+    parent: str | None = None  # a `name`; at the top of an instance it is the instancer's
+    collections: tuple[SourceCollection, ...] = ()  # nearest first, then those around them
+
+    mesh: SourceMesh | None = None  # as it is seen, with no `physics` Decimate
+    collision_mesh: SourceMesh | None = None  # where the mesh source or that Decimate gives another
+    decimated: bool = False  # a `physics` Decimate shaped `collision_mesh`
+    materials: tuple[VisualMaterial | None, ...] = ()
+
+    visible: bool = True  # in the viewport
+    renderable: bool = True
+    deforming: Literal["cloth", "soft body", "skin"] | None = None
+    keyframed: bool = False  # its transform is animated, by itself or through a parent
+    empty_display: tuple[str, float] | None = None  # an empty's display type and size
+
+    rigid_body: RigidBody | None = None
+    lock_location: Flags = (False, False, False)
+    lock_rotation: Flags = (False, False, False)
+    game: GameSettings = field(default_factory=GameSettings)
+    properties: Properties = field(default_factory=dict)
+    addon_properties: Properties = field(default_factory=dict)  # leftovers, kept on request
+
+
+@dataclass(frozen=True)
+class Source:
+    """One scene of one file."""
+
+    objects: tuple[SourceObject, ...] = ()  # in the order of their names
+    gravity: Vector = (0.0, 0.0, -9.81)
+    settings: Layer = field(default_factory=Layer)  # those stored in the scene
+    findings: tuple[Finding, ...] = ()  # what came up while reading
+    path: str = ""  # of the .blend; empty if it was never saved
+    scene: str = ""

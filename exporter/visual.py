@@ -1,0 +1,58 @@
+"""Render meshes, laid out as a GPU wants them."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class VisualMaterial:
+    """Enough to find the game's own material by name, or to draw a fair stand-in."""
+
+    name: str
+    color: tuple[float, float, float, float] = (0.8, 0.8, 0.8, 1.0)  # linear RGBA
+    metallic: float = 0.0
+    roughness: float = 0.5
+
+
+@dataclass(frozen=True)
+class VisualPart:
+    """A run of a visual's triangles that share one material."""
+
+    material: VisualMaterial | None
+    first: int  # counted in triangles
+    count: int
+
+
+@dataclass(frozen=True, eq=False)
+class Visual:
+    """An indexed mesh in its owner's frame, in metres. Equal when its content is."""
+
+    positions: NDArray[np.float32]  # (V, 3)
+    triangles: NDArray[np.int32]  # (T, 3), anticlockwise from outside, in the order of `parts`
+    normals: NDArray[np.float32] | None = None  # (V, 3), of unit length
+    uvs: NDArray[np.float32] | None = None  # (V, 2), with V up, as in Blender
+    colors: NDArray[np.float32] | None = None  # (V, 4), linear RGBA
+    parts: tuple[VisualPart, ...] = ()  # none, or they cover every triangle once
+
+    @cached_property
+    def _digest(self) -> bytes:
+        digest = hashlib.blake2b(digest_size=16)
+        for array in (self.positions, self.triangles, self.normals, self.uvs, self.colors):
+            digest.update(b"-" if array is None else b"%d:" % array.size + array.tobytes())
+        return digest.digest()
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Visual)
+            and self._digest == other._digest
+            and (self.parts == other.parts)
+        )
+
+    def __hash__(self) -> int:
+        return hash((self._digest, self.parts))

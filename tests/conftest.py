@@ -1,0 +1,51 @@
+"""Fixtures for the whole suite."""
+
+import importlib.util
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+ROOT = Path(__file__).resolve().parent.parent
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("quick")
+
+
+def pytest_collection_modifyitems(items):
+    """Whatever uses the `bpy` fixture is a Blender test; without the module, those are skipped."""
+    missing = importlib.util.find_spec("bpy") is None
+    for item in items:
+        if "bpy" in item.fixturenames:
+            item.add_marker(pytest.mark.blender)
+        if missing and item.get_closest_marker("blender"):
+            item.add_marker(pytest.mark.skip(reason="there is no bpy wheel for this Python"))
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real files and references beside the checkout."""
+    folder = ROOT.parent / "shared"
+    if not folder.is_dir():
+        pytest.skip("../shared is absent")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def _blender():
+    import bpy
+
+    import rigidkit
+
+    rigidkit.register()
+    yield bpy
+    # The 4.x wheels crash at exit while a driver is loaded or an operator is registered.
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    rigidkit.unregister()
+
+
+@pytest.fixture
+def bpy(_blender):
+    """Blender, with RigidKit registered and an empty file open."""
+    _blender.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    return _blender
