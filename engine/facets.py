@@ -1,0 +1,73 @@
+"""Measures of triangles, in float64, for building shapes. Arrays end in (3,) and broadcast."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .values import Array
+
+TINY = 1e-300  # stands in for a zero divisor
+
+
+def dot(a: Array, b: Array) -> Array:
+    result: Array = np.einsum("...i,...i->...", a, b)
+    return result
+
+
+def cross(a: Array, b: Array) -> Array:
+    """As `np.cross`, whose set-up costs more than a small hull's whole sum."""
+    ax, ay, az, bx, by, bz = a[..., 0], a[..., 1], a[..., 2], b[..., 0], b[..., 1], b[..., 2]
+    return np.stack([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx], axis=-1)
+
+
+def length(a: Array) -> Array:
+    result: Array = np.sqrt(dot(a, a))
+    return result
+
+
+def unit(a: Array) -> Array:
+    """`a` with a length of one; zero stays zero."""
+    result: Array = a / np.maximum(length(a), TINY)[..., None]
+    return result
+
+
+def area_vectors(corners: Array) -> Array:
+    """Each triangle's normal times its area, from (T, 3, 3) corners."""
+    return cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]) / 2
+
+
+def segment_distance(point: Array, a: Array, b: Array) -> Array:
+    edge, offset = b - a, point - a
+    squared = dot(edge, edge)
+    along = np.clip(dot(offset, edge), 0, squared) / np.maximum(squared, TINY)
+    return length(offset - along[..., None] * edge)
+
+
+def triangle_distance(point: Array, a: Array, b: Array, c: Array) -> Array:
+    """How far `point` is from the triangle, which may have no area."""
+    normal = unit(cross(b - a, c - a))
+    edges = (a, b), (b, c), (c, a)
+    over = np.all([dot(cross(v - u, point - u), normal) > 0 for u, v in edges], axis=0)
+    to_rim = np.min([segment_distance(point, u, v) for u, v in edges], axis=0)
+    # A sliver's normal is noise, but then its rim is as good as its face.
+    solid = length(cross(b - a, c - a)) > 1e-10 * dot(b - a, b - a)
+    return np.where(over & solid, np.abs(dot(point - a, normal)), to_rim)
+
+
+def weld(points: Array) -> tuple[Array, Array]:
+    """The first of each group of equal `points`, in order, and the place of each among those."""
+    order = np.lexsort(points.T)  # stable, so each run of equals starts with its first
+    starts = np.ones(len(points), bool)
+    starts[1:] = (points[order[1:]] != points[order[:-1]]).any(axis=1)
+    first = np.empty(len(points), np.int64)
+    first[order] = order[starts][np.cumsum(starts) - 1]
+    kept = np.sort(order[starts])
+    return kept, np.searchsorted(kept, first).astype(np.int64)
+
+
+def is_closed(points: Array, triangles: Array) -> bool:
+    """Whether each edge is run as often one way as the other. Equal points count as one."""
+    starts = weld(points)[1][triangles]
+    ends = starts[:, [1, 2, 0]]
+    forth, back = starts * len(points) + ends, ends * len(points) + starts
+    return np.array_equal(np.sort(forth, axis=None), np.sort(back, axis=None))
