@@ -45,13 +45,17 @@ def segment_distance(point: Array, a: Array, b: Array) -> Array:
 
 def triangle_distance(point: Array, a: Array, b: Array, c: Array) -> Array:
     """How far `point` is from the triangle, which may have no area."""
-    normal = unit(cross(b - a, c - a))
-    edges = (a, b), (b, c), (c, a)
-    over = np.all([dot(cross(v - u, point - u), normal) > 0 for u, v in edges], axis=0)
-    to_rim = np.min([segment_distance(point, u, v) for u, v in edges], axis=0)
-    # A sliver's normal is noise, but then its rim is as good as its face.
-    solid = length(cross(b - a, c - a)) > 1e-10 * dot(b - a, b - a)
-    return np.where(over & solid, np.abs(dot(point - a, normal)), to_rim)
+    u, v, offset = b - a, c - a, point - a
+    uu, uv, vv, pu, pv = dot(u, u), dot(u, v), dot(v, v), dot(offset, u), dot(offset, v)
+    # The foot of the perpendicular is a + s u + t v. Clamped, it is a point of the triangle even
+    # where a sliver makes noise of s and t; where the clamp acts, the nearest point is on the rim.
+    scale = np.maximum(uu * vv - uv * uv, TINY)
+    s = np.clip(vv * pu - uv * pv, 0, scale) / scale
+    t = np.clip(uu * pv - uv * pu, 0, scale * (1 - s)) / scale
+    nearest = length(offset - s[..., None] * u - t[..., None] * v)
+    for start, end in (a, b), (b, c), (c, a):
+        nearest = np.minimum(nearest, segment_distance(point, start, end))
+    return nearest
 
 
 def weld(points: Array) -> tuple[Array, Array]:

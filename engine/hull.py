@@ -161,8 +161,6 @@ def _two_sided(ring: list[int]) -> Array:
 
 def _blunt_vertices(points: Array, triangles: Array, tolerance: float) -> list[int]:
     """Vertices that lie within `tolerance` of their neighbours' hull, no two of them adjacent."""
-    if len(triangles) <= 4:
-        return []
     # Most are plainly corners: along the sum of their faces' normals they top every neighbour.
     vertex, neighbour = triangles.ravel(), triangles[:, [1, 2, 0]].ravel()
     outward = np.zeros_like(points)
