@@ -1,1 +1,9 @@
-"""Scene to files and back."""
+"""Scene to files and back.
+
+`records` lists what the native format holds; `document` turns a Scene into that and back;
+`text` and `binary` are its two forms on disk.
+"""
+
+from .files import FORMATS, encode, load, save
+
+__all__ = ["FORMATS", "encode", "load", "save"]

@@ -1,0 +1,152 @@
+"""`rigidkit.toml`: a project's settings, for every .blend beside it or in a folder below."""
+
+from __future__ import annotations
+
+import os
+import tomllib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, get_args
+
+from . import spelling
+from .findings import RigidKitError
+from .settings import Layer, Role
+from .spelling import quote, suggest
+
+FILE_NAME = "rigidkit.toml"
+
+
+@dataclass(frozen=True)
+class _Rule:
+    """What a key takes."""
+
+    wanted: str
+    accepts: Callable[[Any], bool]
+    convert: Callable[[Any], Any]
+
+
+def _number(unit: str, least: float, most: float) -> _Rule:
+    return _Rule(
+        f"a number of {unit} from {least:g} to {most:g}",
+        lambda value: type(value) in (int, float) and least <= value <= most,
+        float,
+    )
+
+
+def _count(least: int, most: int) -> _Rule:
+    return _Rule(
+        f"a whole number from {least} to {most}",
+        lambda value: type(value) in (int, float) and least <= value <= most and value % 1 == 0,
+        int,
+    )
+
+
+def _listed(value: Any) -> tuple[Any, ...]:
+    return tuple(value) if isinstance(value, list) else (value,)
+
+
+_LENGTH = _number("metres", 1e-6, 1e6)
+_SWITCH = _Rule("true or false", lambda value: isinstance(value, bool), bool)
+_NAMES = _Rule(
+    'a list of collection names in quotes, such as ["Enemies", "NPC*"]',
+    lambda value: all(isinstance(name, str) and name for name in _listed(value)),
+    _listed,
+)
+
+# [metrics] and [roles] are fields of a Layer; the keys of the other tables are so themselves.
+TABLES: Mapping[str, Mapping[str, _Rule]] = {
+    "metrics": {
+        "small": _LENGTH,
+        "large": _LENGTH,
+        "fast": _number("metres a second", 1e-6, 1e6),
+        "tolerance": _LENGTH,
+        "max_parts": _count(1, 100_000),
+        "max_hull_vertices": _count(4, 100_000),  # a tetrahedron is the least with a volume
+    },
+    "roles": dict.fromkeys(get_args(Role), _NAMES),
+    "world": {"tick_rate": _number("ticks a second", 1, 10_000)},
+    "export": {"auto": _SWITCH, "keep_addon_properties": _SWITCH},
+}
+
+
+def find(blend: Path) -> Path | None:
+    """The nearest `rigidkit.toml`, in any letter case, so that all systems find the same one."""
+    for folder in Path(os.path.abspath(blend)).parents:
+        try:
+            names = sorted(name for name in os.listdir(folder) if name.lower() == FILE_NAME)
+        except OSError:  # a folder that may be entered but not listed
+            names = []
+        for name in (FILE_NAME, *names):
+            if os.path.isfile(folder / name):
+                return folder / name
+    return None
+
+
+def read(path: Path) -> Layer:
+    try:
+        return _layer(_parse(path))
+    except RigidKitError as error:
+        error.path = str(path)
+        raise
+
+
+def _parse(path: Path) -> dict[str, Any]:
+    remedy = 'Write each setting as `small = 0.5`, `auto = true` or `actor = ["Enemies"]`.'
+    try:
+        return tomllib.loads(spelling.decode(path.read_bytes()))
+    except OSError as error:
+        problem, remedy = error.strerror or str(error), "Check that you may read it."
+    except UnicodeDecodeError:
+        problem, remedy = "it is not UTF-8 text", "Save it as UTF-8."
+    except RecursionError:
+        problem = "its lists are nested too deeply"
+    except ValueError as error:
+        problem = str(error)
+    raise RigidKitError("settings-unreadable", f"Cannot read the settings: {problem}.", remedy)
+
+
+def _layer(document: dict[str, Any]) -> Layer:
+    tables: dict[str, dict[str, Any]] = {name: {} for name in TABLES}
+    for name, entries in _known(document, TABLES, "the top level"):
+        if not isinstance(entries, dict):
+            raise RigidKitError(
+                "setting-invalid",
+                f"{name} must be a table, not {quote(entries)}.",
+                f"Write [{name}] on a line of its own, and its settings below it.",
+            )
+        for key, value in _known(entries, TABLES[name], f"[{name}]"):
+            tables[name][key] = _checked(f"{key} in [{name}]", value, TABLES[name][key])
+    metrics, roles = tables.pop("metrics"), tables.pop("roles")
+    plain = {key: value for table in tables.values() for key, value in table.items()}
+    return Layer(metrics, {role: roles[role] for role in get_args(Role) if role in roles}, **plain)
+
+
+def _known(
+    entries: dict[str, Any], known: Mapping[str, object], where: str
+) -> Iterator[tuple[str, Any]]:
+    """The entries under their proper keys, whatever letter case they were typed in."""
+    seen = set()
+    for typed, value in entries.items():
+        key = typed.lower()
+        if key not in known:
+            home = next((name for name, table in TABLES.items() if key in table), None)
+            raise RigidKitError(
+                "setting-unknown",
+                f"{quote(typed)} is unknown in {where}.",
+                f"Move it under [{home}]." if home else suggest(key, known),
+            )
+        if key in seen:
+            raise RigidKitError(
+                "setting-invalid", f"{key} stands twice in {where}.", "Keep one of the two."
+            )
+        seen.add(key)
+        yield key, value
+
+
+def _checked(what: str, value: Any, rule: _Rule) -> Any:
+    if not rule.accepts(value):
+        raise RigidKitError(
+            "setting-invalid", f"{what} cannot be {quote(value)}.", f"Give {rule.wanted}."
+        )
+    return rule.convert(value)

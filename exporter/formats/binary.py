@@ -1,0 +1,92 @@
+"""The binary form, `.rkb`: a header, the JSON without its arrays, then the arrays."""
+
+from __future__ import annotations
+
+import json
+import struct
+import zlib
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ...engine.values import Array
+from ..scene import Scene
+from . import text
+from .document import VERSION, Document, check_version, damaged, from_document, truncated
+from .kinds import COUNT, Fault, check_keys
+
+# As in PNG's signature, the bytes around the name show up a transfer that took the file for text.
+MAGIC = b"\x89RKB\r\n\x1a\n"
+ALIGNMENT = 16  # bytes: what SIMD loads and GPU buffers ask for
+_FRONT = struct.Struct("<8sII")  # magic, version, CRC-32 of all that follows
+_LENGTHS = struct.Struct("<QQ")  # of the JSON and of the arrays, each with its padding
+_HEADER_SIZE = _FRONT.size + _LENGTHS.size
+
+
+def encode(document: Document) -> bytes:
+    arrays = bytearray()
+
+    def store(array: Array) -> dict[str, int]:
+        place = {"offset": len(arrays), "count": len(array)}
+        arrays.extend(_padded(array.tobytes(), b"\0"))
+        return place
+
+    compact = json.dumps(document, ensure_ascii=False, separators=(",", ":"), default=store)
+    records = _padded(text.to_utf8(compact), b" ")
+    rest = b"".join((_LENGTHS.pack(len(records), len(arrays)), records, arrays))
+    return _FRONT.pack(MAGIC, VERSION, zlib.crc32(rest)) + rest
+
+
+def _padded(data: bytes, filler: bytes) -> bytes:
+    return data + filler * (-len(data) % ALIGNMENT)
+
+
+def recognises(data: bytes) -> bool:
+    """Whether `data` is meant as the binary form, even if its start is harmed or cut."""
+    return b"RKB" in data[:6] or (bool(data) and MAGIC.startswith(data))
+
+
+def decode(data: bytes) -> Scene:
+    """The Scene in `data`. Its visuals' arrays are views of `data`, not copies."""
+    start = _check_header(data)
+    try:
+        records = data[_HEADER_SIZE:start].decode("utf-8")
+    except UnicodeDecodeError:
+        raise damaged("its JSON is not UTF-8 text") from None
+    return from_document(text.parse(records), partial(_array, memoryview(data)[start:]))
+
+
+def _check_header(data: bytes) -> int:
+    """Where the arrays start, once the file is known to be whole."""
+    if not MAGIC.startswith(data[: len(MAGIC)]):
+        raise damaged(
+            "its first bytes were changed, as when a file is copied as text",
+            "Export it again, and mark *.rkb as binary in version control.",
+        )
+    if len(data) < _HEADER_SIZE:
+        raise truncated(f"it has {len(data)} bytes, and its header alone takes {_HEADER_SIZE}")
+    _, version, checksum = _FRONT.unpack_from(data)
+    check_version(version)
+    records, arrays = _LENGTHS.unpack_from(data, _FRONT.size)
+    size = _HEADER_SIZE + records + arrays
+    if version == 0 or records % ALIGNMENT or arrays % ALIGNMENT:
+        raise damaged("its header is not valid")
+    if len(data) < size:
+        raise truncated(f"it has {len(data):,} of its {size:,} bytes")
+    if len(data) > size:
+        raise damaged(f"it has {len(data):,} bytes, and its header says {size:,}")
+    if zlib.crc32(memoryview(data)[_FRONT.size :]) != checksum:
+        raise damaged("its content does not match its checksum")
+    return int(_HEADER_SIZE + records)
+
+
+def _array(arrays: memoryview, data: Any, dtype: str) -> Array:
+    check_keys(data, ("offset", "count"), ("offset", "count"))
+    offset, count = COUNT.checked(data["offset"]), COUNT.checked(data["count"])
+    end = offset + count * np.dtype(dtype).itemsize
+    if offset % ALIGNMENT:
+        raise Fault(f"the offset {offset} is not a multiple of {ALIGNMENT}")
+    if end > len(arrays):
+        raise Fault(f"the array ends at byte {end:,}, past the {len(arrays):,} that there are")
+    return np.frombuffer(arrays[offset:end], dtype)

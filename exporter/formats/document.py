@@ -1,0 +1,112 @@
+"""A Scene as a document, and back: all that the JSON and the binary form have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from ...engine.values import Array
+from ..findings import RigidKitError
+from ..scene import Scene
+from ..spelling import quote
+from .kinds import Fault, Integer, ListOf, Reader, Writer, check_keys, read_key
+from .records import TABLES, WORLD
+
+FORMAT = "rigidkit"
+VERSION = 1
+_KEYS = ("format", "version", "world", "joints", *(table.key for table in TABLES))
+
+Document = dict[str, Any]
+
+
+def to_document(scene: Scene) -> Document:
+    writer = Writer()
+    document: Document = {"format": FORMAT, "version": VERSION}
+    try:
+        _check_names(scene)
+        document["world"] = WORLD.write(scene.settings, writer)
+        document["joints"] = []
+        for table in TABLES:
+            entries = writer.tables[table.key] if table.shared else getattr(scene, table.key)
+            if entries or table.core:
+                try:
+                    document[table.key] = ListOf(table.entry).write(entries, writer)
+                except Fault as fault:
+                    raise fault.inside(table.key) from None
+    except Fault as fault:
+        raise RigidKitError(
+            "scene-unstorable",
+            f"The scene holds a value that the format cannot. {fault}",
+            fault.hint or "Correct that value and export again.",
+            object=fault.owner,
+        ) from None
+    return document
+
+
+def from_document(document: Any, array: Callable[[Any, str], Array]) -> Scene:
+    """The Scene in `document`. `array` is the form's own way to an array: see `Reader`."""
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise wrong_kind(f'JSON without "format": "{FORMAT}"')
+    try:
+        return _read(document, Reader(array))
+    except Fault as fault:
+        raise RigidKitError(
+            "file-invalid",
+            str(fault),
+            fault.hint or "Correct it, or export the file again.",
+            object=fault.owner,
+        ) from None
+
+
+def _read(document: Document, reader: Reader) -> Scene:
+    # The version comes first: keys that are unknown here are no fault in a newer file.
+    check_keys(document, document, ["version"])
+    check_version(read_key(Integer(least=1), document, "version", reader))
+    check_keys(document, _KEYS, ())
+    stated = {"world": {}, **{table.key: [] for table in TABLES}, **document}
+    if stated.get("joints", []) != []:
+        fault = Fault("expected an empty list, as this RigidKit has no joints", "Update RigidKit.")
+        raise fault.inside("joints")
+    for table in reversed(TABLES):
+        reader.tables[table.key] = read_key(ListOf(table.entry), stated, table.key, reader)
+    lists = {table.key: reader.tables[table.key] for table in TABLES if not table.shared}
+    scene = Scene(read_key(WORLD, stated, "world", reader), **lists)
+    _check_names(scene)
+    return scene
+
+
+def _check_names(scene: Scene) -> None:
+    taken: dict[str, str] = {}
+    for key in ("bodies", "scenery", "markers"):
+        for index, entry in enumerate(getattr(scene, key)):
+            if entry.name and entry.name in taken:
+                fault = Fault(f"{taken[entry.name]} already has the name {quote(entry.name)}")
+                raise fault.inside(index).inside(key)
+            taken[entry.name] = f"{key}[{index}]"
+
+
+def check_version(version: int) -> None:
+    if version > VERSION:
+        raise RigidKitError(
+            "file-too-new",
+            f"The file has format version {version}, and this RigidKit reads up to {VERSION}.",
+            "Update RigidKit, or export the .blend again with this one.",
+        )
+
+
+def wrong_kind(what: str) -> RigidKitError:
+    return RigidKitError(
+        "file-wrong-kind",
+        f"This is not a scene that RigidKit exported: it is {what}.",
+        "Give a .rkb or .rk.json file, as `rigidkit export` makes from a .blend.",
+    )
+
+
+def truncated(detail: str) -> RigidKitError:
+    return RigidKitError(
+        "file-truncated", f"The file is cut short: {detail}.", "Copy or export it again."
+    )
+
+
+def damaged(detail: str, remedy: str = "Copy or export it again.") -> RigidKitError:
+    return RigidKitError("file-damaged", f"The file is damaged: {detail}.", remedy)

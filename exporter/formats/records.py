@@ -1,0 +1,197 @@
+"""What the native format holds. Writer, reader and JSON Schema all follow these tables.
+
+To store something new, give it a Field here, with a default that keeps the meaning of older
+files. The tests then ask for it in docs/format.md and docs/rigidkit.schema.json.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from operator import attrgetter
+from typing import Any, get_args
+
+from ...engine import (
+    Body,
+    Box,
+    Capsule,
+    Collider,
+    Cone,
+    Cylinder,
+    Hull,
+    Material,
+    Sphere,
+    TriangleMesh,
+    WorldSettings,
+)
+from ...engine.definitions import Motion
+from ...engine.values import ALL_BITS, IDENTITY, LARGEST, ORIGIN, quaternion
+from ..scene import Placement, SceneBody
+from ..settings import Role
+from ..visual import VisualMaterial, VisualPart
+from . import meshes
+from .kinds import (
+    COUNT,
+    Boolean,
+    Choice,
+    Field,
+    Index,
+    Integer,
+    Kind,
+    ListOf,
+    Nullable,
+    Number,
+    Record,
+    Tagged,
+    Text,
+)
+from .meshes import FLOATS, INDICES, MeshRecord, Rows
+from .properties import Group
+
+FLAG = Boolean()
+TEXT = Text()
+NUMBER = Number()
+AMOUNT = Number(least=0)
+LENGTH = Number(least=1 / LARGEST)
+BITS = Integer(most=ALL_BITS)
+VECTOR = ListOf(NUMBER, 3)
+AXES = ListOf(FLAG, 3)
+
+POSITION = Field("position", VECTOR, ORIGIN, core=True)
+ROTATION = Field("rotation", ListOf(NUMBER, 4), IDENTITY, core=True)
+VISUAL = Field("visual", Nullable(Index("meshes")), None, core=True)
+PROPERTIES = Field("properties", Group(), {}, core=True)
+
+WORLD = Record(
+    WorldSettings,
+    Field("gravity", VECTOR, (0.0, 0.0, -9.81), core=True),
+    Field("tick_rate", Number(least=1), 60.0, core=True),
+    Field("sleep", FLAG, True, core=True),
+)
+
+VISUAL_MATERIAL = Record(
+    VisualMaterial,
+    Field("name", TEXT),
+    Field("color", ListOf(NUMBER, 4), (0.8, 0.8, 0.8, 1.0)),
+    Field("metallic", NUMBER, 0.0),
+    Field("roughness", NUMBER, 0.5),
+)
+
+PART = Record(
+    VisualPart,
+    Field("material", Nullable(Index("visual_materials")), None),
+    Field("first", COUNT),
+    Field("count", COUNT),
+)
+
+MESH = MeshRecord(
+    meshes.build_mesh,
+    Field("positions", Rows(FLOATS, 3)),
+    Field("indices", Rows(INDICES, 3), get=attrgetter("triangles")),
+    Field("normals", Nullable(Rows(FLOATS, 3)), None),
+    Field("uvs", Nullable(Rows(FLOATS, 2)), None),
+    Field("colors", Nullable(Rows(FLOATS, 4)), None),
+    Field("parts", ListOf(PART), ()),
+)
+
+_RADIUS = Field("radius", LENGTH)
+_SURFACE = Field("mesh", Index("meshes"), get=meshes.mesh_of)
+
+SHAPE = Tagged(
+    box=(Box, Record(Box, Field("size", ListOf(LENGTH, 3)))),
+    sphere=(Sphere, Record(Sphere, _RADIUS)),
+    capsule=(Capsule, Record(Capsule, _RADIUS, Field("height", AMOUNT))),
+    cylinder=(Cylinder, Record(Cylinder, _RADIUS, Field("height", LENGTH))),
+    cone=(Cone, Record(Cone, _RADIUS, Field("height", LENGTH))),
+    hull=(Hull, Record(meshes.build_hull, _SURFACE)),
+    mesh=(TriangleMesh, Record(meshes.build_triangle_mesh, _SURFACE)),
+)
+
+MATERIAL = Record(
+    Material,
+    Field("friction", AMOUNT, 0.5, core=True),
+    Field("restitution", AMOUNT, 0.0, core=True),
+)
+
+COLLIDER = Record(
+    Collider,
+    Field("shape", Index("shapes")),
+    Field("material", Index("materials"), Material(0.5, 0.0), core=True),
+    POSITION,
+    ROTATION,
+)
+
+# A body's record is flat, but the Scene splits it: these are the engine's Body's,
+_PHYSICS = (
+    Field("name", TEXT),
+    Field("motion", Choice(get_args(Motion)), "dynamic", core=True),
+    POSITION,
+    ROTATION,
+    Field("velocity", VECTOR, ORIGIN),
+    Field("angular_velocity", VECTOR, ORIGIN),
+    Field("mass", AMOUNT, 1.0, core=True),
+    Field("center_of_mass", Nullable(VECTOR), None, core=True),
+    Field("inertia", Nullable(ListOf(VECTOR, 3)), None),
+    Field("linear_damping", AMOUNT, 0.0),
+    Field("angular_damping", AMOUNT, 0.0),
+    Field("lock_position", AXES, (False, False, False)),
+    Field("lock_rotation", AXES, (False, False, False)),
+    Field("trigger", FLAG, False, core=True),
+    Field("continuous", FLAG, False, core=True),
+    Field("group", BITS, 1),
+    Field("mask", BITS, ALL_BITS),
+    Field("ray_mask", BITS, ALL_BITS),
+    Field("can_sleep", FLAG, True),
+    Field("asleep", FLAG, False),
+    Field("sleep_speed", Nullable(AMOUNT), None),
+    Field("sleep_spin", Nullable(AMOUNT), None),
+    Field("colliders", ListOf(COLLIDER)),
+)
+# and these are the SceneBody's around it.
+_GAME = (
+    VISUAL,
+    Field("role", Nullable(Choice(get_args(Role))), None),
+    Field("actor", FLAG, False),
+    Field("reason", TEXT, ""),
+    PROPERTIES,
+)
+
+
+def _build_body(colliders: tuple[Collider, ...], **fields: Any) -> SceneBody:
+    game = {entry.key: fields.pop(entry.key) for entry in _GAME}
+    return SceneBody(Body(colliders, **fields), **game)
+
+
+def _build_placement(**fields: Any) -> Placement:
+    quaternion("rotation", fields["rotation"])
+    return Placement(**fields)
+
+
+BODY = Record(
+    _build_body,
+    *(replace(entry, get=attrgetter(f"body.{entry.key}")) for entry in _PHYSICS),
+    *_GAME,
+)
+
+PLACEMENT = Record(_build_placement, Field("name", TEXT), POSITION, ROTATION, VISUAL, PROPERTIES)
+
+
+@dataclass(frozen=True)
+class Table:
+    """A list at the top level of a document."""
+
+    key: str
+    entry: Kind
+    shared: bool = False  # filled by the Index fields that cite it, not by the Scene's own `key`
+    core: bool = False  # written even where it is empty
+
+
+# A table cites only those after it, so they are written in this order and read in its reverse.
+TABLES = (
+    Table("bodies", BODY, core=True),
+    Table("scenery", PLACEMENT),
+    Table("markers", PLACEMENT),
+    Table("materials", MATERIAL, shared=True, core=True),
+    Table("shapes", SHAPE, shared=True, core=True),
+    Table("meshes", MESH, shared=True, core=True),
+    Table("visual_materials", VISUAL_MATERIAL, shared=True),
+)

@@ -1,0 +1,58 @@
+"""From a Source to files: the steps that the panel, the commands and scripts share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from . import config
+from .assembly import assemble
+from .findings import Finding, RigidKitError
+from .formats import encode
+from .formats.atomic import write_all
+from .scene import Scene
+from .settings import Layer, Settings
+from .source import Source
+
+DEFAULT_FORMATS = ("json", "binary")
+_NO_OVERRIDES = Layer()
+
+
+def prepare(
+    source: Source,
+    overrides: Layer = _NO_OVERRIDES,
+    progress: Callable[[int, int], None] | None = None,
+) -> tuple[Scene, tuple[Finding, ...]]:
+    """The Scene that `source` gives under all its settings, and what came up on the way."""
+    return assemble(source, settings_for(source, overrides), progress)
+
+
+def settings_for(source: Source, overrides: Layer = _NO_OVERRIDES) -> Settings:
+    """The defaults, under `rigidkit.toml`, under the scene's settings, under `overrides`."""
+    file = config.find(Path(source.path)) if source.path else None
+    project = config.read(file) if file else Layer()
+    settings = Settings().under(project).under(source.settings).under(overrides)
+    small, large = settings.metrics.small, settings.metrics.large
+    if small > large:
+        in_scene = {"small", "large"} & source.settings.metrics.keys()
+        raise RigidKitError(
+            "setting-invalid",
+            f"The metric small ({small:g} m) is greater than large ({large:g} m).",
+            f"Change one of them, in the scene's settings or in {config.FILE_NAME}.",
+            path=str(file) if file and not in_scene else source.path,
+        )
+    return settings
+
+
+def write(
+    scene: Scene, folder: Path, stem: str, formats: Sequence[str] = DEFAULT_FORMATS
+) -> list[Path]:
+    """Write `scene` in each of `formats`: all of the files, or none."""
+    return write_encoded(encode(scene, formats), folder, stem)
+
+
+def write_encoded(contents: Mapping[str, bytes], folder: Path, stem: str) -> list[Path]:
+    """The second half of `write`, for `contents` that another process has encoded."""
+    files = {folder / (stem + suffix): data for suffix, data in contents.items()}
+    write_all(files)
+    return list(files)
