@@ -1,0 +1,178 @@
+"""Placing objects and their instances in the world, in metres, each under a name of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...engine.values import Array
+from ...exporter.findings import Finding
+from ...exporter.source import SourceObject
+from .evaluate import Evaluation
+from .layout import Layout, Members, Membership, collection_members, instanced_collection
+from .properties import renamed
+from .scatter import Path, Scattered
+from .text import UniqueNames, name_of
+from .units import metres_per_unit
+
+_DEEPEST = 8  # levels of collection instances, as in Blender
+
+
+def place(layout: Layout, evaluation: Evaluation, findings: list[Finding]) -> list[SourceObject]:
+    """The scene's objects and all their instances, in the order of their names."""
+    members = dict(layout.members)
+    for obj in _only_in_world(layout, evaluation):
+        members[obj] = Membership(visible=False, renderable=False)
+        message = "Only the rigid body world holds this object. It collides, but has no visual."
+        remedy = "Link it to the scene to see it, or delete it in the Outliner's Blender File view."
+        name = evaluation.objects[obj].name
+        findings.append(Finding("only-in-world", "note", name, message, remedy))
+    unit = metres_per_unit(layout.scene)
+    placer = _Placer(layout, evaluation, members, findings)
+    placer.place_members(members, np.diag([unit, unit, unit, 1.0]), None, ())
+    return sorted(placer.placed, key=lambda item: item.name)
+
+
+def _only_in_world(layout: Layout, evaluation: Evaluation) -> list[Any]:
+    """Adding a rigid body links its object to the world, even one that is only to be instanced."""
+    scattered = (item.source for items in evaluation.scattered.values() for item in items)
+    elsewhere = {*layout.members, *scattered}.union(*layout.instanced.values())
+    stray = layout.in_world - elsewhere
+    return [obj for obj in evaluation.objects if obj in stray and obj.rigid_body]
+
+
+class _Placer:
+    """A `frame` is a (4, 4) matrix that takes an object's own place in Blender to the world."""
+
+    def __init__(
+        self, layout: Layout, evaluation: Evaluation, members: Members, findings: list[Finding]
+    ) -> None:
+        self.placed: list[SourceObject] = []
+        self._layout = layout
+        self._objects = evaluation.objects
+        self._scattered = evaluation.scattered
+        self._findings = findings
+        self._names = UniqueNames(self._objects[obj].name for obj in members)
+
+    def place_members(
+        self, members: Members, frame: Array, host: SourceObject | None, around: tuple[Any, ...]
+    ) -> None:
+        """Place a scene's objects or, inside the collections `around`, those of `host`."""
+        own = sorted(self._objects[obj].name for obj in members)
+        names = {name: self._names.take(f"{host.name}/{name}") if host else name for name in own}
+        for obj, membership in members.items():
+            source = self._objects[obj]
+            item = replace(
+                source,
+                matrix=frame @ source.matrix,
+                parent=names.get(source.parent or ""),
+                collections=membership.collections,
+                visible=source.visible and membership.visible,
+                renderable=source.renderable and membership.renderable,
+            )
+            if host:
+                item = _instance(item, names[source.name], host, names)
+            self._place_collection(obj, item, around)
+            self._place_scattered(self._scattered.get(obj, []), frame, item)
+            self.placed.append(item if _renders_itself(obj) else replace(item, renderable=False))
+
+    def _place_collection(self, obj: Any, host: SourceObject, around: tuple[Any, ...]) -> None:
+        collection = instanced_collection(obj)
+        if collection is None:
+            return
+        if collection in around or len(around) >= _DEEPEST:
+            message = (
+                f"The collection '{name_of(collection)}' is instanced inside itself or more than "
+                f"{_DEEPEST} levels deep, and is left out here, as Blender leaves it out."
+            )
+            remedy = "Nest fewer collection instances."
+            self._findings.append(
+                Finding("instance-too-deep", "warning", host.name, message, remedy)
+            )
+            return
+        offset = np.eye(4)
+        offset[:3, 3] = -collection.instance_offset
+        members = self._layout.instanced[collection]
+        self.place_members(members, host.matrix @ offset, host, (*around, collection))
+
+    def _place_scattered(self, items: list[Scattered], frame: Array, top: SourceObject) -> None:
+        hosts = {(): top}  # by path
+        names: dict[Path, dict[str, str]] = {}  # of the objects that share a host
+        taken = []
+        for item in items:
+            if item.source is None:  # its last number counts geometry components, not instances
+                host = self._host(item.path[:-2], hosts)
+                bare = SourceObject(
+                    "", frame @ item.matrix, mesh=item.mesh, materials=item.materials
+                )
+                self.placed.append(
+                    _instance(bare, self._names.take(f"{host.name}/Instance"), host, {})
+                )
+                continue
+            host, source = self._host(item.path[:-1], hosts), self._scattered_source(item.source)
+            name = self._names.take(f"{host.name}/{source.name}")
+            siblings = names.setdefault(item.path[:-1], {})
+            siblings[source.name] = name
+            source = replace(source, matrix=frame @ item.matrix)
+            hosts[item.path] = _instance(replace(source, parent=None), name, host, {})
+            taken.append((source, name, host, siblings))
+        # Only now are all names known: a child may come before its parent.
+        for source, name, host, siblings in taken:
+            parent = siblings.get(source.parent or "")
+            self.placed.append(_instance(replace(source, parent=parent), name, host, siblings))
+
+    def _host(self, path: Path, hosts: dict[Any, SourceObject]) -> SourceObject:
+        """The instance at `path`, or else an empty that holds together what is there."""
+        if path not in hosts:
+            outer = self._host(path[:-1], hosts)
+            name = self._names.take(f"{outer.name}/{path[-1]}")
+            hosts[path] = _instance(SourceObject("", outer.matrix), name, outer, {})
+            self.placed.append(hosts[path])
+        return hosts[path]
+
+    def _scattered_source(self, obj: Any) -> SourceObject:
+        """A scattered object shows though its source is hidden, unless a collection brings it."""
+        source, member = self._objects[obj], self._in_used_collections.get(obj)
+        if member is None:
+            collections = self._layout.members.get(obj, Membership()).collections
+            return replace(source, collections=collections, visible=True, renderable=True)
+        return replace(source, collections=member.collections)
+
+    @cached_property
+    def _in_used_collections(self) -> Members:
+        users = bpy.data.user_map(
+            subset=list(bpy.data.collections), value_types={"NODETREE", "OBJECT", "PARTICLE"}
+        )
+        used = [collection for collection in bpy.data.collections if users[collection]]
+        return {obj: entry for one in used for obj, entry in collection_members(one).items()}
+
+
+def _instance(
+    source: SourceObject, name: str, host: SourceObject, siblings: Mapping[str, str]
+) -> SourceObject:
+    return replace(
+        source,
+        name=name,
+        original=source.name,
+        instancer=host.name,
+        parent=source.parent or host.name,
+        collections=tuple(dict.fromkeys(source.collections + host.collections)),
+        visible=source.visible and host.visible,
+        renderable=source.renderable and host.renderable,
+        keyframed=source.keyframed or host.keyframed,
+        properties=renamed(source.properties, siblings),
+        addon_properties=renamed(source.addon_properties, siblings),
+    )
+
+
+def _renders_itself(obj: Any) -> bool:
+    """Blender renders neither the pattern of vertex or face instances nor a hidden instancer."""
+    if obj.parent and obj.parent.instance_type in ("VERTS", "FACES"):
+        return False
+    instances = obj.instance_type in ("VERTS", "FACES") or len(obj.particle_systems)
+    return bool(obj.show_instancer_for_render or not instances)

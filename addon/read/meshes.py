@@ -1,0 +1,112 @@
+"""Evaluated meshes as arrays, read in bulk and stored once."""
+
+from __future__ import annotations
+
+import hashlib
+from typing import Any
+
+import numpy as np
+
+from ...engine.values import Array
+from ...exporter.source import SourceMesh
+
+# Object types that Blender turns into a mesh on request.
+CONVERTED_TYPES = frozenset({"CURVE", "FONT", "SURFACE", "META"})
+
+
+class MeshReader:
+    """Reads the meshes of one file, and gives equal ones the same SourceMesh."""
+
+    def __init__(self) -> None:
+        self._by_content: dict[bytes, SourceMesh] = {}
+        self._by_address: dict[int, SourceMesh] = {}
+
+    def forget_addresses(self) -> None:
+        """Call this for each new dependency graph, which may reuse the memory of the last."""
+        self._by_address.clear()
+
+    def of_object(self, evaluated: Any) -> SourceMesh | None:
+        """None for an object that is no mesh and has no faces, such as a light or a path."""
+        if evaluated.type == "MESH":
+            return self.of_data(evaluated.data)
+        if evaluated.type not in CONVERTED_TYPES:
+            return None
+        try:
+            mesh = evaluated.to_mesh()
+            return self._shared(_read(mesh)) if mesh and len(mesh.polygons) else None
+        finally:
+            evaluated.to_mesh_clear()
+
+    def of_data(self, mesh: Any) -> SourceMesh:
+        """Unmodified users of a mesh share one evaluated copy, so it is read only once."""
+        address = mesh.as_pointer()
+        if address not in self._by_address:
+            self._by_address[address] = self._shared(_read(mesh))
+        return self._by_address[address]
+
+    def _shared(self, mesh: SourceMesh) -> SourceMesh:
+        digest = hashlib.blake2b(digest_size=16)
+        for array in vars(mesh).values():
+            digest.update(b"-" if array is None else b"%d:" % array.size)
+            if array is not None:
+                array.flags.writeable = False
+                digest.update(array)
+        return self._by_content.setdefault(digest.digest(), mesh)
+
+
+def _read(mesh: Any) -> SourceMesh:
+    positions = _attribute(mesh, "position", "vector", np.float32, 3)
+    if not len(mesh.polygons):
+        return SourceMesh(positions, np.empty((0, 3), np.int32))
+    corners = _bulk(mesh.loop_triangles, "loops", np.int32, 3)
+    triangles = _attribute(mesh, ".corner_vert", "value", np.int32, 1)[corners, 0]
+    return SourceMesh(
+        positions,
+        triangles,
+        normals=_bulk(mesh.corner_normals, "vector", np.float32, 3)[corners],
+        uvs=_uvs(mesh, corners),
+        colors=_colors(mesh, corners, triangles),
+        slots=_slots(mesh),
+    )
+
+
+def _uvs(mesh: Any, corners: Array) -> Array | None:
+    layers = list(mesh.uv_layers)
+    if not layers:
+        return None
+    layer = next((layer for layer in layers if layer.active_render), layers[0])
+    uvs: Array = _bulk(layer.uv, "vector", np.float32, 2)[corners]
+    return uvs
+
+
+def _colors(mesh: Any, corners: Array, triangles: Array) -> Array | None:
+    layers = mesh.color_attributes
+    if not len(layers):
+        return None
+    index = layers.render_color_index
+    layer = layers[index if 0 <= index < len(layers) else 0]
+    colors = _bulk(layer.data, "color", np.float32, 4)
+    picked: Array = colors[corners if layer.domain == "CORNER" else triangles]
+    return picked
+
+
+def _slots(mesh: Any) -> Array:
+    """Blender draws a face whose slot does not exist with the last one that does."""
+    faces = _bulk(mesh.loop_triangle_polygons, "value", np.int32, 1)[:, 0]
+    layer = mesh.attributes.get("material_index")
+    if layer is None or layer.domain != "FACE" or layer.data_type != "INT":
+        return np.zeros(len(faces), np.int32)
+    slots = _bulk(layer.data, "value", np.int32, 1)[faces, 0]
+    clipped: Array = slots.clip(0, max(len(mesh.materials) - 1, 0))
+    return clipped
+
+
+def _attribute(mesh: Any, name: str, field: str, dtype: type, width: int) -> Array:
+    layer = mesh.attributes.get(name)
+    return np.empty((0, width), dtype) if layer is None else _bulk(layer.data, field, dtype, width)
+
+
+def _bulk(items: Any, field: str, dtype: type, width: int) -> Array:
+    values: Array = np.empty((len(items), width), dtype)
+    items.foreach_get(field, values.reshape(-1))
+    return values

@@ -1,0 +1,72 @@
+"""Each Blender object, read once, however many instances it has."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ...engine.values import Array
+from ...exporter.findings import Finding
+from ...exporter.source import SourceObject
+from . import modifiers
+from .animation import Keyframes, animated_paths
+from .layout import Layout
+from .materials import MaterialReader
+from .meshes import MeshReader
+from .physics import read_game_settings, read_rigid_body
+from .properties import PropertyReader
+from .units import decimal, metres_per_unit
+
+
+class ObjectReader:
+    """Reads objects as they stand alone, in Blender's units; `instances` then places them."""
+
+    def __init__(self, layout: Layout, names: Mapping[Any, str], findings: list[Finding]) -> None:
+        self.meshes = MeshReader()
+        self.materials = MaterialReader()
+        self._layout = layout
+        self._names = names
+        self._unit = metres_per_unit(layout.scene)
+        self._properties = PropertyReader(names, findings)
+        self._keyframes = Keyframes()
+
+    def read(self, evaluated: Any) -> SourceObject:
+        """Whatever can be animated comes from the evaluated copy, which is at the start frame."""
+        obj, body = evaluated.original, evaluated.rigid_body
+        in_world = obj in self._layout.in_world
+        properties, addon_properties = self._properties.of_object(evaluated)
+        display = (obj.empty_display_type, decimal(obj.empty_display_size))
+        return SourceObject(
+            name=self._names[obj],
+            matrix=matrix_array(evaluated.matrix_world),
+            parent=self._names.get(obj.parent),
+            mesh=None if is_being_edited(obj) else self.meshes.of_object(evaluated),
+            materials=self.materials.of_object(evaluated),
+            visible=not _is_disabled(evaluated),
+            renderable=not evaluated.hide_render,
+            deforming=modifiers.deformation(obj),
+            keyframed=self._keyframes.moves(obj),
+            empty_display=display if obj.type == "EMPTY" else None,
+            rigid_body=read_rigid_body(body, self._unit, in_world) if body else None,
+            lock_location=evaluated.lock_location[:],
+            lock_rotation=evaluated.lock_rotation[:],
+            game=read_game_settings(obj, self._unit),
+            properties=properties,
+            addon_properties=addon_properties,
+        )
+
+
+def matrix_array(matrix: Any) -> Array:
+    return np.array(matrix, np.float64)
+
+
+def is_being_edited(obj: Any) -> bool:
+    return bool(obj.type == "MESH" and obj.data.is_editmode)
+
+
+def _is_disabled(evaluated: Any) -> bool:
+    """The stage clears this flag, so the copy's is the truth only where it is animated."""
+    obj = evaluated.original
+    return bool((evaluated if "hide_viewport" in animated_paths(obj) else obj).hide_viewport)

@@ -1,0 +1,136 @@
+"""Findings for what a scene holds that an export does not carry."""
+
+from __future__ import annotations
+
+import ast
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import bpy
+
+from ...exporter.findings import Finding
+from ...exporter.source import SourceObject
+from . import modifiers
+from .layout import Layout
+from .physics import read_collection, read_game_settings
+from .text import is_damaged, listed, name_of
+from .units import decimal, metres_per_unit
+
+_NO_SURFACE = {
+    "CURVES": "hair curves",
+    "POINTCLOUD": "a point cloud",
+    "VOLUME": "a volume",
+    "GPENCIL": "a Grease Pencil drawing",
+    "GREASEPENCIL": "a Grease Pencil drawing",
+}
+# What a driver's expression may name while scripts are off, beside its own variables.
+_SAFE_NAMES = frozenset(
+    {*dir(math), "frame", "abs", "min", "max", "round", "int", "float", "bool", "sum", "all", "any"}
+    | {"clamp", "lerp", "smoothstep"}
+)
+
+
+def object_findings(evaluated: Any, name: str) -> Iterator[Finding]:
+    obj = evaluated.original
+    if is_damaged(name):
+        message = "The object's name is not UTF-8; those bytes became U+FFFD."
+        yield Finding("text-not-utf8", "warning", name, message, "Rename the object.")
+    if obj.rigid_body_constraint:
+        message = "Rigid body constraints are not exported, so its bodies move independently."
+        remedy = "Join the bodies in the game, or make them one compound."
+        yield Finding("constraint-not-exported", "warning", name, message, remedy)
+    if obj.field and obj.field.type != "NONE":
+        message = "Force fields are neither exported nor simulated."
+        remedy = "Apply the force in the game, or give the bodies a start velocity."
+        yield Finding("force-field-not-exported", "warning", name, message, remedy)
+    if obj.type in _NO_SURFACE:
+        message = f"The object is {_NO_SURFACE[obj.type]}, of which only meshes are exported."
+        remedy = "Convert it to a mesh if the game needs it."
+        yield Finding("geometry-not-exported", "note", name, message, remedy)
+    yield from _simulation_findings(obj, name)
+    yield from _driver_findings(evaluated, name)
+
+
+def scene_findings(layout: Layout, objects: Sequence[SourceObject]) -> Iterator[Finding]:
+    scene, unit = layout.scene, metres_per_unit(layout.scene)
+    world = scene.rigidbody_world
+    if world and world.time_scale != 1:
+        message = f"The rigid body world's Speed of {decimal(world.time_scale):g} is not applied."
+        remedy = "Scale the time that the game passes to the simulation."
+        yield Finding("time-scale-ignored", "note", None, message, remedy)
+    if unit != 1 and any(item.rigid_body and item.rigid_body.active for item in objects):
+        message = (
+            f"At a Unit Scale of {unit:g}, Blender shows masses multiplied by {unit**3:g}. They "
+            "are exported as Blender stores and simulates them: a new body has 1 kg."
+        )
+        remedy = "Check the masses with `rigidkit inspect`, or give the bodies a density."
+        yield Finding("mass-not-scaled", "note", None, message, remedy)
+    if scene.background_set:
+        message = f"The background scene '{name_of(scene.background_set)}' is not exported."
+        remedy = "Export it on its own, or instance its collections in this scene."
+        yield Finding("background-not-exported", "warning", None, message, remedy)
+    if len(bpy.data.scenes) > 1 and not _has_physics(layout):
+        others = [name_of(other) for other in bpy.data.scenes if _has_physics(Layout(other))]
+        if others:
+            message = f"The scene '{name_of(scene)}' has no physics, unlike {listed(others)}."
+            remedy = "Switch to that scene, or name it with --scene."
+            yield Finding("physics-in-other-scene", "warning", None, message, remedy)
+
+
+def _has_physics(layout: Layout) -> bool:
+    if any(
+        obj.rigid_body or read_game_settings(obj, 1).role not in (None, "none")
+        for obj in layout.objects()
+    ):
+        return True
+    return any(
+        read_collection(one).role not in (None, "none")
+        for one in layout.scene.collection.children_recursive
+    )
+
+
+def _simulation_findings(obj: Any, name: str) -> Iterator[Finding]:
+    for modifier in filter(modifiers.is_simulation, obj.modifiers):
+        if modifier.type in ("CLOTH", "SOFT_BODY"):
+            kind = "Cloth" if modifier.type == "CLOTH" else "Soft body"
+            message = f"{kind} motion is not exported; the mesh is read at rest."
+            remedy = "Apply the modifier to keep one frame's shape."
+            yield Finding("cloth-not-exported", "warning", name, message, remedy)
+        elif modifier.show_viewport:
+            message = f"The simulation '{name_of(modifier)}' is not exported."
+            remedy = "Make its result real, or recreate the effect in the game."
+            yield Finding("simulation-not-exported", "note", name, message, remedy)
+
+
+def _driver_findings(evaluated: Any, name: str) -> Iterator[Finding]:
+    data = evaluated.original.data
+    for block in (evaluated, data, getattr(data, "shape_keys", None)):
+        animation = getattr(block, "animation_data", None)
+        for curve in animation.drivers if animation else ():
+            if curve.mute:
+                continue
+            if bpy.app.autoexec_fail and _needs_scripts(curve.driver):
+                fault = "needs Python scripts, which are off"
+                remedy = "Use a simple expression, or bake the driver to keyframes."
+            elif not curve.driver.is_valid:
+                fault, remedy = "has an error", "Mend it in the Drivers editor, or delete it."
+            else:
+                continue
+            path = name_of(curve, "data_path")
+            message = f"The driver of '{path}' {fault}, so that value may be wrong."
+            yield Finding("driver-not-run", "warning", name, message, remedy)
+
+
+def _needs_scripts(driver: Any) -> bool:
+    if driver.type != "SCRIPTED" or driver.is_simple_expression:
+        return False
+    try:
+        nodes = list(ast.walk(ast.parse(name_of(driver, "expression").strip(), mode="eval")))
+    except (SyntaxError, ValueError):
+        return True
+    safe = _SAFE_NAMES | {name_of(variable) for variable in driver.variables}
+    return any(
+        isinstance(node, ast.Attribute) or (isinstance(node, ast.Name) and node.id not in safe)
+        for node in nodes
+    )
