@@ -1,0 +1,61 @@
+"""Build the sample files, and pictures of them. Needs bpy 4.2, the oldest that must open them."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+import rigidkit
+from recipes import gallery, level, stack
+
+SAMPLES = {"level": level.build, "stack": stack.build, "gallery": gallery.build}
+
+
+def save(path: Path) -> None:
+    bpy.context.scene.render.filepath = "//render/"
+    for area in (area for screen in bpy.data.screens for area in screen.areas):
+        for space in area.spaces:
+            if space.type == "FILE_BROWSER" and space.params:  # it holds the author's home folder
+                space.params.directory = b"//"
+    bpy.context.preferences.filepaths.save_version = 0
+    bpy.ops.wm.save_as_mainfile(filepath=str(path.resolve()), compress=True, relative_remap=False)
+
+
+def render(path: Path) -> None:
+    scene: Any = bpy.context.scene
+    scene.render.engine = "CYCLES"  # the one renderer that needs no graphics card
+    scene.cycles.samples, scene.cycles.max_bounces = 16, 3
+    scene.render.resolution_percentage = 50
+    scene.render.image_settings.file_format, scene.render.image_settings.quality = "JPEG", 90
+    scene.render.use_stamp_filename = False
+    scene.render.filepath = str(path.resolve())
+    bpy.ops.render.render(write_still=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    here = Path(__file__).parent
+    parser.add_argument("-o", "--output", type=Path, default=here, metavar="DIR")
+    parser.add_argument("--pictures", type=Path, metavar="DIR", help="also render NAME.jpg there")
+    arguments = parser.parse_args()
+    if bpy.app.version[:2] != (4, 2):
+        sys.exit(f"This is bpy {bpy.app.version_string}: run with `uv run --with 'bpy==4.2.*'`.")
+    arguments.output.mkdir(parents=True, exist_ok=True)
+    rigidkit.register()
+    try:
+        for name, build in SAMPLES.items():
+            bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+            build()
+            save(arguments.output / f"{name}.blend")
+            if arguments.pictures:
+                render(arguments.pictures / f"{name}.jpg")
+    finally:
+        rigidkit.unregister()  # the wheel crashes at exit while an operator is registered
+
+
+if __name__ == "__main__":
+    main()
