@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from operator import attrgetter
+from types import MappingProxyType
 from typing import Any, get_args
 
 from ...engine import (
@@ -59,7 +60,7 @@ AXES = ListOf(FLAG, 3)
 POSITION = Field("position", VECTOR, ORIGIN, core=True)
 ROTATION = Field("rotation", ListOf(NUMBER, 4), IDENTITY, core=True)
 VISUAL = Field("visual", Nullable(Index("meshes")), None, core=True)
-PROPERTIES = Field("properties", Group(), {}, core=True)
+PROPERTIES = Field("properties", Group(), MappingProxyType({}), core=True)
 
 WORLD = Record(
     WorldSettings,

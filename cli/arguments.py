@@ -1,0 +1,154 @@
+"""The commands' arguments."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from .. import __version__
+from ..exporter.findings import RigidKitError
+from ..exporter.formats.files import FORMATS, find_format
+from ..exporter.settings import Layer
+from ..exporter.spelling import suggest
+from .inputs import is_blend
+from .jobs import Job
+
+# Each worker is a whole Blender, of some hundreds of megabytes before it opens a file.
+_MOST_DEFAULT_JOBS = 4
+_LONGEST_SIMULATION = 86_400.0  # s
+
+
+class UsageError(Exception):
+    """Arguments that make no sense. Its own arguments are the lines to print."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"error: {message}", f"See `{self.prog} --help`.")
+
+
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    parser, commands = _parsers()
+    if not argv:
+        raise UsageError(*parser.format_help().splitlines())
+    if not argv[0].startswith("-") and argv[0] not in commands:
+        parser.error(f'There is no command "{argv[0]}". {suggest(argv[0], commands)}')
+    if argv[0] not in commands:
+        parser.parse_args(argv[:1])  # --help and --version end here
+        parser.error("The command comes first.")
+    command = commands[argv[0]]
+    options, unknown = command.parse_known_intermixed_args(argv[1:])
+    if unknown and unknown[0].startswith("-"):
+        flags = dict.fromkeys(re.findall(r"--[a-z-]+", command.format_usage()))
+        flag = unknown[0].partition("=")[0]
+        command.error(f'There is no option "{flag}". {suggest(flag, flags)}')
+    if unknown:
+        command.error(f'It takes one file, so "{unknown[0]}" is too much.')
+    options.command = argv[0]
+    if "file" in options and not is_blend(options.file):
+        plain = Job(options.file)
+        if job_for(options.file, options) != plain:
+            command.error("--scene, --auto and --keep-addon-properties apply only to a .blend.")
+    return options
+
+
+def job_for(path: Path, options: argparse.Namespace, formats: Sequence[str] = ("binary",)) -> Job:
+    overrides = Layer(auto=options.auto, keep_addon_properties=options.keep_addon_properties)
+    return Job(path, options.scene, overrides, tuple(formats))
+
+
+def _parsers() -> tuple[_Parser, dict[str, argparse.ArgumentParser]]:
+    # No abbreviations: each would have to keep working when flags are added.
+    parser = _Parser("rigidkit", description="Game physics from Blender files.", allow_abbrev=False)
+    parser.add_argument("--version", action="version", version=f"rigidkit {__version__}")
+    group = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    commands: dict[str, argparse.ArgumentParser] = {}
+    for name, summary, add_own in (
+        ("export", "write .blend files as game scenes", _add_export),
+        ("inspect", "list a file's bodies, their shapes, and why each was chosen", _add_file),
+        ("simulate", "run a file's physics, and say where its bodies end", _add_simulate),
+    ):
+        commands[name] = group.add_parser(
+            name, help=summary, description=f"{summary.capitalize()}.", allow_abbrev=False
+        )
+        add_own(commands[name])
+        _add_common(commands[name])
+    return parser, commands
+
+
+def _add_export(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", nargs="+", type=_path, metavar="PATH", help="a .blend, or a folder of them")
+    add("-o", "--output", type=_path, metavar="DIR", help="default: beside each .blend")
+    add(
+        "--format",
+        type=_formats,
+        action="extend",
+        metavar="LIST",
+        help=f"any of {', '.join(FORMATS)}, with commas between (default: json,binary)",
+    )
+    add(
+        "--jobs",
+        type=_jobs,
+        default=min(os.cpu_count() or 1, _MOST_DEFAULT_JOBS),
+        metavar="N",
+        help=f"files at a time (default: one for each processor, at most {_MOST_DEFAULT_JOBS})",
+    )
+
+
+def _add_file(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=_path, metavar="FILE", help="a .blend, .rkb or .rk.json")
+
+
+def _add_simulate(parser: argparse.ArgumentParser) -> None:
+    _add_file(parser)
+    parser.add_argument(
+        "--seconds", type=_seconds, default=5.0, metavar="S", help="how long (default: 5)"
+    )
+
+
+def _add_common(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    switch = argparse.BooleanOptionalAction
+    add("--scene", metavar="NAME", help="the .blend's scene (default: the active one)")
+    add("--auto", action=switch, help="choose every shape, and make untagged meshes solid")
+    add("--keep-addon-properties", action=switch, help="keep other add-ons' custom properties")
+    add("--json", action="store_true", help="print the result as JSON")
+    add("--verbose", action="store_true", help="show Blender's own output, and cut no list short")
+
+
+def _path(text: str) -> Path:
+    if not text:  # an unset shell variable, which Path would take for the current folder
+        raise argparse.ArgumentTypeError("The path is empty.")
+    return Path(os.path.expanduser(text))
+
+
+def _formats(text: str) -> list[str]:
+    names = [name.strip().lower() for name in text.split(",")]
+    try:
+        for name in names:
+            find_format(name)
+    except RigidKitError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return names
+
+
+def _jobs(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f'Give a whole number of at least 1, not "{text}".')
+    return int(text)
+
+
+def _seconds(text: str) -> float:
+    try:
+        if 0 <= float(text) <= _LONGEST_SIMULATION:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(
+        f'Give a number from 0 to {_LONGEST_SIMULATION:g}, not "{text}".'
+    )

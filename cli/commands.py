@@ -1,0 +1,44 @@
+"""From arguments to an exit status, with every failure put into words."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Sequence
+
+from ..exporter.findings import RigidKitError
+from . import export, inspection, simulation
+from .arguments import UsageError, parse
+from .jobs import unexpected
+from .reports import error_lines, file_entry
+from .terminal import Terminal
+
+DONE, FAILED, WRONG_USAGE = 0, 1, 2
+
+# Each returns whether all went well, or raises what stopped it.
+_COMMANDS = {"export": export.run, "inspect": inspection.run, "simulate": simulation.run}
+
+
+def dispatch(argv: Sequence[str], terminal: Terminal) -> int:
+    try:
+        options = parse(argv)
+    except UsageError as error:
+        terminal.say(*error.args)
+        return WRONG_USAGE
+    except SystemExit:  # argparse has printed the help or the version
+        terminal.result()
+        return DONE
+    try:
+        succeeded = _COMMANDS[options.command](options, terminal)
+    except Exception as error:
+        failure = error if isinstance(error, RigidKitError) else unexpected(error)
+        if options.verbose and failure is not error:
+            terminal.say(*traceback.format_exc().splitlines())
+        terminal.say(*error_lines(failure))
+        if options.json:
+            entry = file_entry(failure.path, [failure.finding])
+            terminal.result_json({"files": [entry]} if options.command == "export" else entry)
+        return FAILED
+    if terminal.lost_results:
+        terminal.say(f"error: Cannot print the result: {terminal.lost_results.strerror}.")
+        return FAILED
+    return DONE if succeeded else FAILED

@@ -1,0 +1,65 @@
+"""Which bodies have fallen out of the world."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..engine import Body, Box, Capsule, Cone, Hull, Shape, Sphere, TriangleMesh
+from ..engine.values import Array, Quaternion, Vector
+
+
+class Underside:
+    """The level below which nothing is left to land on, "below" being the way of gravity.
+
+    That is the lowest point of the bodies that stay up by themselves, or, where there is no such
+    body, of all bodies as they start.
+    """
+
+    def __init__(self, bodies: Sequence[Body], gravity: Vector) -> None:
+        self._down = np.array(gravity) / (np.linalg.norm(gravity) or 1.0)
+        ground = [body for body in bodies if body.motion != "dynamic" and not body.trigger]
+        self._depth = max(
+            (_reach(body, body.position, body.rotation, self._down) for body in ground or bodies),
+            default=0.0,
+        )
+
+    def has_lost(
+        self, body: Body, position: Vector, rotation: Quaternion, velocity: Vector
+    ) -> bool:
+        """Whether `body` is wholly below it, and still going down."""
+        if body.motion != "dynamic" or self._down @ velocity <= 0:
+            return False
+        return -_reach(body, position, rotation, -self._down) > self._depth
+
+
+def _reach(body: Body, position: Vector, rotation: Quaternion, direction: Array) -> float:
+    """How far along the unit vector `direction` the body's farthest point lies."""
+    local = _unturned(rotation, direction)
+    reaches = (
+        local @ collider.position + _support(collider.shape, _unturned(collider.rotation, local))
+        for collider in body.colliders
+    )
+    return float(direction @ position + max(reaches, default=0.0))
+
+
+def _unturned(rotation: Quaternion, vector: Array) -> Array:
+    unit = np.array(rotation) / np.linalg.norm(rotation)
+    twice = 2 * np.cross(vector, unit[:3])
+    result: Array = vector + unit[3] * twice + np.cross(twice, unit[:3])
+    return result
+
+
+def _support(shape: Shape, direction: Array) -> float:
+    if isinstance(shape, Hull | TriangleMesh):
+        return float((shape.points @ direction).max())
+    if isinstance(shape, Box):
+        return float(np.abs(direction) @ shape.size / 2)
+    if isinstance(shape, Sphere):
+        return shape.radius
+    along = float(direction[2]) * shape.height / 2
+    if isinstance(shape, Capsule):
+        return abs(along) + shape.radius
+    rim = shape.radius * float(np.hypot(direction[0], direction[1]))
+    return max(along, rim - along) if isinstance(shape, Cone) else abs(along) + rim

@@ -1,0 +1,77 @@
+"""What passes between a command and its workers.
+
+Both ends are this package, and only they hold the pipes, so messages are pickles.
+"""
+
+from __future__ import annotations
+
+import pickle
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO
+
+from ..exporter.findings import Finding, RigidKitError
+from ..exporter.settings import Layer
+
+# A Blender binary prints before our code runs; messages start after this line.
+GREETING = b"rigidkit: messages follow\n"
+
+
+@dataclass(frozen=True)
+class Job:
+    """One .blend to read. Workers write nothing, so a death leaves no partial output."""
+
+    path: Path
+    scene: str | None = None
+    overrides: Layer = field(default_factory=Layer)
+    formats: tuple[str, ...] = ("binary",)
+
+
+@dataclass(frozen=True)
+class Started:
+    """A worker's first message."""
+
+    error: RigidKitError | None = None  # why Blender cannot be loaded
+
+
+@dataclass(frozen=True)
+class Progress:
+    done: int
+    total: int
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A worker's last message about a job."""
+
+    contents: Mapping[str, bytes] = field(default_factory=dict)  # by the suffix of its file
+    bodies: int = 0
+    findings: tuple[Finding, ...] = ()
+    error: RigidKitError | None = None  # why there are no contents
+
+
+def send(pipe: IO[bytes], message: Job | Started | Progress | Outcome) -> None:
+    pipe.write(pickle.dumps(message))
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes]) -> object:
+    """The next message, or None once the other end has gone."""
+    try:
+        return pickle.load(pipe)
+    except (EOFError, OSError, pickle.UnpicklingError):
+        return None
+
+
+def unexpected(error: Exception, path: str = "") -> RigidKitError:
+    if isinstance(error, MemoryError):
+        return RigidKitError(
+            "out-of-memory", "Memory ran out.", "Close other programs, or lower --jobs.", path=path
+        )
+    return RigidKitError(
+        "internal-error",
+        f"RigidKit ran into a fault of its own ({type(error).__name__}: {error}).",
+        "Please report it, with what the same command prints under --verbose.",
+        path=path,
+    )

@@ -1,0 +1,39 @@
+"""The Scene of one file, be it a .blend or an export."""
+
+from __future__ import annotations
+
+import os
+from argparse import Namespace
+
+from ..exporter.findings import Finding, RigidKitError
+from ..exporter.formats.files import FORMATS, decode, load
+from ..exporter.scene import Scene
+from .arguments import job_for
+from .inputs import check_blend, is_blend
+from .pool import Pool
+from .terminal import Terminal
+
+
+def open_scene(options: Namespace, terminal: Terminal) -> tuple[Scene, tuple[Finding, ...]]:
+    """A .blend goes by way of the binary form, so it gives just what its export would."""
+    try:
+        if os.path.isdir(options.file):
+            raise RigidKitError(
+                "file-wrong-kind", "This is a folder.", "Give one .blend, .rkb or .rk.json file."
+            )
+        if not is_blend(options.file):
+            return load(options.file), ()
+        return _open_blend(options, terminal)
+    except RigidKitError as error:
+        error.path = error.path or str(options.file)
+        raise
+
+
+def _open_blend(options: Namespace, terminal: Terminal) -> tuple[Scene, tuple[Finding, ...]]:
+    if error := check_blend(options.file):
+        raise error
+    with Pool([job_for(options.file, options)], 1, terminal, options.verbose) as pool:
+        _, outcome = next(pool.outcomes())
+    if outcome.error:
+        raise outcome.error
+    return decode(outcome.contents[FORMATS["binary"].suffix]), outcome.findings

@@ -1,0 +1,58 @@
+"""Findings and errors, in words and as JSON."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from typing import Any, get_args
+
+from ..exporter.findings import Finding, RigidKitError, Severity
+
+SHORT_LIST = 5  # entries shown of a long list: enough to see the pattern
+
+
+def error_lines(error: RigidKitError) -> list[str]:
+    finding = error.finding
+    parts = ("error", error.path, finding.object, finding.message)
+    return [": ".join(part for part in parts if part), f"  {finding.remedy}"]
+
+
+def finding_lines(findings: Iterable[Finding], verbose: bool) -> list[str]:
+    """The gravest first. Findings of one kind stand together, and share their remedy."""
+    groups: dict[tuple[int, str], list[Finding]] = defaultdict(list)
+    for finding in findings:
+        groups[get_args(Severity).index(finding.severity), finding.code].append(finding)
+    return [line for _, group in sorted(groups.items()) for line in _group_lines(group, verbose)]
+
+
+def _group_lines(group: Sequence[Finding], verbose: bool) -> list[str]:
+    objects: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for finding in group:
+        objects[finding.remedy, finding.message] += [finding.object] if finding.object else []
+    shown = list(objects)[: None if verbose else SHORT_LIST]
+    lines = []
+    for remedy in dict.fromkeys(remedy for remedy, _ in shown):
+        for message in (message for other, message in shown if other == remedy):
+            parts = (group[0].severity, name_list(objects[remedy, message], verbose), message)
+            lines.append(": ".join(part for part in parts if part))
+        lines.append(f"  {remedy} [{group[0].code}]")
+    if hidden := sum(len(objects[key]) or 1 for key in list(objects)[len(shown) :]):
+        lines.append(f"  And {hidden:,} more of this kind, which --verbose lists.")
+    return lines
+
+
+def name_list(names: Sequence[str], verbose: bool) -> str:
+    if verbose or len(names) <= SHORT_LIST:
+        return ", ".join(names)
+    return f"{', '.join(names[:SHORT_LIST])} and {len(names) - SHORT_LIST:,} more"
+
+
+def file_entry(path: object, findings: Sequence[Finding], **details: object) -> dict[str, Any]:
+    """What `--json` says of one file, in every command."""
+    return {
+        "path": str(path),
+        "ok": all(finding.severity != "error" for finding in findings),
+        **details,
+        "findings": [asdict(finding) for finding in findings],
+    }

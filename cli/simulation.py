@@ -1,0 +1,110 @@
+"""`rigidkit simulate`."""
+
+from __future__ import annotations
+
+import math
+from argparse import Namespace
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING
+
+from ..engine.values import Quaternion, Vector
+from ..exporter.scene import Scene
+from .falling import Underside
+from .opening import open_scene
+from .reports import file_entry, finding_lines, name_list
+from .terminal import Terminal, counted, table
+
+if TYPE_CHECKING:
+    from ..engine import World
+
+
+@dataclass(frozen=True)
+class _Ending:
+    """How a body ended. `--json` prints these fields."""
+
+    name: str
+    motion: str
+    position: Vector
+    rotation: Quaternion
+    velocity: Vector
+    angular_velocity: Vector
+    moved: float  # m from where it started
+    asleep: bool
+    fell: bool  # out of the world
+
+
+def run(options: Namespace, terminal: Terminal) -> bool:
+    scene, findings = open_scene(options, terminal)
+    terminal.say(*finding_lines(findings, options.verbose))
+    world = scene.world()
+    _advance(world, options.seconds, scene.settings.tick_rate, terminal)
+    endings = _endings(scene, world)
+    if options.json:
+        bodies = [asdict(ending) for ending in endings]
+        terminal.result_json(file_entry(options.file, findings, seconds=world.time, bodies=bodies))
+        return True
+    movers = [ending for ending in endings if ending.motion != "static"]
+    terminal.result(f"{options.file} after {world.time:.6g} s", "")
+    if movers:
+        header = ("Body", "X", "Y", "Z", "Moved", "State")
+        terminal.result(*table([header, *map(_row, movers)], right=range(1, 5)), "")
+    terminal.result(*_summary(endings, options.verbose))
+    return True
+
+
+def _advance(world: World, seconds: float, tick_rate: float, terminal: Terminal) -> None:
+    """A tick at a time, to show progress; the result is that of one `world.step(seconds)`."""
+    terminal.announce(f"Simulating {seconds:g} s")
+    ticks = math.floor(seconds * tick_rate + 1e-9)
+    for tick in range(ticks):
+        world.step(1 / tick_rate)
+        if tick % 6 == 0:
+            terminal.status(f"Simulating {seconds:g} s: {tick / ticks:.0%}")
+
+
+def _endings(scene: Scene, world: World) -> list[_Ending]:
+    bodies = [entry.body for entry in scene.bodies]
+    underside = Underside(bodies, scene.settings.gravity)
+    return [
+        _Ending(
+            body.name,
+            body.motion,
+            now.position,
+            now.rotation,
+            now.velocity,
+            now.angular_velocity,
+            moved=math.dist(body.position, now.position),
+            asleep=body.motion == "dynamic" and now.asleep,
+            fell=underside.has_lost(body, now.position, now.rotation, now.velocity),
+        )
+        for body, now in zip(bodies, world.bodies, strict=True)
+    ]
+
+
+def _row(ending: _Ending) -> tuple[str, ...]:
+    place = (f"{value:z.3f}" for value in ending.position)
+    return (ending.name, *place, f"{ending.moved:.3f} m", _state(ending))
+
+
+def _state(ending: _Ending) -> str:
+    if ending.fell:
+        return "fell out of the world"
+    if ending.asleep:
+        return "asleep"
+    state = "awake" if ending.motion == "dynamic" else ending.motion
+    return f"{state}, {math.hypot(*ending.velocity):.2f} m/s"
+
+
+def _summary(endings: Sequence[_Ending], verbose: bool) -> list[str]:
+    dynamic = [ending for ending in endings if ending.motion == "dynamic"]
+    if not dynamic:
+        return [f"No dynamic body among {counted(len(endings), 'body', 'bodies')}."]
+    asleep = sum(ending.asleep for ending in dynamic)
+    fallen = [ending.name for ending in dynamic if ending.fell]
+    return [
+        f"{asleep:,} of {counted(len(dynamic), 'dynamic body', 'dynamic bodies')} asleep.",
+        f"{len(fallen):,} fell out of the world: {name_list(fallen, verbose)}"
+        if fallen
+        else "None fell out of the world.",
+    ]

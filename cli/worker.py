@@ -1,0 +1,76 @@
+"""Inside a worker process: open one .blend after another, until the command hangs up."""
+
+from __future__ import annotations
+
+import importlib
+import os
+import sys
+import time
+import traceback
+from collections.abc import Callable
+from typing import IO, NoReturn
+
+from ..exporter import pipeline
+from ..exporter.findings import RigidKitError
+from ..exporter.formats import encode
+from .jobs import GREETING, Job, Outcome, Progress, Started, receive, send, unexpected
+from .missing import explain_import_error
+
+_PROGRESS_INTERVAL = 0.1  # s: as often as an eye can follow
+
+
+def serve() -> NoReturn:
+    try:
+        # Messages keep the real standard output; whatever Blender prints joins standard error.
+        replies = os.fdopen(os.dup(1), "wb")
+        os.dup2(2, 1)
+        replies.write(GREETING)
+        started = _load_blender()
+        send(replies, started)
+        requests = os.fdopen(os.dup(0), "rb")
+        while started.error is None and isinstance(job := receive(requests), Job):
+            outcome = _attempt(job, _reporter(replies))
+            sys.stdout.flush()
+            send(replies, outcome)
+    except Exception:
+        traceback.print_exc()
+    finally:
+        # The bpy wheels crash or hang in an orderly exit, once a driver has been evaluated.
+        os._exit(0)
+
+
+def _load_blender() -> Started:
+    try:
+        importlib.import_module("bpy")
+    except ImportError as error:
+        return Started(explain_import_error(error))
+    return Started()
+
+
+def _attempt(job: Job, progress: Callable[[int, int], None]) -> Outcome:
+    try:
+        return _work(job, progress)
+    except RigidKitError as error:
+        return Outcome(error=error)
+    except Exception as error:
+        traceback.print_exc()  # shown under --verbose
+        return Outcome(error=unexpected(error))
+
+
+def _work(job: Job, progress: Callable[[int, int], None]) -> Outcome:
+    from ..addon.files import read_file
+
+    scene, findings = pipeline.prepare(read_file(job.path, job.scene), job.overrides, progress)
+    return Outcome(encode(scene, job.formats), len(scene.bodies), findings)
+
+
+def _reporter(replies: IO[bytes]) -> Callable[[int, int], None]:
+    due = 0.0
+
+    def report(done: int, total: int) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            due = time.monotonic() + _PROGRESS_INTERVAL
+            send(replies, Progress(done, total))
+
+    return report
