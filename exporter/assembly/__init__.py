@@ -1,1 +1,14 @@
-"""Source to Scene."""
+"""Source to Scene: which objects become bodies, and what their settings mean.
+
+templates, tree      which objects count, and what each one inherits
+roles, hints         what the names of collections and of objects say
+helpers, plans       what belongs to which body
+frames, pieces       matrices, split into a pose and what is baked into meshes
+colliders, visuals   shapes and render meshes, made once for equal objects
+bodies, remarks      the engine's definitions, and what an artist should know about them
+references, digest   properties that follow the Scene's names; findings kept short
+"""
+
+from .stages import assemble
+
+__all__ = ["assemble"]

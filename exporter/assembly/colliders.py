@@ -1,0 +1,189 @@
+"""Asks the shape factory for each body's colliders, once for all bodies that are alike."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from functools import cache
+from itertools import product
+
+import numpy as np
+
+from ...engine import Collider, Sphere
+from ...engine.values import ORIGIN
+from ..findings import Finding
+from ..settings import Metrics, Settings
+from ..shapes import Fit, Request, deviation, fit
+from ..shapes.request import FittedType
+from ..source import SourceMesh
+from .frames import quaternion, rotation_matrix
+from .pieces import Piece, Pieces, islands, surface
+from .plans import BodyPlan
+from .tree import Node
+
+# What an empty that is displayed as a cube shows, at a display size of one.
+_CUBE = SourceMesh(
+    np.array(list(product((-1, 1), repeat=3)), np.float32),
+    np.array(
+        [
+            triangle
+            for a, b, c, d in (
+                (0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)
+            )
+            for triangle in ((a, b, c), (a, c, d))
+        ],
+        np.int32,
+    ),
+)  # fmt: skip
+
+
+class Fitter:
+    def __init__(self, settings: Settings, pieces: Pieces, findings: list[Finding]) -> None:
+        self._settings, self._pieces, self._findings = settings, pieces, findings
+        self._fit = cache(self._fit_pieces)
+        self._decimation_error = cache(self._measure_decimation)
+
+    def fit(self, plan: BodyPlan) -> Fit:
+        """The body's colliders, in its frame. The findings about them go to the common list."""
+        root = plan.root
+        speed = math.hypot(*root.game.velocity) if plan.moves else 0.0
+        if root.role == "projectile":
+            speed = max(speed, self._settings.metrics.fast)
+        request = Request(None, root.role, plan.motion == "dynamic", speed)
+
+        fits = [self._part(part, root, request) for part in plan.parts]
+        if plan.fitted:
+            fits.insert(0, self._main(plan, request))
+        elif not plan.parts:
+            fits.append(self._childless_compound(root, request))
+        colliders = tuple(collider for each in fits for collider in each.colliders)
+        fast = plan.moves and speed >= self._settings.metrics.fast
+        return Fit(colliders, _reason(plan, fits), fast or any(each.continuous for each in fits))
+
+    def _main(self, plan: BodyPlan, request: Request) -> Fit:
+        root = plan.root
+        if not root.game.bounds and plan.moves:
+            return Fit((Collider(Sphere(root.game.radius)),), "sphere: bounds are off")
+        shape = self._chosen_shape(root) if root.game.bounds else "mesh"
+        return self._fit_nodes(plan.fitted, replace(request, shape=shape))
+
+    def _chosen_shape(self, node: Node) -> FittedType | None:
+        rigid = node.source.rigid_body
+        if rigid is not None and rigid.shape != "compound" and not self._settings.auto:
+            return rigid.shape
+        return node.hint.shape if node.hint else None
+
+    def _part(self, part: Node, root: Node, request: Request) -> Fit:
+        """A part is fitted on its own axes, as it was modelled, and then moved into the body."""
+        rigid = part.source.rigid_body
+        shape = part.hint.shape if part.hint else None
+        if rigid is not None and rigid.shape != "compound":
+            shape = rigid.shape
+        fitted = self._fit_nodes([part], replace(request, shape=shape))
+        offset, axes = part.frame.pose_in(root.frame)
+        placed = (
+            replace(
+                collider,
+                position=tuple(offset + axes @ collider.position),
+                rotation=quaternion(axes @ rotation_matrix(collider.rotation)),
+            )
+            for collider in fitted.colliders
+        )
+        return replace(fitted, colliders=tuple(placed))
+
+    def _childless_compound(self, root: Node, request: Request) -> Fit:
+        self._findings.append(
+            Finding(
+                "compound-childless",
+                "warning",
+                root.name,
+                "Its shape is Compound Parent, but no child has a rigid body. A shape was fitted "
+                "to its own mesh instead.",
+                "Parent rigid bodies directly to it, or choose another shape.",
+            )
+        )
+        return self._fit_nodes([root], request)
+
+    def _fit_nodes(self, nodes: list[Node], request: Request) -> Fit:
+        """One fit of all `nodes`, in the frame of the first."""
+        first = nodes[0]
+        pieces = tuple(
+            self._pieces.get(mesh, node.frame, first.frame)
+            for node in nodes
+            if (mesh := node.collision_mesh) is not None
+        )
+        if not pieces and first.source.empty_display is not None:
+            result = self._fit_empty(first, first.source.empty_display, request)
+        else:
+            # Unreal makes a hull of each loose part of a UCX mesh.
+            apart = first.hint is not None and first.hint.tag == "UCX_" and len(pieces) == 1
+            result = self._fit(pieces, request, apart)
+        self._findings.extend(replace(finding, object=first.name) for finding in result.findings)
+        for node in nodes:
+            self._check_decimation(node)
+        return result
+
+    def _fit_pieces(self, pieces: tuple[Piece, ...], request: Request, apart: bool) -> Fit:
+        whole = surface(pieces)
+        parts = islands(whole) if apart else [whole]
+        fits = [fit(part, request, self._settings.metrics) for part in parts]
+        return replace(
+            fits[0],
+            colliders=tuple(collider for each in fits for collider in each.colliders),
+            findings=tuple(finding for each in fits for finding in each.findings),
+        )
+
+    def _fit_empty(self, node: Node, display: tuple[str, float], request: Request) -> Fit:
+        """As in Godot, a cube is a box and any other display a sphere."""
+        kind, size = display
+        linear = node.frame.residue * size
+        radius = float(np.linalg.norm(linear, axis=0).max())
+        if kind != "CUBE" and radius > 0:
+            return Fit((Collider(Sphere(radius)),), "sphere: the size of the empty")
+        cube = surface([Piece(_CUBE, linear, np.array(ORIGIN))])
+        return fit(cube, replace(request, shape="box"), self._settings.metrics)
+
+    def _check_decimation(self, node: Node) -> None:
+        source, frame = node.source, node.frame
+        if not source.decimated or source.mesh is None or source.collision_mesh is None:
+            return
+        if not len(source.mesh.triangles) or not len(source.collision_mesh.triangles):
+            return  # the factory reports a mesh with nothing in it
+        error, allowed = self._decimation_error(
+            self._pieces.get(source.mesh, frame, frame),
+            self._pieces.get(source.collision_mesh, frame, frame),
+        )
+        if error > allowed:
+            self._findings.append(
+                Finding(
+                    "decimate-error",
+                    "warning",
+                    node.name,
+                    f"Its physics Decimate leaves {len(source.collision_mesh.triangles)} of "
+                    f"{len(source.mesh.triangles)} triangles, which lie up to {error * 1000:.1f} "
+                    f"mm from the visible mesh. The tolerance is {allowed * 1000:.1f} mm.",
+                    "Raise the modifier's ratio, or the tolerance.",
+                )
+            )
+
+    def _measure_decimation(self, full: Piece, decimated: Piece) -> tuple[float, float]:
+        """The error, and the tolerance for it."""
+        seen = surface([full])
+        points = seen.points[np.isfinite(seen.points).all(axis=1)]
+        diagonal = float(np.linalg.norm(np.ptp(points, axis=0))) if len(points) else 0.0
+        return deviation(seen, surface([decimated])), _tolerance(self._settings.metrics, diagonal)
+
+
+def _tolerance(metrics: Metrics, diagonal: float) -> float:
+    return min(0.02 * diagonal, 0.05) if metrics.tolerance is None else metrics.tolerance
+
+
+def _reason(plan: BodyPlan, fits: list[Fit]) -> str:
+    if not plan.parts:
+        return fits[0].reason
+    count = sum(len(each.colliders) for each in fits[-len(plan.parts) :])
+    if all(part.is_helper for part in plan.parts):
+        parts = f"{count} named collider{'' if count == 1 else 's'}"
+    else:
+        parts = f"compound of {count} part{'' if count == 1 else 's'}"
+    return f"{fits[0].reason}; and {parts}" if plan.fitted else f"{parts}: made by the artist"

@@ -1,0 +1,104 @@
+"""Any matrix as a rigid pose, and a residue that is baked into shapes and visuals."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...engine.values import Array, Quaternion, Vector
+
+# Blender holds matrices in float32, which is exact to this share of a value.
+FLOAT32_STEP = 2.0**-23
+# A few parents multiply that error. Within this share, two scales are the same scale.
+NOISE = 8 * FLOAT32_STEP
+
+# The ways to make a reflection a rotation: reverse one axis, or all three.
+_REVERSALS = np.array([(-1, 1, 1), (1, -1, 1), (1, 1, -1), (-1, -1, -1)], np.float64)
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """Takes a mesh's point `p` to `position + axes @ residue @ p` in the world."""
+
+    position: Vector
+    axes: Array  # (3, 3): a rotation
+    residue: Array  # (3, 3): scale, mirror and shear; diagonal unless there is shear
+    collapsed: bool  # a scale is zero
+
+    @property
+    def rotation(self) -> Quaternion:
+        return quaternion(self.axes)
+
+    def pose_in(self, other: Frame) -> tuple[Array, Array]:
+        """The position, (3,), and the axes, (3, 3), as they are seen from `other`'s pose."""
+        offset = other.axes.T @ np.subtract(self.position, other.position)
+        noise = self.noise_beside(other)
+        return np.array([tidy(x, noise) for x in offset.tolist()]), other.axes.T @ self.axes
+
+    def noise_beside(self, other: Frame) -> float:
+        """Metres by which the offset between two frames is unsure: more, the farther out."""
+        return 2 * FLOAT32_STEP * max(math.hypot(*self.position), math.hypot(*other.position))
+
+
+def split(matrix: Array) -> Frame:
+    """Split a finite (4, 4) matrix by polar decomposition.
+
+    That gives the rotation nearest to the matrix, and so the artist's own wherever there is no
+    shear (Shoemake and Duff, "Matrix Animation and Polar Decomposition", 1992).
+    """
+    linear = matrix[:3, :3]
+    left, stretches, right = np.linalg.svd(linear)
+    flat = int((stretches <= FLOAT32_STEP * stretches[0]).sum())
+    axes = left @ right
+    if np.linalg.det(axes) < 0:
+        if flat:  # the sign of an axis with no length means nothing
+            axes = (left * (1, 1, -1)) @ right
+        else:  # a mirror: leave the least rotation, which is the greatest trace
+            axes = axes * _REVERSALS[np.argmax((_REVERSALS @ axes.diagonal()).round(5))]
+    x, y, z = (tidy(value, FLOAT32_STEP * abs(value)) for value in matrix[:3, 3].tolist())
+    return Frame((x, y, z), axes, tidy_columns(axes.T @ linear), collapsed=flat > 0)
+
+
+def tidy(value: float, noise: float) -> float:
+    """The shortest decimal within `noise` of `value`: 0.1 for float32's 0.10000000149."""
+    if abs(value) <= noise:
+        return 0.0
+    for digits in range(1, 10):
+        short = float(f"{value:.{digits}g}")
+        if abs(short - value) <= noise:
+            return short
+    return value
+
+
+def tidy_columns(linear: Array) -> Array:
+    """A (3, 3) matrix without its noise, which goes with the length of each column."""
+    columns = [(column, NOISE * math.hypot(*column)) for column in linear.T.tolist()]
+    return np.array([[tidy(x, noise) for x in column] for column, noise in columns]).T
+
+
+def quaternion(axes: Array) -> Quaternion:
+    """A rotation matrix as x, y, z, w, with w not negative."""
+    (a, b, c), (d, e, f), (g, h, i) = axes.tolist()
+    # Row k is the quaternion times four times its own component k. The row with the greatest
+    # such component is the best conditioned (Shepperd, 1978).
+    rows = (
+        (1 + a - e - i, b + d, c + g, h - f),
+        (b + d, 1 - a + e - i, f + h, c - g),
+        (c + g, f + h, 1 - a - e + i, d - b),
+        (h - f, c - g, d - b, 1 + a + e + i),
+    )
+    row = rows[max(range(4), key=lambda k: rows[k][k])]
+    noise = FLOAT32_STEP * math.hypot(*row)
+    kept = [value if abs(value) > noise else 0.0 for value in row]
+    length = math.copysign(math.hypot(*kept), kept[3])
+    x, y, z, w = (value / length + 0.0 for value in kept)
+    return x, y, z, w
+
+
+def rotation_matrix(rotation: Quaternion) -> Array:
+    x, y, z, w = rotation
+    cross = np.array([(0, -z, y), (z, 0, -x), (-y, x, 0)], np.float64)
+    result: Array = np.eye(3) + 2 * (w * cross + cross @ cross) / (x * x + y * y + z * z + w * w)
+    return result

@@ -1,0 +1,84 @@
+"""Meshes as they lie in their owner's frame. Equal pieces are one object, which keys the caches."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...engine.values import Array
+from ..shapes.request import Surface
+from ..source import SourceMesh
+from .frames import NOISE, Frame, tidy_columns
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    mesh: SourceMesh
+    linear: Array  # (3, 3)
+    offset: Array  # (3,), metres
+
+    def place(self, points: Array) -> Array:
+        """The mesh's `points`, (N, 3), in the owner's frame."""
+        with np.errstate(invalid="ignore"):  # a broken vertex stays broken, for its user to report
+            result: Array = points.astype(np.float64) @ self.linear.T + self.offset
+        return result
+
+    def wind(self, triangles: Array) -> Array:
+        """A mirror turns triangles inside out; swapping two corners turns them back."""
+        return triangles[:, (0, 2, 1)] if np.linalg.det(self.linear) < 0 else triangles
+
+
+class Pieces:
+    """Hands out one Piece for all placements of a mesh that differ only by float32 noise."""
+
+    def __init__(self) -> None:
+        self._alike: dict[tuple[SourceMesh, bytes], list[Piece]] = {}
+
+    def get(self, mesh: SourceMesh, frame: Frame, owner: Frame) -> Piece:
+        """`mesh`, which `frame` places in the world, as it is seen from `owner`."""
+        linear, offset, noise = frame.residue, np.zeros(3), 0.0
+        if frame is not owner:
+            offset, axes = frame.pose_in(owner)
+            linear, noise = tidy_columns(axes @ linear), frame.noise_beside(owner)
+
+        # The rounded key only narrows the search. Whether two are equal is decided below.
+        rough = np.append(linear, offset).round(3) + 0.0
+        alike = self._alike.setdefault((mesh, rough.tobytes()), [])
+        slack = 2 * NOISE * np.linalg.norm(linear, axis=0)
+        for piece in alike:
+            moved = np.abs(piece.offset - offset).max() > 2 * noise
+            if not moved and (np.abs(piece.linear - linear) <= slack).all():
+                return piece
+        alike.append(Piece(mesh, linear, offset))
+        return alike[-1]
+
+
+def surface(pieces: Sequence[Piece]) -> Surface:
+    """The pieces as one mesh, for the shape factory."""
+    points, triangles, first = [np.empty((0, 3))], [np.empty((0, 3), np.int32)], 0
+    for piece in pieces:
+        points.append(piece.place(piece.mesh.positions))
+        triangles.append(piece.wind(piece.mesh.triangles) + first)
+        first += len(piece.mesh.positions)
+    return Surface(np.concatenate(points), np.concatenate(triangles))
+
+
+def islands(whole: Surface) -> list[Surface]:
+    """The parts of a mesh that no triangle connects. Vertices in one place count as one."""
+    points, index = np.unique(whole.points, axis=0, return_inverse=True)
+    triangles = index.reshape(-1)[whole.triangles]
+
+    # Each vertex points at a lower one of its island, until all point at the lowest.
+    root = np.arange(len(points))
+    while ((corners := root[triangles]) != corners[:, :1]).any():
+        np.minimum.at(root, corners, corners.min(axis=1, keepdims=True))
+        while ((higher := root[root]) != root).any():
+            root = higher
+
+    parts = []
+    for island in np.unique(corners[:, 0]):
+        used, renumbered = np.unique(triangles[corners[:, 0] == island], return_inverse=True)
+        parts.append(Surface(points[used], renumbered.reshape(-1, 3)))
+    return parts if len(parts) > 1 else [whole]

@@ -1,0 +1,216 @@
+"""Findings on settings that were not applied, or that will not do what the artist may expect."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...engine import Body, Capsule, Cone, Cylinder, Hull, TriangleMesh
+from ...engine.values import ORIGIN
+from ..findings import Finding
+from ..source import RigidBody
+from .digest import MOST_NAMES
+from .frames import rotation_matrix
+from .plans import BodyPlan
+from .tree import Node, stated
+
+# An offset shows in how a body rests or tips once it passes this share of the mesh's diagonal.
+NOTICEABLE_OFFSET = 0.05
+# An axis counts as turned away from Z beyond about 8 degrees.
+LEAST_ALIGNMENT = 0.99
+
+
+def on_body(plan: BodyPlan, body: Body, auto: bool) -> Iterator[Finding]:
+    node = plan.root
+    yield from _on_motion(node, body)
+    if node.source.rigid_body is not None:
+        yield from _on_rigid_body(node.source.rigid_body, body)
+        if node.source.rigid_body.in_world and body.colliders:
+            yield from _on_playback(plan, body, auto)
+    elif node.hidden and node.hint is None and node.game.role is None and node.role is not None:
+        yield Finding(
+            "hidden-body",
+            "note",
+            node.name,
+            f"It is hidden in viewports and renders, but its collection gives it the role "
+            f"{node.role}. It collides, and is not drawn.",
+            "If it should not collide, set its role to None or move it to another collection.",
+        )
+    if node.role == "water":
+        yield Finding(
+            "water-no-buoyancy",
+            "note",
+            node.name,
+            "Water reports what is in it, as a trigger does. Buoyancy is not simulated.",
+            "Apply buoyancy in the game, to the bodies that overlap it.",
+        )
+
+
+def on_bodiless(node: Node, plan: BodyPlan | None) -> Iterator[Finding]:
+    """For an object that is not a body of its own. `plan` is the body that it belongs to."""
+    is_part = plan is not None and (node.is_helper or node.source.rigid_body is not None)
+    if node.has_faces and not node.is_drawn and not is_part:
+        yield Finding(
+            "mesh-not-rendered",
+            "note",
+            node.name,
+            "It is left out of renders and is not a body, so its mesh is not exported as scenery.",
+            "To export it, enable it and its collections in renders, or give it a role.",
+        )
+    game = node.source.game
+    if stated(game) and game.role != "none" and not node.passes_settings_on:
+        yield Finding(
+            "settings-unused",
+            "note",
+            node.name,
+            "It has RigidKit settings, but is not a body of its own, so they are not exported.",
+            "Give it a role, a body type or a rigid body, or move the settings to its body.",
+        )
+
+
+def broken_visual(node: Node, dropped: int) -> Finding:
+    return Finding(
+        "visual-not-finite",
+        "warning",
+        node.name,
+        f"{dropped} of its triangles have a vertex that is infinite, huge or not a number. They "
+        "are not drawn.",
+        "Delete those vertices, or mend the modifier that makes them.",
+    )
+
+
+def no_bodies(nodes: list[Node], auto: bool) -> Finding:
+    could_be_auto = not auto and any(node.has_faces for node in nodes)
+    return Finding(
+        "no-bodies",
+        "warning",
+        None,
+        "Nothing in the scene has physics, so there are no bodies.",
+        "Use --auto, or Auto in the panel, to make every visible mesh solid. Or give objects a "
+        "role or a rigid body."
+        if could_be_auto
+        else "Add a visible mesh and use --auto, or choose another scene with --scene.",
+    )
+
+
+def on_leftovers(nodes: list[Node]) -> Iterator[Finding]:
+    names = sorted({name for node in nodes for name in node.source.addon_properties})
+    if names:
+        listed = ", ".join(f'"{name}"' for name in names[:MOST_NAMES])
+        rest = f" and {len(names) - MOST_NAMES} more" if len(names) > MOST_NAMES else ""
+        yield Finding(
+            "addon-properties-left-out",
+            "note",
+            None,
+            f"Custom properties that add-ons seem to have left are not exported: {listed}{rest}.",
+            "To keep them, switch on Add-on Properties, or keep_addon_properties in rigidkit.toml.",
+        )
+
+
+def _on_motion(node: Node, body: Body) -> Iterator[Finding]:
+    if node.source.keyframed and body.motion != "dynamic":
+        yield Finding(
+            "keyframes-not-exported",
+            "note",
+            node.name,
+            f"Its keyframes are not exported. It is {body.motion}, in its pose at the start frame.",
+            "Move it from the game's code."
+            if body.motion == "kinematic"
+            else "To move it from the game's code, give it a rigid body that is Animated.",
+        )
+    if body.motion == "static" and any((*node.game.velocity, *node.game.angular_velocity)):
+        yield Finding(
+            "velocity-unused",
+            "note",
+            node.name,
+            "It is static, so its start velocity is not applied.",
+            "Make it dynamic or Animated, or clear the velocity.",
+        )
+    if body.motion == "dynamic" and body.trigger and not body.lock_position[2]:
+        yield Finding(
+            "trigger-falls",
+            "note",
+            node.name,
+            "It is dynamic and only reports overlaps, so it falls through every floor.",
+            "To keep it in place, make it passive or lock its Z location.",
+        )
+
+
+def _on_rigid_body(rigid: RigidBody, body: Body) -> Iterator[Finding]:
+    if rigid.layers == 0 and not (body.group and body.mask):
+        yield Finding(
+            "no-collision-layer",
+            "warning",
+            body.name,
+            "It is in none of the collision collections, so it collides with nothing.",
+            "Switch one on under Physics > Rigid Body > Collections.",
+        )
+    if rigid.margin:
+        yield Finding(
+            "margin-ignored",
+            "note",
+            body.name,
+            f"Its collision margin of {rigid.margin * 1000:.3g} mm is not applied: RigidKit's "
+            "shapes touch at their surfaces.",
+            "If it needs a gap around it, make its collider larger.",
+        )
+    if not rigid.in_world:
+        yield Finding(
+            "outside-world",
+            "note",
+            body.name,
+            "Blender does not simulate it, as it is not in the rigid body world's collection. It "
+            "is exported all the same.",
+            "Add it to that collection, or remove its rigid body.",
+        )
+
+
+def _on_playback(plan: BodyPlan, body: Body, auto: bool) -> Iterator[Finding]:
+    """Blender centres primitives and mass on the origin, and lays round shapes along Z."""
+    node, collider = plan.root, body.colliders[0]
+    noticeable = NOTICEABLE_OFFSET * _diagonal(node)
+    as_chosen = not (auto or plan.parts) and node.game.bounds
+    if as_chosen and not isinstance(collider.shape, (Hull, TriangleMesh)):
+        offset = math.hypot(*collider.position)
+        upright = abs(rotation_matrix(collider.rotation)[2, 2]) > LEAST_ALIGNMENT
+        if offset > noticeable:
+            yield Finding(
+                "shape-off-origin",
+                "note",
+                node.name,
+                f"Its shape is fitted to the mesh, {offset:.3g} m from the origin. Blender's "
+                "playback centres it on the origin, and so differs.",
+                "To make them agree, use Object > Set Origin > Origin to Geometry, on its bounds.",
+            )
+            return  # which says all that the next would
+        if isinstance(collider.shape, (Capsule, Cylinder, Cone)) and not upright:
+            yield Finding(
+                "shape-turned",
+                "note",
+                node.name,
+                "Its shape runs along the mesh. Blender's playback lays it along the object's Z "
+                "axis, and so differs.",
+                "To make them agree, turn the mesh onto Z in Edit Mode, and turn the object back.",
+            )
+    offset = math.hypot(*(body.center_of_mass or ORIGIN))
+    tumbles = body.motion == "dynamic" and not all(body.lock_rotation)
+    if tumbles and node.game.center_of_mass is None and offset > noticeable:
+        yield Finding(
+            "mass-off-origin",
+            "note",
+            node.name,
+            f"Its centre of mass is the shape's, {offset:.3g} m from the origin. Blender's "
+            "playback uses the origin, so it tips differently there.",
+            "To keep Blender's balance, set its Centre of Mass to Origin in RigidKit's panel.",
+        )
+
+
+def _diagonal(node: Node) -> float:
+    """Of the box around the mesh, in metres; infinite if there is no mesh to compare with."""
+    mesh = node.collision_mesh
+    if mesh is None or not len(mesh.positions):
+        return math.inf
+    with np.errstate(invalid="ignore"):
+        return float(np.linalg.norm(node.frame.residue * np.ptp(mesh.positions, axis=0)))

@@ -1,0 +1,162 @@
+"""The Source's objects as a tree, with what each one inherits worked out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, partial
+from typing import Any, Literal
+
+import numpy as np
+
+from ...engine.values import LARGEST, Array
+from ..findings import Finding
+from ..settings import Role, Settings
+from ..source import GameSettings, Source, SourceCollection, SourceMesh, SourceObject
+from . import hints, roles
+from .frames import Frame, split
+from .templates import without_templates
+
+RoleChoice = Role | Literal["none"] | None
+_DEFAULTS = GameSettings()
+
+
+@dataclass(eq=False)
+class Node:
+    source: SourceObject
+    frame: Frame
+    hint: hints.Hint | None
+    game: GameSettings  # its own, over those of its instancer
+    collection_role: RoleChoice = None  # of the nearest collection that has one
+    parent: Node | None = None
+    children: list[Node] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return self.source.name
+
+    @property
+    def role(self) -> Role | None:
+        role = self.game.role or self.collection_role
+        return None if role == "none" else role
+
+    @property
+    def opted_out(self) -> bool:
+        return (self.game.role or self.collection_role) == "none"
+
+    @property
+    def original(self) -> str:
+        return self.source.original or self.source.name
+
+    @property
+    def has_faces(self) -> bool:
+        return self.source.mesh is not None and len(self.source.mesh.triangles) > 0
+
+    @property
+    def has_points(self) -> bool:
+        return self.collision_mesh is not None and len(self.collision_mesh.positions) > 0
+
+    @property
+    def hidden(self) -> bool:
+        return not (self.source.visible or self.source.renderable)
+
+    @property
+    def is_drawn(self) -> bool:
+        return self.has_faces and self.source.renderable and not self.is_helper
+
+    @property
+    def is_helper(self) -> bool:
+        return self.hint is not None and self.hint.helper
+
+    @cached_property
+    def passes_settings_on(self) -> bool:
+        """An instancer with no body of its own is the artist's only handle on its instances."""
+        instances = any(child.source.instancer == self.name for child in self.children)
+        return instances and not self.has_faces and self.source.rigid_body is None
+
+    @property
+    def collision_mesh(self) -> SourceMesh | None:
+        return self.source.collision_mesh or self.source.mesh
+
+
+def grow(source: Source, settings: Settings, findings: list[Finding]) -> list[Node]:
+    """A node for each object, in the Source's order."""
+    nodes = [_node(item, findings) for item in without_templates(source.objects, findings)]
+    by_name = {node.name: node for node in nodes}
+    for node in nodes:
+        node.parent = by_name.get(node.source.parent or node.source.instancer or "")
+        if node.parent is not None:
+            node.parent.children.append(node)
+
+    role_of = cache(partial(roles.collection_role, patterns=settings.roles))
+    for node in top_down(nodes):
+        _inherit(node, by_name.get(node.source.instancer or ""), role_of)
+    return nodes
+
+
+def top_down(nodes: list[Node]) -> Iterator[Node]:
+    """Every node, after its parent. A chain may be deeper than Python's stack."""
+    waiting = [node for node in reversed(nodes) if node.parent is None]
+    while waiting:
+        node = waiting.pop()
+        yield node
+        waiting.extend(reversed(node.children))
+
+
+def _node(item: SourceObject, findings: list[Finding]) -> Node:
+    frame = split(_usable_matrix(item, findings))
+    if frame.collapsed and item.mesh is not None:
+        findings.append(
+            Finding(
+                "zero-scale",
+                "warning",
+                item.name,
+                "Its scale is zero along an axis, so its mesh has no thickness there.",
+                "Give it, and each of its parents, a scale that is not zero.",
+            )
+        )
+    hint = hints.parse(item.original or item.name)
+    if hint is not None and item.mesh is None:
+        # Of all these names, only Godot's helpers mean something on an empty.
+        hint = hint if item.empty_display and hint.helper and not hint.unreal else None
+    return Node(item, frame, hint, item.game)
+
+
+def _usable_matrix(item: SourceObject, findings: list[Finding]) -> Array:
+    sound = np.abs(item.matrix[:3]) <= LARGEST
+    if sound.all():
+        return item.matrix
+    findings.append(
+        Finding(
+            "broken-transform",
+            "warning",
+            item.name,
+            "Its transform holds a value that is infinite, huge or not a number. The part that "
+            "holds it was reset.",
+            "Type in its location, rotation and scale again, and check its parents and drivers.",
+        )
+    )
+    matrix = np.eye(4)
+    matrix[:3, 3] = np.where(sound[:, 3], item.matrix[:3, 3], 0)
+    if sound[:, :3].all():
+        matrix[:3, :3] = item.matrix[:3, :3]
+    return matrix
+
+
+def _inherit(
+    node: Node, instancer: Node | None, role_of: Callable[[SourceCollection], RoleChoice]
+) -> None:
+    node.collection_role = next(filter(None, map(role_of, node.source.collections)), None)
+    if instancer is None:
+        return
+    node.collection_role = node.collection_role or instancer.collection_role
+    if instancer.passes_settings_on and (passed := stated(instancer.game)):
+        passed.pop("center_of_mass", None)  # which is in one mesh's coordinates
+        node.game = replace(node.game, **{**passed, **stated(node.game)})
+
+
+def stated(game: GameSettings) -> dict[str, Any]:
+    """The settings that the artist has changed. The radius counts only while bounds are off."""
+    changed = {name: value for name, value in vars(game).items() if value != vars(_DEFAULTS)[name]}
+    changed.pop("radius", None)
+    return changed if game.bounds else {**changed, "radius": game.radius}
