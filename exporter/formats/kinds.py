@@ -339,11 +339,11 @@ class Tagged(Kind):
 
     def __init__(self, **options: tuple[type, Record]) -> None:
         self.records = {tag: record for tag, (_, record) in options.items()}
-        self._tags = {cls: tag for tag, (cls, _) in options.items()}
+        self.classes = {tag: cls for tag, (cls, _) in options.items()}
         self._choice = Choice(tuple(options))
 
     def tag(self, value: Any) -> str:
-        return next(tag for cls, tag in self._tags.items() if isinstance(value, cls))
+        return next(tag for tag, cls in self.classes.items() if isinstance(value, cls))
 
     def write(self, value: Any, writer: Writer) -> dict[str, Any]:
         tag = self.tag(value)

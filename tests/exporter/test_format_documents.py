@@ -1,0 +1,120 @@
+"""The schema and docs/format.md say what the code does."""
+
+import dataclasses
+import json
+import re
+
+import jsonschema
+import page_reader
+import pytest
+from format_examples import CORE, DOCS, FROZEN, version_1
+
+from rigidkit.engine import Body, Collider, Material, Shape, WorldSettings
+from rigidkit.exporter import Scene, save
+from rigidkit.exporter.formats import records
+from rigidkit.exporter.formats.files import decode
+from rigidkit.exporter.formats.kinds import REQUIRED, Index, Writer
+from rigidkit.exporter.formats.schema import json_schema
+from rigidkit.exporter.scene import Placement, SceneBody
+from rigidkit.exporter.visual import Visual, VisualMaterial, VisualPart
+
+SCHEMA = json.loads((DOCS / "rigidkit.schema.json").read_text(encoding="utf-8"))
+RECORDS = {
+    "World": (records.WORLD, WorldSettings),
+    "Body": (records.BODY, Body, SceneBody),
+    "Collider": (records.COLLIDER, Collider),
+    "Material": (records.MATERIAL, Material),
+    "Mesh": (records.MESH, Visual),
+    "Part": (records.PART, VisualPart),
+    "Visual material": (records.VISUAL_MATERIAL, VisualMaterial),
+    "Placement": (records.PLACEMENT, Placement),
+}
+
+
+def field_names(*classes):
+    return {field.name for cls in classes for field in dataclasses.fields(cls) if field.compare}
+
+
+@pytest.mark.parametrize("heading", RECORDS)
+def test_every_field_of_the_scene_is_stored(heading):
+    record, *classes = RECORDS[heading]
+    keys = {"triangles" if key == "indices" else key for key in record.fields}
+    assert keys == field_names(*classes) - {"body"}
+
+
+def test_every_list_and_every_shape_is_stored():
+    own = {table.key for table in records.TABLES if not table.shared}
+    assert own == field_names(Scene) - {"settings"}
+    assert set(records.SHAPE.classes.values()) == set(Shape.__args__)
+
+
+@pytest.mark.parametrize("heading", RECORDS)
+def test_the_page_gives_every_key_with_its_default(heading):
+    record = RECORDS[heading][0]
+    rows = page_reader.rows(heading)
+    assert list(rows) == list(record.fields)
+    for key, (starred, default) in rows.items():
+        field = record.fields[key]
+        assert starred == (field.core or field.default is REQUIRED), key
+        if field.default is REQUIRED:
+            assert not default, key
+        else:
+            kind = records.MATERIAL if isinstance(field.kind, Index) else field.kind
+            assert json.loads(default) == kind.write(field.default, Writer()), key
+
+
+def test_the_page_gives_every_list_and_every_shape():
+    assert page_reader.rows("Top level").keys() == SCHEMA["properties"].keys()
+    for tag, record in records.SHAPE.records.items():
+        keys = ", ".join(f"`{key}`" for key in record.fields)
+        assert f"| `{tag}` | {keys} |" in page_reader.section("Shape")
+
+
+def test_the_pages_example_loads():
+    example = re.search(r"```json\n(.*?)```", page_reader.PAGE, re.DOTALL)[1]
+    assert decode(example.encode()).bodies[0].body.mass == 20
+
+
+def test_a_loader_written_from_the_page_reads_both_forms(tmp_path):
+    for suffix in (".rk.json", ".rkb"):
+        save(version_1(), tmp_path / f"a{suffix}")
+    top = page_reader.read(tmp_path / "a.rkb")
+    assert top == page_reader.read(tmp_path / "a.rk.json")
+    for read, entry in zip(top["bodies"], version_1().bodies, strict=True):
+        for key in field_names(Body) - {"colliders"}:
+            assert read[key] == json.loads(json.dumps(getattr(entry.body, key))), key
+    cart = top["bodies"][0]
+    assert cart["colliders"][1]["shape"] == {"type": "cylinder", "radius": 0.3, "height": 0.1}
+    assert cart["colliders"][1]["material"]["friction"] == 0.9
+    assert len(cart["colliders"][5]["shape"]["mesh"]["indices"]) == 4 * 3
+    assert cart["visual"]["positions"] == version_1().bodies[0].visual.positions.ravel().tolist()
+    assert cart["visual"]["parts"][0]["material"]["name"] == "Brass"
+    assert cart["properties"]["mixed"] == [1, ["a"]]
+    assert top["markers"][0]["properties"] == {"team": 2}
+
+
+def test_the_published_schema_follows_the_tables():
+    remake = "python -m rigidkit.exporter.formats.schema > docs/rigidkit.schema.json"
+    assert json_schema() == SCHEMA, f"run: {remake}"
+    jsonschema.Draft202012Validator.check_schema(SCHEMA)
+
+
+@pytest.mark.parametrize("text", [CORE, (FROZEN / "version_1.rk.json").read_text("utf-8")], ids=len)
+def test_the_schema_passes_good_files(text):
+    assert list(jsonschema.Draft202012Validator(SCHEMA).iter_errors(json.loads(text))) == []
+
+
+@pytest.mark.parametrize(
+    ("good", "bad"),
+    [
+        ('"mass": 8', '"mass": -8'),
+        ('"mass"', '"mas"'),
+        ('"dynamic"', '"moving"'),
+        ("[1, 2, 3]", "[1, 2]"),
+        ('"value": 7', '"value": "7"'),
+        ('"version": 1', '"version": 2'),
+    ],
+)
+def test_the_schema_fails_bad_files(good, bad):
+    validator = jsonschema.Draft202012Validator(SCHEMA)
+    assert not validator.is_valid(json.loads(CORE.replace(good, bad)))
