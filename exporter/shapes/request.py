@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ...engine import Collider
-from ...engine.values import Array
+from ...engine.values import Array, Vector
 from ..findings import Finding
 from ..settings import Role
 
@@ -27,6 +27,7 @@ class Request:
     role: Role | None = None
     dynamic: bool = False  # moved by the simulation, and so never a triangle mesh
     speed: float = 0.0  # m/s, the most that it is expected to reach
+    up: Vector = (0.0, 0.0, 1.0)  # the world's up in the body's frame: an actor stands along it
 
 
 @dataclass(frozen=True)

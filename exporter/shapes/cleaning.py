@@ -1,0 +1,105 @@
+"""From a mesh as the artist left it to one that geometry can rely on."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ...engine.facets import area_vectors, length, weld
+from ...engine.values import Array
+from ..findings import Finding
+from .request import Surface
+from .wording import counted
+
+FARTHEST = 1e9  # m. Beyond it a coordinate is damage, and a shape could pass the engine's limits.
+FLOAT32_STEP = 2.0**-23  # relative to a coordinate
+
+
+def clean(surface: Surface, keep_loose: bool) -> tuple[Surface, list[Finding]]:
+    """`surface` at float32's precision, welded, and with only triangles that count.
+
+    Vertices that belong to no face stay if `keep_loose`, or if there are no faces at all.
+    """
+    findings = []
+    sound = finite_part(surface)
+    if lost := len(surface.points) - len(sound.points):
+        findings.append(_bad_vertices(lost))
+
+    points = sound.points.astype(np.float32).astype(np.float64)
+    kept, places = weld(points)
+    welded = len(points) - len(kept)
+    points, faces = points[kept], places[sound.triangles]
+    with_area = faces[_has_area(points[faces])]
+    # Triangles collide on both sides, so one that is merely wound the other way is a duplicate.
+    triangles = with_area[weld(np.sort(with_area, axis=1))[0]]
+    if welded or len(triangles) < len(faces):
+        degenerate, doubled = len(faces) - len(with_area), len(with_area) - len(triangles)
+        findings.append(_cleaned(welded, degenerate, doubled))
+
+    if keep_loose or not len(triangles):
+        return Surface(points, triangles), findings
+    if loose := len(points) - len(np.unique(faces)):
+        findings.append(_loose_vertices(loose))
+    return used_part(Surface(points, triangles)), findings
+
+
+def finite_part(surface: Surface) -> Surface:
+    """`surface` without its unusable vertices and their triangles."""
+    points = np.asarray(surface.points, np.float64).reshape(-1, 3)
+    triangles = np.asarray(surface.triangles, np.int64).reshape(-1, 3)
+    return _only(Surface(points, triangles), (np.abs(points) <= FARTHEST).all(axis=1))
+
+
+def used_part(surface: Surface) -> Surface:
+    """`surface` without the vertices that no triangle uses."""
+    used = np.zeros(len(surface.points), bool)
+    used[surface.triangles] = True
+    return _only(surface, used)
+
+
+def _only(surface: Surface, wanted: Array) -> Surface:
+    whole = surface.triangles[wanted[surface.triangles].all(axis=1)]
+    return Surface(surface.points[wanted], (np.cumsum(wanted, dtype=np.int64) - 1)[whole])
+
+
+def _has_area(corners: Array) -> Array:
+    """Whether each triangle is higher, over its longest edge, than rounding alone could make it."""
+    longest = length(corners - corners[:, [1, 2, 0]]).max(axis=1)
+    step = FLOAT32_STEP * np.abs(corners).max(axis=(1, 2))
+    result: Array = 2 * length(area_vectors(corners)) > step * longest
+    return result
+
+
+def _bad_vertices(count: int) -> Finding:
+    return Finding(
+        "bad-vertices",
+        "warning",
+        None,
+        f"The collider leaves out {counted(count, 'vertex', 'vertices')} whose position is not a "
+        "usable number, and the faces there.",
+        "Delete those vertices, or repair the modifier that makes them.",
+    )
+
+
+def _cleaned(welded: int, degenerate: int, doubled: int) -> Finding:
+    repairs = (
+        (welded, f"{counted(welded, 'doubled vertex', 'doubled vertices')} welded"),
+        (degenerate, f"{counted(degenerate, 'degenerate triangle')} removed"),
+        (doubled, f"{counted(doubled, 'duplicate triangle')} removed"),
+    )
+    return Finding(
+        "mesh-cleaned",
+        "note",
+        None,
+        f"For the collider, the mesh had {', '.join(text for count, text in repairs if count)}.",
+        "To clean the mesh itself, use Merge by Distance and Degenerate Dissolve.",
+    )
+
+
+def _loose_vertices(count: int) -> Finding:
+    return Finding(
+        "loose-vertices",
+        "note",
+        None,
+        f"The collider leaves out {counted(count, 'vertex', 'vertices')} that no face uses.",
+        "Use Delete Loose, or choose Convex Hull or a primitive if they should count.",
+    )

@@ -1,0 +1,130 @@
+"""A primitive as a candidate: placed over a mesh, measured against it, and made a collider."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ...engine import Box, Capsule, Collider, Cone, Cylinder, Sphere
+from ...engine.facets import length
+from ...engine.shapes import Shape
+from ...engine.values import Array, Quaternion
+from .envelope import Envelope
+
+Kind = Literal["box", "sphere", "capsule", "cylinder", "cone"]
+
+# A mesh rolls if no flat lies nearer its axis than this share of its farthest point. A prism of
+# nine sides does and one of eight does not; a ball of 80 faces does and a die of 20 does not.
+ROUND_ENOUGH = 0.93
+
+
+def _spiral(count: int) -> Array:
+    """Directions spread evenly over the sphere, by the golden angle."""
+    z = 1 - (2 * np.arange(count) + 1) / count
+    angle, radius = np.arange(count) * math.pi * (3 - math.sqrt(5)), np.sqrt(1 - z * z)
+    return np.stack([radius * np.cos(angle), radius * np.sin(angle), z], axis=1)
+
+
+DIRECTIONS = _spiral(256)
+
+
+@dataclass(frozen=True, eq=False)
+class Primitive:
+    kind: Kind
+    axes: Array  # (3, 3): its own X, Y and Z, as rows
+    center: Array  # (3,)
+    half: Array  # (3,): half of its extent along each of its axes
+
+    def support(self, directions: Array) -> Array:
+        """How far it reaches along each of the unit `directions`, (D, 3)."""
+        local = directions @ self.axes.T
+        across, along = np.hypot(local[:, 0], local[:, 1]), local[:, 2]
+        radius, _, top = self.half
+        match self.kind:
+            case "box":
+                reach = np.abs(local) @ self.half
+            case "sphere" | "capsule":
+                reach = radius + (top - radius) * np.abs(along)
+            case "cylinder":
+                reach = radius * across + top * np.abs(along)
+            case "cone":
+                reach = np.maximum(top * along, radius * across - top * along)
+        result: Array = directions @ self.center + reach
+        return result
+
+    def error(self, envelope: Envelope) -> float:
+        """The greatest distance between it and the mesh's hull.
+
+        For convex bodies that is the greatest difference in reach. It peaks sharply only over a
+        flat face, so the faces' normals are tried, beside an even spread of directions.
+        """
+        directions = np.vstack([DIRECTIONS, envelope.normals, self.axes, -self.axes])
+        return float(np.abs(self.support(directions) - envelope.support(directions)).max())
+
+    def rolls_falsely(self, envelope: Envelope) -> bool:
+        """Whether it would roll where the mesh would come to rest on a flat."""
+        if self.kind == "box":
+            return False
+        offsets, flats = envelope.extremes - self.center, envelope.normals
+        if self.kind != "sphere":
+            offsets, flats = offsets @ self.axes[:2].T, envelope.rim_normals(self.axes[2])
+        flats = np.vstack([flats, -flats])
+        nearest = float(np.min(envelope.support(flats) - flats @ self.center))
+        return nearest < ROUND_ENOUGH * float(length(offsets).max())
+
+    def collider(self, noise: float) -> Collider:
+        """The collider, with numbers that are within `noise` of round ones made round."""
+        x, y, z = (_tidy(value, noise) for value in self.center)
+        return Collider(self._shape(noise), (x, y, z), _quaternion(self.axes))
+
+    def _shape(self, noise: float) -> Shape:
+        width, depth, height = (_tidy(2 * half, noise) for half in self.half)
+        match self.kind:
+            case "box":
+                return Box((width, depth, height))
+            case "sphere":
+                return Sphere(width / 2)
+            case "capsule":
+                return Capsule(width / 2, max(_tidy(height - width, noise), 0.0))
+            case "cylinder":
+                return Cylinder(width / 2, height)
+            case "cone":
+                return Cone(width / 2, height)
+
+
+def misfits(candidates: list[Primitive], envelope: Envelope) -> list[float]:
+    """The mean distance between each candidate and the mesh's hull: what ranks them.
+
+    Half of the weight is spread evenly, which sees corners; half lies on the faces, by area.
+    """
+    directions = np.vstack([DIRECTIONS, envelope.normals])
+    areas = length(envelope.face_areas)
+    weights = np.concatenate([np.full(len(DIRECTIONS), areas.sum() / len(DIRECTIONS)), areas])
+    reach = envelope.support(directions)
+    gaps = [np.abs(candidate.support(directions) - reach) for candidate in candidates]
+    return [float(np.average(gap, weights=weights)) for gap in gaps]
+
+
+def _tidy(value: float, noise: float) -> float:
+    """The round number that `value` was before float32, or else its first eight digits."""
+    rounded = round(float(value), -math.ceil(math.log10(20 * noise)))
+    return rounded if abs(rounded - value) <= noise else float(f"{value:.8g}")
+
+
+def _quaternion(axes: Array) -> Quaternion:
+    # This is 4 q q^T, so every row is a multiple of q. The largest has the least rounding.
+    (xx, yx, zx), (xy, yy, zy), (xz, yz, zz) = axes
+    products = np.array(
+        [
+            [1 + xx - yy - zz, xy + yx, xz + zx, zy - yz],
+            [xy + yx, 1 - xx + yy - zz, yz + zy, xz - zx],
+            [xz + zx, yz + zy, 1 - xx - yy + zz, yx - xy],
+            [zy - yz, xz - zx, yx - xy, 1 + xx + yy + zz],
+        ]
+    )
+    row = products[products.diagonal().argmax()]
+    x, y, z, w = np.round(row / math.copysign(math.hypot(*row), row[3]), 9).tolist()
+    return x, y, z, w
