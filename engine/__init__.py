@@ -1,10 +1,13 @@
 """A batched rigid body engine that needs only NumPy."""
 
 from .definitions import Body, Collider, Material, WorldSettings
+from .handles import BodyHandle
 from .shapes import Box, Capsule, Cone, Cylinder, Hull, Shape, Sphere, TriangleMesh
+from .world import RayHit, World
 
 __all__ = [
     "Body",
+    "BodyHandle",
     "Box",
     "Capsule",
     "Collider",
@@ -12,8 +15,10 @@ __all__ = [
     "Cylinder",
     "Hull",
     "Material",
+    "RayHit",
     "Shape",
     "Sphere",
     "TriangleMesh",
+    "World",
     "WorldSettings",
 ]

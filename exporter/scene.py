@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from ..engine import Body, WorldSettings
+from ..engine import Body, World, WorldSettings
 from ..engine.values import IDENTITY, ORIGIN, Quaternion, Vector
 from .properties import Properties
 from .settings import Role
@@ -46,3 +46,24 @@ class Scene:
     bodies: tuple[SceneBody, ...] = ()
     scenery: tuple[Placement, ...] = ()
     markers: tuple[Placement, ...] = ()
+
+    def world(self) -> SceneWorld:
+        """A new world that holds this scene, as it starts."""
+        return SceneWorld(self)
+
+
+class SceneWorld(World):
+    """A world that also knows its scene's game properties."""
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(**vars(scene.settings))
+        for entry in scene.bodies:
+            self.add(entry.body)
+        owners: tuple[SceneBody | Placement, ...] = (*scene.bodies, *scene.scenery, *scene.markers)
+        self._properties = {owner.name: owner.properties for owner in owners}
+
+    def properties(self, name: str) -> dict[str, object]:
+        """Those of a body, a marker or scenery, as plain values. Timers have counted `time`."""
+        if name not in self._properties:
+            raise KeyError(f"nothing in the scene is named {name!r}")
+        return {key: item.at(self.time) for key, item in self._properties[name].items()}

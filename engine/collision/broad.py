@@ -1,0 +1,171 @@
+"""The broad phase: which pieces, and which triangles of meshes, are near each other.
+
+Each piece has a box with room to move in, and the pairs are all overlaps of such boxes in which a
+body is awake. Only a piece that leaves its box looks for neighbours again, so static and sleeping
+pieces cost nothing.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .. import constants
+from ..bodies import Bodies
+from ..maths import rows_where, unrotate
+from ..values import Array
+from .geometry import Geometry, Kind
+from .pairs import Pairs
+from .pieces import Pieces
+from .tree import BoxIndex, boxes_between, overlapping
+
+
+@dataclass
+class Travel:
+    """How far each of the N bodies is expected to move in this tick. Zero for those at rest."""
+
+    shift: Array  # (3, N) m: of the centre of mass
+    distance: Array  # (N,) m: the length of that
+    stray: Array  # (N,) m: how far its outline may go beyond that, in any direction
+
+    @classmethod
+    def at_rest(cls, count: int) -> Travel:
+        return cls(np.zeros((3, count)), np.zeros(count), np.zeros(count))
+
+
+class BroadPhase:
+    def __init__(self, geometry: Geometry, pieces: Pieces) -> None:
+        none = np.zeros(0, np.int64)
+        self.pairs = Pairs.untested(geometry, pieces, none, np.zeros((2, 0), np.int64), none)
+        self._parked = self.pairs  # those of sleeping bodies, which wake with their impulses
+        self._geometry = geometry
+        self._index = BoxIndex()
+        self._outdated: Array = np.zeros(0, bool)  # (P,): must look for neighbours, moved or not
+
+    def extend(self, pieces: Pieces, active: Array) -> None:
+        """Take in the pieces that were added. `active` lists those of all awake bodies."""
+        new = np.arange(len(self._outdated), len(pieces))
+        self._index.extend(pieces.boxes(self._geometry, new), active)
+        self._outdated = np.concatenate([self._outdated, np.zeros(len(new), bool)])
+        self.outdate(active)
+
+    def outdate(self, rows: Array) -> None:
+        """Have these pieces look for neighbours in the next update. They must be active."""
+        self._outdated[rows] = True
+
+    def relocate(self, pieces: Pieces, rows: Array, active: Array) -> Array:
+        """Follow pieces that jumped. Returns the bodies near where they were and where they are."""
+        before = self._index.boxes.take(rows, axis=1)
+        after = pieces.boxes(self._geometry, rows)
+        self._index.update(rows, after, active)
+        _, near = self._index.search(overlapping(np.hstack([before, after])), 2 * len(rows))
+        self.outdate(np.intersect1d(near, active))
+        return pieces.body.take(near)
+
+    def update(self, bodies: Bodies, pieces: Pieces, active: Array, travel: Travel) -> None:
+        """Bring `pairs` up to date for the tick that is about to run."""
+        body = pieces.body.take(active)
+        size = self._geometry.shapes.size.take(pieces.shape.take(active))
+        shift = travel.shift.take(body, axis=1)
+        around = travel.stray.take(body) + constants.SKIN * size
+        ahead = np.concatenate([np.minimum(shift, 0), np.minimum(-shift, 0)])
+        needed = pieces.boxes(self._geometry, active) + ahead - around
+
+        escaped = (needed < self._index.boxes.take(active, axis=1)).any(axis=0)
+        # A mesh can turn its triangles within one box.
+        escaped |= self._outdated.take(active) | pieces.are_meshes(self._geometry, active)
+        rows = rows_where(escaped)
+        if len(rows):
+            roomy = (needed + ahead - constants.BOX_ROOM * size).take(rows, axis=1)
+            movers = active.take(rows)
+            self._index.update(movers, roomy.astype(np.float32), active)
+            self._outdated[movers] = True
+            self._pair_anew(bodies, pieces, movers, travel)
+            self._outdated[movers] = False
+
+    def park(self, bodies: Bodies, pieces: Pieces) -> None:
+        """Set aside the pairs in which nothing is awake any more."""
+        busy = bodies.awake.take(pieces.body.take(self.pairs.pieces)).any(axis=0)
+        idle = self.pairs.take(rows_where(~busy))
+        woken = bodies.awake.take(pieces.body.take(self._parked.pieces)).any(axis=0)
+        self._parked = self._parked.merged(~woken & (idle.find(self._parked.key) < 0), idle)
+        self.pairs = self.pairs.take(rows_where(busy))
+
+    def _pair_anew(self, bodies: Bodies, pieces: Pieces, movers: Array, travel: Travel) -> None:
+        """Replace the pairs of the pieces `movers`, which are marked as outdated."""
+        boxes = self._index.boxes
+        query, other = self._index.search(overlapping(boxes.take(movers, axis=1)), len(movers))
+        mover = movers.take(query)
+        once = rows_where((mover < other) | ~self._outdated.take(other))
+        ends = np.array([mover.take(once), other.take(once)])
+        ends = ends.take(rows_where(_may_collide(bodies, pieces.body.take(ends))), axis=1)
+        ends = in_order(self._geometry, pieces, ends)
+
+        # A triangle that the piece only passes over can still be the one to stop it.
+        body = pieces.body.take(ends)
+        room = travel.distance.take(body).sum(axis=0) + travel.stray.take(body[0])
+        ends, triangle = with_triangles(
+            self._geometry, pieces, ends, boxes.take(ends[1], axis=1) - room
+        )
+        key = _keys(ends, triangle)
+
+        known = self.pairs.find(key)
+        keep = ~self._outdated.take(self.pairs.pieces).any(axis=0)
+        keep[known[known >= 0]] = True
+        new = rows_where(known < 0)
+        key, ends = key.take(new), ends.take(new, axis=1)
+        fresh = Pairs.untested(self._geometry, pieces, key, ends, triangle.take(new))
+        parked = self._parked.find(key)
+        if len(woken := rows_where(parked >= 0)):
+            fresh.put(woken, self._parked.take(parked.take(woken)))
+            fresh.color[woken] = 0
+        self.pairs = self.pairs.merged(keep, fresh)
+
+
+def _may_collide(bodies: Bodies, ends: Array) -> Array:
+    """(M,): whether the two bodies of each column push each other."""
+    result: Array = (ends[0] != ends[1]) & bodies.dynamic.take(ends).any(axis=0)
+    result &= ~bodies.trigger.take(ends).any(axis=0) & filters_agree(bodies, ends)
+    return result
+
+
+def filters_agree(bodies: Bodies, ends: Array) -> Array:
+    result: Array = (bodies.group.take(ends) & bodies.mask.take(ends[::-1])).all(axis=0)
+    return result
+
+
+def in_order(geometry: Geometry, pieces: Pieces, ends: Array) -> Array:
+    """The pairs, (2, M), as the narrow phase wants them: mesh first, sphere last, else by size."""
+    shape = pieces.shape.take(ends)
+    kind = geometry.shapes.kind.take(shape)
+    rank = np.where(kind == Kind.MESH, np.inf, geometry.shapes.size.take(shape))
+    rank[kind == Kind.SPHERE] = 0
+    swap = (rank[0] < rank[1]) | ((rank[0] == rank[1]) & (ends[0] > ends[1]))
+    return np.where(swap, ends[::-1], ends)
+
+
+def with_triangles(
+    geometry: Geometry, pieces: Pieces, ends: Array, boxes: Array
+) -> tuple[Array, Array]:
+    """Repeat each pair whose A is a mesh for every triangle in its box, (6, M), in the world."""
+    mesh = pieces.are_meshes(geometry, ends[0])
+    plain, rows = rows_where(~mesh), rows_where(mesh)
+    none = np.zeros(len(plain), np.int64)
+    if not len(rows):
+        return ends, none
+    piece, boxes = ends[0].take(rows), boxes.take(rows, axis=1).astype(np.float64)
+    axes = pieces.axes.take(piece, axis=2)
+    center = unrotate(axes, (boxes[:3] - boxes[3:]) / 2 - pieces.position.take(piece, axis=1))
+    half = unrotate(np.abs(axes), (boxes[:3] + boxes[3:]) / -2)
+    test = overlapping(boxes_between(center - half, center + half))
+    query, triangle = geometry.tree.search(
+        test, geometry.shapes.root.take(pieces.shape.take(piece))
+    )
+    ends = ends.take(np.concatenate([plain, rows.take(query)]), axis=1)
+    return ends, np.concatenate([none, triangle])
+
+
+def _keys(ends: Array, triangle: Array) -> Array:
+    result: Array = (ends[1] << 43) | (ends[0] << 23) | triangle
+    return result

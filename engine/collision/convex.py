@@ -1,0 +1,169 @@
+"""Any convex shape or triangle against any convex shape.
+
+A search finds the normal (search.py), each shape shows the face or edge that looks along it
+(features.py), and the overlap of those two gives the points (clipping.py).
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .. import constants
+from ..maths import cross, dot, length, padded_runs, rotate, rows_where, unit, unit_or_x, unrotate
+from ..table import put
+from ..values import Array
+from .clipping import REJECTED, best_four, clip
+from .features import Features, Views, farthest_face, features_of, triangle_normal
+from .geometry import Geometry, Kind
+from .manifolds import UNUSED, Couples, Manifolds
+from .meshes import on_inner_edge
+from .search import Closest, Search, closest_points
+
+# How well a feature must look along the normal (a cosine) to serve as the window. An edge's
+# counts for less, since it has to be given a width, which is a share of the pair's size.
+LEAST_FACING = 0.05
+EDGE_DISCOUNT = 0.3
+EDGE_WIDTH = 0.02
+
+# The search's own point is used only if it lies deeper than the clipped ones by this share of the
+# pair's size: on a face it may be anywhere, but on a rim it is the only exact one.
+SEARCH_POINT_HANDICAP = 0.01
+
+
+def convex_convex(geometry: Geometry, couples: Couples) -> Manifolds:
+    closest = closest_cores(geometry, couples)
+    rounding_a, rounding_b = (geometry.shapes.rounding.take(s) for s in (couples.a, couples.b))
+    gap = closest.gap - rounding_a - rounding_b
+    near = gap < couples.margin
+    _drop_inner_edges(geometry, couples, closest, near)
+
+    point = closest.on_b - closest.normal * rounding_b
+    manifolds = Manifolds.of_one_point(gap, closest.normal, point)
+    manifolds.gaps[0] = np.where(near, gap, UNUSED)
+    broad = rows_where(near & (geometry.shapes.kind.take(couples.b) != Kind.SPHERE))
+    if len(broad):
+        manifolds.put(broad, _between_features(geometry, couples.take(broad), closest.take(broad)))
+    return manifolds
+
+
+def closest_cores(geometry: Geometry, couples: Couples) -> Closest:
+    shapes = geometry.shapes
+    search = Search(
+        vertices_a=_vertices(geometry, couples.a, couples.triangle),
+        vertices_b=_vertices(geometry, couples.b, couples.triangle),
+        axes=couples.axes,
+        position=couples.position,
+        margin=couples.margin + shapes.rounding.take(couples.a) + shapes.rounding.take(couples.b),
+        tolerance=constants.SEARCH_TOLERANCE * couples.size,
+    )
+    return closest_points(search, _first_guess(geometry, couples))
+
+
+def _vertices(geometry: Geometry, shape: Array, triangle: Array) -> Array:
+    """(4, V, M): the vertices of each core, or of the triangle where the shape is a mesh."""
+    mesh = geometry.shapes.kind.take(shape) == Kind.MESH
+    count = np.where(mesh, 3, geometry.shapes.vertex_count.take(shape))
+    width = int(count.max())
+    indices = padded_runs(geometry.shapes.first_vertex.take(shape), count, width)
+    if mesh.any():
+        corners = geometry.triangles.corners.take(triangle, axis=1)
+        indices = np.where(mesh, corners.take(np.minimum(np.arange(width), 2), axis=0), indices)
+    return geometry.vertices.take(indices, axis=1)
+
+
+def _first_guess(geometry: Geometry, couples: Couples) -> Array:
+    """The last normal, or else that of the side of A which B's centre lies beyond.
+
+    The line between the centres would not do: it runs along a wide floor, not out of it. A
+    triangle always starts from its face, so that what sinks into a mesh leaves by the way it came.
+    """
+    guess, kind = couples.guess.copy(), geometry.shapes.kind.take(couples.a)
+    unknown = ~guess.any(axis=0)
+    if len(rows := rows_where(kind == Kind.MESH)):
+        corners = geometry.triangle_corners(couples.triangle.take(rows))
+        normal = triangle_normal(corners)
+        side = dot(normal, couples.position.take(rows, axis=1) - corners[:, 0])
+        put(guess, rows, normal * np.copysign(1.0, side))
+    if len(rows := rows_where(unknown & ((kind == Kind.HULL) | (kind == Kind.BOX)))):
+        face = farthest_face(geometry, couples.a.take(rows), couples.position.take(rows, axis=1))
+        put(guess, rows, geometry.faces.plane[:3].take(face, axis=1))
+    if len(rows := rows_where(unknown & (kind > Kind.BOX))):
+        x, y, z = center = couples.position.take(rows, axis=1)
+        radius, _, height = geometry.shapes.half.take(couples.a.take(rows), axis=1)
+        end = np.abs(z) - height > length(center[:2]) - radius
+        put(guess, rows, unit_or_x(np.array([x * ~end, y * ~end, z * end])))
+    return guess
+
+
+def _drop_inner_edges(geometry: Geometry, couples: Couples, closest: Closest, near: Array) -> None:
+    """Clear `near` for the ghosts of a mesh's inner edges, and level the normals that remain."""
+    rows = rows_where(near & (geometry.shapes.kind.take(couples.a) == Kind.MESH))
+    if not len(rows):
+        return
+    triangle, normal = couples.triangle.take(rows), closest.normal.take(rows, axis=1)
+    corners = geometry.triangle_corners(triangle)
+    wings = geometry.vertices[:3].take(geometry.triangles.wings.take(triangle, axis=1), axis=1)
+    face = triangle_normal(corners)
+    facing = dot(face, normal)
+    level = np.abs(facing) > _SNAP_COSINE
+    near[rows] = level | ~on_inner_edge(corners, wings, closest.on_a.take(rows, axis=1), normal)
+    put(closest.normal, rows, np.where(level, face * np.copysign(1.0, facing), normal))
+
+
+def _between_features(geometry: Geometry, couples: Couples, closest: Closest) -> Manifolds:
+    """Up to four points. From here on, positions are measured from B's centre."""
+    feature_a, feature_b = _facing_features(geometry, couples, closest)
+    facing_a = dot(feature_a.normal, closest.normal) * np.where(feature_a.flat, 1, EDGE_DISCOUNT)
+    facing_b = -dot(feature_b.normal, closest.normal) * np.where(feature_b.flat, 1, EDGE_DISCOUNT)
+    from_b = facing_b > facing_a + 1e-6
+    facing, side = np.maximum(facing_a, facing_b), np.where(from_b, -1.0, 1.0)
+    window, incident = _either(from_b, feature_b, feature_a), _either(from_b, feature_a, feature_b)
+    up = np.where(facing > _SNAP_COSINE, window.normal, closest.normal * side)
+    if not window.flat.all():
+        _give_width(window, couples.size)
+    frame, candidates = clip(window, incident, up, couples.size)
+    candidates[3, :, facing < LEAST_FACING] = REJECTED
+
+    handicap = SEARCH_POINT_HANDICAP * couples.size
+    found = unrotate(frame, np.where(from_b, closest.on_a, closest.on_b) - couples.position)
+    found_gap = np.where(closest.gap + handicap < candidates[3].min(axis=0), closest.gap, REJECTED)
+    extra = np.concatenate([found, found_gap[None]]).astype(np.float32)
+    candidates = np.concatenate([candidates, extra[:, None]], axis=1)
+
+    rounding_b = geometry.shapes.rounding.take(couples.b)
+    rounding = geometry.shapes.rounding.take(couples.a) + rounding_b
+    limit = couples.margin + rounding + constants.REUSE_FLAT * couples.size + handicap
+    points, gaps = best_four(candidates, limit, couples.size)
+    points[2] -= gaps * (from_b & (gaps < UNUSED)) + rounding_b * side  # on to B's surface
+    points = rotate(frame, points) + couples.position[:, None]
+    return Manifolds(closest.gap - rounding, up * side, points, gaps - rounding)
+
+
+def _facing_features(
+    geometry: Geometry, couples: Couples, closest: Closest
+) -> tuple[Features, Features]:
+    """Both features, with equally many corners, on A's axes and from B's centre."""
+    view_a = Views(couples.a, couples.triangle, closest.normal, closest.on_a, couples.position)
+    seen = np.stack([-closest.normal, closest.on_b - couples.position, -couples.position], axis=1)
+    view_b = Views(couples.b, couples.triangle, *unrotate(couples.axes, seen).transpose(1, 0, 2))
+    a, b = features_of(geometry, view_a), features_of(geometry, view_b)
+    a.corners = a.corners - couples.position[:, None]
+    b.corners, b.normal = rotate(couples.axes, b.corners), rotate(couples.axes, b.normal)
+    width = max(a.corners.shape[1], b.corners.shape[1])
+    return a.widened_to(width), b.widened_to(width)
+
+
+def _either(condition: Array, first: Features, second: Features) -> Features:
+    columns = zip(vars(first).values(), vars(second).values(), strict=True)
+    return Features(*[np.where(condition, one, other) for one, other in columns])
+
+
+def _give_width(window: Features, size: Array) -> None:
+    """Make each edge a thin rectangle, so that an edge which lies along it falls inside."""
+    along = unit(window.corners[:, 1] - window.corners[:, 0])
+    aside = cross(window.normal, along) * (EDGE_WIDTH * size * ~window.flat)
+    window.corners[:, :2] -= aside[:, None]
+    window.corners[:, 2:] += aside[:, None]
+
+
+_SNAP_COSINE = 1 - constants.FACE_SNAP**2 / 2

@@ -1,0 +1,130 @@
+"""The face or straight edge that a convex shape shows in a direction, in its own frame."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from .. import constants
+from ..maths import cross, dot, length, padded_runs, pick, rows_where, unit, unit_or_x
+from ..table import Table, put
+from ..values import Array
+from .clipping import Polygons
+from .geometry import Geometry, Kind
+
+
+@dataclass
+class Views(Table):
+    """M shapes, each seen from the shape that it touches."""
+
+    shape: Array  # (M,) a row of `Geometry.shapes`
+    triangle: Array  # (M,) which one, if it is a mesh
+    direction: Array  # (3, M): the contact's normal, out of the shape
+    point: Array  # (3, M) m: the contact, on the core
+    other: Array  # (3, M) m: the other shape's centre
+
+
+@dataclass
+class Features(Polygons):
+    flat: Array  # (M,) bool: a face. An edge from p to q has the corners p, q, q, p
+
+    def widened_to(self, width: int) -> Features:
+        corners = np.minimum(np.arange(width), self.corners.shape[1] - 1)
+        return Features(self.corners.take(corners, axis=1), self.normal, self.flat)
+
+
+def features_of(geometry: Geometry, views: Views) -> Features:
+    routine = _ROUTINE_OF_KIND.take(geometry.shapes.kind.take(views.shape))
+    present = rows_where(np.bincount(routine)).tolist()
+    if len(present) == 1:
+        return _ROUTINES[present[0]](geometry, views)
+    groups = [rows_where(routine == number) for number in present]
+    parts = [
+        _ROUTINES[n](geometry, views.take(rows)) for n, rows in zip(present, groups, strict=True)
+    ]
+    width = max(part.corners.shape[1] for part in parts)
+    joined = Features.join([part.widened_to(width) for part in parts])
+    return joined.take(np.concatenate(groups).argsort(kind="stable"))
+
+
+def farthest_face(geometry: Geometry, shape: Array, point: Array) -> Array:
+    """(M,): the face of each box or hull that `point` lies farthest in front of."""
+    count = geometry.shapes.face_count.take(shape)
+    faces = padded_runs(geometry.shapes.first_face.take(shape), count, int(count.max()))
+    planes = geometry.faces.plane.take(faces, axis=1)
+    return pick(faces, (np.einsum("ifm,im->fm", planes[:3], point) + planes[3]).argmax(axis=0))
+
+
+def triangle_normal(corners: Array) -> Array:
+    return unit(cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
+
+
+def _of_triangle(geometry: Geometry, views: Views) -> Features:
+    corners = geometry.triangle_corners(views.triangle)
+    normal = triangle_normal(corners)
+    front = dot(normal, views.direction) >= 0
+    order = np.where(front, np.array([[0], [1], [2], [2]]), np.array([[0], [2], [1], [1]]))
+    return Features(pick(corners, order), np.where(front, normal, -normal), np.ones_like(front))
+
+
+def _of_polyhedron(geometry: Geometry, views: Views) -> Features:
+    """Of the faces that hold the contact, the one that best looks along the normal.
+
+    That is the face which a point just off the contact is farthest in front of.
+    """
+    lift = 0.01 * geometry.shapes.size.take(views.shape)
+    faces = geometry.faces.take(
+        farthest_face(geometry, views.shape, views.point + views.direction * lift)
+    )
+    width = max(4, int(faces.corner_count.max()))
+    corners = padded_runs(faces.first_corner, faces.corner_count, width)
+    flat = np.ones(len(views), bool)
+    return Features(geometry.corners.take(corners, axis=1), faces.plane[:3], flat)
+
+
+def _of_revolved(geometry: Geometry, views: Views) -> Features:
+    """A capsule's axis; a cylinder's or cone's line along its side, or else its flat end."""
+    first = geometry.shapes.first_vertex.take(views.shape)
+    (_, _, low, bottom), (_, _, high, top) = (geometry.vertices.take(first + i, 1) for i in (0, 1))
+    x, y = unit_or_x(views.direction[:2])
+    p, q = np.array([x * bottom, y * bottom, low]), np.array([x * top, y * top, high])
+    along = unit(q - p)
+    normal = unit_or_x(views.direction - along * dot(along, views.direction))
+    up = views.direction[2] > 0
+    radius = np.where(up, top, bottom)
+    flat = (radius > 0) & (np.abs(views.direction[2]) > dot(normal, views.direction))
+    features = Features(np.stack([p, q, q, p], axis=1), normal, flat)
+
+    ends = rows_where(flat)
+    if len(ends):
+        features = features.widened_to(constants.RIM_CORNERS)
+        height = np.where(up, high, low).take(ends)
+        rim = _rim(views.take(ends), radius.take(ends), height)
+        put(features.corners, ends, rim.corners)
+        put(features.normal, ends, rim.normal)
+    return features
+
+
+def _rim(views: Views, radius: Array, height: Array) -> Polygons:
+    """A flat end as a polygon, with one corner where it matters most.
+
+    That is the lowest point of a rim that tilts; on a level one, the side nearest the other shape.
+    """
+    toward_other = views.other[:2] / np.maximum(length(views.other[:2]), radius)
+    toward_other[0] += 0.1  # so that the rims of a centred stack do not turn with every tremor
+    x, y = unit_or_x(views.direction[:2] + 0.003 * toward_other) * radius
+    side = np.sign(height)
+    cosine, sine = _RIM[0], _RIM[1] * side
+    level = np.broadcast_to(height, sine.shape)
+    corners = np.array([x * cosine - y * sine, y * cosine + x * sine, level])
+    return Polygons(corners, np.array([0 * side, 0 * side, side]))
+
+
+_ANGLES = np.arange(constants.RIM_CORNERS)[:, None] * (2 * np.pi / constants.RIM_CORNERS)
+_RIM = np.round([np.cos(_ANGLES), np.sin(_ANGLES)], 10)  # rounded: libraries differ in the last bit
+
+_Routine = Callable[[Geometry, Views], Features]
+_ROUTINES: tuple[_Routine, ...] = (_of_triangle, _of_polyhedron, _of_revolved)
+_ROUTINE_OF_KIND = np.array([0 if k == Kind.MESH else 1 if k <= Kind.BOX else 2 for k in Kind])

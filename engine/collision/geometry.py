@@ -1,0 +1,234 @@
+"""Every distinct shape of a world, prepared for batched collision.
+
+All convex shapes have one form. Their *core* is the hull of a few vertices, each of which may be
+the centre of a disc that lies across Z; the shape is the core, grown by a *rounding*:
+
+| shape    | vertices | discs    | rounding |
+|----------|----------|----------|----------|
+| sphere   | 1        |          | radius   |
+| capsule  | 2        |          | radius   |
+| cylinder | 2        | both     |          |
+| cone     | 2        | the base |          |
+| box      | 8        |          |          |
+| hull     | any      |          |          |
+
+Shapes differ in length, so their vertices, faces and triangles lie end to end in shared pools.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+import numpy as np
+
+from ..hull import hull_faces
+from ..maths import EYE, LAST, NEXT, cross, dot, unit
+from ..shapes import Box, Capsule, Cone, Cylinder, Hull, Shape, Sphere, TriangleMesh
+from ..table import Table, columns_of
+from ..values import ORIGIN, Array
+from .meshes import Triangles, triangles_of
+from .tree import Tree, boxes_between
+
+
+class Kind(IntEnum):
+    MESH = 0
+    HULL = 1
+    BOX = 2
+    CYLINDER = 3
+    CONE = 4
+    CAPSULE = 5
+    SPHERE = 6
+
+
+def _box_faces() -> tuple[Array, Array]:
+    """Face f of the cube from -1 to 1 looks along axis f % 3: forward if f < 3, else backward."""
+    normals = np.concatenate([EYE, -EYE], axis=1)
+    u = np.tile(EYE[:, NEXT], 2)
+    v = np.concatenate([EYE[:, LAST], -EYE[:, LAST]], axis=1)
+    corners = [normals + u + v, normals - u + v, normals - u - v, normals + u - v]
+    return normals, np.stack(corners, axis=1)
+
+
+BOX_NORMALS, BOX_CORNERS = _box_faces()  # (3, 6) and (3, 4, 6), anticlockwise from outside
+
+
+@dataclass
+class Shapes(Table):
+    """S shapes, each in a frame of its own that is centred on its bounding box."""
+
+    kind: Array  # (S,)
+    center: Array  # (3, S) m: where that frame lies in the one that the shape was given in
+    half: Array  # (3, S) m: half of the core's bounding box
+    rounding: Array  # (S,) m
+    size: Array  # (S,) m: the radius of a sphere that holds the shape
+    first_vertex: Array  # (S,)
+    vertex_count: Array
+    first_face: Array
+    face_count: Array
+    root: Array  # (S,) a mesh's first node
+
+
+@dataclass
+class Faces(Table):
+    plane: Array  # (4, F): the outward normal, and minus the distance from the shape's centre
+    first_corner: Array  # (F,)
+    corner_count: Array
+
+
+@dataclass
+class _Prepared:
+    """One shape's share of the pools, with indices that count from zero."""
+
+    kind: Kind
+    vertices: Array  # (4, V): x, y, z and the radius of the disc
+    rounding: float = 0.0
+    center: Sequence[float] = ORIGIN
+    planes: Array = field(default_factory=lambda: np.zeros((4, 0)))
+    corners: Array = field(default_factory=lambda: np.zeros((3, 0)))
+    corner_counts: Sequence[int] = ()
+    triangles: Triangles | None = None
+
+
+class Geometry:
+    """The pools. A shape is stored once, however many colliders use it."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[Shape, int] = {}
+        whole, real = np.zeros(0, np.int64), np.zeros(0)
+        self.shapes = Shapes(whole, np.zeros((3, 0)), np.zeros((3, 0)), real, real, *[whole] * 5)
+        self.vertices: Array = np.zeros((4, 0))
+        self.faces = Faces(np.zeros((4, 0)), whole, whole)
+        self.corners: Array = np.zeros((3, 0))  # of the faces, anticlockwise from outside
+        self.triangles = Triangles(np.zeros((3, 0), np.int64), np.zeros((3, 0), np.int64))
+        self.tree = Tree(np.zeros((6, 8, 0), np.float32), np.zeros((8, 0), np.int64))
+
+    def numbers_of(self, shapes: Sequence[Shape]) -> Array:
+        """Each shape's row in `self.shapes`. Those that are new are added."""
+        new = [shape for shape in dict.fromkeys(shapes) if shape not in self._numbers]
+        if new:
+            self._append([_prepare(shape) for shape in new])
+            self._numbers.update({shape: row for row, shape in enumerate(new, len(self._numbers))})
+        return np.array([self._numbers[shape] for shape in shapes], np.int64)
+
+    def triangle_corners(self, triangle: Array) -> Array:
+        """(3, 3, n): the coordinates of the three corners of each triangle."""
+        return self.vertices[:3].take(self.triangles.corners.take(triangle, axis=1), axis=1)
+
+    def _append(self, prepared: Sequence[_Prepared]) -> None:
+        vertex_count = np.array([shape.vertices.shape[1] for shape in prepared], np.int64)
+        face_count = np.array([len(shape.corner_counts) for shape in prepared], np.int64)
+        corner_count = np.array([n for shape in prepared for n in shape.corner_counts], np.int64)
+        vertices = np.concatenate([shape.vertices for shape in prepared], axis=1)
+        starts = _starts(vertex_count, 0)
+        rounding = np.array([shape.rounding for shape in prepared])
+        extents = np.abs(vertices[:3])
+        extents[:2] += vertices[3]
+        radii = np.sqrt(dot(vertices, vertices))  # a disc's centre lies on Z
+        first_vertex = starts + self.vertices.shape[1]
+        shapes = Shapes(
+            kind=np.array([shape.kind for shape in prepared], np.int64),
+            center=columns_of([shape.center for shape in prepared], 3),
+            half=np.maximum.reduceat(extents, starts, axis=1),
+            rounding=rounding,
+            size=np.maximum(np.maximum.reduceat(radii, starts) + rounding, 1e-9),
+            first_vertex=first_vertex,
+            vertex_count=vertex_count,
+            first_face=_starts(face_count, len(self.faces)),
+            face_count=face_count,
+            root=self._append_meshes(prepared, first_vertex),
+        )
+        planes = np.concatenate([shape.planes for shape in prepared], axis=1)
+        faces = Faces(planes, _starts(corner_count, self.corners.shape[1]), corner_count)
+        self.shapes = Shapes.join([self.shapes, shapes])
+        self.faces = Faces.join([self.faces, faces])
+        self.vertices = np.concatenate([self.vertices, vertices], axis=1)
+        self.corners = np.concatenate([self.corners, *[s.corners for s in prepared]], axis=1)
+
+    def _append_meshes(self, prepared: Sequence[_Prepared], first_vertex: Array) -> Array:
+        """Add each mesh's triangles and tree; returns the roots."""
+        roots = np.zeros(len(prepared), np.int64)
+        trees, triangles = [self.tree], [self.triangles]
+        node_count, triangle_count = len(self.tree), len(self.triangles)
+        for row, shape in enumerate(prepared):
+            if (own := shape.triangles) is not None:
+                corners = shape.vertices[:3].take(own.corners, axis=1)
+                boxes = boxes_between(corners.min(axis=1), corners.max(axis=1))
+                trees.append(Tree.build(boxes, triangle_count + np.arange(len(own)), node_count))
+                start = first_vertex[row]
+                triangles.append(Triangles(own.corners + start, own.wings + start))
+                roots[row] = node_count
+                node_count, triangle_count = node_count + len(trees[-1]), triangle_count + len(own)
+        if len(trees) > 1:
+            self.tree, self.triangles = Tree.join(trees), Triangles.join(triangles)
+        return roots
+
+
+def _starts(counts: Array, first: int) -> Array:
+    result: Array = first + np.cumsum(counts) - counts
+    return result
+
+
+def _prepare(shape: Shape) -> _Prepared:
+    match shape:
+        case Sphere(radius):
+            return _Prepared(Kind.SPHERE, np.zeros((4, 1)), radius)
+        case Capsule(radius, height):
+            return _Prepared(Kind.CAPSULE, _axis(height, 0, 0), radius)
+        case Cylinder(radius, height):
+            return _Prepared(Kind.CYLINDER, _axis(height, radius, radius))
+        case Cone(radius, height):
+            return _Prepared(Kind.CONE, _axis(height, radius, 0))
+        case Box(size):
+            return _prepare_box(np.array(size) / 2)
+        case Hull():
+            return _prepare_hull(shape)
+        case TriangleMesh():
+            center, points = _centered(shape.points)
+            triangles = triangles_of(points, shape.triangles)
+            return _Prepared(Kind.MESH, _without_discs(points), center=center, triangles=triangles)
+
+
+def _axis(height: float, bottom: float, top: float) -> Array:
+    return np.array([[0, 0], [0, 0], [-height / 2, height / 2], [bottom, top]], np.float64)
+
+
+def _without_discs(points: Array) -> Array:
+    return np.concatenate([points, np.zeros((1, points.shape[1]))])
+
+
+def _centered(rows: Array) -> tuple[Sequence[float], Array]:
+    points = np.ascontiguousarray(rows.T, np.float64)
+    center = (points.min(axis=1) + points.max(axis=1)) / 2
+    return center.tolist(), points - center[:, None]
+
+
+def _prepare_box(half: Array) -> _Prepared:
+    corners = (BOX_CORNERS * half[:, None, None]).transpose(0, 2, 1)
+    return _Prepared(
+        Kind.BOX,
+        _without_discs(corners[:, ::3].reshape(3, 8)),  # two opposite faces hold every vertex
+        planes=np.concatenate([BOX_NORMALS, -np.concatenate([half, half])[None]]),
+        corners=corners.reshape(3, 24),
+        corner_counts=(4,) * 6,
+    )
+
+
+def _prepare_hull(hull: Hull) -> _Prepared:
+    faces = hull_faces(hull.points, hull.triangles)
+    center, points = _centered(hull.points)
+    counts = [len(face) for face in faces]
+    starts = _starts(np.array(counts), 0)
+    corners = points.take([index for face in faces for index in face], axis=1)
+    following = points.take([index for face in faces for index in (*face[1:], face[0])], axis=1)
+    normals = unit(np.add.reduceat(cross(corners, following), starts, axis=1))  # Newell's method
+    distances = np.maximum.reduceat(dot(np.repeat(normals, counts, axis=1), corners), starts)
+    return _Prepared(
+        Kind.HULL,
+        _without_discs(points.take(np.unique(hull.triangles), axis=1)),
+        center=center,
+        planes=np.concatenate([normals, -distances[None]]),
+        corners=corners,
+        corner_counts=counts,
+    )

@@ -1,0 +1,48 @@
+"""What the narrow phase's routines are given, and what they answer."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..table import Table
+from ..values import Array
+
+POINTS = 4  # a manifold's most: enough for one face to lie steadily on another
+UNUSED = 1e15  # the gap of a point that is not there
+
+
+@dataclass
+class Couples(Table):
+    """M pairs of shapes, A and B, each pair in the frame of its A."""
+
+    a: Array  # (M,) a row of `Geometry.shapes`
+    b: Array  # (M,) likewise; never a mesh
+    triangle: Array  # (M,) which one, if A is a mesh
+    axes: Array  # (3, 3, M): B's rotation
+    position: Array  # (3, M) m: B's centre
+    margin: Array  # (M,) m: gaps beyond this are of no interest
+    size: Array  # (M,) m: of the smaller shape; tolerances are shares of it
+    guess: Array  # (3, M): the normal that the pair had last, or zero
+
+
+@dataclass
+class Manifolds(Table):
+    """Where M couples touch or may soon, in the frames of their As."""
+
+    gap: Array  # (M,) m: negative in overlap; beyond the margin it is only a lower bound
+    normal: Array  # (3, M): from A to B
+    points: Array  # (3, 4, M) m: on B's surface
+    gaps: Array  # (4, M) m: each point's gap along the normal, or UNUSED
+
+    @classmethod
+    def without_points(cls, gap: Array, normal: Array) -> Manifolds:
+        count = len(gap)
+        return cls(gap, normal, np.zeros((3, POINTS, count)), np.full((POINTS, count), UNUSED))
+
+    @classmethod
+    def of_one_point(cls, gap: Array, normal: Array, point: Array) -> Manifolds:
+        gaps = np.full((POINTS, len(gap)), UNUSED)
+        gaps[0] = gap
+        return cls(gap, normal, np.repeat(point[:, None], POINTS, axis=1), gaps)

@@ -1,0 +1,67 @@
+"""A mesh's triangles with their neighbours, and the rule that hides its inner edges."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .. import constants
+from ..maths import LAST, NEXT, TINY, cross, dot, length, rows_where
+from ..table import Table
+from ..values import Array
+
+
+@dataclass
+class Triangles(Table):
+    """T triangles, as indices of vertices. Edge i runs from corner i to the next."""
+
+    corners: Array  # (3, T)
+    wings: Array  # (3, T): the far corner of the neighbour across each edge; with none, its own
+
+
+def triangles_of(points: Array, indices: Array) -> Triangles:
+    """From `points`, (3, V), and `indices`, (T, 3). Triangles with no area are left out."""
+    corners = np.ascontiguousarray(_welded(points).take(indices).T)
+    a, b, c = points.take(corners, axis=1).transpose(1, 0, 2)
+    longest = np.maximum(dot(b - a, b - a), dot(c - a, c - a))
+    corners = corners.take(rows_where(length(cross(b - a, c - a)) > 1e-12 * longest), axis=1)
+
+    ends = corners.take(NEXT, axis=0)
+    edge = (np.minimum(corners, ends) * points.shape[1] + np.maximum(corners, ends)).ravel()
+    order = edge.argsort(kind="stable")
+    same = np.concatenate([[False], np.diff(edge.take(order)) == 0, [False]])
+    twin = rows_where(same[1:-1] & ~same[:-2] & ~same[2:])  # edges of exactly two triangles
+    left, right = order.take(twin), order.take(twin + 1)
+    wings = corners.take(LAST, axis=0).ravel()
+    wings[left], wings[right] = wings.take(right), wings.take(left)
+    return Triangles(corners, wings.reshape(3, -1))
+
+
+def _welded(points: Array) -> Array:
+    """(V,): for each point, the first that lies in the same place."""
+    order = np.lexsort(points)
+    ordered = points.take(order, axis=1)
+    new = np.concatenate([[True], (ordered[:, 1:] != ordered[:, :-1]).any(axis=0)])
+    first = np.empty(len(order), np.int64)
+    first[order] = order[new].take(np.cumsum(new) - 1)
+    return first
+
+
+def on_inner_edge(corners: Array, wings: Array, point: Array, normal: Array) -> Array:
+    """Whether contacts, each with a `point` on a triangle, are ghosts of how the mesh was cut up.
+
+    A true contact is where the whole surface comes nearest to the other shape. If the point lies
+    on an edge, and the neighbour across that edge rises from there toward the other shape, then
+    the neighbour holds the true contact, and this one would only trip what slides by.
+    """
+    edges = corners.take(NEXT, axis=1) - corners
+    offset = point[:, None] - corners
+    squared = dot(edges, edges)
+    aside = offset - edges * (dot(offset, edges) / (squared + TINY))
+    on_edge = dot(aside, aside) <= 1e-8 * squared
+    to_wing = wings - point[:, None]
+    across = to_wing - edges * (dot(to_wing, edges) / (squared + TINY))
+    rises = dot(to_wing, normal[:, None]) > constants.FACE_SNAP / 2 * length(across)
+    result: Array = (on_edge & rises).any(axis=0)
+    return result

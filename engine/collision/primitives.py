@@ -1,0 +1,129 @@
+"""The pairs of shapes that have a closed form: spheres and boxes."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .. import constants
+from ..maths import (
+    EYE,
+    LAST,
+    NEXT,
+    TINY,
+    clamp,
+    cross,
+    dot,
+    length,
+    pick,
+    rotate,
+    rows_where,
+    unit,
+    unit_or_x,
+    unrotate,
+)
+from ..table import put
+from ..values import Array
+from .clipping import Polygons, best_four, clip
+from .geometry import BOX_CORNERS, BOX_NORMALS, Geometry
+from .manifolds import Couples, Manifolds
+
+# A's faces beat B's, and faces beat edges, unless they are worse by these shares of the pair's
+# size. Otherwise rounding would choose, and the normal of a resting box would flicker.
+SECOND_FACE_HANDICAP = 1e-4
+EDGE_HANDICAP = 2e-3
+
+PARALLEL = 1e-3  # edges whose angle has a smaller squared sine give no axis of their own
+
+
+def sphere_sphere(geometry: Geometry, couples: Couples) -> Manifolds:
+    radius_a, radius_b = (geometry.shapes.rounding.take(side) for side in (couples.a, couples.b))
+    normal = unit_or_x(couples.position)
+    gap = length(couples.position) - radius_a - radius_b
+    return Manifolds.of_one_point(gap, normal, couples.position - normal * radius_b)
+
+
+def box_sphere(geometry: Geometry, couples: Couples) -> Manifolds:
+    half = geometry.shapes.half.take(couples.a, axis=1)
+    radius, center = geometry.shapes.rounding.take(couples.b), couples.position
+    offset = center - clamp(center, half)
+    distance = length(offset)
+    normal = offset / (distance + TINY)
+    inside = rows_where(distance < 1e-12)
+    if len(inside):  # the way out is through the nearest face
+        beyond = (np.abs(center) - half).take(inside, axis=1)
+        axis = EYE.take(beyond.argmax(axis=0), axis=1)
+        normal[:, inside] = np.copysign(axis, center.take(inside, axis=1))
+        distance[inside] = beyond.max(axis=0)
+    return Manifolds.of_one_point(distance - radius, normal, center - normal * radius)
+
+
+def box_box(geometry: Geometry, couples: Couples) -> Manifolds:
+    """Find the best of the 15 separating axes, then clip the two faces that look along it."""
+    half_a, half_b = (geometry.shapes.half.take(side, axis=1) for side in (couples.a, couples.b))
+    gaps = _axis_gaps(couples, half_a, half_b)
+    gap = gaps.max(axis=0).astype(np.float64)
+    manifolds = Manifolds.without_points(gap, np.zeros((3, len(gap))))
+    near = rows_where(gap < couples.margin)
+    if not len(near):
+        return manifolds
+
+    couples, gaps = couples.take(near), gaps.take(near, axis=1)
+    size = couples.size.astype(np.float32)
+    gaps[3:6] -= np.float32(SECOND_FACE_HANDICAP) * size
+    gaps[6:] -= np.float32(EDGE_HANDICAP) * size
+    normal = _axis(couples, gaps.argmax(axis=0))
+    below = _face(half_a.take(near, axis=1), normal)
+    below.corners -= couples.position[:, None]
+    above = _face(half_b.take(near, axis=1), -unrotate(couples.axes, normal)).moved(couples.axes)
+    frame, candidates = clip(below, above, normal, couples.size)
+    limit = couples.margin + constants.REUSE_FLAT * couples.size
+    points, point_gaps = best_four(candidates, limit, couples.size)
+    put(manifolds.normal, near, normal)
+    put(manifolds.points, near, rotate(frame, points) + couples.position[:, None])
+    put(manifolds.gaps, near, point_gaps)
+    return manifolds
+
+
+def _axis_gaps(couples: Couples, half_a: Array, half_b: Array) -> Array:
+    """(15, M) float32: the gap along A's axes, along B's, and along each A_i x B_j.
+
+    The terms are those of Gottschalk, Lin and Manocha, "OBBTree" (1996), section 5.
+    """
+    axes, offset, a, b = (
+        part.astype(np.float32) for part in (couples.axes, couples.position, half_a, half_b)
+    )
+    spread = np.abs(axes)
+    gaps = np.empty((15, len(couples)), np.float32)
+    gaps[:3] = np.abs(offset) - a - rotate(spread, b)
+    gaps[3:6] = np.abs(unrotate(axes, offset)) - b - unrotate(spread, a)
+
+    def across(vector: Array, matrix: Array) -> tuple[Array, Array]:
+        """Both products in the cross product of A's axis i with column j, (3, 3, M) each."""
+        return (
+            vector.take(LAST, axis=0)[:, None] * matrix.take(NEXT, axis=0),
+            vector.take(NEXT, axis=0)[:, None] * matrix.take(LAST, axis=0),
+        )
+
+    edges = np.abs(np.subtract(*across(offset, axes))) - np.add(*across(a, spread))
+    edges -= b.take(NEXT, axis=0) * spread.take(LAST, axis=1)
+    edges -= b.take(LAST, axis=0) * spread.take(NEXT, axis=1)
+    squared_sine = 1 - axes * axes
+    edges /= np.sqrt(np.maximum(squared_sine, np.float32(PARALLEL)))
+    edges -= (squared_sine < np.float32(PARALLEL)) * np.float32(1e30)
+    gaps[6:] = edges.reshape(9, -1)
+    return gaps
+
+
+def _axis(couples: Couples, number: Array) -> Array:
+    """(3, M): the axis of that number in `_axis_gaps`, pointing from A to B."""
+    of_a = EYE.take(np.where(number < 6, number % 3, number // 3 - 2), axis=1)
+    of_b = pick(couples.axes, number % 3)
+    axis = np.where(number < 3, of_a, np.where(number < 6, of_b, unit(cross(of_a, of_b))))
+    result: Array = axis * np.copysign(1.0, dot(axis, couples.position))
+    return result
+
+
+def _face(half: Array, direction: Array) -> Polygons:
+    """The face of each box that looks most nearly along `direction`."""
+    face = np.concatenate([direction, -direction]).argmax(axis=0)
+    return Polygons(BOX_CORNERS.take(face, axis=2) * half[:, None], BOX_NORMALS.take(face, axis=1))

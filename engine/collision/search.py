@@ -1,0 +1,134 @@
+"""The normal and gap of any two convex cores, apart or overlapping, by one iteration.
+
+Let D be the set of all a - b, with a in A and b in B. Along a unit direction n the cores overlap by
+depth(n) = max over D of n·x, and the normal is the n with the least depth. If that is negative, it
+is minus the distance from the origin to D, which is what GJK finds (Gilbert, Johnson and Keerthi,
+1988): keep a few points of D, find the point of their hull nearest to the origin, and sample D
+again in the direction from there to the origin.
+
+In overlap the origin lies inside D, and GJK has nothing to approach. So the target here is the
+origin's projection on the best plane so far, which never lies inside D, as in Nordby's "tootbird"
+search. Walking toward it either reaches it, which proves the normal a local best, or finds a
+better plane. Since the target is never enclosed, three points are enough, and all pairs can take
+the same steps at once.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .. import constants
+from ..maths import NEXT, TINY, dot, length, pick, rotate, rows_where, unrotate
+from ..table import Table
+from ..values import Array
+
+
+@dataclass
+class Closest(Table):
+    """For M pairs of cores, in the frames of their As."""
+
+    gap: Array  # (M,) m, along the normal
+    normal: Array  # (3, M), from A to B
+    on_a: Array  # (3, M) m: the nearest or deepest point of A
+    on_b: Array  # (3, M) m: that of B
+
+
+@dataclass
+class Search(Table):
+    """M searches under way."""
+
+    vertices_a: Array  # (4, V, M): each core's vertices with their discs, in its own frame
+    vertices_b: Array  # (4, W, M)
+    axes: Array  # (3, 3, M): B's rotation
+    position: Array  # (3, M) m: B's centre
+    margin: Array  # (M,) m: a gap that is proved wider than this needs no more work
+    tolerance: Array  # (M,) m
+
+    def sample(self, direction: Array, discs: bool) -> Array:
+        """(6, M): the point of D that lies farthest along `direction`, then A's part of it."""
+        on_a = _support(self.vertices_a, direction, discs)
+        on_b = _support(self.vertices_b, -unrotate(self.axes, direction), discs)
+        return np.concatenate([on_a - rotate(self.axes, on_b) - self.position, on_a])
+
+
+def closest_points(search: Search, guess: Array) -> Closest:
+    """Refine the unit normals `guess`. In overlap, the result is the best normal near the guess."""
+    count = len(search)
+    discs = bool(search.vertices_a[3].any() or search.vertices_b[3].any())
+    result = Closest(np.empty(count), *np.empty((3, 3, count)))
+    rows = np.arange(count)
+
+    normal, nearest = guess, search.sample(guess, discs)
+    simplex = np.repeat(nearest[:, None], 3, axis=1)  # (6, 3, M)
+    depth = dot(normal, nearest[:3])
+    target = normal * np.maximum(depth, 0)
+    for steps_left in range(constants.SEARCH_STEPS, -1, -1):
+        toward = target - nearest[:3]
+        distance = length(toward)
+        busy = (distance + np.minimum(depth, 0) > search.tolerance) & (-depth <= search.margin)
+        remaining = int(np.count_nonzero(busy)) if steps_left else 0
+        # Sorting out the finished costs about a step, so a few of them just keep going.
+        if not remaining or (len(rows) > 64 and 3 * remaining < 2 * len(rows)):
+            result.put(rows, Closest(-depth, normal, nearest[3:], nearest[3:] - nearest[:3]))
+            if not remaining:
+                break
+            keep = rows_where(busy)
+            search = search.take(keep)
+            rows, simplex, normal, depth, toward, distance, busy = (
+                part.take(keep, axis=-1)
+                for part in (rows, simplex, normal, depth, toward, distance, busy)
+            )
+        direction = np.where(busy, toward / (distance + TINY), normal)
+        point = search.sample(direction, discs)
+        along = dot(direction, point[:3])
+        normal, depth = np.where(along < depth, direction, normal), np.minimum(along, depth)
+        target = normal * np.maximum(depth, 0)
+        simplex, nearest = _nearest_with(simplex, point, target)
+    return result
+
+
+def _support(vertices: Array, direction: Array, discs: bool) -> Array:
+    """(3, M): the point of each core that lies farthest along `direction`."""
+    if not discs:
+        scores = np.einsum("ivm,im->vm", vertices[:3], direction)
+        return pick(vertices[:3], scores.argmax(axis=0))
+    across = length(direction[:2])
+    scores = np.einsum("ivm,im->vm", vertices, np.concatenate([direction, across[None]]))
+    vertex = pick(vertices, scores.argmax(axis=0))
+    vertex[:2] += direction[:2] * (vertex[3] / (across + TINY))
+    return vertex[:3]
+
+
+def _nearest_with(simplex: Array, point: Array, target: Array) -> tuple[Array, Array]:
+    """Of the three triangles that `point` makes with the simplex, the nearest to `target`.
+
+    Returns that triangle and its nearest point. Triangle i is spanned by the spokes e and f, from
+    `point` to corner i and to the next. The nearest point is point + s e + t f: the target's
+    projection if that lies inside the triangle, and else the nearest point of a spoke.
+    """
+    spokes = simplex - point[:, None]
+    e = spokes[:3]
+    ee = np.einsum("ikm,ikm->km", e, e)
+    ef = np.einsum("ikm,ikm->km", e, e.take(NEXT, axis=1))
+    eg = np.einsum("ikm,im->km", e, target - point[:3])
+    ff, fg = ee.take(NEXT, axis=0), eg.take(NEXT, axis=0)
+
+    product = ee * ff
+    determinant = product - ef * ef
+    s, t = ff * eg - ef * fg, ee * fg - ef * eg
+    inside = (np.minimum(s, t) >= 0) & (s + t <= determinant) & (determinant > 1e-13 * product)
+    scale = inside / (np.abs(determinant) + TINY * TINY)
+    s = np.where(inside, s * scale, np.minimum(np.maximum(eg / (ee + TINY), 0), 1))
+    t *= scale
+
+    gain = s * (2 * eg - s * ee - 2 * t * ef) + t * (2 * fg - t * ff)  # fall in squared distance
+    best = gain.argmax(axis=0)
+    kept = pick(simplex, _KEPT.take(best, axis=1))
+    weights = pick(np.array([s, t]), best)
+    nearest = point + np.einsum("ikm,km->im", kept - point[:, None], weights)
+    return np.concatenate([kept, point[:, None]], axis=1), nearest
+
+
+_KEPT = np.array([np.arange(3), NEXT])

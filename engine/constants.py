@@ -1,0 +1,70 @@
+"""The engine's tolerances and rates, each with its reason.
+
+Lengths that depend on scale are shares of a pair's size: the bounding radius of its smaller piece.
+The same numbers then serve dice and shipping containers.
+"""
+
+# --- Finding contacts
+
+# A pair gets contact points while it is still this far apart, plus whatever the tick's motion can
+# close. More costs solver work; less lets a body that is shoved in mid-tick start to overlap.
+SKIN = 0.02
+
+# The broad phase's boxes have this much room around a moving piece, so that a body that only
+# trembles does not search for neighbours again.
+BOX_ROOM = 0.08
+
+# A manifold is kept until its pieces have shifted this far against each other. Its gaps are still
+# measured in every tick; only the choice of points and of the normal is old.
+REUSE_FLAT = 0.005
+
+# A round piece carries an old contact point away from under itself, and would roll off it.
+REUSE_ROUND = 1e-4
+
+# The search for a pair's normal ends when its gap is known this well, or after so many steps.
+# Polyhedra need about five; a curved side halves its error in each.
+SEARCH_TOLERANCE = 1e-5
+SEARCH_STEPS = 24
+
+# A normal within this angle (rad) of a face's is taken to be the face's, which does not tremble.
+FACE_SNAP = 0.02
+
+# The rim of a cylinder or cone stands on a polygon of this many corners. One corner always points
+# down the slope, so the number does not show in rolling.
+RIM_CORNERS = 12
+
+# --- Solving them
+
+# A tick is cut into sub-steps of about this rate (Hz). A stack's stiffness grows with the square
+# of the rate but only in proportion to the sweeps, so work is spent here first.
+SUBSTEP_RATE = 480.0
+SWEEPS = 1
+
+# How much longer a step is than the one that is certain to converge (see dynamics/rows.py).
+OVER_RELAXATION = 1.3
+
+# Manifolds of one colour share no body and are solved at once. Each colour costs a round of NumPy
+# calls, so those that find no place among this many share a last, gentler round.
+COLORS = 8
+
+# Overlap up to this depth is left alone, so that resting contacts stay closed.
+SLOP = 4e-4
+
+# The share of the remaining overlap that a tick pushes out, in how many sweeps, and how fast at
+# most (m/s). The push moves bodies without giving them speed.
+PUSH_SHARE = 0.5
+PUSH_SWEEPS = 2
+PUSH_SPEED = 3.0
+
+# Slower hits (m/s) do not bounce, or a ball would never come to rest.
+BOUNCE_SPEED = 0.5
+BOUNCE_SWEEPS = 6
+
+# --- Sleep
+
+# An island sleeps when no point of it has moved faster than this (m/s) for this long (s).
+SLEEP_SPEED = 0.02
+SLEEP_TIME = 0.5
+
+# Islands are looked for this often (s), since finding them costs as much as a sub-step.
+SLEEP_INTERVAL = 0.125

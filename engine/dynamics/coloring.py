@@ -1,0 +1,57 @@
+"""Graph colouring: which manifolds can be solved at the same time.
+
+Manifolds of one colour share no dynamic body. A colour is one bit, so a body's used colours are a
+sum. Colours are kept from tick to tick: only new manifolds need work, and a resting stack is always
+solved in the same order.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .. import constants
+from ..maths import rows_where
+from ..values import Array
+
+OVERFLOW = 1 << constants.COLORS  # the colour of those that found no other; they may share bodies
+
+
+def colored(colors: Array, slots: Array, fixed_slot: int) -> Array:
+    """`colors`, (M,), with a colour for each that is zero, and lower ones where those came free.
+
+    `slots`, (2, M), gives each manifold's bodies.
+    """
+    used = _used_by(colors, slots, fixed_slot)
+    pending = rows_where((colors == 0) | (_lowest_free(used, slots) < colors))
+    if not len(pending):
+        return colors
+    colors = colors.copy()
+    colors[pending] = 0
+    used = _used_by(colors, slots, fixed_slot)
+    # In each round, every body serves the first of its manifolds (Jones and Plassmann, 1993).
+    # Shuffling them makes that a few rounds, where a chain in order would take one a link.
+    pending = pending.take((pending * 0x9E3779B1 & 0xFFFFFFFF).argsort(kind="stable"))
+    while len(pending):
+        ends, turn = slots.take(pending, axis=1), np.arange(len(pending))
+        wanted = _lowest_free(used, ends)
+        first = np.full(fixed_slot + 1, len(pending))
+        np.minimum.at(first, ends.ravel(), np.concatenate([turn, turn]))
+        served = ((first.take(ends) == turn) | (ends == fixed_slot)).all(axis=0)
+        served |= wanted == OVERFLOW
+        colors[pending[served]] = wanted[served]
+        used += _used_by(wanted * served, ends, fixed_slot)
+        pending = pending[~served]
+    return colors
+
+
+def _used_by(colors: Array, slots: Array, fixed_slot: int) -> Array:
+    bits = colors & (OVERFLOW - 1)
+    used = np.bincount(slots.ravel(), np.concatenate([bits, bits]), fixed_slot + 1)
+    used[fixed_slot] = 0
+    return used.astype(np.int64)
+
+
+def _lowest_free(used: Array, slots: Array) -> Array:
+    taken = used.take(slots[0]) | used.take(slots[1])
+    result: Array = ~taken & (taken + 1)
+    return result

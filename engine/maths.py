@@ -1,0 +1,156 @@
+"""Vector algebra on whole batches.
+
+Arrays are component-major: N vectors are (3, N), quaternions (4, N) and matrices (3, 3, N), so
+that NumPy's inner loops run along the batch. Only operations that give the same bits on every
+NumPy and processor are used: arithmetic, `sqrt`, `einsum` and sums over the first axis.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .values import Array
+
+NEXT = np.array([1, 2, 0])  # the axis after each axis
+LAST = np.array([2, 0, 1])  # and the one after that
+EYE = np.eye(3)
+TINY = 1e-30  # keeps a divisor off zero; float32 can hold it, and no real length comes near
+
+
+def dot(a: Array, b: Array) -> Array:
+    result: Array = np.einsum("i...,i...->...", a, b)
+    return result
+
+
+def length(a: Array) -> Array:
+    result: Array = np.sqrt(dot(a, a))
+    return result
+
+
+def unit(a: Array) -> Array:
+    """`a` at unit length; zero stays zero."""
+    result: Array = a / (length(a) + TINY)
+    return result
+
+
+def unit_or_x(a: Array) -> Array:
+    """`a` at unit length; where it has no direction, any will do, and X is taken."""
+    size = length(a)
+    result: Array = a / (size + TINY)
+    result[0] += size < 1e-15
+    return result
+
+
+def cross(a: Array, b: Array) -> Array:
+    first = a[1] * b[2]
+    result = np.empty((3, *first.shape), first.dtype)
+    np.subtract(first, a[2] * b[1], out=result[0])
+    np.subtract(a[2] * b[0], a[0] * b[2], out=result[1])
+    np.subtract(a[0] * b[1], a[1] * b[0], out=result[2])
+    return result
+
+
+def clamp(a: Array, limit: Array) -> Array:
+    """`a`, brought between minus and plus `limit`."""
+    result: Array = np.minimum(np.maximum(a, -limit), limit)
+    return result
+
+
+def rotate(matrix: Array, vectors: Array) -> Array:
+    """Each matrix times its vector, (3, N), or its K vectors, (3, K, N)."""
+    result: Array = np.einsum("ijn,j...n->i...n", matrix, vectors)
+    return result
+
+
+def unrotate(matrix: Array, vectors: Array) -> Array:
+    """As `rotate`, with each matrix transposed."""
+    result: Array = np.einsum("jin,j...n->i...n", matrix, vectors)
+    return result
+
+
+def pick(options: Array, choice: Array) -> Array:
+    """From (..., K, N), the option that `choice`, (N,) or (J, N), names for each column."""
+    count = options.shape[-1]
+    flat = options.reshape(*options.shape[:-2], options.shape[-2] * count)
+    return flat.take(choice * count + np.arange(count), axis=-1)
+
+
+def frame_around(normal: Array) -> Array:
+    """Right-handed axes (3, 3, N), as columns, of which the last is `normal`.
+
+    After Duff et al., "Building an Orthonormal Basis, Revisited" (2017).
+    """
+    x, y, z = normal
+    sign = np.copysign(np.ones_like(z), z)
+    scale = -1 / (sign + z)
+    shear = x * y * scale
+    return np.array(
+        [
+            [1 + sign * x * x * scale, shear, x],
+            [sign * shear, sign + y * y * scale, y],
+            [-sign * x, -y, z],
+        ]
+    )
+
+
+def _rotation_terms() -> Array:
+    """(3, 3, 16): a rotation matrix as a linear function of its quaternion's 16 products."""
+    terms = np.zeros((3, 3, 4, 4))
+    for i, j, k in zip(range(3), NEXT, LAST, strict=True):
+        terms[i, i, (i, 3, j, k), (i, 3, j, k)] = 1, 1, -1, -1
+        terms[i, j, (i, k), (j, 3)] = 2, -2
+        terms[j, i, (i, k), (j, 3)] = 2, 2
+    return terms.reshape(3, 3, 16)
+
+
+_ROTATION_TERMS = _rotation_terms()
+
+
+def matrix_of(rotation: Array) -> Array:
+    """The rotation matrices of unit quaternions."""
+    products = (rotation[:, None] * rotation).reshape(16, -1)
+    result: Array = np.einsum("ijk,kn->ijn", _ROTATION_TERMS, products)
+    return result
+
+
+def compose(second: Array, first: Array) -> Array:
+    """The quaternion product: the rotation `first`, then `second`."""
+    a, b = second[:3], first[:3]
+    vector = second[3] * b + first[3] * a + cross(a, b)
+    return np.concatenate([vector, (second[3] * first[3] - dot(a, b))[None]])
+
+
+def quaternion_of(turn: Array) -> Array:
+    """The quaternions of rotation vectors (axis times angle).
+
+    NumPy's sine differs between processors, so this sums the series for a half angle of at most
+    a quarter radian, where the error is under 1e-9, and doubles the angle as often as it takes.
+    """
+    squared = dot(turn, turn)
+    scale, doublings, greatest = 0.5, 0, squared.max(initial=0)
+    while greatest * scale * scale > 1 / 16 and doublings < 64:
+        scale, doublings = scale / 2, doublings + 1
+    x = squared * (scale * scale)
+    sine = scale * (1 - x * (1 / 6 - x * (1 / 120 - x / 5040)))  # over the whole angle
+    cosine = 1 - x * (1 / 2 - x * (1 / 24 - x / 720))
+    for _ in range(doublings):
+        sine, cosine = 2 * sine * cosine, cosine * cosine - sine * sine * squared
+    return np.concatenate([turn * sine, cosine[None]])
+
+
+def runs(first: Array, count: Array) -> Array:
+    """The ranges `first[i]` to `first[i] + count[i]`, end to end."""
+    offsets: Array = np.repeat(first - (np.cumsum(count) - count), count)
+    offsets += np.arange(len(offsets))
+    return offsets
+
+
+def padded_runs(first: Array, count: Array, width: int) -> Array:
+    """The same ranges as columns of a (width, N) array, each padded with its last member."""
+    result: Array = first + np.minimum(np.arange(width)[:, None], count - 1)
+    return result
+
+
+def rows_where(condition: Array) -> Array:
+    """`np.flatnonzero` for one axis, at a third of the cost of the call."""
+    return condition.nonzero()[0]

@@ -1,0 +1,47 @@
+"""Tables: records stored as parallel arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+
+from .values import Array
+
+
+class Table:
+    """A base for dataclasses of arrays whose last axis counts the records."""
+
+    def __len__(self) -> int:
+        return int(next(iter(vars(self).values())).shape[-1])
+
+    def take(self, rows: Array) -> Self:
+        """A new table of the records at `rows`."""
+        return type(self)(*[column.take(rows, axis=-1) for column in vars(self).values()])
+
+    def put(self, rows: Array, other: Self) -> None:
+        """Overwrite the records at `rows` with those of `other`."""
+        for column, values in zip(vars(self).values(), vars(other).values(), strict=True):
+            put(column, rows, values)
+
+    @classmethod
+    def join(cls, tables: Sequence[Self]) -> Self:
+        """The records of all `tables`, in order."""
+        columns = zip(*[vars(table).values() for table in tables], strict=True)
+        return cls(*[np.concatenate(parts, axis=-1) for parts in columns])
+
+
+def put(column: Array, rows: Array, values: Array) -> None:
+    """`column[..., rows] = values`, by a flat index, which NumPy scatters several times faster."""
+    if column.ndim == 1 or len(rows) < 64 or not column.flags.c_contiguous:
+        column[..., rows] = values
+    else:
+        starts = np.arange(0, column.size, column.shape[-1]).reshape(*column.shape[:-1], 1)
+        column.reshape(-1)[starts + rows] = values
+
+
+def columns_of(values: Sequence[object], *shape: int, dtype: type = np.float64) -> Array:
+    """Python values, each of `shape`, as one array with the records on its last axis."""
+    rows: Array = np.array(values, dtype).reshape(len(values), *shape)
+    return np.ascontiguousarray(np.moveaxis(rows, 0, -1))
