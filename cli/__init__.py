@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NoReturn
 
-from .terminal import Terminal
+from .terminal import Terminal, discard
 
 INTERRUPTED = 130  # what shells take for Ctrl+C, so that a loop around the command stops too
 
@@ -38,6 +38,10 @@ def run(argv: Sequence[str]) -> int:
     except ImportError as error:
         terminal.say(f"error: {error}. Install RigidKit again, with its dependencies.")
         return 1
+    finally:
+        if "bpy" in sys.modules and sys.argv[-len(argv) - 2 :][:1] in (["--command"], ["-c"]):
+            # Blender's version line still waits in C's buffer, and would spoil --json at exit.
+            discard(sys.stdout)
 
 
 @contextmanager

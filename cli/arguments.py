@@ -38,8 +38,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     if not argv[0].startswith("-") and argv[0] not in commands:
         parser.error(f'There is no command "{argv[0]}". {suggest(argv[0], commands)}')
     if argv[0] not in commands:
-        parser.parse_args(argv[:1])  # --help and --version end here
-        parser.error("The command comes first.")
+        parser.parse_known_args(argv[:1])  # --help and --version end here
+        parser.error(f"The command comes first: {', '.join(commands)}.")
     command = commands[argv[0]]
     options, unknown = command.parse_known_intermixed_args(argv[1:])
     if unknown and unknown[0].startswith("-"):
@@ -65,7 +65,7 @@ def _parsers() -> tuple[_Parser, dict[str, argparse.ArgumentParser]]:
     # No abbreviations: each would have to keep working when flags are added.
     parser = _Parser("rigidkit", description="Game physics from Blender files.", allow_abbrev=False)
     parser.add_argument("--version", action="version", version=f"rigidkit {__version__}")
-    group = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    group = parser.add_subparsers(title="commands", metavar="COMMAND")
     commands: dict[str, argparse.ArgumentParser] = {}
     for name, summary, add_own in (
         ("export", "write .blend files as game scenes", _add_export),

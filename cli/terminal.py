@@ -97,8 +97,12 @@ def _write(stream: TextIO | None, text: str) -> OSError | None:
         stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
         stream.flush()
     except OSError as error:
-        # Python flushes once more as it exits, and would complain: give that somewhere to go.
-        with suppress(OSError), open(os.devnull, "wb") as nowhere:
-            os.dup2(nowhere.fileno(), stream.fileno())
+        discard(stream)  # Python flushes once more as it exits, and would complain
         return error
     return None
+
+
+def discard(stream: TextIO) -> None:
+    """Send all that `stream` has not yet written, or is ever given, to nowhere."""
+    with suppress(OSError), open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())
