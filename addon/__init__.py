@@ -1,11 +1,37 @@
 """All that touches bpy."""
 
-from . import settings
+from __future__ import annotations
+
+from typing import Any
+
+import bpy
+
+from . import operators, panels, settings
+
+_CLASSES: tuple[Any, ...] = (*operators.CLASSES, *panels.CLASSES)
+_commands: list[Any] = []  # the handle of `--command rigidkit`, while it is registered
 
 
 def register() -> None:
+    """Registering twice does no harm."""
     settings.register()
+    if _commands:
+        return
+    for cls in _CLASSES:
+        bpy.utils.register_class(cls)
+    utils: Any = bpy.utils  # the stubs say that this returns nothing
+    _commands.append(utils.register_cli_command("rigidkit", _run_command))
 
 
 def unregister() -> None:
+    if _commands:
+        bpy.utils.unregister_cli_command(_commands.pop())
+        for cls in reversed(_CLASSES):
+            bpy.utils.unregister_class(cls)
     settings.unregister()
+
+
+def _run_command(argv: list[str]) -> int:
+    from .. import cli
+
+    return cli.run(argv)

@@ -30,7 +30,7 @@ def check_header(path: Path) -> None:
             start = file.read(_BLOCK_HEADER)
     except FileNotFoundError:
         message, remedy = "The file does not exist.", "Check the path."
-        raise RigidKitError("file-missing", message, remedy, path=str(path)) from None
+        raise RigidKitError("file-unreadable", message, remedy, path=str(path)) from None
     except OSError as error:
         message = f"The file cannot be read: {error.strerror}."
         remedy = "Check that it is a file, and that you may read it."

@@ -60,7 +60,7 @@ def _open(path: Path) -> list[Finding]:
 
 @contextmanager
 def _watching_load() -> Iterator[list[bool]]:
-    """Gives a list that is empty until a file has loaded: Blender also raises after some that do."""
+    """A list that is empty until a file has loaded. Blender also raises after some that do."""
     loaded: list[bool] = []
 
     def on_load(*_: Any) -> None:

@@ -196,6 +196,7 @@ class RigidKitSceneSettings(bpy.types.PropertyGroup):
         "Simulation steps per second",
         default=Settings.tick_rate,
         min=1.0,
+        max=10000.0,
         soft_max=480.0,
         step=100,
         precision=0,
@@ -204,7 +205,7 @@ class RigidKitSceneSettings(bpy.types.PropertyGroup):
         StringProperty,
         "Folder",
         "Where Export writes. A leading // stands for the folder of the .blend",
-        default="//export",
+        default="//",
         subtype="DIR_PATH",
         options=_RELATIVE,
     )

@@ -11,13 +11,14 @@ import bpy
 from ...exporter.findings import Finding
 from ...exporter.source import SourceMesh, SourceObject
 from . import modifiers
+from .editing import is_being_edited, stand_in, stand_ins
 from .layout import Layout
 from .libraries import check_libraries
 from .meshes import MeshReader
-from .objects import ObjectReader, is_being_edited
+from .objects import ObjectReader
 from .omissions import object_findings
 from .scatter import Scattered, read_scattered
-from .stage import Switches, staged, stand_in, stand_ins
+from .stage import Switches, staged
 
 
 @dataclass(frozen=True)
@@ -39,9 +40,9 @@ def evaluate(layout: Layout, names: Mapping[Any, str], findings: list[Finding]) 
                 evaluated = obj.evaluated_get(depsgraph)
                 objects[obj] = reader.read(evaluated)
                 findings.extend(object_findings(evaluated, names[obj]))
-                if is_being_edited(obj):
-                    copies[obj] = stand_in(evaluated)
 
+        for obj in filter(is_being_edited, objects):
+            copies[obj] = stand_in(obj, objects[obj].matrix)
         passes = _Passes(layout, reader.meshes, shown, copies)
         for obj, mesh in passes.meshes({obj: shown.get(obj, []) for obj in copies}).items():
             objects[obj] = replace(objects[obj], mesh=mesh)

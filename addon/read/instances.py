@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -13,12 +12,11 @@ import numpy as np
 from ...engine.values import Array
 from ...exporter.findings import Finding
 from ...exporter.source import SourceObject
+from ..units import metres_per_unit
 from .evaluate import Evaluation
 from .layout import Layout, Members, Membership, collection_members, instanced_collection
-from .properties import renamed
 from .scatter import Path, Scattered
 from .text import UniqueNames, name_of
-from .units import metres_per_unit
 
 _DEEPEST = 8  # levels of collection instances, as in Blender
 
@@ -76,7 +74,7 @@ class _Placer:
                 renderable=source.renderable and membership.renderable,
             )
             if host:
-                item = _instance(item, names[source.name], host, names)
+                item = _instance(item, names[source.name], host)
             self._place_collection(obj, item, around)
             self._place_scattered(self._scattered.get(obj, []), frame, item)
             self.placed.append(item if _renders_itself(obj) else replace(item, renderable=False))
@@ -110,28 +108,26 @@ class _Placer:
                 bare = SourceObject(
                     "", frame @ item.matrix, mesh=item.mesh, materials=item.materials
                 )
-                self.placed.append(
-                    _instance(bare, self._names.take(f"{host.name}/Instance"), host, {})
-                )
+                self.placed.append(_instance(bare, self._names.take(f"{host.name}/Instance"), host))
                 continue
             host, source = self._host(item.path[:-1], hosts), self._scattered_source(item.source)
             name = self._names.take(f"{host.name}/{source.name}")
             siblings = names.setdefault(item.path[:-1], {})
             siblings[source.name] = name
             source = replace(source, matrix=frame @ item.matrix)
-            hosts[item.path] = _instance(replace(source, parent=None), name, host, {})
+            hosts[item.path] = _instance(replace(source, parent=None), name, host)
             taken.append((source, name, host, siblings))
         # Only now are all names known: a child may come before its parent.
         for source, name, host, siblings in taken:
             parent = siblings.get(source.parent or "")
-            self.placed.append(_instance(replace(source, parent=parent), name, host, siblings))
+            self.placed.append(_instance(replace(source, parent=parent), name, host))
 
     def _host(self, path: Path, hosts: dict[Any, SourceObject]) -> SourceObject:
         """The instance at `path`, or else an empty that holds together what is there."""
         if path not in hosts:
             outer = self._host(path[:-1], hosts)
             name = self._names.take(f"{outer.name}/{path[-1]}")
-            hosts[path] = _instance(SourceObject("", outer.matrix), name, outer, {})
+            hosts[path] = _instance(SourceObject("", outer.matrix), name, outer)
             self.placed.append(hosts[path])
         return hosts[path]
 
@@ -152,9 +148,7 @@ class _Placer:
         return {obj: entry for one in used for obj, entry in collection_members(one).items()}
 
 
-def _instance(
-    source: SourceObject, name: str, host: SourceObject, siblings: Mapping[str, str]
-) -> SourceObject:
+def _instance(source: SourceObject, name: str, host: SourceObject) -> SourceObject:
     return replace(
         source,
         name=name,
@@ -165,8 +159,6 @@ def _instance(
         visible=source.visible and host.visible,
         renderable=source.renderable and host.renderable,
         keyframed=source.keyframed or host.keyframed,
-        properties=renamed(source.properties, siblings),
-        addon_properties=renamed(source.addon_properties, siblings),
     )
 
 

@@ -21,6 +21,7 @@ _KNOWN = {
         r"arm_(rb_|soft_body_|traitlist|propertylist|proxy_|tilesheet|lod)\w*"
         r"|arm_(cached|export|mobile|spawn|visible|instanced|animation_enabled|sorting_index)"
         r"|(my_)?(clip)?traitlist(_index)?"
+        r"|game_export|geometry_cached|soft_body_margin|edit_tracks_prop"
     ),
     "Blender for Unreal Engine": (
         r"bfu_\w+|ExportEnum|computedStaticMeshLightMapRes|(use)?socketcustomName"
@@ -38,18 +39,9 @@ _KNOWN = {
 }
 _KNOWN_NAME = re.compile("|".join(_KNOWN.values()))
 
-# Early Armory used everyday words, which are its own only beside its list of traits.
-_EARLY_ARMORY_SIGN = "my_traitlist"
-_EARLY_ARMORY = frozenset(
-    {
-        "spawn",
-        "game_export",
-        "game_visible",
-        "geometry_cached",
-        "soft_body_margin",
-        "edit_tracks_prop",
-    }
-)
+# Early Armory used everyday words, which are its own only beside another of its properties.
+_ARMORY_SIGN = re.compile(_KNOWN["Armory"])
+_EARLY_ARMORY = frozenset({"spawn", "game_visible"})
 
 
 def registered_names() -> frozenset[str]:
@@ -62,7 +54,7 @@ def registered_names() -> frozenset[str]:
 
 def leftover_names(values: Mapping[str, Any], registered: frozenset[str]) -> set[str]:
     names = {name for name in values if name in registered or _KNOWN_NAME.fullmatch(name)}
-    if _EARLY_ARMORY_SIGN in values:
+    if any(map(_ARMORY_SIGN.fullmatch, names)):
         names |= _EARLY_ARMORY & values.keys()
     # An add-on's group appears, empty, as soon as its panel is drawn. No panel lets one be typed.
     names.update(name for name, value in values.items() if is_group(value) and not len(value))

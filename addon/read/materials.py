@@ -8,8 +8,8 @@ from typing import Any
 import bpy
 
 from ...exporter.visual import VisualMaterial
+from ..units import decimal
 from .text import name_of
-from .units import decimal
 
 
 class MaterialReader:

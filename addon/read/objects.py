@@ -10,14 +10,15 @@ import numpy as np
 from ...engine.values import Array
 from ...exporter.findings import Finding
 from ...exporter.source import SourceObject
+from ..units import decimal, metres_per_unit
 from . import modifiers
 from .animation import Keyframes, animated_paths
+from .editing import is_being_edited
 from .layout import Layout
 from .materials import MaterialReader
 from .meshes import MeshReader
 from .physics import read_game_settings, read_rigid_body
 from .properties import PropertyReader
-from .units import decimal, metres_per_unit
 
 
 class ObjectReader:
@@ -60,10 +61,6 @@ class ObjectReader:
 
 def matrix_array(matrix: Any) -> Array:
     return np.array(matrix, np.float64)
-
-
-def is_being_edited(obj: Any) -> bool:
-    return bool(obj.type == "MESH" and obj.data.is_editmode)
 
 
 def _is_disabled(evaluated: Any) -> bool:

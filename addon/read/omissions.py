@@ -9,13 +9,14 @@ from typing import Any
 
 import bpy
 
+from ...exporter.assembly.roles import collection_role
 from ...exporter.findings import Finding
 from ...exporter.source import SourceObject
+from ..units import decimal, metres_per_unit
 from . import modifiers
 from .layout import Layout
-from .physics import read_collection, read_game_settings
+from .physics import read_game_settings
 from .text import is_damaged, listed, name_of
-from .units import decimal, metres_per_unit
 
 _NO_SURFACE = {
     "CURVES": "hair curves",
@@ -79,15 +80,12 @@ def scene_findings(layout: Layout, objects: Sequence[SourceObject]) -> Iterator[
 
 
 def _has_physics(layout: Layout) -> bool:
-    if any(
-        obj.rigid_body or read_game_settings(obj, 1).role not in (None, "none")
-        for obj in layout.objects()
-    ):
-        return True
-    return any(
-        read_collection(one).role not in (None, "none")
-        for one in layout.scene.collection.children_recursive
-    )
+    """By rigid bodies, the panel's roles and the usual collection names."""
+    objects = layout.objects()
+    around = {one for member in layout.members.values() for one in member.collections}
+    roles = {collection_role(collection, {}) for collection in around}
+    roles.update(read_game_settings(obj, 1).role for obj in objects)
+    return bool(roles - {None, "none"}) or any(obj.rigid_body for obj in objects)
 
 
 def _simulation_findings(obj: Any, name: str) -> Iterator[Finding]:

@@ -8,8 +8,8 @@ from typing import Any
 from ...engine.values import ORIGIN, Vector
 from ...exporter.settings import Layer
 from ...exporter.source import GameSettings, RigidBody, SourceCollection
+from ..units import decimal, metres_per_unit, scaled, scaled_vector
 from .text import name_of
-from .units import decimal, metres_per_unit, scaled, scaled_vector
 
 _DEFAULT_GRAVITY = (0.0, 0.0, -9.81)
 _LENGTH_METRICS = ("small", "large", "fast", "tolerance")

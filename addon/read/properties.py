@@ -30,7 +30,7 @@ class PropertyReader:
 
     def of_object(self, evaluated: Any) -> tuple[Properties, Properties]:
         """The artist's properties and the add-ons', each in the order of their names."""
-        values = _items(evaluated)
+        values = custom_values(evaluated)
         leftovers = leftover_names(values, self._registered)
         for key, value in _system_items(evaluated).items():
             if key not in values:
@@ -55,23 +55,7 @@ class PropertyReader:
         return own, addons
 
 
-def renamed(properties: Properties, names: Mapping[str, str]) -> Properties:
-    """`properties`, with references to the objects in `names` pointing at their new names."""
-    return {key: _renamed(value, names) for key, value in properties.items()}
-
-
-def _renamed(item: Property, names: Mapping[str, str]) -> Property:
-    value = item.value
-    if isinstance(value, Reference) and value.kind == "object":
-        return Property("reference", Reference("object", names.get(value.name, value.name)))
-    if isinstance(value, tuple):
-        return Property("array", tuple(_renamed(part, names) for part in value))
-    if isinstance(value, Mapping):
-        return Property("group", renamed(value, names))
-    return item
-
-
-def _items(group: Any) -> dict[str, Any]:
+def custom_values(group: Any) -> dict[str, Any]:
     """Like `dict(group.items())`, which fails as a whole on one key that is not UTF-8."""
     keys, unique, items = iter(group.keys()), UniqueNames(), {}
     for value in group.values():
@@ -86,7 +70,7 @@ def _items(group: Any) -> dict[str, Any]:
 def _system_items(obj: Any) -> dict[str, Any]:
     """Where Blender 5 keeps add-ons' settings."""
     group = obj.bl_system_properties_get() if bpy.app.version >= (5, 0) else None
-    return _items(group) if group else {}
+    return custom_values(group) if group else {}
 
 
 class _Converter:
@@ -140,7 +124,7 @@ class _Converter:
             self._report(Finding("property-too-deep", "warning", self._owner, message, remedy))
             return Property("group", {}) if is_group(value) else Property("array", ())
         if is_group(value):
-            items = _items(value)
+            items = custom_values(value)
             return Property(
                 "group",
                 {key: self.convert(f"{path}.{key}", items[key], depth) for key in sorted(items)},

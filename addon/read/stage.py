@@ -53,38 +53,6 @@ def staged(
         bpy.data.scenes.remove(stage)
 
 
-@contextmanager
-def stand_ins() -> Iterator[dict[Object, Object]]:
-    """A table for `stand_in`'s results, which are deleted on the way out."""
-    table: dict[Object, Object] = {}
-    try:
-        yield table
-    finally:
-        for obj in table.values():
-            mesh: Any = obj.data
-            bpy.data.objects.remove(obj)
-            bpy.data.meshes.remove(mesh)
-
-
-def stand_in(evaluated: Object) -> Object:
-    """A copy in Object Mode of an object whose mesh is being edited, edits included.
-
-    Edit Mode skips modifiers, Decimate among them. Copying the evaluated object rather than the
-    original keeps the copy out of the rigid body world.
-    """
-    import bmesh  # in the bpy wheel it exists only once bpy is imported
-
-    original: Any = evaluated.original
-    mesh = original.data.copy()
-    edits = bmesh.from_edit_mesh(original.data).copy()
-    edits.to_mesh(mesh)
-    edits.free()
-    copy: Any = evaluated.copy()
-    copy.data = mesh
-    result: Object = copy
-    return result
-
-
 def _copy_context(scene: Scene, stage: Scene) -> None:
     """What drivers and geometry nodes may ask of the active scene."""
     stage.render.fps, stage.render.fps_base = scene.render.fps, scene.render.fps_base

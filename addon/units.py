@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 from bpy.types import Scene
 
-from ...engine.values import Vector
+from ..engine.values import Vector
 
 
 @lru_cache(maxsize=4096)

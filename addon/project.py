@@ -1,0 +1,58 @@
+"""The settings that lie beneath the scene's: the defaults, under rigidkit.toml."""
+
+from __future__ import annotations
+
+import time
+from functools import lru_cache
+from typing import Any
+
+import bpy
+
+from ..exporter.findings import RigidKitError
+from ..exporter.pipeline import settings_for
+from ..exporter.settings import Settings
+from ..exporter.source import Source
+from .units import metres_per_unit
+
+# The settings that a scene may overrule, in the panel's order, with their units in rigidkit.toml.
+UNITS = {
+    "auto": "",
+    "keep_addon_properties": "",
+    "tick_rate": "Hz",
+    "small": "m",
+    "large": "m",
+    "fast": "m/s",
+    "tolerance": "m",
+    "max_parts": "",
+    "max_hull_vertices": "",
+}
+
+
+def project_settings() -> Settings:
+    """Panels redraw at every move of the mouse, so the disk is asked once a second at most."""
+    return _settings(bpy.data.filepath, int(time.monotonic()))
+
+
+def inherited(name: str) -> Any:
+    """One of them, by the name that it has in the scene's settings."""
+    settings = project_settings()
+    return getattr(settings if hasattr(settings, name) else settings.metrics, name)
+
+
+def toggle_override(scene: Any, name: str) -> None:
+    """Let the scene state a setting, starting from the value in force, or stop stating it."""
+    settings = scene.rigidkit
+    if settings.is_property_set(name):
+        settings.property_unset(name)
+        return
+    value = getattr(settings, name) if inherited(name) is None else inherited(name)
+    in_metres = UNITS[name] in ("m", "m/s")
+    setattr(settings, name, value / metres_per_unit(scene) if in_metres else value)
+
+
+@lru_cache(maxsize=1)
+def _settings(path: str, _second: int) -> Settings:
+    try:
+        return settings_for(Source(path=path))
+    except RigidKitError:  # Export reports it; a panel must still draw
+        return Settings()
