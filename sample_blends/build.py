@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -46,15 +47,14 @@ def main() -> None:
         sys.exit(f"This is bpy {bpy.app.version_string}: run with `uv run --with 'bpy==4.2.*'`.")
     arguments.output.mkdir(parents=True, exist_ok=True)
     rigidkit.register()
-    try:
-        for name, build in SAMPLES.items():
-            bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-            build()
-            save(arguments.output / f"{name}.blend")
-            if arguments.pictures:
-                render(arguments.pictures / f"{name}.jpg")
-    finally:
-        rigidkit.unregister()  # the wheel crashes at exit while an operator is registered
+    for name, build in SAMPLES.items():
+        bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+        build()
+        save(arguments.output / f"{name}.blend")
+        if arguments.pictures:
+            render(arguments.pictures / f"{name}.jpg")
+    sys.stdout.flush()
+    os._exit(0)  # the 4.2 wheel crashes in Python's own shutdown once an add-on has been loaded
 
 
 if __name__ == "__main__":

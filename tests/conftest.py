@@ -1,6 +1,9 @@
 """Fixtures for the whole suite."""
 
+import atexit
 import importlib.util
+import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -22,6 +25,18 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.skip(reason="there is no bpy wheel for this Python"))
 
 
+def pytest_sessionfinish(session):
+    """The bpy 4.x wheels can crash as Python shuts down, which would hide the tests' status."""
+
+    def leave():
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(session.exitstatus)
+
+    if "bpy" in sys.modules:
+        atexit.register(leave)
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of real files and references beside the checkout."""
@@ -39,8 +54,6 @@ def _blender():
 
     rigidkit.register()
     yield bpy
-    # The 4.x wheels crash at exit while a driver is loaded or an operator is registered.
-    bpy.ops.wm.read_factory_settings(use_empty=True)
     rigidkit.unregister()
 
 

@@ -160,5 +160,6 @@ def _player(goal: Any) -> None:
     player["play_time"] = 0.0
     player.rigidkit.timers.add().name = "play_time"
     player.rigidkit.actor = True
+    player.rigidkit.use_density, player.rigidkit.density = True, 120
     bpy.context.view_layer.objects.active = player
     player.select_set(True)

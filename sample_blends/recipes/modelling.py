@@ -124,7 +124,10 @@ class Model:
 
     def mesh(self) -> Any:
         mesh = bpy.data.meshes.new(self._name)
-        mesh.from_pydata(self._points, [], self._faces)
+        points = [point.to_tuple(5) for point in self._points]  # so that pieces share corners
+        welded = {point: index for index, point in enumerate(dict.fromkeys(points))}
+        faces = [[welded[points[index]] for index in face] for face in self._faces]
+        mesh.from_pydata(list(welded), [], faces)
         slots = list(dict.fromkeys(self._colours))
         for colour in slots:
             mesh.materials.append(material(colour))

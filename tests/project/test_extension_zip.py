@@ -81,7 +81,8 @@ def test_blenders_own_builder_packs_the_same_files(archive, extension_tool, tmp_
     # A copy of the project's own files, since a checkout may hold anything else beside them.
     source = tmp_path / "source"
     source.mkdir()
-    for name in (*SHIPPED, "benchmarks", "docs", "sample_blends", "tests", "tools", "README.md"):
+    folders = ("benchmarks", "docs", "sample_blends", "tests", "tools", ".ci")
+    for name in (*SHIPPED, *folders, "__main__.py", "README.md", "py.typed", "pyproject.toml"):
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, source / name)
     python(extension_tool, "build", "--source-dir", source, "--output-dir", tmp_path, check=True)
     assert files(tmp_path / archive.name) == files(archive)

@@ -1,0 +1,121 @@
+"""The sample files: what they hold, that they export cleanly, and that they come to rest."""
+
+import re
+import subprocess
+import sys
+from functools import cache
+
+import numpy as np
+import pytest
+
+from conftest import ROOT
+from rigidkit.engine import Box, Capsule, Cone, Cylinder, Hull, Sphere, TriangleMesh
+from rigidkit.exporter.pipeline import prepare
+
+FOLDER = ROOT / "sample_blends"
+NAMES = ("level", "stack", "gallery")
+# How far each body is placed above where it must rest, in metres. All others start at rest.
+DROPS = {
+    "level": {"Ball": 0.7},
+    "stack": {},
+    "gallery": {
+        **dict.fromkeys(("Crate", "Ball", "Pill", "Barrel", "Bollard", "Gem", "Table"), 0.2),
+        "Die": 0.5,  # through the bowl's mouth, to its floor
+    },
+}
+
+pytestmark = pytest.mark.blender
+
+
+@pytest.fixture(scope="module")
+def exported(_blender):
+    from rigidkit.addon.files import read_file
+
+    return cache(lambda name, folder=FOLDER: prepare(read_file(folder / f"{name}.blend")))
+
+
+def by_name(things):
+    return {thing.name: thing for thing in things}
+
+
+def shape_types(item):
+    return [type(collider.shape) for collider in item.body.colliders]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_sample_is_small_opens_in_4_2_and_names_no_folder(name):
+    zstandard = pytest.importorskip("zstandard", reason="it comes with the bpy wheel")
+    path = FOLDER / f"{name}.blend"
+    with path.open("rb") as file:
+        content = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True).read()
+    assert path.stat().st_size < 300_000
+    assert content.startswith(b"BLENDER-v402")
+    # A string that starts with one slash; two stand for the file's own folder.
+    assert re.findall(rb"(?<![ -~])/[A-Za-z]{3,}(?:/[ -~]*)?\0", content) == []
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_sample_exports_with_no_warning(exported, name):
+    scene, findings = exported(name)
+    assert len(scene.bodies) > 15
+    assert [finding for finding in findings if finding.severity != "note"] == []
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_sample_comes_to_rest_where_it_should(exported, name):
+    world = exported(name)[0].world()
+    world.step(5)
+    moving = [body for body in world.bodies if body.definition.motion == "dynamic"]
+    assert set(DROPS[name]) <= {body.name for body in moving}
+    for body in moving:
+        expected = np.subtract(body.definition.position, (0, 0, DROPS[name].get(body.name, 0)))
+        assert body.position == pytest.approx(expected, abs=0.03), body.name
+    assert [body.name for body in moving if not body.asleep] == []
+
+
+def test_the_level_shows_each_role_and_each_type_of_property(exported):
+    scene, _ = exported("level")
+    bodies = by_name(scene.bodies)
+    roles = {"Island": "terrain", "Crate": "prop", "Player": "actor", "Coin": "collectible"}
+    assert {name: bodies[name].role for name in roles} == roles
+    assert shape_types(bodies["Player"]) == [Capsule]
+    assert shape_types(bodies["Island"]) == shape_types(bodies["Gate"]) == [TriangleMesh]
+    assert bodies["Exit"].body.trigger and bodies["Coin"].body.trigger
+    assert [marker.name for marker in scene.markers] == ["Spawn"]
+    types = sorted(value.type for value in bodies["Player"].properties.values())
+    assert types == ["array", "bool", "float", "group", "int", "reference", "string", "timer"]
+
+
+def test_the_menhirs_collider_is_decimated(exported):
+    (collider,) = by_name(exported("level")[0].bodies)["Menhir"].body.colliders
+    assert len(collider.shape.triangles) == 0.3 * 1280
+
+
+def test_the_gallery_shows_every_shape(exported):
+    bodies = by_name(exported("gallery")[0].bodies)
+    expected = {
+        "Crate": [Box],
+        "Ball": [Sphere],
+        "Pill": [Capsule],
+        "Barrel": [Cylinder],
+        "Bollard": [Cone],
+        "Gem": [Hull],
+        "Bowl": [TriangleMesh],
+        "Table": [Box] * 5,
+    }
+    assert {name: shape_types(bodies[name]) for name in expected} == expected
+
+
+def test_the_files_are_what_the_script_builds(bpy, exported, tmp_path):
+    if bpy.app.version[:2] != (4, 2):
+        pytest.skip("the samples are built with bpy 4.2")
+    subprocess.run([sys.executable, FOLDER / "build.py", "-o", tmp_path], check=True, timeout=120)
+    for name in NAMES:
+        built, stored = exported(name, tmp_path)[0], exported(name)[0]
+        assert list(by_name(built.scenery)) == list(by_name(stored.scenery))
+        for new, old in zip(built.bodies, stored.bodies, strict=True):
+            assert (new.name, new.properties) == (old.name, old.properties)
+            assert shape_types(new) == shape_types(old)
+            # Not to the bit: sines differ in their last place between machines.
+            assert new.body.position == pytest.approx(old.body.position, abs=1e-5)
+            assert new.body.mass == pytest.approx(old.body.mass, rel=1e-3)
