@@ -11,8 +11,7 @@ from ...exporter.settings import Role
 from ..project import project_settings
 from ..read.leftovers import leftover_names, registered_names
 from ..read.physics import read_collection
-from ..read.properties import custom_values
-from ..read.text import is_damaged, name_of
+from ..read.text import custom_values, is_damaged, name_of
 from ..settings import GROUP
 from .base import SidePanel, optional, paragraph
 

@@ -66,12 +66,9 @@ class _Placer:
         for obj, membership in members.items():
             source = self._objects[obj]
             item = replace(
-                source,
+                _within(source, membership),
                 matrix=frame @ source.matrix,
                 parent=names.get(source.parent or ""),
-                collections=membership.collections,
-                visible=source.visible and membership.visible,
-                renderable=source.renderable and membership.renderable,
             )
             if host:
                 item = _instance(item, names[source.name], host)
@@ -137,7 +134,7 @@ class _Placer:
         if member is None:
             collections = self._layout.members.get(obj, Membership()).collections
             return replace(source, collections=collections, visible=True, renderable=True)
-        return replace(source, collections=member.collections)
+        return _within(source, member)
 
     @cached_property
     def _in_used_collections(self) -> Members:
@@ -145,7 +142,20 @@ class _Placer:
             subset=list(bpy.data.collections), value_types={"NODETREE", "OBJECT", "PARTICLE"}
         )
         used = [collection for collection in bpy.data.collections if users[collection]]
-        return {obj: entry for one in used for obj, entry in collection_members(one).items()}
+        return {
+            obj: entry
+            for one in used
+            for obj, entry in collection_members(one, unhidden=True).items()
+        }
+
+
+def _within(source: SourceObject, membership: Membership) -> SourceObject:
+    return replace(
+        source,
+        collections=membership.collections,
+        visible=source.visible and membership.visible,
+        renderable=source.renderable and membership.renderable,
+    )
 
 
 def _instance(source: SourceObject, name: str, host: SourceObject) -> SourceObject:

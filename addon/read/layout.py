@@ -64,9 +64,11 @@ def instanced_collection(obj: Any) -> Any:
     return obj.instance_collection if obj.instance_type == "COLLECTION" else None
 
 
-def collection_members(collection: Any) -> Members:
+def collection_members(collection: Any, *, unhidden: bool = False) -> Members:
+    """With `unhidden`, only the collections inside `collection` can hide an object."""
+    top = Membership().inside(collection)
     paths: dict[Any, list[Membership]] = {}
-    pending = [(collection, Membership().inside(collection))]
+    pending = [(collection, Membership(top.collections) if unhidden else top)]
     for current, membership in pending:  # grows as it goes
         for obj in current.objects:
             paths.setdefault(obj, []).append(membership)

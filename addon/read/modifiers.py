@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from bpy.types import Object
 
+from .stand_ins import is_being_edited
 from .text import name_of
 
 _PHYSICS = re.compile(r"physics(\.\d+)?", re.IGNORECASE)
@@ -26,23 +27,29 @@ def is_simulation(modifier: Any) -> bool:
     return modifier.type in _SIMULATIONS
 
 
-def uses_base_mesh(obj: Object) -> bool:
-    return obj.rigid_body is not None and obj.rigid_body.mesh_source == "BASE"
+def is_simulated(obj: Object) -> bool:
+    return any(modifier.show_viewport and is_simulation(modifier) for modifier in obj.modifiers)
 
 
-def for_visual(obj: Object) -> list[bool]:
-    return [
-        modifier.show_viewport and not is_simulation(modifier) and not is_physics_decimate(modifier)
-        for modifier in obj.modifiers
+def variants(obj: Object) -> tuple[list[bool] | None, list[bool] | None]:
+    """Which modifiers are on for the visual, and which for the collider.
+
+    The first is None where the object as it stands is the visual, and the second where the
+    visual is the collider.
+    """
+    stack = list(obj.modifiers)
+    shown = [modifier.show_viewport for modifier in stack]
+    decimates = [is_physics_decimate(modifier) for modifier in stack]
+    visual = [
+        on and not decimate and not is_simulation(modifier)
+        for modifier, on, decimate in zip(stack, shown, decimates, strict=True)
     ]
-
-
-def for_collider(obj: Object) -> list[bool]:
-    base = uses_base_mesh(obj)
-    return [
-        is_physics_decimate(modifier) or (shown and not base)
-        for modifier, shown in zip(obj.modifiers, for_visual(obj), strict=True)
+    base = obj.rigid_body is not None and obj.rigid_body.mesh_source == "BASE"
+    collider = [
+        decimate or (on and not base) for on, decimate in zip(visual, decimates, strict=True)
     ]
+    as_it_stands = visual == shown and not is_being_edited(obj.original)
+    return None if as_it_stands else visual, None if collider == visual else collider
 
 
 def deformation(obj: Object) -> Literal["cloth", "soft body", "skin"] | None:

@@ -13,7 +13,6 @@ from ...exporter.source import SourceObject
 from ..units import decimal, metres_per_unit
 from . import modifiers
 from .animation import Keyframes, animated_paths
-from .editing import is_being_edited
 from .layout import Layout
 from .materials import MaterialReader
 from .meshes import MeshReader
@@ -33,7 +32,7 @@ class ObjectReader:
         self._properties = PropertyReader(names, findings)
         self._keyframes = Keyframes()
 
-    def read(self, evaluated: Any) -> SourceObject:
+    def read(self, evaluated: Any, *, with_mesh: bool) -> SourceObject:
         """Whatever can be animated comes from the evaluated copy, which is at the start frame."""
         obj, body = evaluated.original, evaluated.rigid_body
         in_world = obj in self._layout.in_world
@@ -43,7 +42,7 @@ class ObjectReader:
             name=self._names[obj],
             matrix=matrix_array(evaluated.matrix_world),
             parent=self._names.get(obj.parent),
-            mesh=None if is_being_edited(obj) else self.meshes.of_object(evaluated),
+            mesh=self.meshes.of_object(evaluated) if with_mesh else None,
             materials=self.materials.of_object(evaluated),
             visible=not _is_disabled(evaluated),
             renderable=not evaluated.hide_render,

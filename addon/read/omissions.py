@@ -89,6 +89,17 @@ def _has_physics(layout: Layout) -> bool:
 
 
 def _simulation_findings(obj: Any, name: str) -> Iterator[Finding]:
+    others = (
+        one for one in obj.modifiers if one.show_viewport and not modifiers.is_simulation(one)
+    )
+    if modifiers.is_simulated(obj) and any(
+        one.type in ("NODES", "PARTICLE_SYSTEM") for one in others
+    ):
+        message = "The object has a simulation, so any instances that it scatters are not exported."
+        remedy = (
+            "Turn the simulation's modifier off in the viewport, or scatter from another object."
+        )
+        yield Finding("simulation-not-exported", "warning", name, message, remedy)
     for modifier in filter(modifiers.is_simulation, obj.modifiers):
         if modifier.type in ("CLOTH", "SOFT_BODY"):
             kind = "Cloth" if modifier.type == "CLOTH" else "Soft body"

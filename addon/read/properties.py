@@ -14,7 +14,7 @@ from ...exporter.properties import Properties, Property, Reference
 from ..settings import GROUP
 from .leftovers import is_group, leftover_names, registered_names
 from .physics import read_timers
-from .text import UniqueNames, is_damaged, name_of, repaired
+from .text import custom_values, is_damaged, name_of, repaired
 
 _DEEPEST = 32  # levels of nesting; many JSON parsers stop at 64, and each level here takes two
 _LARGEST = float(np.finfo(np.float32).max)  # stays finite in a game that reads single precision
@@ -53,18 +53,6 @@ class PropertyReader:
             if key in timers and own[key].type in ("float", "int"):
                 own[key] = Property("timer", float(own[key].at(0)))  # type: ignore[arg-type]
         return own, addons
-
-
-def custom_values(group: Any) -> dict[str, Any]:
-    """Like `dict(group.items())`, which fails as a whole on one key that is not UTF-8."""
-    keys, unique, items = iter(group.keys()), UniqueNames(), {}
-    for value in group.values():
-        try:
-            key = next(keys)
-        except UnicodeDecodeError as error:
-            key = error.object.decode("utf-8", "replace")
-        items[unique.take(key)] = value
-    return items
 
 
 def _system_items(obj: Any) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,7 +29,9 @@ class Scattered:
     materials: tuple[VisualMaterial | None, ...] = ()
 
 
-def read_scattered(depsgraph: Any, reader: ObjectReader) -> dict[Any, list[Scattered]]:
+def read_scattered(
+    depsgraph: Any, reader: ObjectReader, simulated: Container[Any]
+) -> dict[Any, list[Scattered]]:
     """The instances of each object that has any, nested ones too, but for collection instances."""
     found: dict[Any, list[Scattered]] = {}
     sources: dict[tuple[Any, Path], Any] = {}
@@ -36,7 +39,7 @@ def read_scattered(depsgraph: Any, reader: ObjectReader) -> dict[Any, list[Scatt
         if not instance.is_instance:
             continue
         instancer, evaluated = instance.parent.original, instance.object
-        if instanced_collection(instancer):
+        if instanced_collection(instancer) or instancer in simulated:
             continue
         path = tuple(number for number in reversed(instance.persistent_id) if number != _UNUSED)
         owner, matrix = evaluated.original, matrix_array(instance.matrix_world)

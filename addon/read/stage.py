@@ -5,20 +5,20 @@ Blender's habits keep it from leaving a trace:
 
 - `Scene.frame_set` evaluates a dependency graph without making it the active one, and only the
   active one writes poses, animated values and caches back to the file's own data.
-- `foreach_set` changes a flag without telling any graph, so no cache goes out of date.
+- `foreach_set` on a list of `bpy.data` tells no graph, so no cache goes out of date.
 - A graph evaluates copies, so the flags can be put back as soon as it has run.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import bpy
 from bpy.types import Collection, Depsgraph, Object, Scene
 
-Switches = Mapping[Object, Sequence[bool]]  # for each of an object's modifiers, whether it is on
+from .text import custom_values, is_damaged
 
 _HANDLERS = (
     "frame_change_pre",
@@ -31,9 +31,12 @@ _NAME = ".RigidKit"
 
 @contextmanager
 def staged(
-    scene: Scene, collections: Iterable[Collection], objects: Iterable[Object], switches: Switches
+    scene: Scene,
+    collections: Iterable[Collection],
+    objects: Iterable[Object],
+    hidden: Container[Object],
 ) -> Iterator[Depsgraph]:
-    """The given objects, hidden or not, evaluated at `scene`'s start frame."""
+    """The given objects at `scene`'s start frame. Of all objects, only `hidden` are so there."""
     stage = bpy.data.scenes.new(_NAME)
     try:
         _copy_context(scene, stage)
@@ -43,10 +46,8 @@ def staged(
             stage.collection.objects.link(obj)
         with ExitStack() as undo:
             _mute_handlers(undo)
-            for blocks in (bpy.data.objects, bpy.data.collections):
-                _switch(undo, blocks, "hide_viewport", [False] * len(blocks))
-            for obj, flags in switches.items():
-                _switch(undo, obj.modifiers, "show_viewport", flags)
+            _hide(undo, bpy.data.objects, hidden)
+            _hide(undo, bpy.data.collections, ())
             stage.frame_set(scene.frame_start)
         yield stage.view_layers[0].depsgraph
     finally:
@@ -58,20 +59,17 @@ def _copy_context(scene: Scene, stage: Scene) -> None:
     stage.render.fps, stage.render.fps_base = scene.render.fps, scene.render.fps_base
     stage.frame_start, stage.frame_end = scene.frame_start, scene.frame_end
     stage.camera = scene.camera
-    try:
-        numbers = [(key, value) for key, value in scene.items() if isinstance(value, (int, float))]
-    except UnicodeDecodeError:  # no driver can spell such a key
-        numbers = []
-    for key, value in numbers:
-        stage[key] = value
+    for key, value in custom_values(scene).items():
+        if isinstance(value, (int, float)) and not is_damaged(key):
+            stage[key] = value
 
 
-def _switch(undo: ExitStack, items: Any, flag: str, values: Sequence[bool]) -> None:
-    before = [False] * len(items)
-    items.foreach_get(flag, before)
-    if before != list(values):
-        undo.callback(items.foreach_set, flag, before)
-        items.foreach_set(flag, values)
+def _hide(undo: ExitStack, blocks: Any, hidden: Container[Any]) -> None:
+    before, wanted = [False] * len(blocks), [block in hidden for block in blocks]
+    blocks.foreach_get("hide_viewport", before)
+    if before != wanted:
+        undo.callback(blocks.foreach_set, "hide_viewport", before)
+        blocks.foreach_set("hide_viewport", wanted)
 
 
 def _mute_handlers(undo: ExitStack) -> None:

@@ -19,6 +19,18 @@ def repaired(text: str) -> str:
     return text.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
 
 
+def custom_values(group: Any) -> dict[str, Any]:
+    """Like `dict(group.items())`, which crashes Blender on a key that is not UTF-8."""
+    keys, unique, items = iter(group.keys()), UniqueNames(), {}
+    for value in group.values():
+        try:
+            key = next(keys)
+        except UnicodeDecodeError as error:
+            key = error.object.decode("utf-8", "replace")
+        items[unique.take(key)] = value
+    return items
+
+
 def is_damaged(text: str) -> bool:
     return "\N{REPLACEMENT CHARACTER}" in text
 

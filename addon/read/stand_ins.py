@@ -1,0 +1,118 @@
+"""Temporary objects that show what an object would be with other modifiers on.
+
+Switching a modifier on the object itself, even for a moment, puts the file's caches out of date.
+An object in Edit Mode needs a stand-in too: its edits have not yet reached its mesh, and some
+modifiers, Decimate among them, are skipped there.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import bpy
+
+_NAME = ".RigidKit"
+
+# These hold bindings or curves that Python cannot copy from one modifier to another.
+_UNCOPYABLE = frozenset(
+    {"HOOK", "MESH_DEFORM", "SURFACE_DEFORM", "LAPLACIANDEFORM", "CORRECTIVE_SMOOTH", "MULTIRES"}
+    | {"WARP", "VERTEX_WEIGHT_EDIT", "VERTEX_WEIGHT_PROXIMITY", "UV_PROJECT"}
+)
+# These leave the mesh as it is, and adding one would make data-blocks or caches.
+_INERT = frozenset({"PARTICLE_SYSTEM", "COLLISION"})
+
+
+def is_being_edited(obj: Any) -> bool:
+    return bool(obj.type == "MESH" and obj.data.is_editmode)
+
+
+class StandIns:
+    """A context, at whose end all that it made is deleted."""
+
+    def __init__(self) -> None:
+        self._made: list[Any] = []
+
+    def __enter__(self) -> StandIns:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._made:
+            bpy.data.batch_remove(self._made)
+
+    def follower_of(self, obj: Any) -> Any:
+        """An empty that has Blender work out the pose of `obj`, but unlike a child not its mesh."""
+        empty = self._keep(bpy.data.objects.new(_NAME, None))
+        empty.constraints.new("COPY_TRANSFORMS").target = obj
+        return empty
+
+    def like(self, evaluated: Any, switches: Sequence[bool]) -> Any:
+        """The object in Object Mode, with each modifier on or off as `switches` says."""
+        obj = evaluated.original
+        data = self._edited_mesh(obj.data) if is_being_edited(obj) else obj.data
+        wanted = [one for one, on in zip(evaluated.modifiers, switches, strict=True) if on]
+        # The copy of a rigid body joins the world, and puts an unbaked cache out of date.
+        if (obj.rigid_body or obj.rigid_body_constraint) and all(map(_is_copyable, wanted)):
+            return self._rebuilt(evaluated, data, wanted)
+        copy = self._keep(obj.copy())
+        if data != obj.data:
+            copy.data = data
+        for modifier, on in zip(copy.modifiers, switches, strict=True):
+            modifier.show_viewport = on
+        return copy
+
+    def _rebuilt(self, evaluated: Any, data: Any, modifiers: list[Any]) -> Any:
+        copy = self._keep(bpy.data.objects.new(_NAME, data))
+        copy.matrix_world = evaluated.matrix_world
+        copy.show_only_shape_key = evaluated.show_only_shape_key
+        if evaluated.show_only_shape_key:
+            copy.active_shape_key_index = evaluated.active_shape_key_index
+        for modifier in modifiers:
+            if modifier.type not in _INERT:
+                twin = copy.modifiers.new("", modifier.type)
+                _copy_settings(modifier, twin)
+                twin.show_viewport = True
+        return copy
+
+    def _edited_mesh(self, mesh: Any) -> Any:
+        import bmesh  # in the bpy wheel it exists only once bpy is imported
+
+        copy = self._keep(mesh.copy())
+        edits = bmesh.from_edit_mesh(mesh).copy()
+        edits.to_mesh(copy)
+        edits.free()
+        return copy
+
+    def _keep(self, block: Any) -> Any:
+        self._made.append(block)
+        return block
+
+
+def _is_copyable(modifier: Any) -> bool:
+    custom_profile = modifier.type == "BEVEL" and modifier.profile_type == "CUSTOM"
+    return modifier.type not in _UNCOPYABLE and not custom_profile
+
+
+def _copy_settings(source: Any, target: Any) -> None:
+    for field in source.bl_rna.properties:
+        name = field.identifier
+        if not field.is_readonly:
+            value = _original(getattr(source, name))
+            # Some settings are other views of one value, and some do not apply beside others.
+            if value != getattr(target, name):
+                with suppress(TypeError, AttributeError):
+                    setattr(target, name, value)
+    for field in source.bl_rna.properties:
+        if field.is_readonly and field.type == "POINTER" and field.identifier != "rna_type":
+            inner, twin = getattr(source, field.identifier), getattr(target, field.identifier)
+            if inner and twin and not isinstance(inner, bpy.types.ID):
+                _copy_settings(inner, twin)
+    if isinstance(source, bpy.types.NodesModifier):
+        with suppress(TypeError):  # later versions keep the inputs among the settings above
+            for key in source.keys():  # noqa: SIM118 (a modifier cannot be iterated)
+                target[key] = _original(source[key])
+
+
+def _original(value: Any) -> Any:
+    return value.original if isinstance(value, bpy.types.ID) else value

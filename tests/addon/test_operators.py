@@ -1,0 +1,96 @@
+"""The operators and registration, with no window."""
+
+import json
+
+import pytest
+import staging as s
+
+import rigidkit
+
+pytestmark = pytest.mark.usefixtures("bpy")
+
+
+def test_export_writes_beside_the_file_and_leaves_it_alone(bpy, tmp_path):
+    s.body(s.cube("Crate", location=(0, 0, 2)), mass=3)
+    (tmp_path / "rigidkit.toml").write_text("[world]\ntick_rate = 90\n")
+    path = s.save(tmp_path / "my.level.blend")
+    before = path.read_bytes()
+    assert bpy.ops.rigidkit.export() == {"FINISHED"}
+    document = json.loads((tmp_path / "my.level.rk.json").read_text())
+    (crate,) = document["bodies"]
+    assert (crate["name"], crate["mass"], crate["position"]) == ("Crate", 3, [0, 0, 2])
+    assert document["world"]["tick_rate"] == 90
+    assert (tmp_path / "my.level.rkb").is_file()
+    assert (path.read_bytes(), bpy.context.scene.is_property_set("rigidkit")) == (before, False)
+
+
+@pytest.mark.parametrize("folder", ["//out/game", "//out\\game\\", "out/game", "{}/out/game"])
+def test_the_folder_and_the_formats(bpy, tmp_path, folder):
+    s.body(s.cube())
+    settings = bpy.context.scene.rigidkit
+    settings.export_folder, settings.export_formats = folder.format(tmp_path), {"BINARY"}
+    s.save(tmp_path / "level.blend")
+    bpy.ops.rigidkit.export()
+    assert [one.name for one in (tmp_path / "out/game").iterdir()] == ["level.rkb"]
+
+
+def test_an_unsaved_file_needs_a_folder(bpy, tmp_path):
+    s.body(s.cube())
+    with pytest.raises(RuntimeError, match="has not been saved"):
+        bpy.ops.rigidkit.export()
+    bpy.context.scene.rigidkit.export_folder = str(tmp_path)
+    bpy.ops.rigidkit.export()
+    assert (tmp_path / "untitled.rkb").is_file()
+
+
+@pytest.mark.parametrize("fault", ["format", "folder", "toml"])
+def test_an_error_is_one_message_and_stays_for_the_panel(bpy, tmp_path, fault):
+    from rigidkit.addon.exporting import last_outcome
+
+    s.body(s.cube())
+    s.save(tmp_path / "level.blend")
+    if fault == "format":
+        bpy.context.scene.rigidkit.export_formats = set()
+    elif fault == "folder":
+        bpy.context.scene.rigidkit.export_folder = "//level.blend/inside"
+    else:
+        (tmp_path / "rigidkit.toml").write_text("[metrics]\nsmal = 1\n")
+    with pytest.raises(RuntimeError) as caught:  # how Blender hands a report to a script
+        bpy.ops.rigidkit.export()
+    (finding,) = last_outcome(bpy.context.scene).findings
+    assert finding.message in str(caught.value) and "Traceback" not in str(caught.value)
+    assert not list(tmp_path.glob("*.rk*"))
+    s.start_over()
+    assert last_outcome(bpy.context.scene) is None
+
+
+def test_toggling_a_timer(bpy):
+    obj = bpy.context.view_layer.objects.active = s.cube()
+    obj["clock"], obj["word"] = 1.0, "text"
+    for expected in ("timer", "float"):
+        bpy.ops.rigidkit.toggle_timer(name="clock")
+        assert s.read().objects[0].properties["clock"].type == expected
+    with pytest.raises(RuntimeError, match="no float property 'word'"):
+        bpy.ops.rigidkit.toggle_timer(name="word")
+
+
+def test_an_override_starts_from_the_projects_value(bpy, tmp_path):
+    (tmp_path / "rigidkit.toml").write_text("[metrics]\nsmall = 0.25\n[export]\nauto = true\n")
+    bpy.context.scene.unit_settings.scale_length = 0.01
+    s.save(tmp_path / "level.blend")
+    for name in ("small", "auto", "tolerance", "large", "large"):
+        bpy.ops.rigidkit.toggle_override(name=name)
+    layer = s.read().settings
+    assert (layer.metrics, layer.auto) == ({"small": 0.25, "tolerance": 0.02}, True)
+
+
+def test_settings_outlast_disabling_the_addon(bpy):
+    obj = s.cube()
+    obj.rigidkit.role = "PROP"
+    rigidkit.unregister()
+    try:
+        assert not hasattr(obj, "rigidkit") and not hasattr(bpy.types, "RIGIDKIT_PT_export")
+    finally:
+        rigidkit.register()
+    rigidkit.register()
+    assert obj.rigidkit.role == "PROP"

@@ -1,0 +1,180 @@
+"""Rigid bodies, RigidKit's settings, units, and what the reader reports."""
+
+import pytest
+import staging as s
+from pytest import approx
+
+from rigidkit.exporter.settings import Layer
+from rigidkit.exporter.source import GameSettings, RigidBody, SourceCollection
+
+pytestmark = pytest.mark.usefixtures("bpy")
+
+
+def bits(*indices, size=32):
+    return [index in indices for index in range(size)]
+
+
+def assign(owner, **values):
+    for name, value in values.items():
+        setattr(owner, name, value)
+
+
+def test_defaults_are_the_sources():
+    s.body(s.cube("Untouched"))
+    s.cube("Touched").rigidkit.ghost = False
+    source = s.read()
+    assert [one.game for one in source.objects] == [GameSettings()] * 2
+    assert source.objects[1].rigid_body == RigidBody()
+    assert (source.settings, source.gravity, source.findings) == (Layer(), (0, 0, -9.81), ())
+
+
+def test_every_rigid_body_setting():
+    obj = s.body(s.cube(lock_location=(True, False, False), lock_rotation=(False, True, True)))
+    assign(obj.rigid_body, enabled=False, kinematic=True, collision_shape="CONE", mass=2.3)
+    assign(obj.rigid_body, friction=0.7, restitution=0.3, linear_damping=0.2, angular_damping=0.6)
+    assign(obj.rigid_body, collision_collections=bits(1, 19, size=20), use_deactivation=True)
+    assign(obj.rigid_body, deactivate_linear_velocity=0.1, deactivate_angular_velocity=0.9)
+    assign(obj.rigid_body, use_start_deactivated=True, use_margin=True, collision_margin=0.01)
+    s.body(s.cube("Floor"), type="PASSIVE", use_start_deactivated=True)
+    cube, floor = s.read().objects
+    assert cube.rigid_body == RigidBody(
+        True, False, True, "cone", 2.3, 0.7, 0.3, 0.2, 0.6, 0x80002, (0.1, 0.9), True, 0.01, True
+    )
+    assert (cube.lock_location, cube.lock_rotation) == ((True, False, False), (False, True, True))
+    assert floor.rigid_body == RigidBody(active=False)
+
+
+def test_all_eight_shapes(bpy):
+    for item in bpy.types.RigidBodyObject.bl_rna.properties["collision_shape"].enum_items:
+        s.body(s.cube(item.identifier), collision_shape=item.identifier)
+    shapes = [one.rigid_body.shape for one in s.read().objects]
+    assert shapes == ["box", "capsule", "compound", "cone", "hull", "cylinder", "mesh", "sphere"]
+
+
+def test_a_body_outside_the_world(bpy):
+    s.body(s.cube())
+    bpy.context.scene.rigidbody_world.collection = None
+    assert s.read().objects[0].rigid_body == RigidBody(in_world=False)
+
+
+def test_every_game_setting_survives_saving(tmp_path):
+    game = s.cube(into=s.collection("Loot")).rigidkit
+    game.id_data.users_collection[0].rigidkit.role = "COLLECTIBLE"
+    assign(game, role="NONE", body_type="DYNAMIC", actor=True, ghost=True, never_sleeps=True)
+    assign(game, use_bounds=False, radius=0.4, use_density=True, density=700.5)
+    assign(game, velocity=(1, 2, 3), angular_velocity=(4, 5, 6))
+    assign(game, center_of_mass_mode="CUSTOM", center_of_mass=(0, 0, -0.1))
+    assign(game, use_group=True, use_mask=True, use_ray_mask=True)
+    assign(game, group=bits(31), mask=bits(0, 2), ray_mask=bits())
+    s.cube("Pivot").rigidkit.center_of_mass_mode = "ORIGIN"
+    s.reopen(tmp_path / "game.blend")
+    cube, pivot = s.read().objects
+    assert cube.game == GameSettings(
+        *("none", "dynamic", True, True, True, False, 0.4, 700.5),
+        *((1, 2, 3), (4, 5, 6), (0, 0, -0.1), 0x80000000, 5, 0),
+    )
+    assert cube.collections == (SourceCollection("Loot", "collectible"),)
+    assert pivot.game.center_of_mass == (0, 0, 0)
+
+
+def test_the_numbers_that_files_store(bpy):
+    def numbers(owner, name):
+        return {item.identifier: item.value for item in owner.bl_rna.properties[name].enum_items}
+
+    game, roles = (
+        s.cube().rigidkit,
+        "AUTO NONE TERRAIN PROP ACTOR COLLECTIBLE PROJECTILE TRIGGER WATER",
+    )
+    assert numbers(game, "role") == {role: index for index, role in enumerate(roles.split())}
+    assert numbers(s.collection("Any").rigidkit, "role") == numbers(game, "role")
+    assert numbers(game, "body_type") == {"AUTO": 0, "DYNAMIC": 1, "RIGID": 2}
+    assert numbers(game, "center_of_mass_mode") == {"SHAPE": 0, "ORIGIN": 1, "CUSTOM": 2}
+    assert numbers(bpy.context.scene.rigidkit, "export_formats") == {"JSON": 1, "BINARY": 2}
+
+
+def test_every_setting_has_a_tooltip(bpy):
+    groups = (s.cube().rigidkit, s.collection("Any").rigidkit, bpy.context.scene.rigidkit)
+    fields = [field for group in groups for field in group.bl_rna.properties if field.is_runtime]
+    assert len(fields) > 30
+    assert [field.identifier for field in fields if len(field.description) < 15] == []
+
+
+def test_a_scene_value_counts_once_set_even_at_its_default(bpy, tmp_path):
+    assign(bpy.context.scene.rigidkit, small=0.5, max_parts=7, auto=False, tick_rate=120, large=9)
+    bpy.context.scene.rigidkit.property_unset("large")
+    s.reopen(tmp_path / "scene.blend")
+    assert s.read().settings == Layer({"small": 0.5, "max_parts": 7}, auto=False, tick_rate=120)
+
+
+def test_the_unit_scale(bpy):
+    scene = bpy.context.scene
+    scene.unit_settings.scale_length = 0.01
+    assign(scene.rigidkit, small=30, fast=1500, max_parts=5)
+    obj = s.body(s.cube(location=(0, 0, 200), scale=(100, 100, 100)), use_deactivation=True)
+    assign(obj.rigidkit, radius=40, velocity=(300, 0, 0), angular_velocity=(0, 0, 2))
+    source = s.read()
+    (cube,) = source.objects
+    assert (s.place(cube), s.size(cube)) == ((0, 0, 2), (1, 1, 1))
+    assert cube.game == GameSettings(radius=0.4, velocity=(3, 0, 0), angular_velocity=(0, 0, 2))
+    assert (cube.rigid_body.mass, cube.rigid_body.deactivation) == (1, (0.004, 0.5))
+    assert source.settings.metrics == {"small": 0.3, "fast": 15, "max_parts": 5}
+    assert source.gravity == (0, 0, -9.81)
+    assert s.codes(source) == [("mass-not-scaled", None)]
+    scene.gravity = (0, 0, -162)
+    assert s.read().gravity == (0, 0, -1.62)
+    scene.unit_settings.system = "NONE"
+    assert s.place(s.read().objects[0]) == (0, 0, 200)
+
+
+def test_gravity_is_what_blender_falls_by(bpy):
+    scene = bpy.context.scene
+    obj = s.body(s.cube(), linear_damping=0)
+    scene.gravity = (2, 0, -8)
+    assign(scene.rigidbody_world.effector_weights, gravity=0.5, all=0.5)
+    s.play(1, 25)  # one second
+    assert s.read().gravity == approx(tuple(2 * obj.matrix_world.translation), rel=0.01)
+    scene.use_gravity = False
+    assert s.read().gravity == (0, 0, 0)
+
+
+def test_what_is_not_exported_is_reported(bpy):
+    s.body(s.cube())
+    bpy.context.scene.rigidbody_world.time_scale = 0.5
+    bpy.context.scene.background_set = bpy.data.scenes.new("Sky")
+    bpy.ops.object.effector_add(type="WIND")
+    bpy.ops.object.empty_add()
+    bpy.ops.rigidbody.constraint_add()
+    s.add("Fog", bpy.data.volumes.new("Fog"))
+    assert set(s.codes(s.read())) == {
+        ("constraint-not-exported", "Empty"),
+        ("force-field-not-exported", "Wind"),
+        ("geometry-not-exported", "Fog"),
+        ("time-scale-ignored", None),
+        ("background-not-exported", None),
+    }
+
+
+def test_physics_in_another_scene(bpy):
+    from rigidkit.addon.read import read
+
+    s.body(s.cube())
+    menu = bpy.data.scenes.new("Menu")
+    (finding,) = read(menu).findings
+    assert (finding.code, "'Scene'" in finding.message) == ("physics-in-other-scene", True)
+    assert s.read().findings == ()
+    s.cube("Button", s.collection("Props", menu.collection))
+    assert read(menu).findings == ()
+
+
+def test_a_driver_sees_the_scenes_own_values(bpy):
+    bpy.context.scene["height"] = 4.0
+    driver = s.cube().driver_add("location", 2).driver
+    driver.expression = "height + frame"
+    variable = driver.variables.new()
+    variable.name, variable.type = "height", "CONTEXT_PROP"
+    variable.targets[0].data_path = '["height"]'
+    bpy.context.scene.frame_set(30)
+    source = s.read()
+    assert (s.place(source.objects[0]), source.findings) == ((0, 0, 5), ())
+    variable.targets[0].data_path = '["misspelt"]'
+    assert s.codes(s.read()) == [("driver-not-run", "Cube")]
