@@ -10,11 +10,12 @@ from itertools import product
 import numpy as np
 
 from ...engine import Collider, Sphere
-from ...engine.values import ORIGIN
+from ...engine.values import ORIGIN, Vector
 from ..findings import Finding
 from ..settings import Metrics, Settings
 from ..shapes import Fit, Request, deviation, fit
 from ..shapes.request import FittedType
+from ..shapes.traits import MAX_TOLERANCE, TOLERANCE_SHARE
 from ..source import SourceMesh
 from .frames import quaternion, rotation_matrix
 from .pieces import Piece, Pieces, islands, surface
@@ -118,6 +119,10 @@ class Fitter:
             # Unreal makes a hull of each loose part of a UCX mesh.
             apart = first.hint is not None and first.hint.tag == "UCX_" and len(pieces) == 1
             result = self._fit(pieces, request, apart)
+            # Which way is up matters to few fits. The rest are shared however they are turned.
+            is_flat = any(finding.code == "flat-mesh" for finding in result.findings)
+            if request.role == "actor" or (is_flat and not request.dynamic):
+                result = self._fit(pieces, replace(request, up=_up(first)), apart)
         self._findings.extend(replace(finding, object=first.name) for finding in result.findings)
         for node in nodes:
             self._check_decimation(node)
@@ -174,8 +179,15 @@ class Fitter:
         return deviation(seen, surface([decimated])), _tolerance(self._settings.metrics, diagonal)
 
 
+def _up(node: Node) -> Vector:
+    """The world's up in the node's frame, without its noise."""
+    x, y, z = node.frame.axes[2].round(6).tolist()
+    return x, y, z
+
+
 def _tolerance(metrics: Metrics, diagonal: float) -> float:
-    return min(0.02 * diagonal, 0.05) if metrics.tolerance is None else metrics.tolerance
+    default = min(TOLERANCE_SHARE * diagonal, MAX_TOLERANCE)
+    return default if metrics.tolerance is None else metrics.tolerance
 
 
 def _reason(plan: BodyPlan, fits: list[Fit]) -> str:

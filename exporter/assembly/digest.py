@@ -8,15 +8,15 @@ from dataclasses import replace
 
 from ..findings import Finding
 
-MOST_LINES = 3  # for one code
+MOST_LINES = 3  # for one code and severity
 MOST_NAMES = 8  # in the line that stands for the rest
 
 
 def digest(findings: Iterable[Finding]) -> tuple[Finding, ...]:
-    """The findings, each once and grouped by code. A code's last line names the objects left."""
-    by_code: dict[str, list[Finding]] = defaultdict(list)
+    """The findings, each once and grouped by code. Many of a kind become one that names them."""
+    by_code: dict[tuple[str, str], list[Finding]] = defaultdict(list)
     for finding in dict.fromkeys(findings):
-        by_code[finding.code].append(finding)
+        by_code[finding.code, finding.severity].append(finding)
     return tuple(line for alike in by_code.values() for line in _fold(alike))
 
 

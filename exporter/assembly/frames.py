@@ -9,7 +9,7 @@ import numpy as np
 
 from ...engine.values import Array, Quaternion, Vector
 
-# Blender holds matrices in float32, which is exact to this share of a value.
+# Blender holds matrices in float32, whose steps are at most this share of a value.
 FLOAT32_STEP = 2.0**-23
 # A few parents multiply that error. Within this share, two scales are the same scale.
 NOISE = 8 * FLOAT32_STEP
@@ -39,7 +39,7 @@ class Frame:
 
     def noise_beside(self, other: Frame) -> float:
         """Metres by which the offset between two frames is unsure: more, the farther out."""
-        return 2 * FLOAT32_STEP * max(math.hypot(*self.position), math.hypot(*other.position))
+        return FLOAT32_STEP * max(math.hypot(*self.position), math.hypot(*other.position))
 
 
 def split(matrix: Array) -> Frame:
@@ -57,7 +57,7 @@ def split(matrix: Array) -> Frame:
             axes = (left * (1, 1, -1)) @ right
         else:  # a mirror: leave the least rotation, which is the greatest trace
             axes = axes * _REVERSALS[np.argmax((_REVERSALS @ axes.diagonal()).round(5))]
-    x, y, z = (tidy(value, FLOAT32_STEP * abs(value)) for value in matrix[:3, 3].tolist())
+    x, y, z = (tidy(value, FLOAT32_STEP / 2 * abs(value)) for value in matrix[:3, 3].tolist())
     return Frame((x, y, z), axes, tidy_columns(axes.T @ linear), collapsed=flat > 0)
 
 

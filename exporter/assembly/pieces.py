@@ -35,20 +35,26 @@ class Pieces:
 
     def __init__(self) -> None:
         self._alike: dict[tuple[SourceMesh, bytes], list[Piece]] = {}
+        self._unmoved: dict[tuple[SourceMesh, bytes], Piece] = {}  # a short cut for the usual case
 
     def get(self, mesh: SourceMesh, frame: Frame, owner: Frame) -> Piece:
         """`mesh`, which `frame` places in the world, as it is seen from `owner`."""
-        linear, offset, noise = frame.residue, np.zeros(3), 0.0
         if frame is not owner:
             offset, axes = frame.pose_in(owner)
-            linear, noise = tidy_columns(axes @ linear), frame.noise_beside(owner)
+            linear = tidy_columns(axes @ frame.residue)
+            return self._known(mesh, linear, offset, frame.noise_beside(owner))
+        key = mesh, frame.residue.tobytes()
+        if key not in self._unmoved:
+            self._unmoved[key] = self._known(mesh, frame.residue, np.zeros(3), noise=0.0)
+        return self._unmoved[key]
 
+    def _known(self, mesh: SourceMesh, linear: Array, offset: Array, noise: float) -> Piece:
         # The rounded key only narrows the search. Whether two are equal is decided below.
-        rough = np.append(linear, offset).round(3) + 0.0
+        rough = np.append(linear.round(3), offset.round(2)) + 0.0
         alike = self._alike.setdefault((mesh, rough.tobytes()), [])
-        slack = 2 * NOISE * np.linalg.norm(linear, axis=0)
+        slack = 3 * NOISE * np.linalg.norm(linear, axis=0)  # the noise, and the tidying of each
         for piece in alike:
-            moved = np.abs(piece.offset - offset).max() > 2 * noise
+            moved = np.abs(piece.offset - offset).max() > 3 * noise
             if not moved and (np.abs(piece.linear - linear) <= slack).all():
                 return piece
         alike.append(Piece(mesh, linear, offset))

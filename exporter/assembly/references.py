@@ -22,7 +22,9 @@ class References:
         self._properties, self._plans, self._findings = properties, plans, findings
         self._by_name = {node.name: node for node in properties}
         self._copies: dict[str, list[Node]] = defaultdict(list)
+        self._siblings: dict[tuple[str | None, str], Node] = {}
         for node in properties:
+            self._siblings.setdefault((node.source.instancer, node.original), node)
             self._copies[node.original].append(node)
 
     def resolved(self, node: Node) -> Properties:
@@ -39,8 +41,7 @@ class References:
         return item
 
     def _scene_name(self, name: str, holder: Node) -> str:
-        copies = self._copies.get(name, [])  # an object that is only instanced goes by another name
-        target = self._by_name.get(name) or (copies[0] if len(copies) == 1 else None)
+        target = self._find(name, holder)
         if target is None:
             self._findings.append(
                 Finding(
@@ -57,3 +58,13 @@ class References:
             target = self._plans[target].root  # with properties, a member of a body is a marker
         self.targets.add(target)
         return target.name
+
+    def _find(self, name: str, holder: Node) -> Node | None:
+        """Inside an instance, a door's switch means that instance's door."""
+        scope: Node | None = holder
+        while scope is not None and scope.source.instancer is not None:
+            if sibling := self._siblings.get((scope.source.instancer, name)):
+                return sibling
+            scope = self._by_name.get(scope.source.instancer)
+        copies = self._copies.get(name, [])
+        return self._by_name.get(name) or (copies[0] if len(copies) == 1 else None)

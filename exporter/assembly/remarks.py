@@ -48,7 +48,7 @@ def on_body(plan: BodyPlan, body: Body, auto: bool) -> Iterator[Finding]:
         )
 
 
-def on_bodiless(node: Node, plan: BodyPlan | None) -> Iterator[Finding]:
+def on_bodiless(node: Node, plan: BodyPlan | None, auto: bool) -> Iterator[Finding]:
     """For an object that is not a body of its own. `plan` is the body that it belongs to."""
     is_part = plan is not None and (node.is_helper or node.source.rigid_body is not None)
     if node.has_faces and not node.is_drawn and not is_part:
@@ -58,6 +58,15 @@ def on_bodiless(node: Node, plan: BodyPlan | None) -> Iterator[Finding]:
             node.name,
             "It is left out of renders and is not a body, so its mesh is not exported as scenery.",
             "To export it, enable it and its collections in renders, or give it a role.",
+        )
+    if auto and plan is None and node.is_drawn and not node.opted_out:
+        why = "deforms" if node.source.deforming else "is hidden in viewports"
+        yield Finding(
+            "auto-skipped",
+            "note",
+            node.name,
+            f"Auto gives no collider to a mesh that {why}, so it is scenery.",
+            "If it should collide, give it a role or a rigid body.",
         )
     game = node.source.game
     if stated(game) and game.role != "none" and not node.passes_settings_on:
@@ -91,7 +100,8 @@ def no_bodies(nodes: list[Node], auto: bool) -> Finding:
         "Use --auto, or Auto in the panel, to make every visible mesh solid. Or give objects a "
         "role or a rigid body."
         if could_be_auto
-        else "Add a visible mesh and use --auto, or choose another scene with --scene.",
+        else "Give an object a role or a rigid body. --auto takes only visible meshes that do not "
+        "deform.",
     )
 
 

@@ -66,7 +66,7 @@ class _Assembly:
             self._bodies.append(self._body(plan))
             return
 
-        self.findings.extend(remarks.on_bodiless(node, plan))
+        self.findings.extend(remarks.on_bodiless(node, plan, self._settings.auto))
         visual = self._visual([node]) if plan is None else None
         lost = plan is None and node.is_helper  # one with no shape that we have
         properties, frame = self._properties[node], node.frame

@@ -1,0 +1,76 @@
+"""Real files by other people: each exports, keeps its bodies and simulates."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from hand_built import Result
+from rigidkit.exporter import load
+from rigidkit.exporter.findings import RigidKitError
+from rigidkit.exporter.pipeline import prepare, write
+from rigidkit.exporter.settings import Layer
+
+CORPUS = Path(__file__).resolve().parents[3] / "shared" / "corpus" / "modern"
+FILES = sorted(path.relative_to(CORPUS).as_posix() for path in CORPUS.rglob("*.blend"))
+ABSENT = pytest.param("", marks=pytest.mark.skip(reason="../shared is absent"))
+
+
+def placed(objects, prefix=""):
+    """Every object and collection instance, under the name that an export gives it."""
+    for obj in objects:
+        yield prefix + obj.name, obj
+        if obj.instance_type == "COLLECTION" and obj.instance_collection:
+            yield from placed(obj.instance_collection.all_objects, f"{prefix}{obj.name}/")
+
+
+def is_body(obj):
+    parent = obj.parent and obj.parent.rigid_body
+    return obj.rigid_body and not (parent and parent.collision_shape == "COMPOUND")
+
+
+def is_solid(obj):
+    """Whether Auto surely makes a body of it."""
+    plain = obj.type == "MESH" and not obj.modifiers and len(obj.data.polygons)
+    return plain and obj.visible_get()
+
+
+def opens(bpy, path):
+    try:
+        bpy.ops.wm.open_mainfile(filepath=str(path), load_ui=False, use_scripts=False)
+    except RuntimeError:
+        return False
+    return True
+
+
+@pytest.mark.parametrize("name", FILES or [ABSENT])
+def test_a_real_file_exports_with_all_its_bodies_and_simulates(bpy, tmp_path, name):
+    from rigidkit.addon.files import read_file
+
+    path = CORPUS / name
+    if not opens(bpy, path):
+        assert bpy.app.version < (4, 5), "only Blender 4.2 may fail to open a corpus file"
+        with pytest.raises(RigidKitError, match="newer") as refusal:
+            read_file(path)
+        assert path.name in str(refusal.value)
+        return
+    for scene in [scene.name for scene in bpy.data.scenes]:
+        source = read_file(path, scene)
+        objects = dict(placed(bpy.data.scenes[scene].objects))
+        expected = {name for name, obj in objects.items() if is_body(obj)}
+        jointed = any(obj.rigid_body_constraint for obj in objects.values())
+        modifiers = {modifier.type for obj in objects.values() for modifier in obj.modifiers}
+
+        result = Result(*prepare(source, Layer(auto=not expected)))
+        assert expected <= set(result.bodies)
+        assert result.bodies or not any(map(is_solid, objects.values()))
+        assert ("no-bodies" in result.codes) == (not result.bodies)
+        assert ("constraint-not-exported" in result.codes) == jointed
+        assert ("cloth-not-exported" in result.codes) == bool(modifiers & {"CLOTH", "SOFT_BODY"})
+
+        (binary,) = write(result.scene, tmp_path, "level", ["binary"])
+        world = load(binary).world()
+        world.step(5)
+        positions, rotations = world.poses()
+        assert len(positions) == len(result.bodies) and np.isfinite(positions).all()
+        assert np.linalg.norm(rotations, axis=1) == pytest.approx(1, abs=1e-3)
