@@ -7,6 +7,7 @@ hulls       hulls within the vertex budget
 distance    how far one surface strays from another
 traits      what the choice depends on: size, concavity, openness
 factory     the choice
+wording     numbers as findings say them
 """
 
 from .distance import deviation

@@ -61,7 +61,11 @@ def farthest_on_surface(
         pieces, distances, radii = pieces[hopeful], distances[hopeful], radii[hopeful]
         split = np.zeros(len(pieces), bool)
         split[_greatest(distances + radii, explored)] = True
-        split[_greatest(distances, breadth // 4)] = True
+        split[_greatest(distances, breadth // 8)] = True
+        # The true top may lie just over the edge of the best piece, in one that looks dull.
+        centers = pieces.mean(axis=1)
+        from_best = length(centers - centers[distances.argmax()]) - radii
+        split[_greatest(-from_best, breadth // 8)] = True
         fresh = _quartered(pieces[split])
         pieces, distances, radii = pieces[~split], distances[~split], radii[~split]
     return record

@@ -22,6 +22,7 @@ FOR_COLLECTIBLES: tuple[Kind, ...] = ("sphere", "box")
 
 def fit(surface: Surface, request: Request, metrics: Metrics) -> Fit:
     """The colliders for `surface`: of the type that `request` names, or else of a suitable one."""
+    triangle_count = len(surface.triangles)
     # As in Blender, loose vertices shape a convex collider that the artist chose.
     surface, findings = clean(surface, keep_loose=request.shape not in (None, "mesh"))
     if not len(surface.points):
@@ -34,6 +35,11 @@ def fit(surface: Surface, request: Request, metrics: Metrics) -> Fit:
             result = _automatic(traits, request)
         else:
             result = _chosen(traits, request.shape, request.dynamic)
+
+    is_mesh = any(isinstance(collider.shape, TriangleMesh) for collider in result.colliders)
+    if not is_mesh and len(surface.triangles) == triangle_count:
+        # Welding alone changes nothing about a convex shape.
+        findings = [finding for finding in findings if finding.code != "mesh-cleaned"]
 
     continuous = request.role == "projectile" or request.speed >= metrics.fast
     cause = "a projectile" if request.role == "projectile" else "fast"

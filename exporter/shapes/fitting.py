@@ -35,7 +35,7 @@ def fit_primitive(kind: Kind, envelope: Envelope) -> Primitive:
     if kind == "box":
         return _box(envelope)
     if kind == "sphere":
-        center, radius = _ball(envelope.extremes)
+        center, radius = _ball(envelope.points)
         return Primitive("sphere", _ALIGNED, center, np.full(3, radius))
     if envelope.front is not None and kind != "capsule":
         return _round(kind, envelope.extremes, envelope.front)

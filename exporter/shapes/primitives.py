@@ -16,9 +16,10 @@ from .envelope import Envelope
 
 Kind = Literal["box", "sphere", "capsule", "cylinder", "cone"]
 
-# A mesh rolls if no flat lies nearer its axis than this share of its farthest point. A prism of
-# nine sides does and one of eight does not; a ball of 80 faces does and a die of 20 does not.
-ROUND_ENOUGH = 0.93
+# A mesh rolls if no flat dips more than this share of its radius under the round. A prism of nine
+# sides does and one of eight does not; a ball of 80 faces does and a die of 20 does not.
+MAX_DIP = 0.07
+SIDE_FACE = 0.5  # the cosine to the axis under which a face is one to roll on, and not an end
 
 
 def _spiral(count: int) -> Array:
@@ -40,12 +41,11 @@ class Primitive:
 
     def support(self, directions: Array) -> Array:
         """How far it reaches along each of the unit `directions`, (D, 3)."""
-        local = directions @ self.axes.T
-        across, along = np.hypot(local[:, 0], local[:, 1]), local[:, 2]
+        across, along = self._profile(directions).T
         radius, _, top = self.half
         match self.kind:
             case "box":
-                reach = np.abs(local) @ self.half
+                reach = np.abs(directions @ self.axes.T) @ self.half
             case "sphere" | "capsule":
                 reach = radius + (top - radius) * np.abs(along)
             case "cylinder":
@@ -68,20 +68,34 @@ class Primitive:
         """Whether it would roll where the mesh would come to rest on a flat."""
         if self.kind == "box":
             return False
-        offsets, flats = envelope.extremes - self.center, envelope.normals
-        if self.kind != "sphere":
-            offsets, flats = offsets @ self.axes[:2].T, envelope.rim_normals(self.axes[2])
-        flats = np.vstack([flats, -flats])
-        nearest = float(np.min(envelope.support(flats) - flats @ self.center))
-        return nearest < ROUND_ENOUGH * float(length(offsets).max())
+        offsets, normals = envelope.hull.points - self.center, envelope.normals
+        if self.kind == "sphere":
+            flats, radius = normals, length(offsets).max()
+            spun = radius
+        else:
+            axis = self.axes[2]
+            rim = envelope.rim_normals(axis)
+            flats = np.vstack([rim, -rim, normals[np.abs(normals @ axis) < SIDE_FACE]])
+            profile = self._profile(offsets)
+            radius, spun = profile[:, 0].max(), (profile @ self._profile(flats).T).max(axis=0)
+        # Over each flat, how far the mesh falls short of what it would sweep if it were spun.
+        dips = spun - (envelope.support(flats) - flats @ self.center)
+        return bool(dips.max() > MAX_DIP * radius)
 
     def collider(self, noise: float) -> Collider:
         """The collider, with numbers that are within `noise` of round ones made round."""
         x, y, z = (_tidy(value, noise) for value in self.center)
         return Collider(self._shape(noise), (x, y, z), _quaternion(self.axes))
 
+    def _profile(self, vectors: Array) -> Array:
+        """(N, 2): the parts of `vectors` across its axis and along it."""
+        local = vectors @ self.axes.T
+        return np.column_stack([length(local[:, :2]), local[:, 2]])
+
     def _shape(self, noise: float) -> Shape:
-        width, depth, height = (_tidy(2 * half, noise) for half in self.half)
+        noise *= 4  # a size has two ends, and each may have been turned into place
+        # However thin it is, a size must not be tidied away.
+        width, depth, height = (_tidy(size, min(noise, size / 100)) for size in 2 * self.half)
         match self.kind:
             case "box":
                 return Box((width, depth, height))

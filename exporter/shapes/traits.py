@@ -26,6 +26,13 @@ SHEET_LIKE = 0.7
 SEARCH_BREADTH = 64  # hollows that matter are broad, so a narrow search finds them
 
 
+def tolerance_for(metrics: Metrics, diagonal: float) -> float:
+    """How far a collider may stray from a mesh of this size."""
+    if metrics.tolerance is None:
+        return min(TOLERANCE_SHARE * diagonal, MAX_TOLERANCE)
+    return metrics.tolerance
+
+
 class Traits:
     def __init__(self, surface: Surface, metrics: Metrics, up: Vector) -> None:
         """`surface` is clean, and has at least one vertex."""
@@ -46,9 +53,7 @@ class Traits:
 
     @property
     def tolerance(self) -> float:
-        default = min(TOLERANCE_SHARE * float(length(self._extents)), MAX_TOLERANCE)
-        stated = self.metrics.tolerance
-        return max(default if stated is None else stated, self._noise)
+        return max(tolerance_for(self.metrics, float(length(self._extents))), self._noise)
 
     @cached_property
     def hull(self) -> tuple[Surface, float]:

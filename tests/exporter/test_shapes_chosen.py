@@ -5,7 +5,7 @@ from dataclasses import astuple
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.optimize import nnls
@@ -138,7 +138,7 @@ def test_a_ball_stays_centred_on_a_flat_mesh():
 
 def test_a_flat_hull_over_budget_keeps_a_level_top():
     collider, findings = fitted(surfaces.lathe([(1, 0), (0, 0)], sides=64), "hull")
-    assert sorted(collider.shape.points[:, 2]) == pytest.approx([-0.02] * 16 + [0] * 16)
+    assert sorted(collider.shape.points[:, 2]) == pytest.approx([-0.01] * 16 + [0] * 16)
     sagitta = 1 - np.cos(np.pi / 16)
     assert millimetres(findings["hull-simplified"]) == pytest.approx(1000 * sagitta, rel=0.01)
 
@@ -157,11 +157,11 @@ def test_a_cut_hull_reports_its_true_error(budget, severity):
 
 def test_a_cube_of_separate_faces_is_welded():
     split = Surface(CUBE.points[CUBE.triangles.ravel()], np.arange(36).reshape(12, 3))
-    for kind in "hull", "mesh":
+    for kind, codes in ("hull", []), ("mesh", ["mesh-cleaned"]):
         collider, findings = fitted(split, kind)
         assert (len(collider.shape.points), len(collider.shape.triangles)) == (8, 12)
-        assert list(findings) == ["mesh-cleaned"]
-        assert "28 doubled vertices" in findings["mesh-cleaned"].message
+        assert list(findings) == codes
+    assert "28 doubled vertices" in findings["mesh-cleaned"].message
 
 
 def test_degenerate_and_duplicate_triangles_are_removed():
@@ -221,6 +221,7 @@ def test_a_dynamic_mesh_becomes_a_hull_and_says_what_that_costs():
 
 
 @settings(max_examples=150)
+@example(248, "box")  # a sliver hardly thicker than rounding
 @given(seeds, st.sampled_from([*CONVEX, "mesh", None]))
 def test_any_soup_of_any_proportions_gives_a_sound_collider_near_it(seed, kind):
     rng = np.random.default_rng(seed)
