@@ -35,7 +35,7 @@ def explain_import_error(error: ImportError) -> RigidKitError:
     library = re.search(r"(\S+): cannot open shared object file", str(error))
     if library:
         return RigidKitError(
-            "library-missing",
+            "system-library-missing",
             f"Blender's bpy module needs the system library {library[1]}, which is missing.",
             _install_libraries(),
         )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -94,7 +95,8 @@ def read(path: Path) -> Layer:
 def _parse(path: Path) -> dict[str, Any]:
     remedy = 'Write each setting as `small = 0.5`, `auto = true` or `actor = ["Enemies"]`.'
     try:
-        return tomllib.loads(spelling.decode(path.read_bytes()))
+        text = spelling.decode(path.read_bytes())
+        return tomllib.loads(text)
     except OSError as error:
         problem, remedy = error.strerror or str(error), "Check that you may read it."
     except UnicodeDecodeError:
@@ -102,8 +104,18 @@ def _parse(path: Path) -> dict[str, Any]:
     except RecursionError:
         problem = "its lists are nested too deeply"
     except ValueError as error:
-        problem = str(error)
+        problem = _syntax_problem(text, str(error))
     raise RigidKitError("settings-unreadable", f"Cannot read the settings: {problem}.", remedy)
+
+
+def _syntax_problem(text: str, complaint: str) -> str:
+    """tomllib's complaint with the line that it means, or a better cause where one shows."""
+    place = re.search(r"\(at line (\d+), column (\d+)\)", complaint)
+    if place is None:
+        return complaint
+    line = text.split("\n")[int(place[1]) - 1]
+    cause = spelling.pasted(line[int(place[2]) - 1 :][:1]) or complaint[: place.start()].strip()
+    return f"line {place[1]}, {quote(line)}: {cause[0].lower()}{cause[1:]}"
 
 
 def _layer(document: dict[str, Any]) -> Layer:
@@ -146,7 +158,8 @@ def _known(
 
 def _checked(what: str, value: Any, rule: _Rule) -> Any:
     if not rule.accepts(value):
+        quotes = ", with no quotes" if isinstance(value, str) and rule is not _NAMES else ""
         raise RigidKitError(
-            "setting-invalid", f"{what} cannot be {quote(value)}.", f"Give {rule.wanted}."
+            "setting-invalid", f"{what} cannot be {quote(value)}.", f"Give {rule.wanted}{quotes}."
         )
     return rule.convert(value)

@@ -5,15 +5,27 @@ from __future__ import annotations
 import codecs
 import difflib
 import json
+import unicodedata
 from collections.abc import Iterable
 
 _LONGEST_QUOTE = 40  # characters: enough to recognise a value, and the message stays one line
 
 
 def decode(data: bytes) -> str:
-    """UTF-8 with or without a byte-order mark, or the UTF-16 that Windows' tools write."""
+    """UTF-8 with or without a byte-order mark, or Windows' UTF-16, with any line ends."""
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return data.decode("utf-16" if wide else "utf-8-sig")
+    text = data.decode("utf-16" if wide else "utf-8-sig")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def pasted(letter: str) -> str | None:
+    """What `letter` is, if it is one that comes with text copied from a page or a chat."""
+    if letter == "`":
+        return "a Markdown backtick does not belong here"
+    if letter and not letter.isascii() and not letter.isalnum():
+        name = unicodedata.name(letter, f"U+{ord(letter):04X}").lower()
+        return f"a {name} does not belong here"
+    return None
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

@@ -45,8 +45,10 @@ def to_document(scene: Scene) -> Document:
 
 def from_document(document: Any, array: Callable[[Any, str], Array]) -> Scene:
     """The Scene in `document`. `array` is the form's own way to an array: see `Reader`."""
-    if not isinstance(document, dict) or document.get("format") != FORMAT:
+    if not isinstance(document, dict) or "format" not in document:
         raise wrong_kind(f'JSON without "format": "{FORMAT}"')
+    if document["format"] != FORMAT:
+        raise wrong_kind(f'JSON whose "format" is {quote(document["format"])}, not "{FORMAT}"')
     try:
         return _read(document, Reader(array))
     except Fault as fault:

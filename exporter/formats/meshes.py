@@ -49,15 +49,23 @@ class Rows(Kind):
         if len(flat) % self.width:
             raise Fault(f"expected a multiple of {self.width} numbers, not {len(flat)}")
         least, most = self._range()
-        with np.errstate(invalid="ignore"):  # damage can leave a signalling NaN
-            good = (flat >= least) & (flat <= most)
-            if self.dtype == INDICES and flat.dtype.kind == "f":
-                good &= flat == np.floor(flat)
-        if not good.all():
-            index = int(good.argmin())
-            what = "a number" if self.dtype == FLOATS else "a whole number"
-            raise expected(f"{what} from {least:g} to {most:g}", flat[index].item()).inside(index)
+        fractions = (
+            self.dtype == INDICES and flat.dtype.kind == "f" and (flat != np.rint(flat)).any()
+        )
+        if len(flat) and (fractions or not least <= float(flat.min()) <= float(flat.max()) <= most):
+            raise self._first_fault(flat.tolist())
         return flat
+
+    def _first_fault(self, numbers: list[float]) -> Fault:
+        least, most = self._range()
+        whole = self.dtype == INDICES
+        index = next(
+            index
+            for index, number in enumerate(numbers)
+            if not least <= number <= most or (whole and number % 1)
+        )
+        what = f"{'a whole number' if whole else 'a number'} from {least:g} to {most:g}"
+        return expected(what, numbers[index]).inside(index)
 
 
 class MeshRecord(Record):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections import Counter
 from typing import Any
 
@@ -16,6 +17,7 @@ from .document import FORMAT, Document, damaged, from_document, truncated, wrong
 from .kinds import Fault, expected
 from .layout import lay_out
 
+_LAST_COMMA = re.compile(r",\s*[]}]")
 _BY_HAND = "Correct it, or export the file again."
 
 
@@ -74,13 +76,20 @@ def _syntax_error(text: str, error: json.JSONDecodeError) -> RigidKitError:
     unclosed = error.msg.startswith("Unterminated") or "}" not in text[error.pos :]
     if unclosed and error.msg != "Extra data":
         return truncated(f"it ends on line {error.lineno}, before its last bracket")
-    problem = error.msg.removesuffix(" at").lower()
     here = text[error.pos : error.pos + 2]
+    problem = spelling.pasted(here[:1]) or error.msg.removesuffix(" at").lower()
     if here in ("//", "/*") or here.startswith("#"):
         problem = "JSON has no comments"
-    elif here.startswith(("}", "]")) and text[: error.pos].rstrip().endswith(","):
+    elif _at_last_comma(text, error.pos):
         problem = "JSON allows no comma before a closing bracket"
     return damaged(f"line {error.lineno}, column {error.colno}: {problem}", _BY_HAND)
+
+
+def _at_last_comma(text: str, position: int) -> bool:
+    """Python 3.13 points at such a comma, and earlier ones at the bracket after it."""
+    comma = text.rfind(",", 0, position + 1)
+    match = _LAST_COMMA.match(text, max(comma, 0))
+    return match is not None and position < match.end()
 
 
 def _array(data: Any, dtype: str) -> Array:

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -166,6 +167,14 @@ def test_version_and_help():
     assert run("--version").stdout == f"rigidkit {rigidkit.__version__}\n"
     result = run("export", "--help")
     assert result.returncode == 0 and "--jobs" in result.stdout
+
+
+def test_the_manual_gives_every_option_and_no_other():
+    manual = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
+    helps = [run(*name, "--help").stdout for name in ([], ["export"], ["inspect"], ["simulate"])]
+    offered = {flag for text in helps for flag in re.findall(r"(?<=[ [])--[a-z-]+[a-z]", text)}
+    documented = set(re.findall(r"--[a-z][a-z-]+", manual))
+    assert documented - {"--background", "--command"} == offered - {"--help"}
 
 
 def test_a_fault_of_ours_shows_its_traceback_only_on_request(level, monkeypatch):

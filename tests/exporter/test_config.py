@@ -34,7 +34,7 @@ def test_the_manuals_example_gives_the_defaults_and_every_key(read):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_encoding_line_ends_and_letter_case_do_not_matter(read, encoding):
-    text = '[Metrics]\r\nSMALL = 1\r\n[ROLES]\r\nActor = "Gegner Ä"\r\n'
+    text = '[Metrics]\r\nSMALL = 1\r\n[ROLES]\rActor = "Gegner Ä"\r\n'
     assert read(text, encoding) == Layer({"small": 1.0}, {"actor": ("Gegner Ä",)})
 
 
@@ -56,9 +56,12 @@ def test_encoding_line_ends_and_letter_case_do_not_matter(read, encoding):
         ("[metrics]\nmax_parts = 2.5", "Give a whole number"),
         ("[metrics]\nmax_hull_vertices = 3", "from 4 to"),
         ("[roles]\nactor = [1]", "collection names in quotes"),
-        ('[export]\nauto = "no"', "Give true or false"),
+        ('[export]\nauto = "no"', "Give true or false, with no quotes"),
         ("[metrics]\nsmall = 1\nSmall = 2", "small stands twice"),
-        ("[metrics]\nsmall = 0,5", "line 2"),
+        ("[metrics]\nsmall = 0,5", 'line 2, "small = 0,5"'),
+        ("[metrics]\nsmall =\u00a01", "a no-break space does not belong here"),
+        ("[roles]\nactor = [\u201cA\u201d]", "a left double quotation mark"),
+        ("```toml\n[metrics]\n```", "a Markdown backtick"),
         ("a = " + "[" * 5000, "nested too deeply"),
     ],
     ids=lambda value: value[:30],

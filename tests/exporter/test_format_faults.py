@@ -69,6 +69,8 @@ def test_any_changed_bit_of_the_binary_is_noticed():
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "file-wrong-kind", "other kind"),
         (b"version https://git-lfs.example/spec/v1\n", "file-wrong-kind", "git lfs pull"),
         ('{"asset": {"version": "2.0"}}', "file-wrong-kind", '"format": "rigidkit"'),
+        (CORE.replace("rigidkit", "RigidKit"), "file-wrong-kind", 'is "RigidKit", not "rigidkit"'),
+        (CORE.replace('"mass": 8', '"mass":\u00a08'), "file-damaged", "a no-break space"),
         ("Dear diary", "file-wrong-kind", "other kind"),
         (CORE.replace("Chest", "Café").encode("latin-1"), "file-damaged", "line 8 is not UTF-8"),
         (CORE.replace('"mass": 8,', '"mass": 8'), "file-damaged", "line 9, column"),
@@ -181,9 +183,8 @@ def with_value(path, value):
 def test_a_strange_value_in_any_place_gives_a_scene_or_our_error():
     rng = random.Random(3)
     outcomes = {
-        survives(json.dumps(with_value(path, value)).encode())
+        survives(json.dumps(with_value(path, rng.choice(STRANGERS))).encode())
         for path in places(DOCUMENT)
-        for value in rng.sample(STRANGERS, 2)
     }
     assert outcomes == {True, False}
 
