@@ -5,7 +5,8 @@ roles, hints         what the names of collections and of objects say
 helpers, plans       what belongs to which body
 frames, pieces       matrices, split into a pose and what is baked into meshes
 colliders, visuals   shapes and render meshes, made once for equal objects
-bodies, remarks      the engine's definitions, and what an artist should know about them
+bodies               the engine's definitions
+remarks, decimation  what an artist should know about them
 references, digest   properties that follow the Scene's names; findings kept short
 """
 

@@ -10,39 +10,29 @@ from itertools import product
 import numpy as np
 
 from ...engine import Collider, Sphere
+from ...engine.hull import convex_hull
 from ...engine.values import ORIGIN, Vector
 from ..findings import Finding
-from ..settings import Metrics, Settings
-from ..shapes import Fit, Request, deviation, fit
+from ..settings import Settings
+from ..shapes import Fit, Request, fit
 from ..shapes.request import FittedType
-from ..shapes.traits import MAX_TOLERANCE, TOLERANCE_SHARE
 from ..source import SourceMesh
+from .decimation import DecimationCheck
 from .frames import quaternion, rotation_matrix
 from .pieces import Piece, Pieces, islands, surface
 from .plans import BodyPlan
 from .tree import Node
 
 # What an empty that is displayed as a cube shows, at a display size of one.
-_CUBE = SourceMesh(
-    np.array(list(product((-1, 1), repeat=3)), np.float32),
-    np.array(
-        [
-            triangle
-            for a, b, c, d in (
-                (0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)
-            )
-            for triangle in ((a, b, c), (a, c, d))
-        ],
-        np.int32,
-    ),
-)  # fmt: skip
+_CORNERS = np.array(list(product((-1, 1), repeat=3)), np.float32)
+_CUBE = SourceMesh(_CORNERS, convex_hull(_CORNERS))
 
 
 class Fitter:
     def __init__(self, settings: Settings, pieces: Pieces, findings: list[Finding]) -> None:
         self._settings, self._pieces, self._findings = settings, pieces, findings
         self._fit = cache(self._fit_pieces)
-        self._decimation_error = cache(self._measure_decimation)
+        self._decimation = DecimationCheck(settings.metrics, pieces)
 
     def fit(self, plan: BodyPlan) -> Fit:
         """The body's colliders, in its frame. The findings about them go to the common list."""
@@ -125,7 +115,7 @@ class Fitter:
                 result = self._fit(pieces, replace(request, up=_up(first)), apart)
         self._findings.extend(replace(finding, object=first.name) for finding in result.findings)
         for node in nodes:
-            self._check_decimation(node)
+            self._findings.extend(self._decimation.findings(node))
         return result
 
     def _fit_pieces(self, pieces: tuple[Piece, ...], request: Request, apart: bool) -> Fit:
@@ -148,46 +138,11 @@ class Fitter:
         cube = surface([Piece(_CUBE, linear, np.array(ORIGIN))])
         return fit(cube, replace(request, shape="box"), self._settings.metrics)
 
-    def _check_decimation(self, node: Node) -> None:
-        source, frame = node.source, node.frame
-        if not source.decimated or source.mesh is None or source.collision_mesh is None:
-            return
-        if not len(source.mesh.triangles) or not len(source.collision_mesh.triangles):
-            return  # the factory reports a mesh with nothing in it
-        error, allowed = self._decimation_error(
-            self._pieces.get(source.mesh, frame, frame),
-            self._pieces.get(source.collision_mesh, frame, frame),
-        )
-        if error > allowed:
-            self._findings.append(
-                Finding(
-                    "decimate-error",
-                    "warning",
-                    node.name,
-                    f"Its physics Decimate leaves {len(source.collision_mesh.triangles)} of "
-                    f"{len(source.mesh.triangles)} triangles, which lie up to {error * 1000:.1f} "
-                    f"mm from the visible mesh. The tolerance is {allowed * 1000:.1f} mm.",
-                    "Raise the modifier's ratio, or the tolerance.",
-                )
-            )
-
-    def _measure_decimation(self, full: Piece, decimated: Piece) -> tuple[float, float]:
-        """The error, and the tolerance for it."""
-        seen = surface([full])
-        points = seen.points[np.isfinite(seen.points).all(axis=1)]
-        diagonal = float(np.linalg.norm(np.ptp(points, axis=0))) if len(points) else 0.0
-        return deviation(seen, surface([decimated])), _tolerance(self._settings.metrics, diagonal)
-
 
 def _up(node: Node) -> Vector:
     """The world's up in the node's frame, without its noise."""
     x, y, z = node.frame.axes[2].round(6).tolist()
     return x, y, z
-
-
-def _tolerance(metrics: Metrics, diagonal: float) -> float:
-    default = min(TOLERANCE_SHARE * diagonal, MAX_TOLERANCE)
-    return default if metrics.tolerance is None else metrics.tolerance
 
 
 def _reason(plan: BodyPlan, fits: list[Fit]) -> str:

@@ -21,7 +21,7 @@ class BodyPlan:
     fitted: list[Node] = field(default_factory=list)  # their meshes are fitted as one
     parts: list[Node] = field(default_factory=list)  # each gives a shape of its own
     joined: list[Node] = field(default_factory=list)  # drawn with the root
-    by_hand: bool = False  # `parts` are the whole collider, and no mesh is added to the fit
+    by_hand: bool = False  # the artist made the collider, so no joined mesh is added to it
 
     @property
     def moves(self) -> bool:
@@ -45,6 +45,9 @@ class _Planner:
         for node in top_down(nodes):
             above = carrier[node.parent]
             carrier[node] = above if node in matched else self._place(node, above)
+        for plan in dict.fromkeys(self.plans.values()):
+            if plan.parts and not any(each.has_points or each.is_helper for each in plan.fitted):
+                plan.fitted.clear()  # an empty at the root only holds the parts together
 
     def _match_helpers(self, nodes: list[Node]) -> None:
         subjects = Subjects(nodes)
@@ -96,9 +99,9 @@ class _Planner:
     def _start(self, node: Node) -> BodyPlan:
         plan = self.plans[node] = BodyPlan(node, _motion(node))
         self._add_helpers(node, plan)
-        plan.by_hand = bool(plan.parts) or _is_compound(node)
-        if not plan.by_hand:
+        if not plan.parts and not _is_compound(node):
             plan.fitted.append(node)
+        plan.by_hand = node.is_helper or not plan.fitted
         return plan
 
     def _join(self, node: Node, plan: BodyPlan) -> None:
@@ -127,7 +130,8 @@ class _Planner:
         elif above is not None and above.moves:
             self.plans[node] = above
             above.parts.append(node)
-            above.fitted, above.by_hand = [], True
+            above.fitted = [each for each in above.fitted if each.is_helper]
+            above.by_hand = True
         else:
             self._start(node)
         if node.hint is not None and node.hint.unreal:

@@ -115,20 +115,18 @@ def on_leftovers(nodes: list[Node]) -> Iterator[Finding]:
             "note",
             None,
             f"Custom properties that add-ons seem to have left are not exported: {listed}{rest}.",
-            "To keep them, switch on Add-on Properties, or keep_addon_properties in rigidkit.toml.",
+            "To keep them, use --keep-addon-properties, or Add-on Properties in the panel.",
         )
 
 
 def _on_motion(node: Node, body: Body) -> Iterator[Finding]:
-    if node.source.keyframed and body.motion != "dynamic":
+    if node.source.keyframed:
         yield Finding(
             "keyframes-not-exported",
             "note",
             node.name,
-            f"Its keyframes are not exported. It is {body.motion}, in its pose at the start frame.",
-            "Move it from the game's code."
-            if body.motion == "kinematic"
-            else "To move it from the game's code, give it a rigid body that is Animated.",
+            f"Its keyframes are not exported. It is {body.motion}, as at the start frame.",
+            "Move it from the game's code, for which its rigid body should be Animated.",
         )
     if body.motion == "static" and any((*node.game.velocity, *node.game.angular_velocity)):
         yield Finding(

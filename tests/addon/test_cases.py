@@ -67,6 +67,11 @@ def shift(obj, offset):
         vertex.co = np.add(vertex.co, offset)
 
 
+def reported_metres(finding):
+    number, unit = re.search(r"up to ([0-9.]+) (mm?)\b", finding.message).groups()
+    return float(number) / (1000 if unit == "mm" else 1)
+
+
 def resting_height(result, name):
     world = result.scene.world()
     world.step(3)
@@ -204,8 +209,7 @@ def test_a_decimate_that_ruins_a_cube_is_reported_with_its_error(studio, bpy):
 
     finding = studio.export().finding("decimate-error")
     assert finding.object == "Cube" and "leaves 2 of 12 triangles" in finding.message
-    error = float(finding.message.split("up to ")[1].split(" mm")[0]) / 1000
-    assert off_plane - 1e-4 <= error <= 3**0.5
+    assert 0.99 * off_plane <= reported_metres(finding) <= 3**0.5
 
 
 def test_an_object_disabled_in_viewports_keeps_its_place_and_modifiers(studio):
@@ -240,8 +244,8 @@ def test_a_hull_is_cut_to_its_budget_with_its_error(studio):
     planes = ConvexHull(collider_points(result["Rock"])).equations
     points = np.array([vertex.co for vertex in rock.data.vertices])
     sticks_out = (points @ planes[:, :3].T + planes[:, 3]).max()
-    reported = float(re.search(r"([0-9.]+) mm", finding.message)[1]) / 1000
-    assert finding.object == "Rock" and reported == pytest.approx(sticks_out, rel=0.1)
+    assert finding.object == "Rock"
+    assert reported_metres(finding) == pytest.approx(sticks_out, rel=0.1)
 
 
 def test_a_flat_shaded_cube_is_a_closed_hull_of_eight_vertices(studio):

@@ -50,9 +50,9 @@ def test_a_real_file_exports_with_all_its_bodies_and_simulates(bpy, tmp_path, na
     path = CORPUS / name
     if not opens(bpy, path):
         assert bpy.app.version < (4, 5), "only Blender 4.2 may fail to open a corpus file"
-        with pytest.raises(RigidKitError, match="newer") as refusal:
+        with pytest.raises(RigidKitError) as refusal:
             read_file(path)
-        assert path.name in str(refusal.value)
+        assert refusal.value.finding.code == "file-too-new" and path.name in str(refusal.value)
         return
     for scene in [scene.name for scene in bpy.data.scenes]:
         source = read_file(path, scene)

@@ -21,7 +21,7 @@ from hand_built import (
 from rigidkit.engine import Box, Capsule, Hull, Material, Sphere, TriangleMesh
 from rigidkit.exporter.assembly.hints import parse
 from rigidkit.exporter.settings import Metrics
-from rigidkit.exporter.source import RigidBody
+from rigidkit.exporter.source import GameSettings, RigidBody
 
 BOX, COMPOUND = RigidBody(shape="box"), RigidBody(shape="compound", mass=5, friction=0.9)
 words = st.text(min_size=1, max_size=12)
@@ -164,6 +164,22 @@ def test_the_helpers_of_a_moving_bodys_child_move_with_it():
     assert [type(shape) for shape in result.shapes("Crate")] == [Box, Sphere]
 
 
+def test_an_empty_at_the_root_adds_no_shape_to_the_helpers_under_it():
+    result = build(
+        empty("Root", game=GameSettings(role="prop")),
+        thing("Crate", parent="Root"),
+        thing("UBX_Crate", parent="Root"),
+    )
+    assert (list(result.bodies), result.shapes("Root")) == (["Root"], [Box((1, 1, 1))])
+
+
+def test_auto_adds_no_child_to_a_helper_that_is_a_body():
+    helper = thing("Cart-convcolonly", game=GameSettings(role="prop"))
+    result = build(helper, thing("Flagpole", (0, 0, 3), parent=helper.name), auto=True)
+    assert span(collider_points(result[helper.name]))[5] == 0.5
+    assert span(result.bodies[helper.name].visual.positions)[2::3] == [2.5, 3.5]
+
+
 def test_each_loose_part_of_a_ucx_mesh_is_a_hull():
     posts = [box_mesh(center=(x, 0, 0)) for x in (-2, 2)]
     soup = np.concatenate([post.positions[post.triangles] for post in posts]).reshape(-1, 3)
@@ -211,7 +227,7 @@ def test_a_compound_with_no_children_uses_its_own_mesh():
 
 @pytest.mark.parametrize(
     ("shrunk", "tolerance", "error"),
-    [(0.1, None, "100.0 mm"), (0.03, None, None), (0.03, 0.01, "30.0 mm"), (0.1, 0.2, None)],
+    [(0.1, None, "100 mm"), (0.03, None, None), (0.03, 0.01, "30 mm"), (0.1, 0.2, None)],
 )
 def test_a_decimate_is_reported_when_it_passes_the_tolerance(shrunk, tolerance, error):
     """Unset, the tolerance of a unit cube is 2 % of its diagonal: 34.6 mm."""
