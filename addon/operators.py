@@ -22,7 +22,9 @@ class RIGIDKIT_OT_export(bpy.types.Operator):
             outcome = exporting.export(context.scene)
         except RigidKitError as error:
             exporting.remember(context.scene, exporting.Outcome(findings=(error.finding,)))
-            self.report({"ERROR"}, str(error))
+            problem = str(error).removesuffix(error.finding.remedy).rstrip()
+            # On two lines, since Blender's pop-up never wraps one.
+            self.report({"ERROR"}, f"{problem}\n{error.finding.remedy}")
             return {"CANCELLED"}
         finally:
             _redraw(context)

@@ -118,7 +118,7 @@ class RigidKitObjectSettings(bpy.types.PropertyGroup):
         FloatVectorProperty,
         "Spin",
         "Angle turned per second at the start, about the world's axes",
-        subtype="XYZ",
+        subtype="EULER",
         unit="ROTATION",
     )
     center_of_mass_mode: _field(
@@ -204,8 +204,7 @@ class RigidKitSceneSettings(bpy.types.PropertyGroup):
     export_folder: _field(
         StringProperty,
         "Folder",
-        "Where Export writes. A leading // stands for the folder of the .blend",
-        default="//",
+        "Where Export writes. Empty, or a leading //, stands for the folder of the .blend",
         subtype="DIR_PATH",
         options=_RELATIVE,
     )
@@ -241,7 +240,7 @@ def register() -> None:
 
 
 def unregister() -> None:
-    if not RigidKitTimer.is_registered:
+    if not getattr(RigidKitTimer, "is_registered", False):
         return
     for owner, group in reversed(_OWNERS):
         delattr(owner, GROUP)

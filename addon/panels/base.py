@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Iterator
 from typing import Any
 
 import bpy
 
 _MARGINS = 76  # pixels at a scale of 1: the tabs, and the padding of a panel and a box
+_LONGEST_WORD = 30  # characters; a longer one, such as a path, is broken
 
 
 class SidePanel(bpy.types.Panel):
@@ -23,13 +25,14 @@ class SidePanel(bpy.types.Panel):
         return layout
 
 
-def optional(layout: Any, owner: Any, switch: str, value: str, label: str) -> None:
+def optional(layout: Any, owner: Any, switch: str, value: str, label: str, unit: str) -> None:
     """A checkbox, and beside it the value that it switches on."""
     row = layout.row(align=True, heading=label)
     row.prop(owner, switch, text="")
     field = row.row(align=True)
+    field.use_property_split = False
     field.active = getattr(owner, switch)
-    field.prop(owner, value, text="")
+    field.prop(owner, value, text=unit)
 
 
 def paragraph(layout: Any, context: Any, text: str, *, dim: bool = False) -> None:
@@ -48,7 +51,7 @@ def _lines(context: Any, text: str) -> Iterator[str]:
     blf.size(0, context.preferences.ui_styles[0].widget.points * scale)
     width = context.region.width - _MARGINS * scale
     line = ""
-    for word in text.split():
+    for word in (part for word in text.split() for part in textwrap.wrap(word, _LONGEST_WORD)):
         if line and blf.dimensions(0, f"{line} {word}")[0] > width:
             yield line
             line = word

@@ -23,7 +23,7 @@ class RIGIDKIT_PT_export(SidePanel):
         button = layout.row()
         button.scale_y = 1.4
         button.operator("rigidkit.export", icon="EXPORT")
-        layout.prop(settings, "export_folder")
+        layout.prop(settings, "export_folder", placeholder="Beside the file")
         layout.row().prop(settings, "export_formats")
         outcome = last_outcome(context.scene)
         if outcome is None:
@@ -70,10 +70,12 @@ def _draw_findings(layout: Any, context: Any, findings: Iterable[Finding]) -> No
         box.label(text=title, icon=_ICONS[first.severity], translate=False)
         paragraph(box, context, first.message)
         paragraph(box, context, first.remedy, dim=True)
-        others = list(dict.fromkeys(one.object for one in rest if one.object != first.object))
+        others = list(
+            dict.fromkeys(one.object for one in rest if one.object not in (None, first.object))
+        )
         if others:
             more = f" and {len(others) - _MOST_NAMES:,} more" if len(others) > _MOST_NAMES else ""
-            paragraph(box, context, f"Likewise {', '.join(map(str, others[:_MOST_NAMES]))}{more}.")
+            paragraph(box, context, f"Also on {', '.join(map(str, others[:_MOST_NAMES]))}{more}.")
     if len(kinds) > _MOST_KINDS:
         paragraph(layout, context, "The command rigidkit inspect lists the rest.", dim=True)
 

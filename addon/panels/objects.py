@@ -13,6 +13,7 @@ from ..read.leftovers import leftover_names, registered_names
 from ..read.physics import read_collection
 from ..read.text import custom_values, is_damaged, name_of
 from ..settings import GROUP
+from ..words import counted
 from .base import SidePanel, optional, paragraph
 
 _SOLID = frozenset({"MESH", "CURVE", "FONT", "SURFACE", "META", "EMPTY"})
@@ -33,7 +34,7 @@ class RIGIDKIT_PT_object(SidePanel):
         layout.prop(obj.rigidkit, "role")
         role, giver = _role(context)
         if role and giver:
-            paragraph(layout, context, f"{role.capitalize()}, as it is in {giver}.", dim=True)
+            paragraph(layout, context, f"{role.capitalize()}, by its collection {giver}.", dim=True)
         elif not role and not obj.rigid_body:
             paragraph(layout, context, "A role or a rigid body gives it physics.", dim=True)
         if obj.rigid_body:
@@ -41,7 +42,7 @@ class RIGIDKIT_PT_object(SidePanel):
         elif obj.type == "MESH":
             layout.operator("rigidbody.object_add", text="Add Rigid Body", icon="RIGID_BODY")
         if _moves(context):
-            optional(layout, obj.rigidkit, "use_density", "density", "Density")
+            optional(layout, obj.rigidkit, "use_density", "density", "Density", "kg/m³")
             layout.prop(obj.rigidkit, "body_type")
         if _has_physics(context):
             _draw_flags(layout, obj.rigidkit, _moves(context))
@@ -148,9 +149,12 @@ def _draw_property(layout: Any, obj: Any, key: str, value: Any) -> None:
         row.label(text="Not UTF-8", icon="ERROR")
         return
     if value is None or isinstance(value, (int, float, str, bpy.types.ID)):
-        row.prop(obj, f'["{bpy.utils.escape_identifier(key)}"]', text="")
+        text = (
+            str(value) if isinstance(value, bool) else ""
+        )  # a bare checkbox would not fill the row
+        row.prop(obj, f'["{bpy.utils.escape_identifier(key)}"]', text=text)
     else:
-        row.label(text=f"{len(value)} values")
+        row.label(text=counted(len(value), "value"))
     if isinstance(value, float):
         is_timer = key in obj.rigidkit.timers
         row.operator("rigidkit.toggle_timer", text="", icon="TIME", depress=is_timer).name = key

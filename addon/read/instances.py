@@ -96,22 +96,21 @@ class _Placer:
         self.place_members(members, host.matrix @ offset, host, (*around, collection))
 
     def _place_scattered(self, items: list[Scattered], frame: Array, top: SourceObject) -> None:
-        hosts = {(): top}  # by path
+        hosts: dict[Path, SourceObject] = {(): top}
         names: dict[Path, dict[str, str]] = {}  # of the objects that share a host
         taken = []
         for item in items:
+            matrix: Array = frame @ item.matrix
             if item.source is None:  # its last number counts geometry components, not instances
                 host = self._host(item.path[:-2], hosts)
-                bare = SourceObject(
-                    "", frame @ item.matrix, mesh=item.mesh, materials=item.materials
-                )
+                bare = SourceObject("", matrix, mesh=item.mesh, materials=item.materials)
                 self.placed.append(_instance(bare, self._names.take(f"{host.name}/Instance"), host))
                 continue
             host, source = self._host(item.path[:-1], hosts), self._scattered_source(item.source)
             name = self._names.take(f"{host.name}/{source.name}")
             siblings = names.setdefault(item.path[:-1], {})
             siblings[source.name] = name
-            source = replace(source, matrix=frame @ item.matrix)
+            source = replace(source, matrix=matrix)
             hosts[item.path] = _instance(replace(source, parent=None), name, host)
             taken.append((source, name, host, siblings))
         # Only now are all names known: a child may come before its parent.
@@ -119,7 +118,7 @@ class _Placer:
             parent = siblings.get(source.parent or "")
             self.placed.append(_instance(replace(source, parent=parent), name, host))
 
-    def _host(self, path: Path, hosts: dict[Any, SourceObject]) -> SourceObject:
+    def _host(self, path: Path, hosts: dict[Path, SourceObject]) -> SourceObject:
         """The instance at `path`, or else an empty that holds together what is there."""
         if path not in hosts:
             outer = self._host(path[:-1], hosts)

@@ -94,6 +94,7 @@ def _precedence(obj: Any) -> tuple[bool, str]:
 def _scene_members(scene: Any) -> Members:
     current = bpy.context.view_layer
     layer = current if current and current.id_data == scene else scene.view_layers[0]
+    _ = layer.active_layer_collection  # asking makes Blender 5 bring the layer up to date
     paths: dict[Any, list[Membership]] = {}
     pending: list[tuple[Any, Membership]] = [(layer.layer_collection, Membership())]
     for entry, around in pending:  # grows as it goes

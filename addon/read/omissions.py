@@ -38,7 +38,7 @@ def object_findings(evaluated: Any, name: str) -> Iterator[Finding]:
         message = "The object's name is not UTF-8; those bytes became U+FFFD."
         yield Finding("text-not-utf8", "warning", name, message, "Rename the object.")
     if obj.rigid_body_constraint:
-        message = "Rigid body constraints are not exported, so its bodies move independently."
+        message = "Rigid body constraints are not exported, so the two bodies move freely."
         remedy = "Join the bodies in the game, or make them one compound."
         yield Finding("constraint-not-exported", "warning", name, message, remedy)
     if obj.field and obj.field.type != "NONE":

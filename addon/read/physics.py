@@ -17,7 +17,7 @@ _COUNT_METRICS = ("max_parts", "max_hull_vertices")
 
 
 def read_rigid_body(body: Any, unit: float, in_world: bool) -> RigidBody:
-    shape = "hull" if body.collision_shape == "CONVEX_HULL" else body.collision_shape.lower()
+    shape: Any = "hull" if body.collision_shape == "CONVEX_HULL" else body.collision_shape.lower()
     thresholds = (
         scaled(body.deactivate_linear_velocity, unit),
         decimal(body.deactivate_angular_velocity),

@@ -16,7 +16,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import bpy
-from bpy.types import Collection, Depsgraph, Object, Scene
+from bpy.types import Collection, Object, Scene
 
 from .text import custom_values, is_damaged
 
@@ -35,7 +35,7 @@ def staged(
     collections: Iterable[Collection],
     objects: Iterable[Object],
     hidden: Container[Object],
-) -> Iterator[Depsgraph]:
+) -> Iterator[Any]:
     """The given objects at `scene`'s start frame. Of all objects, only `hidden` are so there."""
     stage = bpy.data.scenes.new(_NAME)
     try:
