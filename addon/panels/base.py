@@ -51,7 +51,7 @@ def _lines(context: Any, text: str) -> Iterator[str]:
     blf.size(0, context.preferences.ui_styles[0].widget.points * scale)
     width = context.region.width - _MARGINS * scale
     line = ""
-    for word in (part for word in text.split() for part in textwrap.wrap(word, _LONGEST_WORD)):
+    for word in (part for whole in text.split() for part in textwrap.wrap(whole, _LONGEST_WORD)):
         if line and blf.dimensions(0, f"{line} {word}")[0] > width:
             yield line
             line = word
