@@ -13,13 +13,13 @@ ON_EDGE = (90, 0, 0)  # lays a lathed piece's axis along Y
 def crate(side: float) -> Any:
     beam = side / 7
     edge = (side - beam) / 2
-    model = Model("Crate").box("Plank", (side - beam / 2,) * 3)
+    model = Model("Crate").box("Plank", (side - beam / 3,) * 3)
     for a, b in product((-edge, edge), repeat=2):
         model.box("Timber", (beam, beam, side), (a, b, 0))
         model.box("Timber", (side - 2 * beam, beam, beam), (0, a, b))
         model.box("Timber", (beam, side - 2 * beam, beam), (a, 0, b))
-    model.box("Timber", (1.1 * side, side - beam / 4, beam), turn=(0, 45, 0))
-    return model.box("Timber", (side - beam / 4, 1.1 * side, beam), turn=(45, 0, 0)).mesh()
+    model.box("Timber", (1.1 * side, side - beam / 12, beam), turn=(0, 45, 0))
+    return model.box("Timber", (side - beam / 12, 1.1 * side, beam), turn=(45, 0, 0)).mesh()
 
 
 def barrel(colour: str = "Red") -> Any:
