@@ -29,6 +29,7 @@ class Bodies(Table):
     awake: Array  # (N,) bool: dynamic and not asleep, or kinematic and moving
     still_time: Array  # (N,) s for which it has been slow enough to sleep
     island: Array  # (N,) the label that it shares with those that it sleeps with
+    heft: Array  # (N,): how many times its own inertia it is solved with (dynamics/ballast.py)
 
     # What stays.
     dynamic: Array  # (N,) bool
@@ -77,6 +78,7 @@ class Bodies(Table):
             awake=(dynamic & ~asleep) | motion.any(axis=0),
             still_time=np.zeros(count),
             island=np.arange(first, first + count, dtype=np.int64),
+            heft=np.ones(count),
             dynamic=dynamic,
             local_center=local_center,
             mass=np.where(dynamic, column("mass"), 1.0),
@@ -108,8 +110,7 @@ class Bodies(Table):
     def origins(self, rows: Array) -> Array:
         """(3, n): where the bodies' own origins are."""
         offset = rotate(self.axes.take(rows, axis=2), self.local_center.take(rows, axis=1))
-        result: Array = self.center.take(rows, axis=1) - offset
-        return result
+        return self.center.take(rows, axis=1) - offset
 
 
 def _drag(body: Body, tick: float) -> tuple[float, float]:
@@ -146,5 +147,4 @@ def inverse_factor(inertia: Array, free: Array) -> Array:
         [zero, b, -l21 * b * c],
         [zero, zero, c],
     ]
-    result: Array = np.array(factor) * kept
-    return result
+    return np.array(factor) * kept

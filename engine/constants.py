@@ -37,24 +37,37 @@ RIM_CORNERS = 12
 
 # A tick is cut into sub-steps of about this rate (Hz). A stack's stiffness grows with the square
 # of the rate but only in proportion to the sweeps, so work is spent here first.
-SUBSTEP_RATE = 480.0
-SWEEPS = 1
+SUBSTEP_RATE = 360.0
 
 # How much longer a step is than the one that is certain to converge (see dynamics/rows.py).
-OVER_RELAXATION = 1.3
+OVER_RELAXATION = 1.5
 
 # Manifolds of one colour share no body and are solved at once. Each colour costs a round of NumPy
 # calls, so those that find no place among this many share a last, gentler round.
-COLORS = 8
+COLORS = 6
 
-# Overlap up to this depth is left alone, so that resting contacts stay closed.
-SLOP = 4e-4
+# Gaps and overlaps within this share of the pair's size are left alone.
+SLOP = 2e-4
 
-# The share of the remaining overlap that a tick pushes out, in how many sweeps, and how fast at
-# most (m/s). The push moves bodies without giving them speed.
+# A contact under load counts as closed until its gap is this many slops wide. Otherwise the least
+# tremor would throw off the whole load, which then takes ticks to build up again.
+GRIP = 10
+
+# The share of the remaining overlap that a tick pushes out, and how fast at most (m/s). The push
+# moves bodies without giving them speed.
 PUSH_SHARE = 0.5
-PUSH_SWEEPS = 2
 PUSH_SPEED = 3.0
+
+# The share of its load that a resting body is lent as inertia (dynamics/ballast.py), the factor by
+# which that may grow in a tick, and the speed (m/s) above which it is taken back.
+BALLAST = 0.5
+BALLAST_GROWTH = 1.5
+BALLAST_SPEED = 0.6
+
+# Before the first tick, loads are found in this many rounds of sweeps. Each lends more ballast, so
+# three carry a thousand times a body's own weight.
+LOADING_ROUNDS = 3
+LOADING_SWEEPS = 25
 
 # Slower hits (m/s) do not bounce, or a ball would never come to rest.
 BOUNCE_SPEED = 0.5

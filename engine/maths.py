@@ -18,19 +18,16 @@ TINY = 1e-30  # keeps a divisor off zero; float32 can hold it, and no real lengt
 
 
 def dot(a: Array, b: Array) -> Array:
-    result: Array = np.einsum("i...,i...->...", a, b)
-    return result
+    return np.einsum("i...,i...->...", a, b)
 
 
 def length(a: Array) -> Array:
-    result: Array = np.sqrt(dot(a, a))
-    return result
+    return np.sqrt(dot(a, a))
 
 
 def unit(a: Array) -> Array:
     """`a` at unit length; zero stays zero."""
-    result: Array = a / (length(a) + TINY)
-    return result
+    return a / (length(a) + TINY)
 
 
 def unit_or_x(a: Array) -> Array:
@@ -52,20 +49,17 @@ def cross(a: Array, b: Array) -> Array:
 
 def clamp(a: Array, limit: Array) -> Array:
     """`a`, brought between minus and plus `limit`."""
-    result: Array = np.minimum(np.maximum(a, -limit), limit)
-    return result
+    return np.minimum(np.maximum(a, -limit), limit)
 
 
 def rotate(matrix: Array, vectors: Array) -> Array:
     """Each matrix times its vector, (3, N), or its K vectors, (3, K, N)."""
-    result: Array = np.einsum("ijn,j...n->i...n", matrix, vectors)
-    return result
+    return np.einsum("ijn,j...n->i...n", matrix, vectors)
 
 
 def unrotate(matrix: Array, vectors: Array) -> Array:
     """As `rotate`, with each matrix transposed."""
-    result: Array = np.einsum("jin,j...n->i...n", matrix, vectors)
-    return result
+    return np.einsum("jin,j...n->i...n", matrix, vectors)
 
 
 def pick(options: Array, choice: Array) -> Array:
@@ -109,8 +103,7 @@ _ROTATION_TERMS = _rotation_terms()
 def matrix_of(rotation: Array) -> Array:
     """The rotation matrices of unit quaternions."""
     products = (rotation[:, None] * rotation).reshape(16, -1)
-    result: Array = np.einsum("ijk,kn->ijn", _ROTATION_TERMS, products)
-    return result
+    return np.einsum("ijk,kn->ijn", _ROTATION_TERMS, products)
 
 
 def compose(second: Array, first: Array) -> Array:
@@ -147,8 +140,7 @@ def runs(first: Array, count: Array) -> Array:
 
 def padded_runs(first: Array, count: Array, width: int) -> Array:
     """The same ranges as columns of a (width, N) array, each padded with its last member."""
-    result: Array = first + np.minimum(np.arange(width)[:, None], count - 1)
-    return result
+    return first + np.minimum(np.arange(width)[:, None], count - 1)
 
 
 def rows_where(condition: Array) -> Array:

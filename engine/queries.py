@@ -84,7 +84,9 @@ class Queries:
         axes, position = pieces.relative_poses(ends)
         shape, count = pieces.shape.take(ends), len(triangle)
         size = geometry.shapes.size.take(shape).min(axis=0)
-        couples = Couples(*shape, triangle, axes, position, np.zeros(count), size, 0 * position)
+        couples = Couples(
+            shape[0], shape[1], triangle, axes, position, np.zeros(count), size, 0 * position
+        )
         owners = pieces.body.take(ends[:, manifolds_of(geometry, couples).gap < 0])
         return np.unique(owners[owners != body])
 

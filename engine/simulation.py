@@ -15,8 +15,7 @@ from .collision.pieces import Pieces, pieces_of
 from .definitions import Body, WorldSettings
 from .dynamics import sleep
 from .dynamics.movers import Movers, advance, slow_down
-from .dynamics.rows import rows_of
-from .dynamics.solver import solve
+from .dynamics.stepper import Stepper
 from .maths import length, rows_where
 from .table import put
 from .values import Array
@@ -32,10 +31,9 @@ class Simulation:
         self.pieces = Pieces.build([], self.bodies, self.geometry, 0)
         self.moved: Array = np.zeros(0, bool)  # (P,): since queries last looked
         self._gravity = np.array(settings.gravity)
-        self._substeps = max(1, round(constants.SUBSTEP_RATE * self.tick_length))
+        self._stepper = Stepper(self._gravity, self.tick_length)
         self._sleep_ticks = max(1, round(constants.SLEEP_INTERVAL * settings.tick_rate))
         self._broad = BroadPhase(self.geometry, self.pieces)
-        self._travel = Travel.at_rest(0)
         self._list_awake()
 
     def add(self, definitions: Sequence[Body]) -> None:
@@ -81,13 +79,14 @@ class Simulation:
             return
         slow_down(self.bodies, self.awake)
         contacts = self._collide()
-        movers = Movers.gather(self.bodies, self.awake, self._gravity)
-        motion, step = self._move(movers, contacts)
-        advance(self.bodies, self.awake, motion, step)
+        if self.ticks == 1:
+            self._stepper.take_up_load(self.bodies, self.awake, contacts)
+        outcome = self._stepper.step(self.bodies, self.awake, contacts)
+        advance(self.bodies, self.awake, outcome.motion, outcome.step)
         self.pieces.follow(self.bodies, self.active)
         self.moved[self.active] = True
         if self.settings.sleep:
-            self._rest(movers, contacts, step)
+            self._rest(outcome.movers, contacts, outcome.step)
 
     def _collide(self) -> Contacts:
         """This tick's contacts. A sleeper that is touched wakes, and brings its own."""
@@ -112,26 +111,6 @@ class Simulation:
         # A continuous body looks as far to every side, in case it glances off something.
         glancing = distance * bodies.continuous.take(rows)
         self._travel.stray[rows] = turn * bodies.reach.take(rows) + glancing
-
-    def _move(self, movers: Movers, contacts: Contacts) -> tuple[Array, Array]:
-        """The movers' new velocity and spin, and their shift and turn: (6, n) each."""
-        bodies, rows, tick = self.bodies, movers.rows, self.tick_length
-        motion = np.concatenate(
-            [bodies.velocity.take(rows, axis=1), bodies.spin.take(rows, axis=1)]
-        )
-        step = motion * tick
-        # Free flight, summed over the sub-steps, each of which first gains speed and then moves.
-        gained = movers.acceleration[:, :-1] * tick
-        motion[:3] += gained
-        step[:3] += gained * (tick * (self._substeps + 1) / (2 * self._substeps))
-        if len(contacts):
-            pairs = self._broad.pairs
-            constraints = rows_of(contacts, pairs, self.pieces, bodies, movers)
-            response = solve(constraints, movers.fixed_slot + 1, tick, self._substeps)
-            constraints.remember(pairs)
-            motion += movers.unscaled(response.velocities)
-            step += movers.unscaled(response.steps)
-        return motion, step
 
     def _rest(self, movers: Movers, contacts: Contacts, step: Array) -> None:
         sleep.count_stillness(self.bodies, movers.rows, step, self.tick_length)

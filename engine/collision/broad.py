@@ -131,8 +131,7 @@ def _may_collide(bodies: Bodies, ends: Array) -> Array:
 
 
 def filters_agree(bodies: Bodies, ends: Array) -> Array:
-    result: Array = (bodies.group.take(ends) & bodies.mask.take(ends[::-1])).all(axis=0)
-    return result
+    return (bodies.group.take(ends) & bodies.mask.take(ends[::-1])).all(axis=0)
 
 
 def in_order(geometry: Geometry, pieces: Pieces, ends: Array) -> Array:
@@ -167,5 +166,4 @@ def with_triangles(
 
 
 def _keys(ends: Array, triangle: Array) -> Array:
-    result: Array = (ends[1] << 43) | (ends[0] << 23) | triangle
-    return result
+    return (ends[1] << 43) | (ends[0] << 23) | triangle

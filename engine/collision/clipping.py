@@ -82,8 +82,7 @@ def _enclosed(points: Array, corners: Array, edges: Array) -> Array:
     offset = edges[0] * corners[1] - edges[1] * corners[0]
     sides = edges[0][:, None] * points[1] - edges[1][:, None] * points[0]
     area, extent = offset.sum(axis=0), np.abs(edges[:2]).sum(axis=(0, 1))
-    result: Array = (sides <= offset[:, None]).all(axis=0) & (area > 1e-4 * extent * extent)
-    return result
+    return (sides <= offset[:, None]).all(axis=0) & (area > 1e-4 * extent * extent)
 
 
 def _height_on(polygons: Polygons, frame: Array, points: Array) -> Array:
@@ -92,8 +91,7 @@ def _height_on(polygons: Polygons, frame: Array, points: Array) -> Array:
     distance = dot(polygons.normal, polygons.corners[:, 0])  # float64: the corner may be far off
     steep = np.copysign(np.maximum(np.abs(up), 1e-6), up)
     base, slope_u, slope_v = (np.array([distance, u, v]) / steep).astype(np.float32)
-    result: Array = base - slope_u * points[0] - slope_v * points[1]
-    return result
+    return base - slope_u * points[0] - slope_v * points[1]
 
 
 def best_four(candidates: Array, limit: Array, size: Array) -> tuple[Array, Array]:

@@ -105,9 +105,10 @@ def _drop_inner_edges(geometry: Geometry, couples: Couples, closest: Closest, ne
     wings = geometry.vertices[:3].take(geometry.triangles.wings.take(triangle, axis=1), axis=1)
     face = triangle_normal(corners)
     facing = dot(face, normal)
-    level = np.abs(facing) > _SNAP_COSINE
-    near[rows] = level | ~on_inner_edge(corners, wings, closest.on_a.take(rows, axis=1), normal)
-    put(closest.normal, rows, np.where(level, face * np.copysign(1.0, facing), normal))
+    face *= np.copysign(1.0, facing)
+    level, point = np.abs(facing) > _SNAP_COSINE, closest.on_a.take(rows, axis=1)
+    near[rows] = level | ~on_inner_edge(corners, wings, point, normal, face)
+    put(closest.normal, rows, np.where(level, face, normal))
 
 
 def _between_features(geometry: Geometry, couples: Couples, closest: Closest) -> Manifolds:

@@ -166,8 +166,7 @@ class Geometry:
 
 
 def _starts(counts: Array, first: int) -> Array:
-    result: Array = first + np.cumsum(counts) - counts
-    return result
+    return first + np.cumsum(counts) - counts
 
 
 def _prepare(shape: Shape) -> _Prepared:

@@ -48,20 +48,23 @@ def _welded(points: Array) -> Array:
     return first
 
 
-def on_inner_edge(corners: Array, wings: Array, point: Array, normal: Array) -> Array:
-    """Whether contacts, each with a `point` on a triangle, are ghosts of how the mesh was cut up.
+def on_inner_edge(corners: Array, wings: Array, point: Array, normal: Array, face: Array) -> Array:
+    """Whether contacts whose `normal` leans away from the `face` are ghosts of the mesh's cuts.
 
-    A true contact is where the whole surface comes nearest to the other shape. If the point lies
-    on an edge, and the neighbour across that edge rises from there toward the other shape, then
-    the neighbour holds the true contact, and this one would only trip what slides by.
+    A true contact is where the whole surface comes nearest to the other shape. Off the face, that
+    can only be on an edge where the surface falls away, and only if no neighbour rises from the
+    `point` toward the other shape. Any other contact would just trip what slides by.
     """
     edges = corners.take(NEXT, axis=1) - corners
-    offset = point[:, None] - corners
     squared = dot(edges, edges)
-    aside = offset - edges * (dot(offset, edges) / (squared + TINY))
-    on_edge = dot(aside, aside) <= 1e-8 * squared
+
+    def across(offsets: Array) -> Array:
+        return length(offsets - edges * (dot(offsets, edges) / (squared + TINY)))
+
+    on_edge = across(point[:, None] - corners) <= 1e-4 * np.sqrt(squared)
     to_wing = wings - point[:, None]
-    across = to_wing - edges * (dot(to_wing, edges) / (squared + TINY))
-    rises = dot(to_wing, normal[:, None]) > constants.FACE_SNAP / 2 * length(across)
-    result: Array = (on_edge & rises).any(axis=0)
-    return result
+    noise = constants.FACE_SNAP / 2 * across(to_wing)
+    rises = dot(to_wing, normal[:, None]) > noise
+    border = (wings == corners.take(LAST, axis=1)).all(axis=0)
+    falls = border | (dot(to_wing, face[:, None]) < -noise)
+    return (on_edge & rises).any(axis=0) | ~(on_edge & falls).any(axis=0)

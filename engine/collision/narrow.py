@@ -13,7 +13,7 @@ import numpy as np
 
 from .. import constants
 from ..maths import dot, length, rotate, rows_where, unrotate
-from ..table import Table, put
+from ..table import put
 from ..values import Array
 from .broad import Travel
 from .convex import convex_convex
@@ -40,14 +40,32 @@ MANY_VERTICES = 40
 
 
 @dataclass
-class Contacts(Table):
-    """The M manifolds that matter in this tick, on the world's axes."""
+class Contacts:
+    """The M manifolds that matter in this tick."""
 
-    pair: Array  # (M,) a row of the pairs
+    pairs: Pairs
+    pieces: Pieces
+    pair: Array  # (M,) a row of `pairs`
     bodies: Array  # (2, M): A and B
-    normal: Array  # (3, M): from A to B
-    points: Array  # (3, K, M) m: from the centre of B's piece
     gaps: Array  # (K, M) m; UNUSED where a point is not there or out of reach
+
+    def __len__(self) -> int:
+        return len(self.pair)
+
+    def in_order(self, order: Array) -> Contacts:
+        columns = (column.take(order, axis=-1) for column in (self.pair, self.bodies, self.gaps))
+        return Contacts(self.pairs, self.pieces, *columns)
+
+    def in_world(self) -> tuple[Array, Array, Array]:
+        """The centres of the B pieces, (3, M); the points from there, (3, K, M); the normals."""
+        pairs, pieces = self.pairs, self.pieces
+        a, b = pairs.pieces.take(self.pair, axis=1)
+        points = pairs.points[:, : len(self.gaps)].take(self.pair, axis=2)
+        return (
+            pieces.position.take(b, axis=1),
+            rotate(pieces.axes.take(b, axis=2), points),
+            rotate(pieces.axes.take(a, axis=2), pairs.normal.take(self.pair, axis=1)),
+        )
 
 
 def find_contacts(geometry: Geometry, pieces: Pieces, pairs: Pairs, travel: Travel) -> Contacts:
@@ -64,14 +82,8 @@ def find_contacts(geometry: Geometry, pieces: Pieces, pairs: Pairs, travel: Trav
     pairs.color *= touching
     rows = rows_where(touching)
     used = 1 + int(rows_where(live.any(axis=1)).max(initial=0))
-    axes_a, axes_b = (pieces.axes.take(end.take(rows), axis=2) for end in pairs.pieces)
-    return Contacts(
-        pair=rows,
-        bodies=bodies.take(rows, axis=1),
-        normal=rotate(axes_a, pairs.normal.take(rows, axis=1)),
-        points=rotate(axes_b, pairs.points[:, :used].take(rows, axis=2)),
-        gaps=np.where(live[:used], gaps[:used], UNUSED).take(rows, axis=1),
-    )
+    gaps = np.where(live[:used], gaps[:used], UNUSED)
+    return Contacts(pairs, pieces, rows, bodies.take(rows, axis=1), gaps.take(rows, axis=1))
 
 
 def manifolds_of(geometry: Geometry, couples: Couples) -> Manifolds:
@@ -96,8 +108,7 @@ def _margins(travel: Travel, bodies: Array, size: Array) -> Array:
     closing = length(travel.shift.take(bodies[0], axis=1) - travel.shift.take(bodies[1], axis=1))
     alone = travel.distance.take(bodies).max(axis=0)
     stray = travel.stray.take(bodies).sum(axis=0)
-    result: Array = constants.SKIN * size + np.maximum(closing, alone) + stray
-    return result
+    return constants.SKIN * size + np.maximum(closing, alone) + stray
 
 
 def _refresh(
@@ -115,7 +126,9 @@ def _refresh(
     if not len(rows):
         return
 
-    everything = Couples(*shape, pairs.triangle, axes, position, margin, pairs.size, pairs.normal)
+    everything = Couples(
+        shape[0], shape[1], pairs.triangle, axes, position, margin, pairs.size, pairs.normal
+    )
     couples = everything.take(rows)
     manifolds = manifolds_of(geometry, couples)
     points = unrotate(couples.axes, manifolds.points - couples.position[:, None])

@@ -83,8 +83,7 @@ class Pieces(Table):
         return unrotate(axes, self.axes.take(b, axis=2)), unrotate(axes, offset)
 
     def are_meshes(self, geometry: Geometry, rows: Array) -> Array:
-        result: Array = geometry.shapes.kind.take(self.shape.take(rows)) == Kind.MESH
-        return result
+        return geometry.shapes.kind.take(self.shape.take(rows)) == Kind.MESH
 
 
 def pieces_of(bodies: Bodies, rows: Array) -> Array:

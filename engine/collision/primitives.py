@@ -119,8 +119,7 @@ def _axis(couples: Couples, number: Array) -> Array:
     of_a = EYE.take(np.where(number < 6, number % 3, number // 3 - 2), axis=1)
     of_b = pick(couples.axes, number % 3)
     axis = np.where(number < 3, of_a, np.where(number < 6, of_b, unit(cross(of_a, of_b))))
-    result: Array = axis * np.copysign(1.0, dot(axis, couples.position))
-    return result
+    return axis * np.copysign(1.0, dot(axis, couples.position))
 
 
 def _face(half: Array, direction: Array) -> Polygons:

@@ -67,16 +67,14 @@ def _within_face(geometry: Geometry, face: Array, point: Array) -> Array:
     indices = padded_runs(faces.first_corner, faces.corner_count, int(faces.corner_count.max()))
     spokes = geometry.corners.take(indices, axis=1) - point[:, None]
     turns = dot(cross(spokes, np.roll(spokes, -1, axis=1)), faces.plane[:3, None])
-    result: Array = (turns >= -1e-12).all(axis=0)
-    return result
+    return (turns >= -1e-12).all(axis=0)
 
 
 def _ball(radius: Array, origin: Array, direction: Array) -> Array:
     """Where the ray enters the ball about zero, or NaN."""
     middle = -dot(origin, direction)
     nearest = origin + direction * middle
-    result: Array = middle - np.sqrt(radius * radius - dot(nearest, nearest))
-    return result
+    return middle - np.sqrt(radius * radius - dot(nearest, nearest))
 
 
 def _sphere(geometry: Geometry, shape: Array, origin: Array, direction: Array) -> Hits:

@@ -33,8 +33,7 @@ def overlapping(boxes: Array) -> Test:
     limits = -np.concatenate([boxes[3:], boxes[:3]])
 
     def test(bounds: Array, query: Array) -> Array:
-        result: Array = np.logical_and.reduce(bounds <= limits.take(query, axis=1)[:, None])
-        return result
+        return np.logical_and.reduce(bounds <= limits.take(query, axis=1)[:, None])
 
     return test
 
@@ -48,8 +47,7 @@ def pierced(origin: Array, direction: Array, reach: Array) -> Test:
         low, high = (bounds[:3] - start) * scale, (-bounds[3:] - start) * scale
         enter = np.maximum(np.minimum(low, high).max(axis=0), 0)
         leave = np.minimum(np.maximum(low, high).min(axis=0), reach.take(query))
-        result: Array = (enter <= leave) & (bounds[0] < np.inf)
-        return result
+        return (enter <= leave) & (bounds[0] < np.inf)
 
     return test
 

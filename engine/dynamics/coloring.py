@@ -53,5 +53,4 @@ def _used_by(colors: Array, slots: Array, fixed_slot: int) -> Array:
 
 def _lowest_free(used: Array, slots: Array) -> Array:
     taken = used.take(slots[0]) | used.take(slots[1])
-    result: Array = ~taken & (taken + 1)
-    return result
+    return ~taken & (taken + 1)

@@ -45,6 +45,10 @@ class Movers:
                 locked,
                 inverse_factor(inertia, free[3:].take(locked, axis=1)),
             )
+        lightness = 1 / bodies.heft.take(rows)
+        movers.acceleration[:, :count] *= lightness
+        movers.linear_weight[:, :count] *= np.sqrt(lightness)
+        movers.angular_weight[..., :count] *= np.sqrt(lightness)
         return movers
 
     @property

@@ -22,7 +22,6 @@ from ..bodies import Bodies
 from ..collision.manifolds import POINTS, UNUSED
 from ..collision.narrow import Contacts
 from ..collision.pairs import Pairs
-from ..collision.pieces import Pieces
 from ..maths import TINY, cross, dot, frame_around, length, rotate, unrotate
 from ..table import put
 from ..values import Array
@@ -63,22 +62,25 @@ class Rows:
         put(pairs.impulses, self.pair, stored)
 
 
-def rows_of(
-    contacts: Contacts, pairs: Pairs, pieces: Pieces, bodies: Bodies, movers: Movers
-) -> Rows:
+def rows_of(contacts: Contacts, bodies: Bodies, movers: Movers) -> Rows:
+    pairs, pieces = contacts.pairs, contacts.pieces
     slots = movers.slots_of(bodies, contacts.bodies)
     colors = colored(pairs.color.take(contacts.pair), slots, movers.fixed_slot)
     pairs.color[contacts.pair] = colors
     order = colors.astype(np.uint16).argsort(kind="stable")
-    contacts, slots, colors = contacts.take(order), slots.take(order, axis=1), colors.take(order)
+    contacts, slots, colors = (
+        contacts.in_order(order),
+        slots.take(order, axis=1),
+        colors.take(order),
+    )
 
     ends, size = pairs.pieces.take(contacts.pair, axis=1), pairs.size.take(contacts.pair)
-    origin = pieces.position.take(ends[1], axis=1)
+    origin, points, normal = contacts.in_world()
     arms = _narrow(origin[:, None] - bodies.center.take(contacts.bodies, axis=1))
-    gaps, frame = _narrow(contacts.gaps), frame_around(_narrow(contacts.normal))
+    gaps, frame = _narrow(contacts.gaps), frame_around(_narrow(normal))
     live = gaps < UNUSED / 2
     friction = _narrow(np.multiply(*pieces.friction.take(ends)))
-    linear, angular = _directions(_narrow(contacts.points), gaps, live, frame, friction, size)
+    linear, angular = _directions(_narrow(points), gaps, live, frame, friction, size)
     angular_a = angular + cross(arms[:, 0, None], linear)
     angular_b = angular + cross(arms[:, 1, None], linear)
 
@@ -92,8 +94,7 @@ def rows_of(
     np.einsum("jim,jrm->irm", turning.take(slots[1], axis=2), angular_b, out=parts[9:])
 
     def along_rows(rows: Array, vectors: Array) -> Array:
-        result: Array = np.einsum("irm,im->rm", rows, _narrow(vectors))
-        return result
+        return np.einsum("irm,im->rm", rows, _narrow(vectors))
 
     a, b = contacts.bodies
     speed = along_rows(linear, bodies.velocity.take(b, axis=1) - bodies.velocity.take(a, axis=1))
@@ -167,5 +168,4 @@ def _steps(jacobian: Array, slots: Array, colors: Array, live: Array, weight: Ar
     # A row along a locked axis moves next to nothing, and must not try with all its might.
     divisor[:count] += np.float32(1e-5) * np.einsum("iem,iem->m", weight, weight)
     divisor[count:] = divisor[count:].max(axis=0)  # one step for all three, as the ball requires
-    result: Array = (divisor > 1e-25) / (divisor + np.float32(TINY))
-    return result
+    return (divisor > 1e-25) / (divisor + np.float32(TINY))

@@ -1,89 +1,120 @@
-"""One tick of contact dynamics: sub-steps, then bounces, then a push out of overlap.
+"""The contacts' part in a tick: a sweep in each sub-step, then bounces, then a push out of overlap.
 
 Many short steps of one sweep beat one step of many sweeps (Macklin et al., "Small Steps in Physics
 Simulation", 2019). Each sub-step starts from the impulses of the last, so a resting stack carries
-its load from the start, and the sweep only corrects what changed.
+its load from the start, and the sweep only corrects what changed. What one sweep leaves undone, the
+next makes up for, so under a change of load a stack gives like a very stiff spring.
 
 Overlap is never turned into speed. It is pushed out by a separate solve whose result moves the
 bodies and is then forgotten, so it adds no energy, and a stack does not sag under its load.
+
+Velocities here are the *change* from free flight, flat, (6 x slots,), in the scaled units of
+`Movers`. Values for each row are packed as `Sweeper` wants them.
 """
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from .. import constants
+from ..maths import clamp
 from ..values import Array
 from .rows import Rows
-from .sweep import Sweeper
+from .sweep import NO_LOAD, Sweeper
 
 
-@dataclass
-class Response:
-    """What the contacts did in a tick, beyond free flight: (6, slots), in scaled units."""
+class ContactSolver:
+    def __init__(self, rows: Rows, slot_count: int, tick: float, substeps: int) -> None:
+        self.rows, self._sweeper = rows, Sweeper(rows)
+        self._tick, self._substeps = np.float32(tick), substeps
+        self._h = np.float32(tick / substeps)
+        self._impulses = self._sweeper.pack(rows.impulses)
+        self._speed = self._sweeper.pack(rows.speed)  # in free flight
+        self._gain = self._sweeper.pack(rows.acceleration) * self._h
+        self._zero = np.zeros_like(self._gain)
 
-    velocities: Array
-    steps: Array  # shifts and turns
+        # Each gap as the speed that would close it in one sub-step; friction rows never open.
+        loaded = rows.impulses[: len(rows.gaps)] > NO_LOAD
+        gaps = rows.gaps - loaded * (constants.GRIP * rows.slop)
+        self._slack = self._packed(gaps, -1e15) / self._h
 
+        self._carried = np.zeros(6 * slot_count, np.float32)  # what the impulses do in a sub-step
+        changes = np.einsum("rcm,rm->cm", rows.jacobian, rows.impulses)
+        np.add.at(self._carried, rows.index.ravel(), changes.ravel())
 
-def solve(rows: Rows, slot_count: int, tick: float, substeps: int) -> Response:
-    sweeper, count = Sweeper(rows), len(rows.gaps)
-    h, rate = np.float32(tick / substeps), np.float32(substeps / tick)
-    velocities, travelled = np.zeros((2, 6, slot_count), np.float32)
-    speed, gain, gaps = rows.speed.copy(), rows.acceleration * h, rows.gaps.copy()
-    carried = _effect(rows, slot_count)
-    for _ in range(substeps):
-        speed += gain
-        velocities += carried
-        error = speed.copy()
-        error[:count] += np.maximum(gaps, 0) * rate  # an open gap may be closed, and no more
-        carried -= velocities
-        sweeper.sweep(velocities, rows.impulses, error, constants.SWEEPS)
-        carried += velocities
-        travelled += velocities
-        own = velocities.take(rows.index, mode="wrap")
-        gaps += (speed[:count] + np.einsum("rcm,cm->rm", rows.jacobian[:count], own)) * h
+    def take_up_load(self) -> None:
+        """Find the impulses that hold the closed contacts still, before anything has moved.
 
-    if rows.restitution.any():
-        _bounce(rows, sweeper, velocities, speed, gaps, tick)
-    return Response(velocities, travelled * h + _push(rows, sweeper, gaps, slot_count, tick))
+        A stack that started with none would first sink into itself and shake. These sweeps carry
+        momentum from one to the next (Nesterov, 1983), as the load has far to travel.
+        """
+        rows = self.rows
+        error = self._gain + self._packed(rows.gaps * (rows.gaps > rows.slop), 0) / self._h
+        last_impulses, last_carried = self._impulses, self._carried
+        for done in range(constants.LOADING_SWEEPS):
+            momentum = np.float32(done / (done + 3))
+            impulses = self._impulses + momentum * (self._impulses - last_impulses)
+            carried = self._carried + momentum * (self._carried - last_carried)
+            last_impulses, last_carried = self._impulses, self._carried
+            self._impulses, self._carried = self._sweeper.sweep(carried, impulses, error), carried
+        rows.impulses = self._sweeper.unpack(self._impulses)
 
+    def warm_start(self, velocities: Array) -> None:
+        """Begin a sub-step with the impulses that ended the last."""
+        self._speed += self._gain
+        velocities += self._carried
 
-def _effect(rows: Rows, slot_count: int) -> Array:
-    """(6, slots): the change of velocity that the rows' impulses make."""
-    changes = np.einsum("rcm,rm->cm", rows.jacobian, rows.impulses)
-    total = np.bincount(rows.index.ravel(), changes.ravel(), 6 * slot_count)
-    return total.astype(np.float32).reshape(6, slot_count)
+    def sweep(self, velocities: Array) -> None:
+        """Correct the sub-step's impulses. An open gap may be closed, and no more."""
+        before = velocities.copy()
+        error = self._speed + np.maximum(self._slack, self._zero)
+        self._impulses = self._sweeper.sweep(velocities, self._impulses, error)
+        self._carried += velocities - before
+        self._slack += self._speed + self._sweeper.measured  # near enough, until `finish`
 
+    def finish(self, velocities: Array, steps: Array) -> None:
+        """Add bounces to the tick's `velocities`, and the push to its shifts and turns, `steps`."""
+        rows, count = self.rows, len(self.rows.gaps)
+        rows.impulses = self._sweeper.unpack(self._impulses)
+        falling = rows.acceleration[:count] * (self._h * (self._substeps + 1) / 2)
+        gaps = rows.gaps + (rows.speed[:count] + falling) * self._tick
+        gaps += np.einsum("rcm,cm->rm", rows.jacobian[:count], steps.take(rows.index, mode="wrap"))
+        if rows.restitution.any():
+            self._bounce(velocities, gaps)
+        steps += self._push(gaps)
 
-def _bounce(
-    rows: Rows, sweeper: Sweeper, velocities: Array, speed: Array, gaps: Array, tick: float
-) -> None:
-    """The sub-steps stopped each hit at the surface. Send those that bounce back from there."""
-    count = len(gaps)
-    start, falling = rows.speed[:count], rows.acceleration[:count]
-    # The speed at the surface: v² = v0² + 2 a s.
-    squared = start * start - 2 * falling * np.maximum(rows.gaps, 0)
-    reached = (gaps < rows.slop) & (speed[:count] * np.float32(tick) < -rows.gaps)
-    hit = reached & (start < 0) & (squared > constants.BOUNCE_SPEED**2) & (rows.restitution > 0)
-    if not hit.any():
-        return
-    rebound = rows.restitution * np.sqrt(np.maximum(squared, 0))
-    error = speed.copy()
-    error[:count] += np.where(hit, -rebound, np.maximum(gaps, 0) / np.float32(tick))
-    sweeper.sweep(velocities, rows.impulses.copy(), error, constants.BOUNCE_SWEEPS)
-    rows.impulses *= ~hit.any(axis=0)  # they are parting, and carry nothing on
+    def _bounce(self, velocities: Array, gaps: Array) -> None:
+        """The sub-steps stopped each hit at the surface. Send those that bounce back from there."""
+        rows, count = self.rows, len(gaps)
+        speed = rows.speed + rows.acceleration * self._tick
+        start, falling = rows.speed[:count], rows.acceleration[:count]
+        squared = start * start - 2 * falling * np.maximum(rows.gaps, 0)  # v² = v0² + 2 a s
+        hit = (gaps < rows.slop) & (speed[:count] * self._tick < -rows.gaps) & (start < 0)
+        hit &= (squared > constants.BOUNCE_SPEED**2) & (rows.restitution > 0)
+        if not hit.any():
+            return
+        rebound = rows.restitution * np.sqrt(np.maximum(squared, 0))
+        speed[:count] += np.where(hit, -rebound, np.maximum(gaps, 0) / self._tick)
+        impulses, error = self._impulses, self._sweeper.pack(speed)
+        for _ in range(constants.BOUNCE_SWEEPS):
+            impulses = self._sweeper.sweep(velocities, impulses, error)
+        rows.impulses *= ~hit.any(axis=0)  # they are parting, and carry nothing on
 
+    def _push(self, gaps: Array) -> Array:
+        """Shifts and turns that take a share out of every overlap, and of every gap under load.
 
-def _push(rows: Rows, sweeper: Sweeper, gaps: Array, slot_count: int, tick: float) -> Array:
-    """(6, slots): shifts and turns that take a share out of every overlap."""
-    steps = np.zeros((6, slot_count), np.float32)
-    room = gaps + rows.slop
-    if room.min() < 0:
-        error = np.zeros_like(rows.speed)
-        wanted = np.maximum(room * constants.PUSH_SHARE, -constants.PUSH_SPEED * tick)
-        error[: len(gaps)] = np.maximum(room, wanted)
-        sweeper.sweep(steps, np.zeros_like(error), error, constants.PUSH_SWEEPS)
-    return steps
+        A loaded contact may pull by as much as its load would move it in a tick.
+        """
+        rows, steps = self.rows, np.zeros_like(self._carried)
+        excess = gaps - clamp(gaps, rows.slop)
+        if ((excess < 0) | ((excess > 0) & (rows.impulses[: len(gaps)] > NO_LOAD))).any():
+            wanted = np.maximum(excess * constants.PUSH_SHARE, -constants.PUSH_SPEED * self._tick)
+            load = self._sweeper.pack(rows.impulses) * (self._tick * self._substeps)
+            self._sweeper.sweep(steps, load, self._packed(wanted, 0))
+        return steps
+
+    def _packed(self, normal: Array, friction: float) -> Array:
+        """Values for the normal rows, (K, M), and one for all friction rows."""
+        values = np.empty_like(self.rows.step)
+        values[: len(normal)], values[len(normal) :] = normal, friction
+        return self._sweeper.pack(values)

@@ -1,4 +1,8 @@
-"""The solver's inner loop: projected Gauss-Seidel, a colour at a time."""
+"""The solver's inner loop: projected Gauss-Seidel, a colour at a time.
+
+Most of a tick's NumPy calls are made here, and a call on contiguous arrays of one shape costs a
+third of any other. So values for each row are *packed*: flat, with one (R, m) block a colour.
+"""
 
 from __future__ import annotations
 
@@ -12,64 +16,84 @@ from ..values import Array
 from .coloring import OVERFLOW
 from .rows import Rows
 
-_FLOOR = np.float32(1e-18)  # under every real impulse, yet float32 still holds its square
+_FLOOR = 1e-18  # under every real impulse, yet float32 still holds its square
+NO_LOAD = 1e-15  # an impulse up to this counts as none
+
+# From this many manifolds on, `np.add.at` is quicker than adding and assigning.
+_MANY = 96
 
 
 class _Batch(NamedTuple):
-    """One colour. Nearly all of a tick's NumPy calls are made on these, so views are made once."""
+    """One colour's share of the sweeper's arrays."""
 
-    jacobian: Array
-    index: Array
-    step: Array
-    before: Array  # the impulses that the bodies have been given
-    after: Array  # those that they should get
-    normal: Array  # the two halves of `after`
-    friction: Array
-    shared: bool
+    jacobian: Array  # (R, 12, m)
+    places: Array  # (12, m)
+    step: Array  # (R, m), as are the next three
+    measured: Array
+    before: Array
+    after: Array
+    normal: Array  # the first K rows of `after`
+    friction: Array  # and its last three
+    floor: Array  # (K, m)
+    accumulate: bool
 
 
 class Sweeper:
     def __init__(self, rows: Rows) -> None:
-        self._step = rows.step
-        self._before, self._after = np.empty((2, *rows.step.shape), np.float32)
+        height, width = rows.step.shape
         count, colors = len(rows.gaps), rows.colors
-        bounds = [0, *(rows_where(colors[1:] != colors[:-1]) + 1).tolist(), len(colors)]
-        self._batches = [
-            _Batch(
-                jacobian=np.ascontiguousarray(rows.jacobian[..., start:end]),
-                index=np.ascontiguousarray(rows.index[:, start:end]),
-                step=rows.step[:, start:end],
-                before=self._before[:, start:end],
-                after=self._after[:, start:end],
-                normal=self._after[:count, start:end],
-                friction=self._after[count:, start:end],
-                shared=colors[start] == OVERFLOW,
+        bounds = [0, *(rows_where(colors[1:] != colors[:-1]) + 1).tolist(), width]
+        places = np.arange(height * width).reshape(height, width)
+        self._shape = height, width
+        self._order = np.concatenate([places[:, a:b] for a, b in pairwise(bounds)], axis=None)
+        self._values = np.empty((4, height * width), np.float32)
+        self._step, self.measured, self._before, self._after = self._values
+        self._step[:] = self.pack(rows.step)
+        floor = np.full(count * width, _FLOOR, np.float32)
+        self._batches = []
+        for start, end in pairwise(bounds):
+            block = self._values[:, height * start : height * end]
+            step, measured, before, after = block.reshape(4, height, -1)
+            batch = _Batch(
+                np.ascontiguousarray(rows.jacobian[..., start:end]),
+                np.ascontiguousarray(rows.index[:, start:end]),
+                step,
+                measured,
+                before,
+                after,
+                normal=after[:count],
+                friction=after[count:],
+                floor=floor[count * start : count * end].reshape(count, -1),
+                accumulate=end - start >= _MANY or colors[start] == OVERFLOW,
             )
-            for start, end in pairwise(bounds)
-        ]
+            self._batches.append(batch)
 
-    def sweep(self, velocities: Array, impulses: Array, error: Array, times: int = 1) -> None:
+    def pack(self, values: Array) -> Array:
+        return values.take(self._order, mode="wrap")  # "wrap" spares the check of bounds
+
+    def unpack(self, packed: Array) -> Array:
+        values = np.empty(self._shape, np.float32)
+        values.reshape(-1)[self._order] = packed
+        return values
+
+    def sweep(self, velocities: Array, impulses: Array, error: Array) -> Array:
         """Drive each row's J `velocities` + `error` toward zero, as far as its limits let it.
 
-        `velocities`, (6, slots), must already hold the effect of `impulses`, (R, M). Both are
-        updated in place.
+        `velocities`, flat, hold the effect of `impulses` and are updated in place. Returns the new
+        impulses, and leaves in `measured` the J `velocities` that each row met.
         """
-        flat, offset = velocities.reshape(-1), self._step * error
-        for _ in range(times):
-            self._before[...] = impulses
-            np.subtract(impulses, offset, out=self._after)
-            for jacobian, index, step, before, after, normal, friction, shared in self._batches:
-                own = flat.take(index, mode="wrap")  # "wrap" spares the check of bounds
-                correction = np.einsum("rcm,cm->rm", jacobian, own)
-                correction *= step
-                after -= correction
-                np.maximum(normal, _FLOOR, out=normal)
-                limit = np.add.reduce(normal)
-                friction *= limit / np.maximum(np.sqrt(np.add.reduce(friction * friction)), limit)
-                change = np.einsum("rcm,rm->cm", jacobian, after - before)
-                if shared:
-                    np.add.at(flat, index.reshape(-1), change.reshape(-1))
-                else:
-                    own += change
-                    flat[index] = own
-            impulses[...] = self._after
+        self._before[:] = impulses
+        np.subtract(impulses, self._step * error, out=self._after)
+        einsum, total, maximum = np.einsum, np.add.reduce, np.maximum
+        for batch in self._batches:
+            jacobian, index, step, measured, before, after, normal, friction, floor, adds = batch
+            own = velocities.take(index, mode="wrap")
+            after -= einsum("rcm,cm->rm", jacobian, own, out=measured) * step
+            limit = total(maximum(normal, floor, out=normal))
+            friction *= limit / maximum(np.sqrt(total(friction * friction)), limit)
+            change = einsum("rcm,rm->cm", jacobian, after - before)
+            if adds:
+                np.add.at(velocities, index.ravel(), change.ravel())
+            else:
+                velocities[index] = own + change
+        return self._after.copy()
