@@ -2,7 +2,7 @@
 
 from .definitions import Body, Collider, Material, WorldSettings
 from .handles import BodyHandle
-from .shapes import Box, Capsule, Cone, Cylinder, Hull, Shape, Sphere, TriangleMesh
+from .shapes import Box, Capsule, Cone, Cylinder, Hull, MultiSphere, Shape, Sphere, TriangleMesh
 from .world import RayHit, World
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "Cylinder",
     "Hull",
     "Material",
+    "MultiSphere",
     "RayHit",
     "Shape",
     "Sphere",

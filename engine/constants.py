@@ -1,7 +1,8 @@
 """The engine's tolerances and rates, each with its reason.
 
 Lengths that depend on scale are shares of a pair's size: the bounding radius of its smaller piece.
-The same numbers then serve dice and shipping containers.
+The same numbers then serve dice and shipping containers. Speeds are
+multiplied by the world's `length_scale`.
 """
 
 # --- Finding contacts
@@ -53,9 +54,7 @@ SLOP = 2e-4
 # tremor would throw off the whole load, which then takes ticks to build up again.
 GRIP = 10
 
-# The share of the remaining overlap that a tick pushes out, and how fast at most (m/s). The push
-# moves bodies without giving them speed.
-PUSH_SHARE = 0.5
+# Overlap is pushed out at this speed (m/s) at most. The push moves bodies without giving them any.
 PUSH_SPEED = 3.0
 
 # The share of its load that a resting body is lent as inertia (dynamics/ballast.py), the factor by

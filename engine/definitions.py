@@ -10,23 +10,40 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal, get_args
 
 from . import values
-from .shapes import Shape
+from .shapes import Shape, TriangleMesh
 from .values import ALL_BITS, IDENTITY, ORIGIN, Flags, Quaternion, Vector, settle
 
 Motion = Literal["static", "kinematic", "dynamic"]
+Combine = Literal["multiply", "average", "minimum", "maximum"]
 Tensor = tuple[Vector, Vector, Vector]
 
 
 @dataclass(frozen=True)
 class Material:
-    """A surface. Where two meet, their frictions multiply, and so do their restitutions."""
+    """A surface.
 
-    friction: float = 0.5
+    Where two meet, their values are combined by the later of their two modes in the order multiply,
+    average, minimum, maximum. Rolling friction is always the greater of the two.
+    """
+
+    friction: float = 0.5  # while sliding
     restitution: float = 0.0  # the share of the approach speed that a bounce gives back
+    _: KW_ONLY
+    static_friction: float | None = None  # while at rest; None: the same as while sliding
+    rolling_friction: float = 0.0  # the force against rolling, as a share of the load
+    friction_combine: Combine = "multiply"
+    restitution_combine: Combine = "multiply"
 
     def __post_init__(self) -> None:
-        settle(self, friction=values.number("friction", self.friction, least=0))
-        settle(self, restitution=values.number("restitution", self.restitution, least=0))
+        for name in ("friction", "restitution", "rolling_friction"):
+            settle(self, **{name: values.number(name, getattr(self, name), least=0)})
+        if self.static_friction is not None:
+            static = values.number("static_friction", self.static_friction, least=0)
+            settle(self, static_friction=static)
+        for name in ("friction_combine", "restitution_combine"):
+            if getattr(self, name) not in get_args(Combine):
+                modes = ", ".join(get_args(Combine))
+                raise ValueError(f"{name} must be one of {modes}, not {getattr(self, name)!r}")
 
 
 DEFAULT_MATERIAL = Material()
@@ -40,12 +57,20 @@ class Collider:
     position: Vector = ORIGIN
     rotation: Quaternion = IDENTITY
     material: Material = DEFAULT_MATERIAL
+    region_materials: Sequence[Material] = ()  # one for each region of a mesh, in its place
 
     def __post_init__(self) -> None:
         if not isinstance(self.shape, Shape):
             raise ValueError(f"a collider needs a shape, not {self.shape!r}")
         if not isinstance(self.material, Material):
             raise ValueError(f"a collider's material must be a Material, not {self.material!r}")
+        settle(self, region_materials=tuple(self.region_materials))
+        if self.region_materials:
+            regions = self.shape.regions if isinstance(self.shape, TriangleMesh) else None
+            if regions is None or regions.max() >= len(self.region_materials):
+                raise ValueError("region_materials needs a mesh with regions, and one for each")
+            if not all(isinstance(material, Material) for material in self.region_materials):
+                raise ValueError("each of region_materials must be a Material")
         settle(self, position=values.vector("a collider's position", self.position))
         settle(self, rotation=values.quaternion("a collider's rotation", self.rotation))
 
@@ -149,7 +174,21 @@ class WorldSettings:
     gravity: Vector = (0.0, 0.0, -9.81)
     tick_rate: float = 60.0  # fixed ticks a second
     sleep: bool = True  # whether bodies at rest stop being simulated
+    sleep_speed: float = 0.02  # m/s: a body counts as still while no point of it is faster
+    sleep_time: float = 0.5  # s for which an island must be still
+    penetration_tolerance: float | None = None  # m; None: 0.02 % of the smaller collider's radius
+    penetration_correction: float = 0.5  # the share of the rest that a tick pushes out
+    simulation_distance: float | None = None  # m from the viewer, beyond which bodies wait
+    length_scale: float = 1.0  # m: the size of a typical thing. The engine's own speeds follow it
 
     def __post_init__(self) -> None:
         settle(self, gravity=values.vector("gravity", self.gravity), sleep=bool(self.sleep))
         settle(self, tick_rate=values.number("tick_rate", self.tick_rate, least=1))
+        settle(self, length_scale=values.positive("length_scale", self.length_scale))
+        for name in ("sleep_speed", "sleep_time", "penetration_correction"):
+            settle(self, **{name: values.number(name, getattr(self, name), least=0)})
+        for name in ("penetration_tolerance", "simulation_distance"):
+            if getattr(self, name) is not None:
+                settle(self, **{name: values.positive(name, getattr(self, name))})
+        if self.penetration_correction > 1:
+            raise ValueError("penetration_correction must lie between 0 and 1")

@@ -5,6 +5,7 @@ Lengths are metres. Primitives are centred, and round ones run along local Z.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .hull import convex_hull
-from .values import Vector, frozen_points, items, number, positive, settle
+from .values import Vector, frozen_points, items, number, positive, settle, vector
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,22 @@ class Cone:
         settle(self, height=positive("a cone's height", self.height))
 
 
+@dataclass(frozen=True)
+class MultiSphere:
+    """The convex hull of spheres: a tapered capsule, a rounded box, a pebble."""
+
+    centers: Sequence[Vector]
+    radii: Sequence[float]
+
+    def __post_init__(self) -> None:
+        centers = tuple(vector("a multi-sphere's centre", center) for center in self.centers)
+        if not centers:
+            raise ValueError("a multi-sphere needs at least one sphere")
+        radii = items("a multi-sphere's radii", self.radii, len(centers))
+        settle(self, centers=centers)
+        settle(self, radii=tuple(positive("a multi-sphere's radius", radius) for radius in radii))
+
+
 class Hull:
     """The convex hull of `points`, (N, 3). They may lie in a plane, but not on a line."""
 
@@ -88,9 +105,14 @@ class Hull:
 
 
 class TriangleMesh:
-    """Triangles that collide on both sides: `points`, (N, 3), and `triangles`, (T, 3) indices."""
+    """Triangles that collide on both sides: `points`, (N, 3), and `triangles`, (T, 3) indices.
 
-    def __init__(self, points: ArrayLike, triangles: ArrayLike) -> None:
+    `regions`, (T,), may give each triangle an index into its collider's `region_materials`.
+    """
+
+    def __init__(
+        self, points: ArrayLike, triangles: ArrayLike, regions: ArrayLike | None = None
+    ) -> None:
         self.points = frozen_points("a mesh's points", points)
         indices = np.asarray(triangles)
         if indices.ndim != 2 or indices.shape[1] != 3 or indices.dtype.kind not in "iu":
@@ -101,6 +123,7 @@ class TriangleMesh:
             raise ValueError(f"a mesh's triangles must index its {len(self.points)} points")
         self.triangles: NDArray[np.int32] = np.array(indices, np.int32, order="C")
         self.triangles.flags.writeable = False
+        self.regions = None if regions is None else _regions(regions, len(indices))
         self._hash = hash((self.points.tobytes(), self.triangles.tobytes()))
 
     def __eq__(self, other: object) -> bool:
@@ -108,6 +131,7 @@ class TriangleMesh:
             isinstance(other, TriangleMesh)
             and np.array_equal(self.points, other.points)
             and np.array_equal(self.triangles, other.triangles)
+            and np.array_equal(np.asarray(self.regions), np.asarray(other.regions))
         )
 
     def __hash__(self) -> int:
@@ -117,4 +141,14 @@ class TriangleMesh:
         return f"TriangleMesh(<{len(self.triangles)} triangles>)"
 
 
-Shape = Sphere | Box | Capsule | Cylinder | Cone | Hull | TriangleMesh
+def _regions(values: ArrayLike, count: int) -> NDArray[np.int32]:
+    given = np.asarray(values)
+    whole = given.shape == (count,) and given.dtype.kind in "iu"
+    if not whole or given.min() < 0 or given.max() >= 1 << 16:
+        raise ValueError("a mesh's regions must be one whole number under 65536 for each triangle")
+    regions = np.array(given, np.int32)
+    regions.flags.writeable = False
+    return regions
+
+
+Shape = Sphere | Box | Capsule | Cylinder | Cone | MultiSphere | Hull | TriangleMesh

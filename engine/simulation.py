@@ -31,7 +31,7 @@ class Simulation:
         self.pieces = Pieces.build([], self.bodies, self.geometry, 0)
         self.moved: Array = np.zeros(0, bool)  # (P,): since queries last looked
         self._gravity = np.array(settings.gravity)
-        self._stepper = Stepper(self._gravity, self.tick_length)
+        self._stepper = Stepper(settings)
         self._sleep_ticks = max(1, round(constants.SLEEP_INTERVAL * settings.tick_rate))
         self._broad = BroadPhase(self.geometry, self.pieces)
         self._list_awake()
@@ -94,7 +94,9 @@ class Simulation:
         while True:
             self._foresee_travel()
             self._broad.update(bodies, self.pieces, self.active, self._travel)
-            contacts = find_contacts(self.geometry, self.pieces, self._broad.pairs, self._travel)
+            contacts = find_contacts(
+                self.geometry, self.pieces, self._broad.pairs, self._travel, bodies.trigger
+            )
             asleep = bodies.dynamic.take(contacts.bodies) & ~bodies.awake.take(contacts.bodies)
             if not asleep.any():
                 return contacts

@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -38,8 +39,9 @@ class World:
         gravity: ArrayLike = _DEFAULTS.gravity,
         tick_rate: float = _DEFAULTS.tick_rate,
         sleep: bool = _DEFAULTS.sleep,
+        **more: Any,
     ) -> None:
-        settings = WorldSettings(values.vector("gravity", gravity), tick_rate, sleep)
+        settings = WorldSettings(values.vector("gravity", gravity), tick_rate, sleep, **more)
         self._simulation = Simulation(settings)
         self._queries = Queries(self._simulation)
         self._handles: list[BodyHandle] = []

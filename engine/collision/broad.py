@@ -41,6 +41,7 @@ class BroadPhase:
         self._parked = self.pairs  # those of sleeping bodies, which wake with their impulses
         self._geometry = geometry
         self._index = BoxIndex()
+        self._excluded = none  # the keys of pairs of bodies that never collide
         self._outdated: Array = np.zeros(0, bool)  # (P,): must look for neighbours, moved or not
 
     def extend(self, pieces: Pieces, active: Array) -> None:
@@ -53,6 +54,18 @@ class BroadPhase:
     def outdate(self, rows: Array) -> None:
         """Have these pieces look for neighbours in the next update. They must be active."""
         self._outdated[rows] = True
+
+    def exclude(self, links: Array, active: Array) -> None:
+        """From now on, the bodies of each column of `links`, (2, M), and only those, pass by."""
+        self._excluded = np.unique(_link_keys(links))
+        self.outdate(active)
+
+    def forget(self, rows: Array, active: Array) -> None:
+        """Drop the pairs of these pieces, whose bodies changed their motion or their filters."""
+        self.pairs = self.pairs.merged(~np.isin(self.pairs.pieces, rows).any(axis=0))
+        self._parked = self._parked.merged(~np.isin(self._parked.pieces, rows).any(axis=0))
+        near = self._index.search(overlapping(self._index.boxes.take(rows, axis=1)), len(rows))[1]
+        self.outdate(np.intersect1d(near, active))
 
     def relocate(self, pieces: Pieces, rows: Array, active: Array) -> Array:
         """Follow pieces that jumped. Returns the bodies near where they were and where they are."""
@@ -99,8 +112,9 @@ class BroadPhase:
         mover = movers.take(query)
         once = rows_where((mover < other) | ~self._outdated.take(other))
         ends = np.array([mover.take(once), other.take(once)])
-        ends = ends.take(rows_where(_may_collide(bodies, pieces.body.take(ends))), axis=1)
+        ends = ends.take(rows_where(self._may_meet(bodies, pieces.body.take(ends))), axis=1)
         ends = in_order(self._geometry, pieces, ends)
+        ends = ends.take(rows_where(~pieces.are_meshes(self._geometry, ends[1])), axis=1)
 
         # A triangle that the piece only passes over can still be the one to stop it.
         body = pieces.body.take(ends)
@@ -122,12 +136,18 @@ class BroadPhase:
             fresh.color[woken] = 0
         self.pairs = self.pairs.merged(keep, fresh)
 
+    def _may_meet(self, bodies: Bodies, ends: Array) -> Array:
+        """(M,): whether the two bodies of each column push each other, or one senses the other."""
+        wanted = (bodies.dynamic.take(ends) | bodies.trigger.take(ends)).any(axis=0)
+        wanted &= (ends[0] != ends[1]) & filters_agree(bodies, ends)
+        if len(self._excluded):
+            keys = _link_keys(ends)
+            wanted &= self._excluded.take(self._excluded.searchsorted(keys), mode="clip") != keys
+        return wanted
 
-def _may_collide(bodies: Bodies, ends: Array) -> Array:
-    """(M,): whether the two bodies of each column push each other."""
-    result: Array = (ends[0] != ends[1]) & bodies.dynamic.take(ends).any(axis=0)
-    result &= ~bodies.trigger.take(ends).any(axis=0) & filters_agree(bodies, ends)
-    return result
+
+def _link_keys(links: Array) -> Array:
+    return (links.min(axis=0).astype(np.int64) << 32) | links.max(axis=0)
 
 
 def filters_agree(bodies: Bodies, ends: Array) -> Array:

@@ -17,6 +17,7 @@ Shapes differ in length, so their vertices, faces and triangles lie end to end i
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -111,6 +112,15 @@ class Geometry:
             self._append([_prepare(shape) for shape in new])
             self._numbers.update({shape: row for row, shape in enumerate(new, len(self._numbers))})
         return np.array([self._numbers[shape] for shape in shapes], np.int64)
+
+    def with_shape(self, shape: Shape) -> tuple[Geometry, int]:
+        """A geometry that holds `shape` too, and its row. This one stays as it is."""
+        if shape in self._numbers:
+            return self, self._numbers[shape]
+        wider = copy.copy(self)
+        wider._numbers = {}
+        wider._append([_prepare(shape)])
+        return wider, len(self.shapes)
 
     def triangle_corners(self, triangle: Array) -> Array:
         """(3, 3, n): the coordinates of the three corners of each triangle."""

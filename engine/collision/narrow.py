@@ -7,7 +7,7 @@ could close it, and the solver lets the bodies approach by just that gap. So not
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -48,13 +48,15 @@ class Contacts:
     pair: Array  # (M,) a row of `pairs`
     bodies: Array  # (2, M): A and B
     gaps: Array  # (K, M) m; UNUSED where a point is not there or out of reach
+    sensed: Array  # (2, S): the bodies of each pair that overlaps and has a trigger
 
     def __len__(self) -> int:
         return len(self.pair)
 
     def in_order(self, order: Array) -> Contacts:
         columns = (column.take(order, axis=-1) for column in (self.pair, self.bodies, self.gaps))
-        return Contacts(self.pairs, self.pieces, *columns)
+        pair, bodies, gaps = columns
+        return replace(self, pair=pair, bodies=bodies, gaps=gaps)
 
     def in_world(self) -> tuple[Array, Array, Array]:
         """The centres of the B pieces, (3, M); the points from there, (3, K, M); the normals."""
@@ -68,7 +70,10 @@ class Contacts:
         )
 
 
-def find_contacts(geometry: Geometry, pieces: Pieces, pairs: Pairs, travel: Travel) -> Contacts:
+def find_contacts(
+    geometry: Geometry, pieces: Pieces, pairs: Pairs, travel: Travel, trigger: Array
+) -> Contacts:
+    """`trigger`, (N,), marks the bodies that only sense."""
     bodies = pieces.body.take(pairs.pieces)
     axes, position = pieces.relative_poses(pairs.pieces)
     margin = _margins(travel, bodies, pairs.size)
@@ -77,13 +82,15 @@ def find_contacts(geometry: Geometry, pieces: Pieces, pairs: Pairs, travel: Trav
     lifted = dot(pairs.normal, position) - pairs.heights
     gaps = np.einsum("im,ikm->km", unrotate(axes, pairs.normal), pairs.points) + lifted
     live = gaps < margin
-    touching = live.any(axis=0)
+    ghost = trigger.take(bodies).any(axis=0)
+    sensed = bodies.compress(ghost & (pairs.gap < 0), axis=1)
+    touching = live.any(axis=0) & ~ghost
     pairs.impulses *= touching
     pairs.color *= touching
     rows = rows_where(touching)
     used = 1 + int(rows_where(live.any(axis=1)).max(initial=0))
     gaps = np.where(live[:used], gaps[:used], UNUSED)
-    return Contacts(pairs, pieces, rows, bodies.take(rows, axis=1), gaps.take(rows, axis=1))
+    return Contacts(pairs, pieces, rows, bodies.take(rows, axis=1), gaps.take(rows, axis=1), sensed)
 
 
 def manifolds_of(geometry: Geometry, couples: Couples) -> Manifolds:

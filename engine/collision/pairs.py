@@ -67,9 +67,9 @@ class Pairs(Table):
         rows = np.minimum(self.key.searchsorted(keys), len(self) - 1)
         return np.where(self.key.take(rows) == keys, rows, -1)
 
-    def merged(self, keep: Array, others: Pairs) -> Pairs:
+    def merged(self, keep: Array, others: Pairs | None = None) -> Pairs:
         """The pairs that `keep` marks, and `others`, in order."""
-        if not len(others):
+        if not others:
             return self if keep.all() else self.take(rows_where(keep))
         joined = Pairs.join([self, others])
         rows = np.concatenate([rows_where(keep), np.arange(len(self), len(joined))])

@@ -26,15 +26,15 @@ def lend(bodies: Bodies, movers: Movers, rows: Rows, weight: float, growth: floa
     `growth` at most, which keeps a blow from passing for a load.
     """
     count, own = movers.fixed_slot, movers.rows
-    pressed = rows.impulses[: len(rows.gaps)].sum(axis=0)
+    pressed = rows.load
     total = np.bincount(rows.slots.ravel(), np.concatenate([pressed, pressed]), count + 1)[:count]
     carried = (total / (weight * bodies.mass.take(own)) - 1) / 2  # it is pressed from both sides
     heft = np.minimum(constants.BALLAST * carried, bodies.heft.take(own) * growth)
     bodies.heft[own] = np.maximum(heft, 1)
 
 
-def recall(bodies: Bodies, links: Array) -> None:
+def recall(bodies: Bodies, links: Array, length_scale: float) -> None:
     """Take ballast back from both bodies of each contact, (2, M), in which one moves fast."""
     velocity = bodies.velocity.take(links, axis=1)
-    fast = (dot(velocity, velocity) > constants.BALLAST_SPEED**2).any(axis=0)
+    fast = (dot(velocity, velocity) > (constants.BALLAST_SPEED * length_scale) ** 2).any(axis=0)
     bodies.heft[links.compress(fast, axis=1)] = 1

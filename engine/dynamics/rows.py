@@ -50,6 +50,12 @@ class Rows:
     tangents: Array  # (3, 2, M): the directions of sliding friction
     restitution: Array  # (M,)
     slop: Array  # (M,) m
+    delivered: Array  # (M,) N s: the normal impulse of the whole tick, once it is solved
+
+    @property
+    def load(self) -> Array:
+        """(M,) N s: each manifold's normal impulse in the last sub-step."""
+        return self.impulses[: len(self.gaps)].sum(axis=0)
 
     def remember(self, pairs: Pairs) -> None:
         """Store the impulses, for the next tick to start from."""
@@ -62,7 +68,7 @@ class Rows:
         put(pairs.impulses, self.pair, stored)
 
 
-def rows_of(contacts: Contacts, bodies: Bodies, movers: Movers) -> Rows:
+def rows_of(contacts: Contacts, bodies: Bodies, movers: Movers, tolerance: float | None) -> Rows:
     pairs, pieces = contacts.pairs, contacts.pieces
     slots = movers.slots_of(bodies, contacts.bodies)
     colors = colored(pairs.color.take(contacts.pair), slots, movers.fixed_slot)
@@ -116,7 +122,8 @@ def rows_of(contacts: Contacts, bodies: Bodies, movers: Movers) -> Rows:
         impulses=np.concatenate([stored[: len(gaps)] * live, sliding, stored[-1:]]),
         tangents=frame[:, :2],
         restitution=_narrow(np.multiply(*pieces.restitution.take(ends))),
-        slop=_narrow(constants.SLOP * size),
+        slop=_narrow(constants.SLOP * size if tolerance is None else np.full_like(size, tolerance)),
+        delivered=np.zeros(len(order), np.float32),
     )
 
 

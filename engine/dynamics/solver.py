@@ -17,6 +17,7 @@ from __future__ import annotations
 import numpy as np
 
 from .. import constants
+from ..definitions import WorldSettings
 from ..maths import clamp
 from ..values import Array
 from .rows import Rows
@@ -24,14 +25,14 @@ from .sweep import NO_LOAD, Sweeper
 
 
 class ContactSolver:
-    def __init__(self, rows: Rows, slot_count: int, tick: float, substeps: int) -> None:
-        self.rows, self._sweeper = rows, Sweeper(rows)
-        self._tick, self._substeps = np.float32(tick), substeps
-        self._h = np.float32(tick / substeps)
+    def __init__(self, rows: Rows, slot_count: int, settings: WorldSettings, substeps: int) -> None:
+        self.rows, self._sweeper, self._settings = rows, Sweeper(rows), settings
+        self._tick, self._substeps = np.float32(1 / settings.tick_rate), substeps
+        self._h = np.float32(1 / settings.tick_rate / substeps)
         self._impulses = self._sweeper.pack(rows.impulses)
         self._speed = self._sweeper.pack(rows.speed)  # in free flight
         self._gain = self._sweeper.pack(rows.acceleration) * self._h
-        self._zero = np.zeros_like(self._gain)
+        self._zero, self._delivered = np.zeros((2, len(self._gain)), np.float32)
 
         # Each gap as the speed that would close it in one sub-step; friction rows never open.
         loaded = rows.impulses[: len(rows.gaps)] > NO_LOAD
@@ -70,6 +71,7 @@ class ContactSolver:
         error = self._speed + np.maximum(self._slack, self._zero)
         self._impulses = self._sweeper.sweep(velocities, self._impulses, error)
         self._carried += velocities - before
+        self._delivered += self._impulses
         self._slack += self._speed + self._sweeper.measured  # near enough, until `finish`
 
     def finish(self, velocities: Array, steps: Array) -> None:
@@ -82,6 +84,7 @@ class ContactSolver:
         if rows.restitution.any():
             self._bounce(velocities, gaps)
         steps += self._push(gaps)
+        rows.delivered = self._sweeper.unpack(self._delivered)[:count].sum(axis=0)
 
     def _bounce(self, velocities: Array, gaps: Array) -> None:
         """The sub-steps stopped each hit at the surface. Send those that bounce back from there."""
@@ -90,7 +93,9 @@ class ContactSolver:
         start, falling = rows.speed[:count], rows.acceleration[:count]
         squared = start * start - 2 * falling * np.maximum(rows.gaps, 0)  # v² = v0² + 2 a s
         hit = (gaps < rows.slop) & (speed[:count] * self._tick < -rows.gaps) & (start < 0)
-        hit &= (squared > constants.BOUNCE_SPEED**2) & (rows.restitution > 0)
+        hit &= (squared > (constants.BOUNCE_SPEED * self._settings.length_scale) ** 2) & (
+            rows.restitution > 0
+        )
         if not hit.any():
             return
         rebound = rows.restitution * np.sqrt(np.maximum(squared, 0))
@@ -98,6 +103,7 @@ class ContactSolver:
         impulses, error = self._impulses, self._sweeper.pack(speed)
         for _ in range(constants.BOUNCE_SWEEPS):
             impulses = self._sweeper.sweep(velocities, impulses, error)
+        self._delivered += impulses - self._impulses
         rows.impulses *= ~hit.any(axis=0)  # they are parting, and carry nothing on
 
     def _push(self, gaps: Array) -> Array:
@@ -108,7 +114,8 @@ class ContactSolver:
         rows, steps = self.rows, np.zeros_like(self._carried)
         excess = gaps - clamp(gaps, rows.slop)
         if ((excess < 0) | ((excess > 0) & (rows.impulses[: len(gaps)] > NO_LOAD))).any():
-            wanted = np.maximum(excess * constants.PUSH_SHARE, -constants.PUSH_SPEED * self._tick)
+            most = np.float32(constants.PUSH_SPEED * self._settings.length_scale) * self._tick
+            wanted = np.maximum(excess * np.float32(self._settings.penetration_correction), -most)
             load = self._sweeper.pack(rows.impulses) * (self._tick * self._substeps)
             self._sweeper.sweep(steps, load, self._packed(wanted, 0))
         return steps

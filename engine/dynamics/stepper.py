@@ -9,6 +9,7 @@ import numpy as np
 from .. import constants
 from ..bodies import Bodies
 from ..collision.narrow import Contacts
+from ..definitions import WorldSettings
 from ..maths import length
 from ..values import Array
 from . import ballast
@@ -28,8 +29,9 @@ class Outcome:
 
 
 class Stepper:
-    def __init__(self, gravity: Array, tick: float) -> None:
-        self._gravity, self._tick = gravity, tick
+    def __init__(self, settings: WorldSettings) -> None:
+        gravity, tick = np.array(settings.gravity), 1 / settings.tick_rate
+        self._settings, self._gravity, self._tick = settings, gravity, tick
         self._substeps = max(1, round(constants.SUBSTEP_RATE * tick))
         self._weight = float(length(gravity)) * tick / self._substeps  # N s a kilogram and sub-step
 
@@ -43,7 +45,7 @@ class Stepper:
             ballast.lend(bodies, movers, solver.rows, self._weight, np.inf)
 
     def step(self, bodies: Bodies, awake: Array, contacts: Contacts) -> Outcome:
-        ballast.recall(bodies, contacts.bodies)
+        ballast.recall(bodies, contacts.bodies, self._settings.length_scale)
         movers = Movers.gather(bodies, awake, self._gravity)
         motion, step = self._free_flight(bodies, movers)
         if not len(contacts):
@@ -67,8 +69,8 @@ class Stepper:
         return Outcome(movers, motion, step, solver.rows)
 
     def _contact_solver(self, bodies: Bodies, movers: Movers, contacts: Contacts) -> ContactSolver:
-        rows = rows_of(contacts, bodies, movers)
-        return ContactSolver(rows, movers.fixed_slot + 1, self._tick, self._substeps)
+        rows = rows_of(contacts, bodies, movers, self._settings.penetration_tolerance)
+        return ContactSolver(rows, movers.fixed_slot + 1, self._settings, self._substeps)
 
     def _free_flight(self, bodies: Bodies, movers: Movers) -> tuple[Array, Array]:
         """Motion and step with nothing in the way. Each sub-step first gains speed, then moves."""
