@@ -2,6 +2,7 @@
 
 from .definitions import Body, Collider, Material, WorldSettings
 from .handles import BodyHandle
+from .keyframes import Keyframes
 from .shapes import Box, Capsule, Cone, Cylinder, Hull, MultiSphere, Shape, Sphere, TriangleMesh
 from .world import RayHit, World
 
@@ -14,6 +15,7 @@ __all__ = [
     "Cone",
     "Cylinder",
     "Hull",
+    "Keyframes",
     "Material",
     "MultiSphere",
     "RayHit",

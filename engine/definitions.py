@@ -10,6 +10,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal, get_args
 
 from . import values
+from .keyframes import Keyframes
 from .shapes import Shape, TriangleMesh
 from .values import ALL_BITS, IDENTITY, ORIGIN, Flags, Quaternion, Vector, settle
 
@@ -89,6 +90,7 @@ class Body:
     colliders: tuple[Collider, ...] = field(init=False)
     name: str = ""  # unique in a world, unless it is empty
     motion: Motion = "dynamic"  # a kinematic body keeps its velocity, whatever it hits
+    keyframes: Keyframes | None = None  # while it is kinematic, they set its pose and velocity
 
     position: Vector = ORIGIN  # of the body's origin, which need not be its centre of mass
     rotation: Quaternion = IDENTITY
@@ -126,6 +128,12 @@ class Body:
             raise ValueError("name must be a string")
         if self.motion not in get_args(Motion):
             raise ValueError(f"motion must be static, kinematic or dynamic, not {self.motion!r}")
+        if not isinstance(self.keyframes, Keyframes | None):
+            raise ValueError(f"keyframes must be Keyframes or None, not {self.keyframes!r}")
+        if self.keyframes and self.motion == "static":
+            raise ValueError("a static body cannot follow keyframes: make it kinematic")
+        if self.keyframes and self.motion == "dynamic" and not self.keyframes.handovers:
+            raise ValueError("a dynamic body follows keyframes only after a handover: add one")
         if isinstance(self.shape, Shape):
             settle(self, colliders=(Collider(self.shape, material=self.material),))
         elif isinstance(self.shape, Sequence) and all(isinstance(c, Collider) for c in self.shape):
@@ -148,12 +156,17 @@ class Body:
         for name in ("mass", "linear_damping", "angular_damping", "sleep_speed", "sleep_spin"):
             if getattr(self, name) is not None or not name.startswith("sleep"):
                 settle(self, **{name: values.number(name, getattr(self, name), least=0)})
-        if self.motion == "dynamic":
+        if is_ever_dynamic(self):
             values.positive("a dynamic body's mass", self.mass)
         if self.center_of_mass is not None:
             settle(self, center_of_mass=values.vector("center_of_mass", self.center_of_mass))
         if self.inertia is not None:
             settle(self, inertia=_inertia(self.inertia))
+
+
+def is_ever_dynamic(body: Body) -> bool:
+    """From the start, or after a handover."""
+    return body.motion == "dynamic" or bool(body.keyframes and body.keyframes.handovers)
 
 
 def _inertia(rows: Tensor) -> Tensor:

@@ -19,7 +19,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from .definitions import Body, Collider
+from .definitions import Body, Collider, is_ever_dynamic
 from .facets import area_vectors, cross, dot, is_closed, length, unit
 from .shapes import Box, Capsule, Cone, Cylinder, Hull, Shape, Sphere, TriangleMesh
 from .values import IDENTITY, Array, Quaternion
@@ -70,7 +70,7 @@ def with_mass_properties(body: Body) -> Body:
     What the body states is kept. A stated centre moves the colliders' inertia there unchanged,
     as ballast would: the body does not become harder to turn.
     """
-    needs_inertia = body.motion == "dynamic" and body.inertia is None
+    needs_inertia = is_ever_dynamic(body) and body.inertia is None
     if body.center_of_mass is not None and not needs_inertia:
         return body
     own = mass_properties(body.colliders)
