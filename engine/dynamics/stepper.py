@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from .. import constants
 from ..bodies import Bodies
 from ..collision.narrow import Contacts
 from ..definitions import WorldSettings
+from ..joints.jointset import JointSet
 from ..maths import length
 from ..values import Array
 from . import ballast
@@ -26,6 +27,7 @@ class Outcome:
     motion: Array  # (6, n): the new velocity and spin
     step: Array  # (6, n): the shift and turn
     rows: Rows | None  # the contacts, with their impulses
+    broken: Array = field(default_factory=lambda: np.zeros(0, np.int64))  # rows of joints
 
 
 class Stepper:
@@ -35,7 +37,9 @@ class Stepper:
         self._substeps = max(1, round(constants.SUBSTEP_RATE * tick))
         self._weight = float(length(gravity)) * tick / self._substeps  # N s a kilogram and sub-step
 
-    def take_up_load(self, bodies: Bodies, awake: Array, contacts: Contacts) -> None:
+    def take_up_load(
+        self, bodies: Bodies, awake: Array, contacts: Contacts, joints: JointSet | None = None
+    ) -> None:
         """Start stacks that were built at rest with their loads carried, and their ballast lent."""
         for _ in range(constants.LOADING_ROUNDS if self._weight and len(contacts) else 0):
             movers = Movers.gather(bodies, awake, self._gravity)
@@ -44,7 +48,9 @@ class Stepper:
             solver.rows.remember(contacts.pairs)
             ballast.lend(bodies, movers, solver.rows, self._weight, np.inf)
 
-    def step(self, bodies: Bodies, awake: Array, contacts: Contacts) -> Outcome:
+    def step(
+        self, bodies: Bodies, awake: Array, contacts: Contacts, joints: JointSet | None = None
+    ) -> Outcome:
         ballast.recall(bodies, contacts.bodies, self._settings.length_scale)
         movers = Movers.gather(bodies, awake, self._gravity)
         motion, step = self._free_flight(bodies, movers)
