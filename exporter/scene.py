@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from ..engine import Body, World, WorldSettings
+from ..engine.joints.definitions import Joint
 from ..engine.values import IDENTITY, ORIGIN, Quaternion, Vector
 from .properties import Properties
 from .settings import Role
@@ -46,6 +47,7 @@ class Scene:
     bodies: tuple[SceneBody, ...] = ()
     scenery: tuple[Placement, ...] = ()
     markers: tuple[Placement, ...] = ()
+    joints: tuple[Joint, ...] = ()  # their ends are names of bodies; their own names are apart
 
     def world(self) -> SceneWorld:
         """A new world that holds this scene, as it starts."""
@@ -59,6 +61,8 @@ class SceneWorld(World):
         super().__init__(**vars(scene.settings))
         for entry in scene.bodies:
             self.add(entry.body)
+        for joint in scene.joints:
+            self.add(joint)
         owners: tuple[SceneBody | Placement, ...] = (*scene.bodies, *scene.scenery, *scene.markers)
         self._properties = {owner.name: owner.properties for owner in owners}
 

@@ -14,7 +14,7 @@ from .records import TABLES, WORLD
 
 FORMAT = "rigidkit"
 VERSION = 1
-_KEYS = ("format", "version", "world", "joints", *(table.key for table in TABLES))
+_KEYS = ("format", "version", "world", *(table.key for table in TABLES))
 
 Document = dict[str, Any]
 
@@ -24,8 +24,8 @@ def to_document(scene: Scene) -> Document:
     document: Document = {"format": FORMAT, "version": VERSION}
     try:
         _check_names(scene)
+        _check_ends(scene)
         document["world"] = WORLD.write(scene.settings, writer)
-        document["joints"] = []
         for table in TABLES:
             entries = writer.tables[table.key] if table.shared else getattr(scene, table.key)
             if entries or table.core:
@@ -66,20 +66,33 @@ def _read(document: Document, reader: Reader) -> Scene:
     check_version(read_key(Integer(least=1), document, "version", reader))
     check_keys(document, _KEYS, ())
     stated = {"world": {}, **{table.key: [] for table in TABLES}, **document}
-    if stated.get("joints", []) != []:
-        fault = Fault("expected an empty list, as this RigidKit has no joints", "Update RigidKit.")
-        raise fault.inside("joints")
     for table in reversed(TABLES):
         reader.tables[table.key] = read_key(ListOf(table.entry), stated, table.key, reader)
     lists = {table.key: reader.tables[table.key] for table in TABLES if not table.shared}
     scene = Scene(read_key(WORLD, stated, "world", reader), **lists)
     _check_names(scene)
+    _check_ends(scene)
     return scene
 
 
 def _check_names(scene: Scene) -> None:
+    _check_unique(scene, "bodies", "scenery", "markers")
+    _check_unique(scene, "joints")
+
+
+def _check_ends(scene: Scene) -> None:
+    names = {entry.name for entry in scene.bodies}
+    for index, joint in enumerate(scene.joints):
+        for key, end in (("body", joint.body), ("base", joint.base)):
+            if isinstance(end, str) and end not in names:
+                fault = Fault(f"no body is named {quote(end)}")
+                fault.owner = joint.name or None
+                raise fault.inside(key).inside(index).inside("joints")
+
+
+def _check_unique(scene: Scene, *keys: str) -> None:
     taken: dict[str, str] = {}
-    for key in ("bodies", "scenery", "markers"):
+    for key in keys:
         for index, entry in enumerate(getattr(scene, key)):
             if entry.name and entry.name in taken:
                 fault = Fault(f"{taken[entry.name]} already has the name {quote(entry.name)}")

@@ -23,7 +23,7 @@ _HULL_BATCH = 1 << 20  # point-face pairs tested at once, to bound the memory
 
 @dataclass(frozen=True)
 class Rows(Kind):
-    """An (N, width) array in the Scene, flat in the document."""
+    """An (N, width) array in the Scene, or (N,) at a width of 1. It is flat in the document."""
 
     dtype: str
     width: int
@@ -35,7 +35,7 @@ class Rows(Kind):
         flat = self._checked(reader.array(data, self.dtype))
         rows: Array = flat.astype(np.float32 if self.dtype == FLOATS else np.int32, copy=False)
         rows.flags.writeable = False
-        return rows.reshape(-1, self.width)
+        return rows if self.width == 1 else rows.reshape(-1, self.width)
 
     def schema(self) -> Schema:
         least, most = self._range()
@@ -113,8 +113,8 @@ def mesh_of(shape: Hull | TriangleMesh) -> Visual:
         raise Fault(str(error)) from None
 
 
-def build_triangle_mesh(mesh: Visual) -> TriangleMesh:
-    return TriangleMesh(mesh.positions, mesh.triangles)
+def build_triangle_mesh(mesh: Visual, regions: Array | None) -> TriangleMesh:
+    return TriangleMesh(mesh.positions, mesh.triangles, regions)
 
 
 def build_hull(mesh: Visual) -> Hull:

@@ -19,20 +19,23 @@ from ...engine import (
     Cone,
     Cylinder,
     Hull,
+    Keyframes,
     Material,
+    MultiSphere,
     Sphere,
     TriangleMesh,
     WorldSettings,
 )
-from ...engine.definitions import Motion
-from ...engine.values import ALL_BITS, IDENTITY, LARGEST, ORIGIN, quaternion
+from ...engine.definitions import Combine, Motion
+from ...engine.values import ALL_BITS, ORIGIN, quaternion
 from ..scene import Placement, SceneBody
 from ..settings import Role
 from ..visual import VisualMaterial, VisualPart
 from . import meshes
+from .common import AMOUNT, FLAG, LENGTH, NUMBER, POSITION, ROTATION, TEXT, VECTOR
+from .joints import JOINT
 from .kinds import (
     COUNT,
-    Boolean,
     Choice,
     Field,
     Index,
@@ -43,22 +46,13 @@ from .kinds import (
     Number,
     Record,
     Tagged,
-    Text,
 )
 from .meshes import FLOATS, INDICES, MeshRecord, Rows
 from .properties import Group
 
-FLAG = Boolean()
-TEXT = Text()
-NUMBER = Number()
-AMOUNT = Number(least=0)
-LENGTH = Number(least=1 / LARGEST)
 BITS = Integer(most=ALL_BITS)
-VECTOR = ListOf(NUMBER, 3)
 AXES = ListOf(FLAG, 3)
 
-POSITION = Field("position", VECTOR, ORIGIN, core=True)
-ROTATION = Field("rotation", ListOf(NUMBER, 4), IDENTITY, core=True)
 VISUAL = Field("visual", Nullable(Index("meshes")), None, core=True)
 PROPERTIES = Field("properties", Group(), MappingProxyType({}), core=True)
 
@@ -67,6 +61,12 @@ WORLD = Record(
     Field("gravity", VECTOR, (0.0, 0.0, -9.81), core=True),
     Field("tick_rate", Number(least=1), 60.0, core=True),
     Field("sleep", FLAG, True, core=True),
+    Field("sleep_speed", AMOUNT, 0.02),
+    Field("sleep_time", AMOUNT, 0.5),
+    Field("penetration_tolerance", Nullable(LENGTH), None),
+    Field("penetration_correction", Number(0, 1), 0.5),
+    Field("simulation_distance", Nullable(LENGTH), None),
+    Field("length_scale", LENGTH, 1.0),
 )
 
 VISUAL_MATERIAL = Record(
@@ -96,6 +96,8 @@ MESH = MeshRecord(
 
 _RADIUS = Field("radius", LENGTH)
 _SURFACE = Field("mesh", Index("meshes"), get=meshes.mesh_of)
+_REGIONS = Field("regions", Nullable(Rows(INDICES, 1)), None)
+_SPHERES = Field("centers", ListOf(VECTOR)), Field("radii", ListOf(LENGTH))
 
 SHAPE = Tagged(
     box=(Box, Record(Box, Field("size", ListOf(LENGTH, 3)))),
@@ -103,14 +105,28 @@ SHAPE = Tagged(
     capsule=(Capsule, Record(Capsule, _RADIUS, Field("height", AMOUNT))),
     cylinder=(Cylinder, Record(Cylinder, _RADIUS, Field("height", LENGTH))),
     cone=(Cone, Record(Cone, _RADIUS, Field("height", LENGTH))),
+    multi_sphere=(MultiSphere, Record(MultiSphere, *_SPHERES)),
     hull=(Hull, Record(meshes.build_hull, _SURFACE)),
-    mesh=(TriangleMesh, Record(meshes.build_triangle_mesh, _SURFACE)),
+    mesh=(TriangleMesh, Record(meshes.build_triangle_mesh, _SURFACE, _REGIONS)),
 )
 
 MATERIAL = Record(
     Material,
     Field("friction", AMOUNT, 0.5, core=True),
     Field("restitution", AMOUNT, 0.0, core=True),
+    Field("static_friction", Nullable(AMOUNT), None),
+    Field("rolling_friction", AMOUNT, 0.0),
+    Field("friction_combine", Choice(get_args(Combine)), "multiply"),
+    Field("restitution_combine", Choice(get_args(Combine)), "multiply"),
+)
+
+KEYFRAMES = Record(
+    Keyframes,
+    Field("times", Rows(FLOATS, 1)),
+    Field("positions", Rows(FLOATS, 3)),
+    Field("rotations", Rows(FLOATS, 4)),
+    Field("loop", FLAG, False),
+    Field("handovers", ListOf(LENGTH), ()),
 )
 
 COLLIDER = Record(
@@ -119,12 +135,14 @@ COLLIDER = Record(
     Field("material", Index("materials"), Material(0.5, 0.0), core=True),
     POSITION,
     ROTATION,
+    Field("region_materials", ListOf(Index("materials")), ()),
 )
 
 # A body's record is flat, but the Scene splits it: these are the engine's Body's,
 _PHYSICS = (
     Field("name", TEXT),
     Field("motion", Choice(get_args(Motion)), "dynamic", core=True),
+    Field("keyframes", Nullable(Index("keyframes")), None),
     POSITION,
     ROTATION,
     Field("velocity", VECTOR, ORIGIN),
@@ -189,8 +207,10 @@ class Table:
 # A table cites only those after it, so they are written in this order and read in its reverse.
 TABLES = (
     Table("bodies", BODY, core=True),
+    Table("joints", JOINT, core=True),
     Table("scenery", PLACEMENT),
     Table("markers", PLACEMENT),
+    Table("keyframes", KEYFRAMES, shared=True),
     Table("materials", MATERIAL, shared=True, core=True),
     Table("shapes", SHAPE, shared=True, core=True),
     Table("meshes", MESH, shared=True, core=True),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from .document import FORMAT, VERSION
+from .joints import FREEDOM, MOTOR, SPRING
 from .kinds import ListOf, Schema, object_schema
 from .layout import lay_out
 from .properties import Typed
@@ -14,7 +15,6 @@ def json_schema() -> Schema:
         "format": {"const": FORMAT},
         "version": {"const": VERSION},
         "world": WORLD.schema(),
-        "joints": {"type": "array", "maxItems": 0},
         **{table.key: ListOf(table.entry).schema() for table in TABLES},
     }
     return {
@@ -22,7 +22,10 @@ def json_schema() -> Schema:
         "title": "RigidKit scene",
         "description": "A .rk.json file. format.md says what the keys mean.",
         **object_schema(properties, ["format", "version"]),
-        "$defs": {"property": Typed().definition()},
+        "$defs": {
+            "property": Typed().definition(),
+            **{part.name: part.kind.schema() for part in (MOTOR, SPRING, FREEDOM)},
+        },
     }
 
 

@@ -12,11 +12,15 @@ from rigidkit.engine import (
     Cone,
     Cylinder,
     Hull,
+    Keyframes,
     Material,
+    MultiSphere,
     Sphere,
     TriangleMesh,
     WorldSettings,
 )
+from rigidkit.engine.joints import definitions as joints
+from rigidkit.engine.joints.parts import Freedom, Motor, Spring
 from rigidkit.exporter.properties import Property, Reference
 from rigidkit.exporter.scene import Placement, Scene, SceneBody
 from rigidkit.exporter.visual import Visual, VisualMaterial, VisualPart
@@ -50,6 +54,27 @@ def array_of(kind, *values):
     return Property("array", tuple(Property(kind, value) for value in values))
 
 
+def every_joint(body, base):
+    parts = {"limit": (0.25, 2), "motor": Motor(-1.5, 40, 1), "spring": Spring(900, 12, 0.5)}
+    busy, along = Freedom(**parts), {"axis": (0, 1, 0)}
+    frames = {"position": (1, 2, 3), "base_position": (1, 2, 4)}
+    turns = {"rotation": (0.6, 0, 0, 0.8), "base_rotation": (0, 0.6, 0, 0.8)}
+    track = [(0, 0, 0), (4, 0, 0), (4, 4, 1)]
+    return (
+        joints.Fixed(body, base, name="Weld", collide=True, break_force=500, **frames, **turns),
+        joints.Ball(None, body, name="Coin", position=(0, 0, 1), friction=0.1, break_torque=7),
+        joints.Hinge(body, **along, **parts),
+        joints.Prismatic(body, base, **along, **parts),
+        joints.Suspension(body, base, **along, **parts),
+        joints.Cylindrical(body, base, **along, slide=busy, turn=Freedom((0, 1))),
+        joints.Distance(body, base, **parts),
+        joints.ConeTwist(body, base, **along, swing=(0.5, 1), twist=(-1, 0.5), friction=2),
+        joints.Generic(body, base, linear=(busy, Freedom(), busy), angular=(Freedom((0, 0)),) * 3),
+        joints.Wheel(body, base, **along, axle=(0, 0, 1), travel=busy, steer=busy, spin=busy),
+        joints.Path(body, points=track, closed=True, smooth=True, turning="follow", **parts),
+    )
+
+
 def version_1():
     """What the frozen files hold: every key of the first release, away from its default."""
     quad = Visual(
@@ -63,7 +88,14 @@ def version_1():
             VisualPart(None, 1, 1),
         ),
     )
-    rubber = Material(0.9, 0.8)
+    rubber = Material(
+        0.9,
+        0.8,
+        static_friction=1.1,
+        rolling_friction=0.02,
+        friction_combine="average",
+        restitution_combine="maximum",
+    )
     cart = Body(
         [
             Collider(Box((2, 1, 0.5)), (0, 0, 0.5)),
@@ -72,6 +104,7 @@ def version_1():
             Collider(Capsule(0.1, 0)),
             Collider(Cone(0.2, 0.4)),
             Collider(Hull(TETRAHEDRON)),
+            Collider(MultiSphere([(0, 0, 0), (0, 0.5, 0)], [0.2, 0.1])),
         ],
         name='Cart "é" 車',
         position=(1, 2, 0.1 + 0.2),
@@ -107,14 +140,20 @@ def version_1():
         "target": Property("reference", Reference("object", "Spawn")),
         "owner": Property("reference", None),
     }
-    ground = TriangleMesh([[-9, -9, 0], [9, -9, 0], [0, 9, 0]], [[0, 1, 2]])
+    corners = [[-9, -9, 0], [9, -9, 0], [9, 9, 0], [-9, 9, 0]]
+    halves = TriangleMesh(corners, [[0, 1, 2], [0, 2, 3]], regions=[1, 0])
+    ground = [Collider(halves, region_materials=(rubber, Material(0.05)))]
+    turns = [(0, 0, 0, 1), (0, 0, 0.6, 0.8)]
+    keys = Keyframes([0, 1 / 3], [(0, 0, 0), (0, 0, 0.1)], turns, loop=True, handovers=[2.5])
+    coin = Body(Sphere(0.5), name="Coin", motion="kinematic", trigger=True, keyframes=keys)
     return Scene(
-        WorldSettings((0, 0, -1.62), 120, sleep=False),
+        WorldSettings((0, 0, -1.62), 120, False, 0.1, 2, 0.005, 0.25, 300, 10),
         bodies=(
             SceneBody(cart, quad, properties, "prop", actor=True, reason="compound: as authored"),
             SceneBody(Body(ground, name="Ground", motion="static", mass=0)),
-            SceneBody(Body(Sphere(0.5), name="Coin", motion="kinematic", trigger=True)),
+            SceneBody(coin),
         ),
         scenery=(Placement("Banner", (0.0, 5.0, 2.0), (0.0, 1.0, 0.0, 0.0), quad),),
         markers=(Placement("Spawn", (4.0, 0.0, 0.0), properties={"team": Property("int", 2)}),),
+        joints=every_joint(cart.name, "Ground"),
     )

@@ -45,6 +45,7 @@ def read(path):
         ("materials", "Material"),
         ("visual_materials", "Visual material"),
         ("meshes", "Mesh"),
+        ("keyframes", "Keyframes"),
         ("bodies", "Body"),
         ("scenery", "Placement"),
         ("markers", "Placement"),
@@ -55,7 +56,14 @@ def read(path):
             mesh[key] = mesh[key] and numbers(mesh[key], "I" if key == "indices" else "f", arrays)
         mesh["parts"] = [filled("Part", part) for part in mesh["parts"]]
         follow(mesh["parts"], "material", top["visual_materials"])
+    for entry in top["keyframes"]:
+        for key in ("times", "positions", "rotations"):
+            entry[key] = numbers(entry[key], "f", arrays)
+    for shape in top["shapes"]:
+        if "regions" in shape:
+            shape["regions"] = numbers(shape["regions"], "I", arrays)
     follow(top["shapes"], "mesh", top["meshes"])
+    follow(top["bodies"], "keyframes", top["keyframes"])
     for body in top["bodies"]:
         body["colliders"] = [filled("Collider", collider) for collider in body["colliders"]]
         follow(body["colliders"], "shape", top["shapes"])

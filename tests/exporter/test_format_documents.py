@@ -10,8 +10,10 @@ import pytest
 from format_examples import CORE, DOCS, FROZEN, version_1
 
 from rigidkit.engine import Body, Collider, Material, Shape, WorldSettings
+from rigidkit.engine.joints.definitions import Joint
+from rigidkit.engine.joints.parts import Freedom, Motor, Spring
 from rigidkit.exporter import Scene, save
-from rigidkit.exporter.formats import records
+from rigidkit.exporter.formats import joints, records
 from rigidkit.exporter.formats.files import decode
 from rigidkit.exporter.formats.kinds import REQUIRED, Index, Writer
 from rigidkit.exporter.formats.schema import json_schema
@@ -28,6 +30,9 @@ RECORDS = {
     "Part": (records.PART, VisualPart),
     "Visual material": (records.VISUAL_MATERIAL, VisualMaterial),
     "Placement": (records.PLACEMENT, Placement),
+    "Freedom": (joints.FREEDOM.kind, Freedom),
+    "Motor": (joints.MOTOR.kind, Motor),
+    "Spring": (joints.SPRING.kind, Spring),
 }
 
 
@@ -45,12 +50,13 @@ def test_every_field_of_the_scene_is_stored(heading):
 def test_every_list_and_every_shape_is_stored():
     own = {table.key for table in records.TABLES if not table.shared}
     assert own == field_names(Scene) - {"settings"}
+    assert set(records.KEYFRAMES.fields) == set(vars(version_1().bodies[2].body.keyframes))
     assert set(records.SHAPE.classes.values()) == set(Shape.__args__)
 
 
-@pytest.mark.parametrize("heading", RECORDS)
+@pytest.mark.parametrize("heading", [*RECORDS, "Keyframes"])
 def test_the_page_gives_every_key_with_its_default(heading):
-    record = RECORDS[heading][0]
+    record = RECORDS[heading][0] if heading in RECORDS else records.KEYFRAMES
     rows = page_reader.rows(heading)
     assert list(rows) == list(record.fields)
     for key, (starred, default) in rows.items():
@@ -70,6 +76,27 @@ def test_the_page_gives_every_list_and_every_shape():
         assert f"| `{tag}` | {keys} |" in page_reader.section("Shape")
 
 
+def kinds_of(cls):
+    found = {one for sub in cls.__subclasses__() for one in (sub, *kinds_of(sub))}
+    return {one for one in found if not one.__name__.startswith("_")}
+
+
+def test_every_joint_is_stored_whole_and_is_on_the_page():
+    assert set(joints.JOINT.classes.values()) == kinds_of(Joint)
+    assert set(map(type, version_1().joints)) == kinds_of(Joint)
+    common = page_reader.rows("Joint")
+    rows = page_reader.rows("Joint types") | page_reader.rows("Freedom") | common
+    for tag, record in joints.JOINT.records.items():
+        assert set(record.fields) == field_names(joints.JOINT.classes[tag])
+        keys = ", ".join(f"`{key}`" for key in record.fields if key not in common)
+        assert f"| `{tag}` | {keys} |".replace("  ", " ") in page_reader.section("Joint types")
+        for key, field in record.fields.items():
+            starred, default = rows[key]
+            assert starred == (field.core or field.default is REQUIRED), key
+            if field.default is not REQUIRED:
+                assert json.loads(default) == field.kind.write(field.default, Writer()), key
+
+
 def test_the_pages_example_loads():
     example = re.search(r"```json\n(.*?)```", page_reader.PAGE, re.DOTALL)[1]
     assert decode(example.encode()).bodies[0].body.mass == 20
@@ -81,7 +108,7 @@ def test_a_loader_written_from_the_page_reads_both_forms(tmp_path):
     top = page_reader.read(tmp_path / "a.rkb")
     assert top == page_reader.read(tmp_path / "a.rk.json")
     for read, entry in zip(top["bodies"], version_1().bodies, strict=True):
-        for key in field_names(Body) - {"colliders"}:
+        for key in field_names(Body) - {"colliders", "keyframes"}:
             assert read[key] == json.loads(json.dumps(getattr(entry.body, key))), key
     cart = top["bodies"][0]
     assert cart["colliders"][1]["shape"] == {"type": "cylinder", "radius": 0.3, "height": 0.1}
@@ -90,6 +117,8 @@ def test_a_loader_written_from_the_page_reads_both_forms(tmp_path):
     assert cart["visual"]["positions"] == version_1().bodies[0].visual.positions.ravel().tolist()
     assert cart["visual"]["parts"][0]["material"]["name"] == "Brass"
     assert cart["properties"]["mixed"] == [1, ["a"]]
+    assert top["bodies"][1]["colliders"][0]["shape"]["regions"] == [1, 0]
+    assert top["bodies"][2]["keyframes"]["times"] == pytest.approx([0, 1 / 3])
     assert top["markers"][0]["properties"] == {"team": 2}
 
 

@@ -127,6 +127,8 @@ NESTED = '{"type": "array", "value": [' * 65 + "]}" * 65
         ('"value": 7', '"of": "int", "value": 7', 'only an array has the key "of"'),
         ('{"type": "int", "value": 7}', NESTED, "nested more than 64 deep"),
         ('"joints": []', '"joints": [{}]', "At joints"),
+        ('"joints": []', '"joints": [{"type": "ball", "body": "Lid"}]', 'no body is named "Lid"'),
+        ('"joints": []', '"joints": [{"type": "ball", "body": null}]', "must differ"),
         ('"joints": []', '"markers": [{"name": "Chest"}]', "markers[0]: bodies[0] already has"),
         ('"joints": []', '"markers": [{"name": "M", "rotation": [0, 0, 0, 0]}]', "not zero"),
     ],
@@ -141,10 +143,10 @@ def test_a_wrong_value_is_named_with_its_place(good, bad, words):
 
 @pytest.mark.parametrize(
     ("bad", "words"),
-    [(b'"offset":4,"count":12', "multiple of 16"), (b'"offset":0,"count":99', "past the")],
+    [(b'"offset":17,"count":12', "multiple of 16"), (b'"offset":0,"count":999', "past the")],
 )
 def test_arrays_of_the_binary_must_lie_where_they_can(bad, words):
-    data = BINARY.replace(b'"offset":0,"count":12', bad)
+    data = BINARY.replace(b'"offset":96,"count":12', bad)
     assert words in str(refusal(resealed(data)))
 
 
