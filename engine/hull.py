@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import heapq
 import math
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +27,8 @@ PLANE_SLACK = 4.0
 SAME_FACING = 0.99
 # A vertex with more neighbours than this tries only so many fans, to bound the memory.
 MAX_FANS = 256
+
+_Row = list[float]  # a vector that is used alone, for which NumPy is slow
 
 
 def convex_hull(points: Array, max_vertices: int | None = None) -> NDArray[np.int32]:
@@ -67,22 +70,26 @@ def hull_faces(points: Array, triangles: Array) -> list[list[int]]:
     areas = area_vectors(points[triangles])
     rows: list[list[int]] = np.asarray(triangles).tolist()
     across = {(row[i - 1], row[i - 2]): (t, row[i]) for t, row in enumerate(rows) for i in range(3)}
-    facing: list[list[float]] = unit(areas).tolist()
+    facing: list[_Row] = unit(areas).tolist()
+    used = list({corner for row in rows for corner in row})
+    places = dict(zip(used, points[used].tolist(), strict=True))
+    area_of: list[_Row] = areas.tolist()
     free = [True] * len(rows)
 
     def grow(seed: int) -> list[int]:
         """Walk round the polygon, taking in the triangle across each edge while that fits."""
-        polygon, area, edge = list(rows[seed]), areas[seed], 0
+        polygon, area, edge = list(rows[seed]), area_of[seed], 0
+        x, y, z = facing[seed]
         free[seed] = False
         while edge < len(polygon):
             t, corner = across[polygon[edge], polygon[(edge + 1) % len(polygon)]]
             if (
                 free[t]
-                and math.fsum(map(float.__mul__, facing[t], facing[seed])) > SAME_FACING
-                and _extends(points, polygon, edge, corner, unit(area), tolerance)
+                and x * facing[t][0] + y * facing[t][1] + z * facing[t][2] > SAME_FACING
+                and _extends(places, polygon, edge, corner, area, tolerance)
             ):
                 polygon.insert(edge + 1, corner)
-                area, free[t] = area + areas[t], False
+                area, free[t] = [a + b for a, b in zip(area, area_of[t], strict=True)], False
             else:
                 edge += 1
         return polygon
@@ -184,11 +191,24 @@ def _blunt_vertices(points: Array, triangles: Array, tolerance: float) -> list[i
 
 
 def _extends(
-    points: Array, polygon: list[int], edge: int, corner: int, normal: Array, tolerance: float
+    points: dict[int, _Row],
+    polygon: list[int],
+    edge: int,
+    corner: int,
+    area: _Row,
+    tolerance: float,
 ) -> bool:
     """Whether `polygon` stays flat and strictly convex with `corner` put into that edge."""
     before, a, b, after = (polygon[(edge + step) % len(polygon)] for step in (-1, 0, 1, 2))
-    if corner in polygon or abs(dot(points[corner] - points[a], normal)) > PLANE_SLACK * tolerance:
+    steps = [
+        (qx - px, qy - py, qz - pz)
+        for (px, py, pz), (qx, qy, qz) in pairwise(points[i] for i in (before, a, corner, b, after))
+    ]
+    (x, y, z), (dx, dy, dz) = area, steps[1]
+    allowed = PLANE_SLACK * tolerance * math.hypot(*area)
+    if corner in polygon or abs(x * dx + y * dy + z * dz) > allowed:
         return False
-    steps = np.diff(points[[before, a, corner, b, after]], axis=0)
-    return bool((dot(cross(steps[:-1], steps[1:]), normal) > 0).all())
+    return all(
+        (uy * vz - uz * vy) * x + (uz * vx - ux * vz) * y + (ux * vy - uy * vx) * z > 0
+        for (ux, uy, uz), (vx, vy, vz) in pairwise(steps)
+    )

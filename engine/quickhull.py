@@ -2,13 +2,14 @@
 
 Points are snapped to a grid far finer than float32, and whether a point sees a face is settled in
 Python's unbounded integers. Rounding therefore cannot tear or fold the surface, however flat the
-input. Floats, in bulk, only choose which point to add next.
+input. Floats only choose which point to add next.
 """
 
 from __future__ import annotations
 
 import heapq
 import math
+from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -20,6 +21,9 @@ from .values import Array
 # so a point that floats put CLEARANCE steps above a face truly is above it.
 GRID_BITS = 44
 CLEARANCE = 4.0
+# Up to this many heights of a point over a face, a plain loop costs less than calling NumPy.
+FEW_HEIGHTS = 256
+FEW_RIVALS = 24  # likewise, points among which to find the highest
 
 Triangle = tuple[int, int, int]
 
@@ -36,15 +40,13 @@ def quickhull(
     shift = GRID_BITS - 1 - math.frexp(np.abs(centered).max())[1]
     grid = np.rint(np.ldexp(centered, shift))
     tie = math.ldexp(tolerance, shift)
-    everything = np.arange(len(points))
 
     hull = _Polytope(grid)
     a, b, c, d = tetrahedron
-    hull.add_faces([(a, b, c), (b, a, d), (c, b, d), (a, c, d)], everything)
+    hull.add_faces([(a, b, c), (b, a, d), (c, b, d), (a, c, d)], _indices(np.arange(len(points))))
     while hull.vertex_count != max_vertices and (face := hull.most_overtopped()):
         # A budget must go on corners alone, and the face's own points may hold none.
-        candidates = everything if max_vertices else face.outside
-        hull.add_vertex(hull.summit(face, candidates, tie), face)
+        hull.add_vertex(hull.summit(face, tie, of_all=bool(max_vertices)), face)
     return [face.corners for edge, face in hull.faces.items() if edge == face.corners[:2]]
 
 
@@ -60,21 +62,30 @@ def extreme(heights: Array, points: Array, tie: float) -> int:
     return int(tied[np.einsum("ni,ni->n", rivals, rivals).argmax()])
 
 
+def _indices(values: Array) -> array[int]:
+    """`values` in a form that is cheap both one at a time and, through NumPy, in bulk."""
+    return array("q", values.astype(np.int64).tobytes())
+
+
+class _Exact(dict[int, list[int]]):
+    """The points as Python's integers, converted on demand: most of a dense mesh never is."""
+
+    def __init__(self, grid: Array) -> None:
+        self._rows = grid.astype(np.int64)
+
+    def __missing__(self, index: int) -> list[int]:
+        point: list[int] = self._rows[index].tolist()
+        self[index] = point
+        return point
+
+
 @dataclass(eq=False, slots=True)
 class _Face:
     corners: Triangle
     exact: tuple[int, int, int, int]  # the plane n . p = d, as n and d
     plane: tuple[float, float, float, float]  # the same, with a unit normal
-    outside: Array  # the points that this face answers for: all lie above it
+    outside: array[int]  # the points that this face answers for: all lie above it
     alive: bool = True
-
-    def sees(self, point: Sequence[int]) -> bool:
-        x, y, z, offset = self.exact
-        return x * point[0] + y * point[1] + z * point[2] > offset
-
-    def edges(self) -> tuple[tuple[int, int], ...]:
-        a, b, c = self.corners
-        return (a, b), (b, c), (c, a)
 
 
 class _Polytope:
@@ -83,11 +94,10 @@ class _Polytope:
     def __init__(self, grid: Array) -> None:
         self.faces: dict[tuple[int, int], _Face] = {}  # by each of their directed edges
         self._grid = grid
-        self._integers = grid.astype(np.int64)
+        self._integers = _Exact(grid)
         self._homogeneous = np.vstack([grid.T, np.full(len(grid), -1.0)])  # (4, N)
         self._queue: list[tuple[float, int, _Face]] = []  # a heap, highest outside point first
         self._queued = 0
-        self._nothing = np.empty(0, np.intp)
 
     @property
     def vertex_count(self) -> int:
@@ -100,59 +110,94 @@ class _Polytope:
                 return face
         return None
 
-    def summit(self, face: _Face, candidates: Array, tie: float) -> int:
-        """The candidate that lies highest above `face`."""
-        if len(candidates) == 1:
-            return int(candidates[0])
-        points = self._grid if len(candidates) == len(self._grid) else self._grid[candidates]
+    def summit(self, face: _Face, tie: float, of_all: bool) -> int:
+        """The point that lies highest above `face`: of its own, or of all."""
+        if not of_all and len(face.outside) <= FEW_RIVALS:
+            x, y, z, _ = face.plane
+            rivals = map(self._integers.__getitem__, face.outside)
+            reaches = [x * px + y * py + z * pz for px, py, pz in rivals]
+            near = max(reaches) - tie - CLEARANCE
+            leaders = [i for i, reach in zip(face.outside, reaches, strict=True) if reach >= near]
+            if len(leaders) == 1:
+                return leaders[0]
+        points = self._grid if of_all else self._grid.take(face.outside, axis=0)
         heights = np.einsum("ni,i->n", points, face.plane[:3]) - face.plane[3]
-        return int(candidates[extreme(heights, points, min(tie, heights.max() / 2))])
+        best = extreme(heights, points, min(tie, heights.max() / 2))
+        return best if of_all else face.outside[best]
 
     def add_vertex(self, apex: int, start: _Face) -> None:
         """Replace the faces that `apex` sees, `start` among them, by a cone on their horizon."""
-        point = self._integers[apex].tolist()
+        px, py, pz = self._integers[apex]
         start.alive = False
-        seen, cone = [start], []
+        seen, cone, orphans = [start], [], array("q")
         for face in seen:
-            for a, b in face.edges():
+            i, j, k = face.corners
+            for a, b in (i, j), (j, k), (k, i):
                 neighbour = self.faces[b, a]
                 if not neighbour.alive:
                     continue
-                if neighbour.sees(point):
+                x, y, z, offset = neighbour.exact
+                if x * px + y * py + z * pz > offset:
                     neighbour.alive = False
                     seen.append(neighbour)
                 else:
                     cone.append((a, b, apex))
         for face in seen:
-            for edge in face.edges():
-                del self.faces[edge]
-        self.add_faces(cone, np.concatenate([face.outside for face in seen]))
+            i, j, k = face.corners
+            del self.faces[i, j], self.faces[j, k], self.faces[k, i]
+            orphans += face.outside
+        self.add_faces(cone, orphans)
 
-    def add_faces(self, triangles: list[Triangle], orphans: Array) -> None:
+    def add_faces(self, triangles: list[Triangle], orphans: array[int]) -> None:
         """Add faces, and hand each of `orphans` to the one that it lies highest above, if any."""
         faces = [self._face(triangle) for triangle in triangles]
         for face in faces:
-            for edge in face.edges():
-                self.faces[edge] = face
+            a, b, c = face.corners
+            self.faces[a, b] = self.faces[b, c] = self.faces[c, a] = face
+        few = len(faces) * len(orphans) <= FEW_HEIGHTS
+        tops = self._share_few(faces, orphans) if few else self._share_many(faces, orphans)
+        for face, top in zip(faces, tops, strict=True):
+            if face.outside:
+                self._queued += 1
+                heapq.heappush(self._queue, (-top, self._queued, face))
+
+    def _share_many(self, faces: list[_Face], orphans: array[int]) -> list[float]:
+        """Hand out `orphans`, and return the height of each face's highest."""
+        rows = np.asarray(orphans)
         planes = np.array([face.plane for face in faces])
-        heights = np.einsum("fi,in->fn", planes, self._homogeneous.take(orphans, axis=1))
+        heights = np.einsum("fi,in->fn", planes, self._homogeneous.take(rows, axis=1))
         highest = heights.max(axis=0)
         (outside,) = (highest > CLEARANCE).nonzero()
-        if not len(outside):
-            return
-        orphans, highest = orphans[outside], highest[outside]
+        rows, highest = rows[outside], highest[outside]
         owners = heights.take(outside, axis=1).argmax(axis=0)
+        tops = [0.0] * len(faces)
         for owner in np.bincount(owners).nonzero()[0].tolist():
             owned = owners == owner
-            faces[owner].outside = orphans[owned]
-            self._queued += 1
-            heapq.heappush(self._queue, (-highest[owned].max(), self._queued, faces[owner]))
+            faces[owner].outside, tops[owner] = _indices(rows[owned]), highest[owned].max()
+        return tops
+
+    def _share_few(self, faces: list[_Face], orphans: array[int]) -> list[float]:
+        """As `_share_many`, to the bit."""
+        planes = [(f, *face.plane) for f, face in enumerate(faces)]
+        tops = [0.0] * len(faces)
+        for orphan in orphans:
+            px, py, pz = map(float, self._integers[orphan])
+            highest, owner = CLEARANCE, -1
+            for f, x, y, z, offset in planes:
+                if (height := x * px + y * py + z * pz - offset) > highest:
+                    highest, owner = height, f
+            if owner >= 0:
+                faces[owner].outside.append(orphan)
+                if highest > tops[owner]:
+                    tops[owner] = highest
+        return tops
 
     def _face(self, corners: Triangle) -> _Face:
-        (ax, ay, az), (bx, by, bz), (cx, cy, cz) = self._integers.take(corners, axis=0).tolist()
+        (a, b, c), points = corners, self._integers
+        (ax, ay, az), (bx, by, bz), (cx, cy, cz) = points[a], points[b], points[c]
         ux, uy, uz, vx, vy, vz = bx - ax, by - ay, bz - az, cx - ax, cy - ay, cz - az
         x, y, z = uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx
         offset = x * ax + y * ay + z * az
         length = math.hypot(x, y, z)
         plane = (x / length, y / length, z / length, offset / length)
-        return _Face(corners, (x, y, z, offset), plane, self._nothing)
+        return _Face(corners, (x, y, z, offset), plane, array("q"))

@@ -8,8 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
+from ...engine import Collider, TriangleMesh
 from ...engine.facets import area_vectors, cross, dot, length, unit
 from ...engine.hull import ROUNDING, convex_hull, hull_faces, rounding
+from ...engine.mass import mass_properties
 from ...engine.values import Array, Vector
 from ..findings import Finding
 from .cleaning import used_part
@@ -38,6 +40,13 @@ class Envelope:
     @cached_property
     def noise(self) -> float:
         return rounding(self.points)
+
+    @cached_property
+    def is_aligned_box(self) -> bool:
+        """Whether the points take in every corner of their bounds, which are then their hull."""
+        at_top = self.points == self.points.max(axis=0)
+        is_corner = (at_top | (self.points == self.points.min(axis=0))).all(axis=1)
+        return len(set((at_top[is_corner] @ (1, 2, 4)).tolist())) == 8
 
     @cached_property
     def hull(self) -> Surface:
@@ -69,6 +78,19 @@ class Envelope:
     def volume(self) -> float:
         return signed_volume(self.hull)
 
+    @cached_property
+    def own_axes(self) -> Array:
+        """Where a round shape's axis may lie: on a principal axis, or across the largest face.
+
+        The face serves where the three moments are equal, as in a cylinder of the right height.
+        """
+        solid = TriangleMesh(self.hull.points, self.hull.triangles)  # a Hull would be built anew
+        inertia = mass_properties([Collider(solid)]).inertia
+        axes = np.vstack([self.normals[:1], np.linalg.eigh(inertia)[1].T])
+        leading = np.take_along_axis(axes, np.abs(axes).argmax(axis=1)[:, None], axis=1)
+        result: Array = axes * np.sign(leading)
+        return result
+
     def rim_normals(self, axis: Array) -> Array:
         """Directions across `axis`. Among them, in one sense, are all the silhouette's normals."""
         _, start, end = self._rims[self._rims[:, 1] < self._rims[:, 2]].T
@@ -78,6 +100,8 @@ class Envelope:
     def support(self, directions: Array) -> Array:
         """How far the mesh reaches along each of `directions`, (D, 3)."""
         batches = math.ceil(len(self.extremes) * len(directions) / MAX_PRODUCTS)
+        if batches == 1:
+            return np.asarray((self.extremes @ directions.T).max(axis=0))
         reaches = [(p @ directions.T).max(axis=0) for p in np.array_split(self.extremes, batches)]
         result: Array = np.max(reaches, axis=0)
         return result

@@ -9,7 +9,7 @@ from ..findings import Finding
 from ..settings import Metrics
 from .cleaning import clean
 from .fitting import best_of, fit_primitive, is_sheared_box, upright_capsule
-from .primitives import Kind, Primitive
+from .primitives import LEAST_SIDES, Kind, Primitive
 from .request import Fit, FittedType, Request, Surface
 from .traits import Traits
 from .wording import distance_text
@@ -111,6 +111,8 @@ def _level_geometry(traits: Traits, request: Request) -> str | None:
 
 
 def _candidates(traits: Traits, kinds: tuple[Kind, ...], may_roll: bool = False) -> list[Primitive]:
+    if not may_roll and len(traits.envelope.hull.points) < LEAST_SIDES:
+        kinds = ("box",)
     fitted = (fit_primitive(kind, traits.envelope) for kind in kinds)
     return [c for c in fitted if may_roll or not c.rolls_falsely(traits.envelope)]
 

@@ -10,9 +10,7 @@ import itertools
 
 import numpy as np
 
-from ...engine import Collider, Hull
 from ...engine.facets import area_vectors, cross, dot, length, unit
-from ...engine.mass import mass_properties
 from ...engine.values import Array, Vector
 from .envelope import NOISE_MARGIN, Envelope, frame_about
 from .primitives import Kind, Primitive, misfits
@@ -40,12 +38,14 @@ def fit_primitive(kind: Kind, envelope: Envelope) -> Primitive:
     if envelope.front is not None and kind != "capsule":
         return _round(kind, envelope.extremes, envelope.front)
     aligned = _best_round(kind, envelope, _ALIGNED[[2, 0, 1]])
-    turned = _best_round(kind, envelope, _own_axes(envelope))
+    turned = _best_round(kind, envelope, envelope.own_axes)
     return best_of([aligned, turned], envelope, CLEAR_GAIN)
 
 
 def best_of(candidates: list[Primitive], envelope: Envelope, gain: float = NEAR_TIE) -> Primitive:
     """The first of `candidates` that none beats by the factor `gain`."""
+    if len(candidates) == 1:
+        return candidates[0]
     scores = misfits(candidates, envelope)
     good_enough = min(scores) / gain + NOISE_MARGIN * envelope.noise
     return next(c for c, score in zip(candidates, scores, strict=True) if score <= good_enough)
@@ -70,6 +70,8 @@ def upright_capsule(surface: Surface, envelope: Envelope, up: Vector) -> Primiti
 
 def is_sheared_box(envelope: Envelope) -> bool:
     """Whether the hull is a parallelepiped whose edges do not all meet at right angles."""
+    if envelope.is_aligned_box:
+        return False
     corners = envelope.hull.points
     if len(corners) != 8 or len(envelope.faces) != 6:
         return False
@@ -89,9 +91,10 @@ def is_sheared_box(envelope: Envelope) -> bool:
 
 def _box(envelope: Envelope) -> Primitive:
     front = envelope.front
-    aligned = _bounds(
-        envelope.extremes, _ALIGNED if front is None else _nearest(frame_about(front))
-    )
+    axes = _ALIGNED if front is None else _nearest(frame_about(front))
+    if envelope.is_aligned_box:
+        return _bounds(envelope.points, axes)
+    aligned = _bounds(envelope.extremes, axes)
     volume = 8 * aligned.half.prod()
     # So much of it may be empty through rounding alone.
     unsure = volume * NOISE_MARGIN * envelope.noise / aligned.half.max()
@@ -129,18 +132,6 @@ def _bounds(points: Array, axes: Array) -> Primitive:
     local = points @ axes.T
     low, high = local.min(axis=0), local.max(axis=0)
     return Primitive("box", axes, (low + high) / 2 @ axes, (high - low) / 2)
-
-
-def _own_axes(envelope: Envelope) -> Array:
-    """Where a round shape's axis may lie: on a principal axis, or across the largest face.
-
-    The face serves where the three moments are equal, as in a cylinder of the right height.
-    """
-    inertia = mass_properties([Collider(Hull(envelope.hull.points))]).inertia
-    axes = np.vstack([envelope.normals[:1], np.linalg.eigh(inertia)[1].T])
-    leading = np.take_along_axis(axes, np.abs(axes).argmax(axis=1)[:, None], axis=1)
-    result: Array = axes * np.sign(leading)
-    return result
 
 
 def _best_round(kind: Kind, envelope: Envelope, axes: Array) -> Primitive:

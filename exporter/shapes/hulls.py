@@ -9,7 +9,7 @@ from ...engine.hull import convex_hull
 from ...engine.values import Array
 from .cleaning import used_part
 from .distance import TriangleTree, farthest_point
-from .envelope import MAX_PRODUCTS, NOISE_MARGIN, Envelope
+from .envelope import GUIDE_VERTICES, MAX_PRODUCTS, NOISE_MARGIN, Envelope
 from .request import Surface
 
 LEAST_VERTICES = 4
@@ -23,7 +23,10 @@ def budget_hull(envelope: Envelope, max_vertices: int) -> tuple[Surface, float]:
         front, back = np.split(points, 2)
         outline = np.unique(convex_hull(front, max(budget // 2, LEAST_VERTICES)))
         points = np.vstack([front[outline], back[outline]])
-    hull = used_part(Surface(points, convex_hull(points, budget)))
+    if envelope.front is None and len(points) <= min(budget, GUIDE_VERTICES):
+        hull = envelope.hull
+    else:
+        hull = used_part(Surface(points, convex_hull(points, budget)))
     if len(hull.points) == len(envelope.points):
         return hull, 0.0
     return hull, overhang(envelope, hull)

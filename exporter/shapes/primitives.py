@@ -19,6 +19,7 @@ Kind = Literal["box", "sphere", "capsule", "cylinder", "cone"]
 # A mesh rolls if no flat dips more than this share of its radius under the round. A prism of nine
 # sides does and one of eight does not; a ball of 80 faces does and a die of 20 does not.
 MAX_DIP = 0.07
+LEAST_SIDES = math.ceil(math.pi / math.acos(1 - MAX_DIP))  # of any outline that rolls
 SIDE_FACE = 0.5  # the cosine to the axis under which a face is one to roll on, and not an end
 
 

@@ -106,6 +106,18 @@ def test_a_flat_grid_is_a_quad_with_two_sides(seed, distance):
     assert np.linalg.norm(np.cross(b - a, c - a), axis=1).sum() / 2 == pytest.approx(12, rel=1e-3)
 
 
+@pytest.mark.parametrize("budget", [None, 12])
+def test_plain_loops_and_numpy_give_the_same_hull(monkeypatch, budget):
+    random = np.random.default_rng(7)
+    clouds = [random.normal(size=(60, 3)), *(random.integers(0, 4, (8, 40, 3)) / 10)]
+    hulls = []
+    for few in (0, 10**9):
+        monkeypatch.setattr("rigidkit.engine.quickhull.FEW_HEIGHTS", few)
+        monkeypatch.setattr("rigidkit.engine.quickhull.FEW_RIVALS", few)
+        hulls.append([convex_hull(cloud, budget).tolist() for cloud in clouds])
+    assert hulls[0] == hulls[1]
+
+
 def test_one_triangle_has_two_faces():
     triangles = convex_hull(np.eye(3))
     assert_closed(triangles.tolist())
