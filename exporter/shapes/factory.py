@@ -79,8 +79,8 @@ def _automatic(traits: Traits, request: Request) -> Fit:
         return _mesh(traits, f"{level}, and concave or open")
 
     candidates = _candidates(traits, RECOGNISED)
-    slack = traits.tolerance - traits.concavity
-    if matches := [c for c in candidates if c.error(envelope) <= slack]:
+    errors = {candidate: candidate.error(envelope) for candidate in candidates}
+    if matches := [c for c in candidates if errors[c] <= traits.tolerance - traits.concavity]:
         return _primitive(traits, best_of(matches, envelope), "the mesh is one, within tolerance")
     if level:
         if traits.hull[1] > traits.tolerance:
@@ -89,7 +89,11 @@ def _automatic(traits: Traits, request: Request) -> Fit:
     if traits.size_class == "small":
         best = best_of([c for c in candidates if c.kind in FOR_SMALL], envelope)
         why = "small, and would not roll" if len(candidates) == 1 else "small, and fits best"
-        return _primitive(traits, best, why, *_loose_fit(traits, best.kind, best.error(envelope)))
+        return _primitive(traits, best, why, *_loose_fit(traits, best.kind, errors[best]))
+    if matches := [c for c in candidates if errors[c] <= traits.tolerance]:
+        best = best_of(matches, envelope)
+        why = f"{traits.size_class}, and its hull is one, within tolerance"
+        return _primitive(traits, best, why, *_loose_fit(traits, best.kind, errors[best]))
     why = "medium, and no primitive fits" if traits.size_class == "medium" else "large, and solid"
     return _hull(traits, why, *_loose_fit(traits, "hull", 0.0))
 

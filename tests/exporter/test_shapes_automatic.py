@@ -21,6 +21,7 @@ D20 = convex([np.roll((0, a, b * GOLDEN), i) for a in (-1, 1) for b in (-1, 1) f
 BEVELLED_DIE = convex(
     [c * np.roll((1, 0.8, 0.8), i) for c in itertools.product((-1, 1), repeat=3) for i in range(3)]
 )
+BEAKER = surfaces.lathe([(0, 0), (0.4, 0), (0.5, 1), (0.45, 1), (0.36, 0.1), (0, 0.1)])
 RAMP = convex([(x, y, 0) for x in (0, 8) for y in (0, 3)] + [(8, 0, 2), (8, 3, 2)])
 
 
@@ -69,15 +70,28 @@ def test_a_primitive_is_recognised_at_any_size_and_angle(seed, s, dynamic):
     ],
 )
 def test_a_concave_mesh_goes_by_its_size(size, dynamic, expected, reason):
-    result = automatic(cup(size / 2, size), dynamic=dynamic)
+    result = automatic(placed(BEAKER, scale=size), dynamic=dynamic)
     assert type(result.colliders[0].shape) is expected
     assert result.reason.startswith(reason)
     covers_the_hollow = expected is not TriangleMesh
     assert ("loose-fit" in [finding.code for finding in result.findings]) == covers_the_hollow
 
 
+@pytest.mark.parametrize("rotvec", [(0, 0, 0), (0.4, 1, -0.7)])
+@pytest.mark.parametrize("size", [1, 6])
+def test_a_hull_that_is_a_primitive_becomes_that_primitive(size, rotvec):
+    posts = itertools.product((-0.45, 0.45), (-0.45, 0.45), [0])
+    crate = joined(box(0.8, 0.8, 0.8), *(placed(box(0.1, 0.1, 1), offset=at) for at in posts))
+    for mesh, expected in (crate, Box((size,) * 3)), (cup(0.4, 1), Cylinder(0.4 * size, size)):
+        result = automatic(placed(mesh, Rotation.from_rotvec(rotvec), scale=size), dynamic=True)
+        shape = result.colliders[0].shape
+        assert type(shape) is type(expected)
+        assert_allclose(astuple(shape), astuple(expected), rtol=1e-5)
+        assert [finding.code for finding in result.findings] == ["loose-fit"]
+
+
 def test_the_metrics_move_the_classes():
-    assert type(shape_of(cup(0.5, 1), Metrics(small=2))) is Cylinder
+    assert type(shape_of(BEAKER, Metrics(small=2))) is Cylinder
     assert type(shape_of(cup(0.5, 1), Metrics(large=1))) is TriangleMesh
     assert type(shape_of(BEVELLED_DIE, Metrics(tolerance=0.3))) is Box  # corners are 0.23 off
     assert type(shape_of(BEVELLED_DIE, Metrics(tolerance=0.2))) is Hull
@@ -140,7 +154,7 @@ def test_what_is_walked_on_or_in_keeps_its_triangles(mesh, role):
 
 @pytest.mark.parametrize("role", ["trigger", "water"])
 def test_volumes_always_have_an_inside(role):
-    assert type(shape_of(cup(5, 5), role=role)) is Hull
+    assert type(shape_of(placed(BEAKER, scale=5), role=role)) is Hull
     assert shape_of(flipped(box(9, 9, 2)), role=role) == Box((9, 9, 2))
 
 
