@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..engine import Body, Box, Capsule, Cone, Hull, Shape, Sphere, TriangleMesh
+from ..engine import Body, Box, Capsule, Cone, Hull, MultiSphere, Shape, Sphere, TriangleMesh
 from ..engine.values import Array, Quaternion, Vector
 
 
@@ -54,6 +54,8 @@ def _unturned(rotation: Quaternion, vector: Array) -> Array:
 def _support(shape: Shape, direction: Array) -> float:
     if isinstance(shape, Hull | TriangleMesh):
         return float((shape.points @ direction).max())
+    if isinstance(shape, MultiSphere):
+        return float((np.array(shape.centers) @ direction + shape.radii).max())
     if isinstance(shape, Box):
         return float(np.abs(direction) @ shape.size / 2)
     if isinstance(shape, Sphere):

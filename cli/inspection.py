@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
 from typing import Any
 
-from ..engine import Box, Capsule, Collider, Hull, Shape, Sphere, TriangleMesh
+from ..engine import Body, Hull, Keyframes, Material, Shape, TriangleMesh, WorldSettings
+from ..engine.definitions import is_ever_dynamic
+from ..engine.joints.definitions import Joint
+from ..exporter.formats.joints import JOINT
 from ..exporter.formats.kinds import Writer
-from ..exporter.formats.records import SHAPE
+from ..exporter.formats.records import MATERIAL, SHAPE, WORLD
 from ..exporter.scene import Scene, SceneBody
 from .opening import open_scene
+from .phrases import joint_in_words, keyframes_in_words, rounded, settings_in_words, shapes_in_words
 from .reports import file_entry, finding_lines, name_list
 from .terminal import Terminal, counted, table
-
-_PLURALS = {"box": "boxes", "mesh": "meshes"}
 
 
 def run(options: Namespace, terminal: Terminal) -> bool:
@@ -24,9 +25,23 @@ def run(options: Namespace, terminal: Terminal) -> bool:
         terminal.result_json(file_entry(options.file, findings, **_details(scene)))
         return True
     terminal.result(f"{options.file}: {_totals(scene)}")
+    if changed := _changed_settings(scene):
+        terminal.result(f"World: {settings_in_words(changed)}")
     if scene.bodies:
         header = ("Body", "Motion", "Mass", "Shape", "Why")
         terminal.result("", *table([header, *map(_row, scene.bodies)], right=[2]))
+    tables: dict[tuple[str, ...], list[tuple[str, ...]]] = {
+        ("Animated", "Keyframes"): [
+            (entry.name, keyframes_in_words(entry.body.keyframes))
+            for entry in scene.bodies
+            if entry.body.keyframes
+        ],
+        ("Joint", "Type", "Body", "Base", "Settings"): list(map(_joint_row, scene.joints)),
+        ("Surface", "Of"): _surface_rows(scene, options.verbose),
+    }
+    for titles, rows in tables.items():
+        if rows:
+            terminal.result("", *table([titles, *rows]))
     others = {"Scenery, with no collider": scene.scenery, "Markers": scene.markers}
     for title, placements in others.items():
         if placements:
@@ -40,7 +55,8 @@ def run(options: Namespace, terminal: Terminal) -> bool:
 def _totals(scene: Scene) -> str:
     motions = Counter(entry.body.motion for entry in scene.bodies)
     kinds = ", ".join(f"{count:,} {motion}" for motion, count in sorted(motions.items()))
-    return counted(len(scene.bodies), "body", "bodies") + (f" ({kinds})" if kinds else "")
+    bodies = counted(len(scene.bodies), "body", "bodies") + (f" ({kinds})" if kinds else "")
+    return f"{bodies}, {counted(len(scene.joints), 'joint')}" if scene.joints else bodies
 
 
 def _row(entry: SceneBody) -> tuple[str, ...]:
@@ -49,41 +65,45 @@ def _row(entry: SceneBody) -> tuple[str, ...]:
     return (
         body.name,
         ", ".join(trait for trait, present in traits.items() if present),
-        f"{_rounded(body.mass)} kg" if body.motion == "dynamic" else "-",
-        _shapes_in_words(body.colliders),
+        f"{rounded(body.mass)} kg" if is_ever_dynamic(body) else "-",
+        shapes_in_words(body.colliders),
         entry.reason,
     )
 
 
-def _rounded(value: float) -> str:
-    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+def _joint_row(joint: Joint) -> tuple[str, ...]:
+    ends = (str(end or "(world)") for end in (joint.body, joint.base))
+    return (joint.name, JOINT.tag(joint).replace("_", "-"), *ends, joint_in_words(joint))
 
 
-def _shapes_in_words(colliders: Sequence[Collider]) -> str:
-    if len(colliders) == 1:
-        return _shape_in_words(colliders[0].shape)
-    kinds = Counter(SHAPE.tag(collider.shape) for collider in colliders)
-    parts = (counted(count, kind, _PLURALS.get(kind, "")) for kind, count in kinds.items())
-    return " + ".join(parts) or "none"
+def _surface_rows(scene: Scene, verbose: bool) -> list[tuple[str, ...]]:
+    """The materials that have more to them than Blender's friction and bounce."""
+    users: dict[Material, list[str]] = defaultdict(list)
+    for entry in scene.bodies:
+        for material in _materials(entry.body):
+            if material != Material(material.friction, material.restitution):
+                users[material].append(entry.name)
+    return [
+        (settings_in_words(MATERIAL.write(material, Writer())), name_list(names, verbose))
+        for material, names in users.items()
+    ]
 
 
-def _shape_in_words(shape: Shape) -> str:
-    kind = SHAPE.tag(shape)
-    if isinstance(shape, Hull):
-        return f"hull, {counted(len(shape.points), 'vertex', 'vertices')}"
-    if isinstance(shape, TriangleMesh):
-        return f"mesh, {counted(len(shape.triangles), 'triangle')}"
-    if isinstance(shape, Box):
-        return f"box, {' x '.join(map(_rounded, shape.size))} m"
-    if isinstance(shape, Sphere):
-        return f"sphere, {_rounded(2 * shape.radius)} m wide"
-    length = shape.height + (2 * shape.radius if isinstance(shape, Capsule) else 0)
-    return f"{kind}, {_rounded(2 * shape.radius)} m wide, {_rounded(length)} m long"
+def _materials(body: Body) -> list[Material]:
+    groups = (collider.region_materials or [collider.material] for collider in body.colliders)
+    return list(dict.fromkeys(material for group in groups for material in group))
+
+
+def _changed_settings(scene: Scene) -> dict[str, Any]:
+    defaults = vars(WorldSettings())
+    return {key: value for key, value in vars(scene.settings).items() if value != defaults[key]}
 
 
 def _details(scene: Scene) -> dict[str, Any]:
     return {
+        "world": WORLD.write(scene.settings, Writer()),
         "bodies": [_body_details(entry) for entry in scene.bodies],
+        "joints": [JOINT.write(joint, Writer()) for joint in scene.joints],
         "scenery": [placement.name for placement in scene.scenery],
         "markers": [placement.name for placement in scene.markers],
     }
@@ -101,7 +121,18 @@ def _body_details(entry: SceneBody) -> dict[str, Any]:
         "trigger": body.trigger,
         "continuous": body.continuous,
         "shapes": [_shape_details(collider.shape) for collider in body.colliders],
+        "materials": [MATERIAL.write(material, Writer()) for material in _materials(body)],
+        "keyframes": _keyframe_details(body.keyframes) if body.keyframes else None,
         "reason": entry.reason,
+    }
+
+
+def _keyframe_details(keyframes: Keyframes) -> dict[str, Any]:
+    return {
+        "keys": len(keyframes.times),
+        "end": float(keyframes.times[-1]),
+        "loop": keyframes.loop,
+        "handovers": keyframes.handovers,
     }
 
 

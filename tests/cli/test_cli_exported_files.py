@@ -14,7 +14,7 @@ import rigidkit
 from rigidkit.cli.falling import Underside
 from rigidkit.cli.reports import finding_lines
 from rigidkit.cli.terminal import table
-from rigidkit.engine import Body, Box, Capsule, Collider, Cone, Cylinder, Hull, Sphere
+from rigidkit.engine import Body, Box, Capsule, Collider, Cone, Cylinder, Hull, MultiSphere, Sphere
 from rigidkit.exporter import Finding, Scene, load, save
 from rigidkit.exporter.scene import Placement, SceneBody
 
@@ -100,6 +100,7 @@ CORNERS = np.array([[x, y, z] for x in (-0.5, 0.5) for y in (-1, 1) for z in (-1
         (Hull(CORNERS), CORNERS, 0),
         (Sphere(2), [[0, 0, 0]], 2),
         (Capsule(1, 3), [[0, 0, 1.5], [0, 0, -1.5]], 1),
+        (MultiSphere(CORNERS, [0.3] * 8), CORNERS, 0.3),
         (Cylinder(1, 3), np.vstack([RIM, -RIM]), 0),
         (Cone(1, 3), np.vstack([RIM, [0, 0, 1.5]]), 0),
     ],
