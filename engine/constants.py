@@ -27,6 +27,10 @@ REUSE_ROUND = 1e-4
 SEARCH_TOLERANCE = 1e-5
 SEARCH_STEPS = 24
 
+# What reaches less far than this into a neighbour's edge slides over it. Flush boxes are never quite
+# flush, and whatever rests on one lies a little below the top of the next.
+GRAZE = 3e-3
+
 # A normal within this angle (rad) of a face's is taken to be the face's, which does not tremble.
 FACE_SNAP = 0.02
 

@@ -14,7 +14,13 @@ from .values import Array
 NEXT = np.array([1, 2, 0])  # the axis after each axis
 LAST = np.array([2, 0, 1])  # and the one after that
 EYE = np.eye(3)
+_LONG = 600  # from this length on, several simple einsums beat one with four indices
 TINY = 1e-30  # keeps a divisor off zero; float32 can hold it, and no real length comes near
+
+
+def gather(table: Array, rows: Array) -> Array:
+    """`table[..., rows]`. The mode spares a check of bounds, which would cost as much again."""
+    return table.take(rows, -1, None, "wrap")
 
 
 def dot(a: Array, b: Array) -> Array:
@@ -54,19 +60,24 @@ def clamp(a: Array, limit: Array) -> Array:
 
 def rotate(matrix: Array, vectors: Array) -> Array:
     """Each matrix times its vector, (3, N), or its K vectors, (3, K, N)."""
-    return np.einsum("ijn,j...n->i...n", matrix, vectors)
+    if vectors.ndim == 2 or vectors.shape[-1] < _LONG:
+        return np.einsum("ijn,j...n->i...n", matrix, vectors)
+    result = np.empty((len(matrix), *vectors.shape[1:]), np.result_type(matrix, vectors))
+    for k in range(vectors.shape[1]):
+        np.einsum("ijn,jn->in", matrix, vectors[:, k], out=result[:, k])
+    return result
 
 
 def unrotate(matrix: Array, vectors: Array) -> Array:
     """As `rotate`, with each matrix transposed."""
-    return np.einsum("jin,j...n->i...n", matrix, vectors)
+    return rotate(matrix.swapaxes(0, 1), vectors)
 
 
 def pick(options: Array, choice: Array) -> Array:
     """From (..., K, N), the option that `choice`, (N,) or (J, N), names for each column."""
     count = options.shape[-1]
     flat = options.reshape(*options.shape[:-2], options.shape[-2] * count)
-    return flat.take(choice * count + np.arange(count), axis=-1)
+    return gather(flat, choice * count + np.arange(count))
 
 
 def frame_around(normal: Array) -> Array:

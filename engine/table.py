@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from .maths import gather
 from .values import Array
 
 
@@ -18,7 +19,7 @@ class Table:
 
     def take(self, rows: Array) -> Self:
         """A new table of the records at `rows`."""
-        return type(self)(*[column.take(rows, axis=-1) for column in vars(self).values()])
+        return type(self)(*[gather(column, rows) for column in vars(self).values()])
 
     def put(self, rows: Array, other: Self) -> None:
         """Overwrite the records at `rows` with those of `other`."""
@@ -33,12 +34,7 @@ class Table:
 
 
 def put(column: Array, rows: Array, values: Array) -> None:
-    """`column[..., rows] = values`, by a flat index, which NumPy scatters several times faster."""
-    if column.ndim == 1 or len(rows) < 64 or not column.flags.c_contiguous:
-        column[..., rows] = values
-    else:
-        starts = np.arange(0, column.size, column.shape[-1]).reshape(*column.shape[:-1], 1)
-        column.reshape(-1)[starts + rows] = values
+    column[..., rows] = values
 
 
 def columns_of(values: Sequence[object], *shape: int, dtype: type = np.float64) -> Array:

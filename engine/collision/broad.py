@@ -13,12 +13,15 @@ import numpy as np
 
 from .. import constants
 from ..bodies import Bodies
-from ..maths import rows_where, unrotate
+from ..maths import gather, rows_where, unrotate
 from ..values import Array
 from .geometry import Geometry, Kind
-from .pairs import Pairs
+from .pairs import Pairs, places_in
 from .pieces import Pieces
 from .tree import BoxIndex, boxes_between, overlapping
+
+# Pairs whose boxes have parted do no harm, and are swept out only when they make up this share.
+DEAD_SHARE = 0.125
 
 
 @dataclass
@@ -42,6 +45,7 @@ class BroadPhase:
         self._geometry = geometry
         self._index = BoxIndex()
         self._excluded = none  # the keys of pairs of bodies that never collide
+        self._sweep_due = False  # some pairs that are no longer wanted would do harm
         self._outdated: Array = np.zeros(0, bool)  # (P,): must look for neighbours, moved or not
 
     def extend(self, pieces: Pieces, active: Array) -> None:
@@ -58,18 +62,30 @@ class BroadPhase:
     def exclude(self, links: Array, active: Array) -> None:
         """From now on, the bodies of each column of `links`, (2, M), and only those, pass by."""
         self._excluded = np.unique(_link_keys(links))
+        self._sweep_due = True
         self.outdate(active)
 
     def forget(self, rows: Array, active: Array) -> None:
         """Drop the pairs of these pieces, whose bodies changed their motion or their filters."""
-        self.pairs = self.pairs.merged(~np.isin(self.pairs.pieces, rows).any(axis=0))
-        self._parked = self._parked.merged(~np.isin(self._parked.pieces, rows).any(axis=0))
-        near = self._index.search(overlapping(self._index.boxes.take(rows, axis=1)), len(rows))[1]
+        self.pairs, self._parked = (
+            pairs.take(rows_where(~np.isin(pairs.pieces, rows).any(axis=0)))
+            for pairs in (self.pairs, self._parked)
+        )
+        near = self._index.search(overlapping(gather(self._index.boxes, rows)), len(rows))[1]
         self.outdate(np.intersect1d(near, active))
+
+    def solids_near(
+        self, bodies: Bodies, pieces: Pieces, own: Array, boxes: Array
+    ) -> tuple[Array, Array]:
+        """Each (i, piece) where the piece lies in `boxes[:, i]` and could stop `own[i]`."""
+        query, other = self._index.search(overlapping(boxes), len(own))
+        ends = pieces.body.take([own.take(query), other])
+        solid = self._may_meet(bodies, ends) & ~bodies.trigger.take(ends[1])
+        return query[solid], other[solid]
 
     def relocate(self, pieces: Pieces, rows: Array, active: Array) -> Array:
         """Follow pieces that jumped. Returns the bodies near where they were and where they are."""
-        before = self._index.boxes.take(rows, axis=1)
+        before = gather(self._index.boxes, rows)
         after = pieces.boxes(self._geometry, rows)
         self._index.update(rows, after, active)
         _, near = self._index.search(overlapping(np.hstack([before, after])), 2 * len(rows))
@@ -79,18 +95,18 @@ class BroadPhase:
     def update(self, bodies: Bodies, pieces: Pieces, active: Array, travel: Travel) -> None:
         """Bring `pairs` up to date for the tick that is about to run."""
         body = pieces.body.take(active)
-        size = self._geometry.shapes.size.take(pieces.shape.take(active))
-        shift = travel.shift.take(body, axis=1)
+        size = pieces.size.take(active)
+        shift = gather(travel.shift, body)
         around = travel.stray.take(body) + constants.SKIN * size
         ahead = np.concatenate([np.minimum(shift, 0), np.minimum(-shift, 0)])
         needed = pieces.boxes(self._geometry, active) + ahead - around
 
-        escaped = (needed < self._index.boxes.take(active, axis=1)).any(axis=0)
+        escaped = (needed < gather(self._index.boxes, active)).any(axis=0)
         # A mesh can turn its triangles within one box.
         escaped |= self._outdated.take(active) | pieces.are_meshes(self._geometry, active)
         rows = rows_where(escaped)
         if len(rows):
-            roomy = (needed + ahead - constants.BOX_ROOM * size).take(rows, axis=1)
+            roomy = gather(needed + ahead - constants.BOX_ROOM * size, rows)
             movers = active.take(rows)
             self._index.update(movers, roomy.astype(np.float32), active)
             self._outdated[movers] = True
@@ -100,49 +116,61 @@ class BroadPhase:
     def park(self, bodies: Bodies, pieces: Pieces) -> None:
         """Set aside the pairs in which nothing is awake any more."""
         busy = bodies.awake.take(pieces.body.take(self.pairs.pieces)).any(axis=0)
-        idle = self.pairs.take(rows_where(~busy))
-        woken = bodies.awake.take(pieces.body.take(self._parked.pieces)).any(axis=0)
-        self._parked = self._parked.merged(~woken & (idle.find(self._parked.key) < 0), idle)
+        idle = self.pairs.take(rows_where(~busy & (self.pairs.color != 0))).sorted()
+        if len(idle):
+            woken = bodies.awake.take(pieces.body.take(self._parked.pieces)).any(axis=0)
+            kept = rows_where(~woken & (places_in(idle.key, self._parked.key) < 0))
+            self._parked = Pairs.join([self._parked.take(kept), idle]).sorted()
         self.pairs = self.pairs.take(rows_where(busy))
 
     def _pair_anew(self, bodies: Bodies, pieces: Pieces, movers: Array, travel: Travel) -> None:
         """Replace the pairs of the pieces `movers`, which are marked as outdated."""
         boxes = self._index.boxes
-        query, other = self._index.search(overlapping(boxes.take(movers, axis=1)), len(movers))
+        query, other = self._index.search(overlapping(gather(boxes, movers)), len(movers))
         mover = movers.take(query)
         once = rows_where((mover < other) | ~self._outdated.take(other))
         ends = np.array([mover.take(once), other.take(once)])
-        ends = ends.take(rows_where(self._may_meet(bodies, pieces.body.take(ends))), axis=1)
+        ends = gather(ends, rows_where(self._may_meet(bodies, pieces.body.take(ends))))
         ends = in_order(self._geometry, pieces, ends)
-        ends = ends.take(rows_where(~pieces.are_meshes(self._geometry, ends[1])), axis=1)
+        ends = gather(ends, rows_where(~pieces.are_meshes(self._geometry, ends[1])))
 
-        # A triangle that the piece only passes over can still be the one to stop it.
-        body = pieces.body.take(ends)
-        room = travel.distance.take(body).sum(axis=0) + travel.stray.take(body[0])
-        ends, triangle = with_triangles(
-            self._geometry, pieces, ends, boxes.take(ends[1], axis=1) - room
-        )
-        key = _keys(ends, triangle)
+        ends, triangle = self._with_triangles(pieces, ends, travel)
+        self._renew(pieces, _keys(ends, triangle), ends, triangle)
 
-        known = self.pairs.find(key)
-        keep = ~self._outdated.take(self.pairs.pieces).any(axis=0)
-        keep[known[known >= 0]] = True
+    def _with_triangles(self, pieces: Pieces, ends: Array, travel: Travel) -> tuple[Array, Array]:
+        if not len(self._geometry.triangles):
+            return ends, np.zeros(ends.shape[1], np.int64)
+        mesh = pieces.body.take(ends[0])
+        room = travel.distance.take(mesh) + travel.stray.take(mesh)  # zero unless the mesh moves
+        boxes = gather(self._index.boxes, ends[1]) - room
+        return with_triangles(self._geometry, pieces, ends, boxes)
+
+    def _renew(self, pieces: Pieces, key: Array, ends: Array, triangle: Array) -> None:
+        """Make these the pairs of the outdated pieces. Those that are known keep what they know."""
+        pairs, order = self.pairs, self.pairs.key.argsort(kind="stable")
+        known = places_in(pairs.key.take(order), key)
+        pairs.wanted &= ~np.logical_or(*self._outdated.take(pairs.pieces))
+        pairs.wanted[order.take(known[known >= 0])] = True
+        if self._sweep_due or np.count_nonzero(pairs.wanted) < (1 - DEAD_SHARE) * len(pairs):
+            self.pairs, self._sweep_due = pairs.take(rows_where(pairs.wanted)), False
+
         new = rows_where(known < 0)
-        key, ends = key.take(new), ends.take(new, axis=1)
-        fresh = Pairs.untested(self._geometry, pieces, key, ends, triangle.take(new))
-        parked = self._parked.find(key)
-        if len(woken := rows_where(parked >= 0)):
-            fresh.put(woken, self._parked.take(parked.take(woken)))
-            fresh.color[woken] = 0
-        self.pairs = self.pairs.merged(keep, fresh)
+        if len(new):
+            new = new.take(key.take(new).argsort())  # keys differ, so any sort gives one order
+            key, ends = key.take(new), gather(ends, new)
+            fresh = Pairs.untested(self._geometry, pieces, key, ends, triangle.take(new))
+            parked = places_in(self._parked.key, key)
+            if len(woken := rows_where(parked >= 0)):
+                fresh.put(woken, self._parked.take(parked.take(woken)))
+                fresh.color[woken], fresh.wanted[woken] = 0, True
+            self.pairs = Pairs.join([self.pairs, fresh])
 
     def _may_meet(self, bodies: Bodies, ends: Array) -> Array:
         """(M,): whether the two bodies of each column push each other, or one senses the other."""
         wanted = (bodies.dynamic.take(ends) | bodies.trigger.take(ends)).any(axis=0)
         wanted &= (ends[0] != ends[1]) & filters_agree(bodies, ends)
         if len(self._excluded):
-            keys = _link_keys(ends)
-            wanted &= self._excluded.take(self._excluded.searchsorted(keys), mode="clip") != keys
+            wanted &= places_in(self._excluded, _link_keys(ends)) < 0
         return wanted
 
 
@@ -173,15 +201,15 @@ def with_triangles(
     none = np.zeros(len(plain), np.int64)
     if not len(rows):
         return ends, none
-    piece, boxes = ends[0].take(rows), boxes.take(rows, axis=1).astype(np.float64)
-    axes = pieces.axes.take(piece, axis=2)
-    center = unrotate(axes, (boxes[:3] - boxes[3:]) / 2 - pieces.position.take(piece, axis=1))
+    piece, boxes = ends[0].take(rows), gather(boxes, rows).astype(np.float64)
+    axes = gather(pieces.axes, piece)
+    center = unrotate(axes, (boxes[:3] - boxes[3:]) / 2 - gather(pieces.position, piece))
     half = unrotate(np.abs(axes), (boxes[:3] + boxes[3:]) / -2)
     test = overlapping(boxes_between(center - half, center + half))
     query, triangle = geometry.tree.search(
         test, geometry.shapes.root.take(pieces.shape.take(piece))
     )
-    ends = ends.take(np.concatenate([plain, rows.take(query)]), axis=1)
+    ends = gather(ends, np.concatenate([plain, rows.take(query)]))
     return ends, np.concatenate([none, triangle])
 
 

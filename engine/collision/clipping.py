@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .. import constants
 from ..maths import TINY, dot, frame_around, pick, rotate, unrotate
 from ..table import Table
 from ..values import Array
@@ -35,11 +36,14 @@ class Polygons(Table):
         return Polygons(rotate(axes, self.corners), rotate(axes, self.normal))
 
 
-def clip(window: Polygons, incident: Polygons, normal: Array, size: Array) -> tuple[Array, Array]:
+def clip(
+    window: Polygons, incident: Polygons, normal: Array, size: Array
+) -> tuple[Array, Array, Array]:
     """The corners of the overlap of two polygons, as seen along `normal`, from the window.
 
     Returns the frame, (3, 3, M), and the candidates, (4, 3 K, M): u, v, the height of the incident
     polygon, and its gap above the window, which is REJECTED where a candidate does not exist.
+    Last come the pairs that only graze, (M,): whose overlap is a sliver along a side of the window.
     """
     frame = frame_around(normal)
     narrow = frame.astype(np.float32)
@@ -50,7 +54,7 @@ def clip(window: Polygons, incident: Polygons, normal: Array, size: Array) -> tu
     edges = above.take(following, axis=1) - above
 
     candidates = np.empty((4, 3 * count, len(size)), np.float32)
-    start, end = _span_inside(below[:2], above[:2], following, (FLUSH * size).astype(np.float32))
+    start, end, grazing = _span_inside(below, above, following, size.astype(np.float32))
     candidates[:3, :count] = above + edges * np.minimum(start, 1)
     candidates[:3, count:-count] = above + edges * np.maximum(end, 0)
     candidates[:2, -count:] = below[:2]
@@ -59,22 +63,29 @@ def clip(window: Polygons, incident: Polygons, normal: Array, size: Array) -> tu
     crossing = start <= end
     exists = np.concatenate([crossing, crossing, _enclosed(below, above, edges)])
     gaps = candidates[2] - _height_on(window, frame, candidates)
-    candidates[3] = np.where(exists, gaps, REJECTED)
-    return frame, candidates
+    candidates[3] = gaps + ~exists * REJECTED
+    return frame, candidates, grazing
 
 
-def _span_inside(window: Array, corners: Array, following: Array, flush: Array) -> Array:
-    """(2, K, M): from where to where each incident edge runs inside the window (Cyrus-Beck)."""
-    du, dv = window.take(following, axis=1) - window
-    offset = du * window[1] - dv * window[0] - flush * (np.abs(du) + np.abs(dv)) - TINY
-    inside = du[:, None] * corners[1] - dv[:, None] * corners[0] - offset[:, None]  # side, corner
-    slope = inside - inside.take(following, axis=1)
-    leaving = slope >= 0
+def _span_inside(
+    window: Array, corners: Array, following: Array, size: Array
+) -> tuple[Array, Array, Array]:
+    """From where to where each incident edge runs inside the window (Cyrus-Beck), (K, M) each."""
+    du, dv = window[:2].take(following, axis=1) - window[:2]
+    scale = (np.abs(du) + np.abs(dv)) * size
+    offset = du * window[1] - dv * window[0] - np.float32(FLUSH) * scale - np.float32(TINY)
+    inside = corners[1][:, None] * du - corners[0][:, None] * dv - offset  # corner, side
+    graze = np.float32(constants.GRAZE) * scale
+    grazing = ((inside.max(axis=0) < graze) & (inside.min(axis=0) < -4 * graze)).any(axis=0)
+
+    slope = inside - inside.take(following, axis=0)
     with np.errstate(divide="ignore", over="ignore", invalid="ignore"):
         crossing = inside / slope  # infinite for an edge that runs along a side
-    start = np.fmax.reduce(np.where(leaving, np.float32(0), crossing), axis=0, initial=0)
-    end = np.fmin.reduce(np.where(leaving, crossing, np.float32(1)), axis=0, initial=1)
-    return np.array([start, end])
+        # Moved out of the way, without a branch, for the end of the span that it does not bound.
+        away = np.copysign(np.float32(np.inf), slope)
+        start = np.fmax.reduce(np.fmin(crossing, -away), axis=1, initial=0)
+        end = np.fmin.reduce(np.fmax(crossing, -away), axis=1, initial=1)
+    return start, end, grazing
 
 
 def _enclosed(points: Array, corners: Array, edges: Array) -> Array:

@@ -9,7 +9,18 @@ from __future__ import annotations
 import numpy as np
 
 from .. import constants
-from ..maths import cross, dot, length, padded_runs, rotate, rows_where, unit, unit_or_x, unrotate
+from ..maths import (
+    cross,
+    dot,
+    gather,
+    length,
+    padded_runs,
+    rotate,
+    rows_where,
+    unit,
+    unit_or_x,
+    unrotate,
+)
 from ..table import put
 from ..values import Array
 from .clipping import REJECTED, best_four, clip
@@ -38,7 +49,7 @@ def convex_convex(geometry: Geometry, couples: Couples) -> Manifolds:
     _drop_inner_edges(geometry, couples, closest, near)
 
     point = closest.on_b - closest.normal * rounding_b
-    manifolds = Manifolds.of_one_point(gap, closest.normal, point)
+    manifolds = Manifolds.of_one_point(gap, closest.normal, point).in_full()
     manifolds.gaps[0] = np.where(near, gap, UNUSED)
     broad = rows_where(near & (geometry.shapes.kind.take(couples.b) != Kind.SPHERE))
     if len(broad):
@@ -49,8 +60,8 @@ def convex_convex(geometry: Geometry, couples: Couples) -> Manifolds:
 def closest_cores(geometry: Geometry, couples: Couples) -> Closest:
     shapes = geometry.shapes
     search = Search(
-        vertices_a=_vertices(geometry, couples.a, couples.triangle),
-        vertices_b=_vertices(geometry, couples.b, couples.triangle),
+        vertices_a=cores_of(geometry, couples.a, couples.triangle),
+        vertices_b=cores_of(geometry, couples.b),
         axes=couples.axes,
         position=couples.position,
         margin=couples.margin + shapes.rounding.take(couples.a) + shapes.rounding.take(couples.b),
@@ -59,16 +70,17 @@ def closest_cores(geometry: Geometry, couples: Couples) -> Closest:
     return closest_points(search, _first_guess(geometry, couples))
 
 
-def _vertices(geometry: Geometry, shape: Array, triangle: Array) -> Array:
-    """(4, V, M): the vertices of each core, or of the triangle where the shape is a mesh."""
-    mesh = geometry.shapes.kind.take(shape) == Kind.MESH
-    count = np.where(mesh, 3, geometry.shapes.vertex_count.take(shape))
-    width = int(count.max())
+def cores_of(geometry: Geometry, shape: Array, triangle: Array | None = None) -> Array:
+    """Each core's vertices, as `support` wants them; a mesh gives those of its `triangle`."""
+    kind, count = geometry.shapes.kind.take(shape), geometry.shapes.vertex_count.take(shape)
+    mesh = kind == Kind.MESH
+    width = int(np.where(mesh, 3, count).max())
     indices = padded_runs(geometry.shapes.first_vertex.take(shape), count, width)
-    if mesh.any():
-        corners = geometry.triangles.corners.take(triangle, axis=1)
+    if triangle is not None and mesh.any():
+        corners = gather(geometry.triangles.corners, triangle)
         indices = np.where(mesh, corners.take(np.minimum(np.arange(width), 2), axis=0), indices)
-    return geometry.vertices.take(indices, axis=1)
+    curved = ((kind >= Kind.CYLINDER) & (kind <= Kind.MULTI_SPHERE)).any()
+    return gather(geometry.vertices if curved else geometry.vertices[:3], indices)
 
 
 def _first_guess(geometry: Geometry, couples: Couples) -> Array:
@@ -82,14 +94,14 @@ def _first_guess(geometry: Geometry, couples: Couples) -> Array:
     if len(rows := rows_where(kind == Kind.MESH)):
         corners = geometry.triangle_corners(couples.triangle.take(rows))
         normal = triangle_normal(corners)
-        side = dot(normal, couples.position.take(rows, axis=1) - corners[:, 0])
+        side = dot(normal, gather(couples.position, rows) - corners[:, 0])
         put(guess, rows, normal * np.copysign(1.0, side))
     if len(rows := rows_where(unknown & ((kind == Kind.HULL) | (kind == Kind.BOX)))):
-        face = farthest_face(geometry, couples.a.take(rows), couples.position.take(rows, axis=1))
-        put(guess, rows, geometry.faces.plane[:3].take(face, axis=1))
+        face = farthest_face(geometry, couples.a.take(rows), gather(couples.position, rows))
+        put(guess, rows, gather(geometry.faces.plane[:3], face))
     if len(rows := rows_where(unknown & (kind > Kind.BOX))):
-        x, y, z = center = couples.position.take(rows, axis=1)
-        radius, _, height = geometry.shapes.half.take(couples.a.take(rows), axis=1)
+        x, y, z = center = gather(couples.position, rows)
+        radius, _, height = gather(geometry.shapes.half, couples.a.take(rows))
         end = np.abs(z) - height > length(center[:2]) - radius
         put(guess, rows, unit_or_x(np.array([x * ~end, y * ~end, z * end])))
     return guess
@@ -100,13 +112,13 @@ def _drop_inner_edges(geometry: Geometry, couples: Couples, closest: Closest, ne
     rows = rows_where(near & (geometry.shapes.kind.take(couples.a) == Kind.MESH))
     if not len(rows):
         return
-    triangle, normal = couples.triangle.take(rows), closest.normal.take(rows, axis=1)
+    triangle, normal = couples.triangle.take(rows), gather(closest.normal, rows)
     corners = geometry.triangle_corners(triangle)
-    wings = geometry.vertices[:3].take(geometry.triangles.wings.take(triangle, axis=1), axis=1)
+    wings = gather(geometry.vertices[:3], gather(geometry.triangles.wings, triangle))
     face = triangle_normal(corners)
     facing = dot(face, normal)
     face *= np.copysign(1.0, facing)
-    level, point = np.abs(facing) > _SNAP_COSINE, closest.on_a.take(rows, axis=1)
+    level, point = np.abs(facing) > _SNAP_COSINE, gather(closest.on_a, rows)
     near[rows] = level | ~on_inner_edge(corners, wings, point, normal, face)
     put(closest.normal, rows, np.where(level, face, normal))
 
@@ -122,12 +134,15 @@ def _between_features(geometry: Geometry, couples: Couples, closest: Closest) ->
     up = np.where(facing > _SNAP_COSINE, window.normal, closest.normal * side)
     if not window.flat.all():
         _give_width(window, couples.size)
-    frame, candidates = clip(window, incident, up, couples.size)
+    frame, candidates, grazing = clip(window, incident, up, couples.size)
+    grazing &= (facing > _SNAP_COSINE) & incident.flat
+    candidates[3, :, grazing] = REJECTED
     candidates[3, :, facing < LEAST_FACING] = REJECTED
 
     handicap = SEARCH_POINT_HANDICAP * couples.size
     found = unrotate(frame, np.where(from_b, closest.on_a, closest.on_b) - couples.position)
-    found_gap = np.where(closest.gap + handicap < candidates[3].min(axis=0), closest.gap, REJECTED)
+    deeper = (closest.gap + handicap < candidates[3].min(axis=0)) & ~grazing
+    found_gap = np.where(deeper, closest.gap, REJECTED)
     extra = np.concatenate([found, found_gap[None]]).astype(np.float32)
     candidates = np.concatenate([candidates, extra[:, None]], axis=1)
 

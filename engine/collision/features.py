@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .. import constants
-from ..maths import cross, dot, length, padded_runs, pick, rows_where, unit, unit_or_x
+from ..maths import NEXT, cross, dot, gather, length, padded_runs, pick, rows_where, unit, unit_or_x
 from ..table import Table, put
 from ..values import Array
 from .clipping import Polygons
@@ -53,7 +53,7 @@ def farthest_face(geometry: Geometry, shape: Array, point: Array) -> Array:
     """(M,): the face of each box or hull that `point` lies farthest in front of."""
     count = geometry.shapes.face_count.take(shape)
     faces = padded_runs(geometry.shapes.first_face.take(shape), count, int(count.max()))
-    planes = geometry.faces.plane.take(faces, axis=1)
+    planes = gather(geometry.faces.plane, faces)
     return pick(faces, (np.einsum("ifm,im->fm", planes[:3], point) + planes[3]).argmax(axis=0))
 
 
@@ -87,7 +87,9 @@ def _of_polyhedron(geometry: Geometry, views: Views) -> Features:
 def _of_revolved(geometry: Geometry, views: Views) -> Features:
     """A capsule's axis; a cylinder's or cone's line along its side, or else its flat end."""
     first = geometry.shapes.first_vertex.take(views.shape)
-    (_, _, low, bottom), (_, _, high, top) = (geometry.vertices.take(first + i, 1) for i in (0, 1))
+    (_, _, low, bottom), (_, _, high, top) = (
+        gather(geometry.vertices[:4], first + i) for i in (0, 1)
+    )
     x, y = unit_or_x(views.direction[:2])
     p, q = np.array([x * bottom, y * bottom, low]), np.array([x * top, y * top, high])
     along = unit(q - p)
@@ -122,9 +124,43 @@ def _rim(views: Views, radius: Array, height: Array) -> Polygons:
     return Polygons(corners, np.array([0 * side, 0 * side, side]))
 
 
+def _of_spheres(geometry: Geometry, views: Views) -> Features:
+    """A multi-sphere shows the outermost points of the four spheres that reach farthest.
+
+    Three make a face, with the fourth if that lies in their plane; two make an edge.
+    """
+    count, direction = geometry.shapes.vertex_count.take(views.shape), views.direction
+    first = geometry.shapes.first_vertex.take(views.shape)
+    balls = gather(geometry.vertices, padded_runs(first, count, max(4, int(count.max()))))
+    points = balls[:3] + direction[:, None] * balls[4]
+    heights = np.where(
+        np.arange(points.shape[1])[:, None] < count, dot(points, direction[:, None]), -np.inf
+    )
+    p, q, r, s = pick(points, (-heights).argsort(axis=0, kind="stable")[:4]).transpose(1, 0, 2)
+
+    area, size = cross(q - p, r - p), geometry.shapes.size.take(views.shape)
+    q, r = np.where(dot(area, direction) < 0, [r, q], [q, r])
+    face = unit(area) * np.sign(dot(area, direction))
+    flat = (length(area) > 1e-6 * size * size) & (dot(face, direction) > 0.9)
+    # The fourth goes in after the corner whose edge it lies beyond, if it lies beyond just one.
+    triangle = np.stack([p, q, r], axis=1)
+    edges = triangle.take(NEXT, axis=1) - triangle
+    beyond = dot(cross(edges, s[:, None] - triangle), face[:, None]) < 0
+    fits = (beyond.sum(axis=0) == 1) & (np.abs(dot(s - p, face)) < 1e-4 * size)
+    corners = pick(triangle, (beyond.argmax(axis=0) + np.array([[1], [2], [0], [0]])) % 3)
+    corners[:, 3] = np.where(fits, s, corners[:, 3])
+
+    second = np.where(dot(q, direction) >= dot(r, direction), q, r)
+    along = unit(second - p)
+    normal = unit_or_x(direction - along * dot(along, direction))
+    edge = np.stack([p, second, second, p], axis=1)
+    return Features(np.where(flat, corners, edge), np.where(flat, face, normal), flat)
+
+
 _ANGLES = np.arange(constants.RIM_CORNERS)[:, None] * (2 * np.pi / constants.RIM_CORNERS)
 _RIM = np.round([np.cos(_ANGLES), np.sin(_ANGLES)], 10)  # rounded: libraries differ in the last bit
 
 _Routine = Callable[[Geometry, Views], Features]
-_ROUTINES: tuple[_Routine, ...] = (_of_triangle, _of_polyhedron, _of_revolved)
-_ROUTINE_OF_KIND = np.array([0 if k == Kind.MESH else 1 if k <= Kind.BOX else 2 for k in Kind])
+_ROUTINES: tuple[_Routine, ...] = (_of_triangle, _of_polyhedron, _of_spheres, _of_revolved)
+_NUMBERS = {Kind.MESH: 0, Kind.HULL: 1, Kind.BOX: 1, Kind.MULTI_SPHERE: 2}
+_ROUTINE_OF_KIND = np.array([_NUMBERS.get(kind, 3) for kind in Kind])

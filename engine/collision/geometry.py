@@ -1,16 +1,16 @@
 """Every distinct shape of a world, prepared for batched collision.
 
 All convex shapes have one form. Their *core* is the hull of a few vertices, each of which may be
-the centre of a disc that lies across Z; the shape is the core, grown by a *rounding*:
+the centre of a ball, or of a disc that lies across Z. The shape is the core, grown by a *rounding*:
 
-| shape    | vertices | discs    | rounding |
-|----------|----------|----------|----------|
-| sphere   | 1        |          | radius   |
-| capsule  | 2        |          | radius   |
-| cylinder | 2        | both     |          |
-| cone     | 2        | the base |          |
-| box      | 8        |          |          |
-| hull     | any      |          |          |
+| shape        | vertices | discs    | balls              | rounding         |
+|--------------|----------|----------|--------------------|------------------|
+| sphere       | 1        |          |                    | radius           |
+| capsule      | 2        |          |                    | radius           |
+| multi-sphere | any      |          | the rest of each   | the least radius |
+| cylinder     | 2        | both     |                    |                  |
+| cone         | 2        | the base |                    |                  |
+| box, hull    | 8, any   |          |                    |                  |
 
 Shapes differ in length, so their vertices, faces and triangles lie end to end in shared pools.
 """
@@ -18,6 +18,7 @@ Shapes differ in length, so their vertices, faces and triangles lie end to end i
 from __future__ import annotations
 
 import copy
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -25,12 +26,16 @@ from enum import IntEnum
 import numpy as np
 
 from ..hull import hull_faces
-from ..maths import EYE, LAST, NEXT, cross, dot, unit
-from ..shapes import Box, Capsule, Cone, Cylinder, Hull, Shape, Sphere, TriangleMesh
+from ..maths import EYE, LAST, NEXT, cross, dot, gather, length, unit
+from ..shapes import Box, Capsule, Cone, Cylinder, Hull, MultiSphere, Shape, Sphere, TriangleMesh
 from ..table import Table, columns_of
 from ..values import ORIGIN, Array
 from .meshes import Triangles, triangles_of
+from .surfaces import Surfaces
 from .tree import Tree, boxes_between
+
+# A sheet counts as this thick, as a share of its size, where a thickness is needed.
+LEAST_THICKNESS = 0.02
 
 
 class Kind(IntEnum):
@@ -39,8 +44,9 @@ class Kind(IntEnum):
     BOX = 2
     CYLINDER = 3
     CONE = 4
-    CAPSULE = 5
-    SPHERE = 6
+    MULTI_SPHERE = 5
+    CAPSULE = 6
+    SPHERE = 7
 
 
 def _box_faces() -> tuple[Array, Array]:
@@ -64,6 +70,9 @@ class Shapes(Table):
     half: Array  # (3, S) m: half of the core's bounding box
     rounding: Array  # (S,) m
     size: Array  # (S,) m: the radius of a sphere that holds the shape
+    core: Array  # (3, S) m: a point deep inside
+    thickness: Array  # (S,) m: about how deep
+    rolling_radius: Array  # (S,) m
     first_vertex: Array  # (S,)
     vertex_count: Array
     first_face: Array
@@ -83,9 +92,11 @@ class _Prepared:
     """One shape's share of the pools, with indices that count from zero."""
 
     kind: Kind
-    vertices: Array  # (4, V): x, y, z and the radius of the disc
+    vertices: Array  # (5, V): x, y, z and the radii of the disc and the ball
+    thickness: float
     rounding: float = 0.0
     center: Sequence[float] = ORIGIN
+    core: Sequence[float] = ORIGIN
     planes: Array = field(default_factory=lambda: np.zeros((4, 0)))
     corners: Array = field(default_factory=lambda: np.zeros((3, 0)))
     corner_counts: Sequence[int] = ()
@@ -98,11 +109,13 @@ class Geometry:
     def __init__(self) -> None:
         self._numbers: dict[Shape, int] = {}
         whole, real = np.zeros(0, np.int64), np.zeros(0)
-        self.shapes = Shapes(whole, np.zeros((3, 0)), np.zeros((3, 0)), real, real, *[whole] * 5)
-        self.vertices: Array = np.zeros((4, 0))
+        vectors = np.zeros((3, 0))
+        self.shapes = Shapes(whole, vectors, vectors, real, real, vectors, real, real, *[whole] * 5)
+        self.surfaces = Surfaces()
+        self.vertices: Array = np.zeros((5, 0))
         self.faces = Faces(np.zeros((4, 0)), whole, whole)
         self.corners: Array = np.zeros((3, 0))  # of the faces, anticlockwise from outside
-        self.triangles = Triangles(np.zeros((3, 0), np.int64), np.zeros((3, 0), np.int64))
+        self.triangles = Triangles(np.zeros((3, 0), np.int64), np.zeros((3, 0), np.int64), whole)
         self.tree = Tree(np.zeros((6, 8, 0), np.float32), np.zeros((8, 0), np.int64))
 
     def numbers_of(self, shapes: Sequence[Shape]) -> Array:
@@ -124,7 +137,7 @@ class Geometry:
 
     def triangle_corners(self, triangle: Array) -> Array:
         """(3, 3, n): the coordinates of the three corners of each triangle."""
-        return self.vertices[:3].take(self.triangles.corners.take(triangle, axis=1), axis=1)
+        return gather(self.vertices[:3], gather(self.triangles.corners, triangle))
 
     def _append(self, prepared: Sequence[_Prepared]) -> None:
         vertex_count = np.array([shape.vertices.shape[1] for shape in prepared], np.int64)
@@ -133,16 +146,21 @@ class Geometry:
         vertices = np.concatenate([shape.vertices for shape in prepared], axis=1)
         starts = _starts(vertex_count, 0)
         rounding = np.array([shape.rounding for shape in prepared])
-        extents = np.abs(vertices[:3])
+        extents = np.abs(vertices[:3]) + vertices[4]
         extents[:2] += vertices[3]
-        radii = np.sqrt(dot(vertices, vertices))  # a disc's centre lies on Z
+        radii = length(vertices[:4]) + vertices[4]  # a disc's centre lies on Z
+        size = np.maximum(np.maximum.reduceat(radii, starts) + rounding, 1e-9)
+        roundness = np.maximum.reduceat(vertices[3] + vertices[4], starts) + rounding
         first_vertex = starts + self.vertices.shape[1]
         shapes = Shapes(
             kind=np.array([shape.kind for shape in prepared], np.int64),
             center=columns_of([shape.center for shape in prepared], 3),
             half=np.maximum.reduceat(extents, starts, axis=1),
             rounding=rounding,
-            size=np.maximum(np.maximum.reduceat(radii, starts) + rounding, 1e-9),
+            size=size,
+            core=columns_of([shape.core for shape in prepared], 3),
+            thickness=np.maximum([shape.thickness for shape in prepared], LEAST_THICKNESS * size),
+            rolling_radius=np.where(roundness > 0, roundness, size),
             first_vertex=first_vertex,
             vertex_count=vertex_count,
             first_face=_starts(face_count, len(self.faces)),
@@ -163,11 +181,11 @@ class Geometry:
         node_count, triangle_count = len(self.tree), len(self.triangles)
         for row, shape in enumerate(prepared):
             if (own := shape.triangles) is not None:
-                corners = shape.vertices[:3].take(own.corners, axis=1)
+                corners = gather(shape.vertices[:3], own.corners)
                 boxes = boxes_between(corners.min(axis=1), corners.max(axis=1))
                 trees.append(Tree.build(boxes, triangle_count + np.arange(len(own)), node_count))
                 start = first_vertex[row]
-                triangles.append(Triangles(own.corners + start, own.wings + start))
+                triangles.append(Triangles(own.corners + start, own.wings + start, own.region))
                 roots[row] = node_count
                 node_count, triangle_count = node_count + len(trees[-1]), triangle_count + len(own)
         if len(trees) > 1:
@@ -182,29 +200,44 @@ def _starts(counts: Array, first: int) -> Array:
 def _prepare(shape: Shape) -> _Prepared:
     match shape:
         case Sphere(radius):
-            return _Prepared(Kind.SPHERE, np.zeros((4, 1)), radius)
+            return _Prepared(Kind.SPHERE, np.zeros((5, 1)), radius, rounding=radius)
         case Capsule(radius, height):
-            return _Prepared(Kind.CAPSULE, _axis(height, 0, 0), radius)
+            return _Prepared(Kind.CAPSULE, _axis(height, 0, 0), radius, rounding=radius)
         case Cylinder(radius, height):
-            return _Prepared(Kind.CYLINDER, _axis(height, radius, radius))
+            return _Prepared(Kind.CYLINDER, _axis(height, radius, radius), min(radius, height / 2))
         case Cone(radius, height):
-            return _Prepared(Kind.CONE, _axis(height, radius, 0))
+            inner = radius * height / (radius + math.sqrt(radius**2 + height**2))
+            core = (0, 0, inner - height / 2)
+            return _Prepared(Kind.CONE, _axis(height, radius, 0), inner, core=core)
         case Box(size):
             return _prepare_box(np.array(size) / 2)
+        case MultiSphere():
+            return _prepare_multi_sphere(shape)
         case Hull():
             return _prepare_hull(shape)
         case TriangleMesh():
             center, points = _centered(shape.points)
-            triangles = triangles_of(points, shape.triangles)
-            return _Prepared(Kind.MESH, _without_discs(points), center=center, triangles=triangles)
+            triangles = triangles_of(points, shape.triangles, shape.regions)
+            return _Prepared(Kind.MESH, _sharp(points), 0, center=center, triangles=triangles)
 
 
 def _axis(height: float, bottom: float, top: float) -> Array:
-    return np.array([[0, 0], [0, 0], [-height / 2, height / 2], [bottom, top]], np.float64)
+    return np.array([[0, 0], [0, 0], [-height / 2, height / 2], [bottom, top], [0, 0]], np.float64)
 
 
-def _without_discs(points: Array) -> Array:
-    return np.concatenate([points, np.zeros((1, points.shape[1]))])
+def _sharp(points: Array) -> Array:
+    return np.concatenate([points, np.zeros((2, points.shape[1]))])
+
+
+def _prepare_multi_sphere(shape: MultiSphere) -> _Prepared:
+    center, points = _centered(np.array(shape.centers))
+    vertices, least = _sharp(points), min(shape.radii)
+    vertices[4] = np.array(shape.radii) - least
+    core, mean = (
+        [math.fsum(row) / len(row) for row in points],
+        math.fsum(shape.radii) / len(shape.radii),
+    )
+    return _Prepared(Kind.MULTI_SPHERE, vertices, mean, least, center, core)
 
 
 def _centered(rows: Array) -> tuple[Sequence[float], Array]:
@@ -217,7 +250,8 @@ def _prepare_box(half: Array) -> _Prepared:
     corners = (BOX_CORNERS * half[:, None, None]).transpose(0, 2, 1)
     return _Prepared(
         Kind.BOX,
-        _without_discs(corners[:, ::3].reshape(3, 8)),  # two opposite faces hold every vertex
+        _sharp(corners[:, ::3].reshape(3, 8)),  # two opposite faces hold every vertex
+        thickness=min(half.tolist()),
         planes=np.concatenate([BOX_NORMALS, -np.concatenate([half, half])[None]]),
         corners=corners.reshape(3, 24),
         corner_counts=(4,) * 6,
@@ -229,13 +263,17 @@ def _prepare_hull(hull: Hull) -> _Prepared:
     center, points = _centered(hull.points)
     counts = [len(face) for face in faces]
     starts = _starts(np.array(counts), 0)
-    corners = points.take([index for face in faces for index in face], axis=1)
-    following = points.take([index for face in faces for index in (*face[1:], face[0])], axis=1)
+    corners = gather(points, [index for face in faces for index in face])
+    following = gather(points, [index for face in faces for index in (*face[1:], face[0])])
     normals = unit(np.add.reduceat(cross(corners, following), starts, axis=1))  # Newell's method
     distances = np.maximum.reduceat(dot(np.repeat(normals, counts, axis=1), corners), starts)
+    vertices = gather(points, sorted({index for face in faces for index in face}))
+    core = [math.fsum(row) / len(row) for row in vertices.tolist()]
     return _Prepared(
         Kind.HULL,
-        _without_discs(points.take(np.unique(hull.triangles), axis=1)),
+        _sharp(vertices),
+        thickness=(distances - dot(normals, np.array(core)[:, None])).min(),
+        core=core,
         center=center,
         planes=np.concatenate([normals, -distances[None]]),
         corners=corners,

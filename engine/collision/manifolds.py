@@ -29,12 +29,15 @@ class Couples(Table):
 
 @dataclass
 class Manifolds(Table):
-    """Where M couples touch or may soon, in the frames of their As."""
+    """Where M couples touch or may soon, in the frames of their As.
+
+    K is four, or one from a routine that never finds more.
+    """
 
     gap: Array  # (M,) m: negative in overlap; beyond the margin it is only a lower bound
     normal: Array  # (3, M): from A to B
-    points: Array  # (3, 4, M) m: on B's surface
-    gaps: Array  # (4, M) m: each point's gap along the normal, or UNUSED
+    points: Array  # (3, K, M) m: on B's surface
+    gaps: Array  # (K, M) m: each point's gap along the normal, or UNUSED
 
     @classmethod
     def without_points(cls, gap: Array, normal: Array) -> Manifolds:
@@ -43,6 +46,20 @@ class Manifolds(Table):
 
     @classmethod
     def of_one_point(cls, gap: Array, normal: Array, point: Array) -> Manifolds:
-        gaps = np.full((POINTS, len(gap)), UNUSED)
-        gaps[0] = gap
-        return cls(gap, normal, np.repeat(point[:, None], POINTS, axis=1), gaps)
+        return cls(gap, normal, point[:, None], gap[None].copy())
+
+    def in_full(self) -> Manifolds:
+        """With all four slots."""
+        if len(self.gaps) == POINTS:
+            return self
+        gaps = np.full((POINTS, len(self)), UNUSED)
+        gaps[0] = self.gaps[0]
+        return Manifolds(self.gap, self.normal, self.points.repeat(POINTS, axis=1), gaps)
+
+    def like(self, other: Manifolds) -> Manifolds:
+        """With as many slots as `other`."""
+        return self if len(other.gaps) == 1 else self.in_full()
+
+    def touching(self) -> Array:
+        """(M,): which have a point."""
+        return self.gaps[0] < UNUSED / 2

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .. import constants
-from ..maths import LAST, NEXT, TINY, cross, dot, length, rows_where
+from ..maths import LAST, NEXT, TINY, cross, dot, gather, length, rows_where
 from ..table import Table
 from ..values import Array
 
@@ -18,14 +18,17 @@ class Triangles(Table):
 
     corners: Array  # (3, T)
     wings: Array  # (3, T): the far corner of the neighbour across each edge; with none, its own
+    region: Array  # (T,)
 
 
-def triangles_of(points: Array, indices: Array) -> Triangles:
+def triangles_of(points: Array, indices: Array, regions: Array | None = None) -> Triangles:
     """From `points`, (3, V), and `indices`, (T, 3). Triangles with no area are left out."""
     corners = np.ascontiguousarray(_welded(points).take(indices).T)
     a, b, c = points.take(corners, axis=1).transpose(1, 0, 2)
     longest = np.maximum(dot(b - a, b - a), dot(c - a, c - a))
-    corners = corners.take(rows_where(length(cross(b - a, c - a)) > 1e-12 * longest), axis=1)
+    kept = rows_where(length(cross(b - a, c - a)) > 1e-12 * longest)
+    corners = gather(corners, kept)
+    region = np.zeros(len(kept), np.int64) if regions is None else regions.take(kept)
 
     ends = corners.take(NEXT, axis=0)
     edge = (np.minimum(corners, ends) * points.shape[1] + np.maximum(corners, ends)).ravel()
@@ -35,13 +38,13 @@ def triangles_of(points: Array, indices: Array) -> Triangles:
     left, right = order.take(twin), order.take(twin + 1)
     wings = corners.take(LAST, axis=0).ravel()
     wings[left], wings[right] = wings.take(right), wings.take(left)
-    return Triangles(corners, wings.reshape(3, -1))
+    return Triangles(corners, wings.reshape(3, -1), region.astype(np.int64))
 
 
 def _welded(points: Array) -> Array:
     """(V,): for each point, the first that lies in the same place."""
     order = np.lexsort(points)
-    ordered = points.take(order, axis=1)
+    ordered = gather(points, order)
     new = np.concatenate([[True], (ordered[:, 1:] != ordered[:, :-1]).any(axis=0)])
     first = np.empty(len(order), np.int64)
     first[order] = order[new].take(np.cumsum(new) - 1)

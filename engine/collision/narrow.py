@@ -1,42 +1,35 @@
 """The narrow phase: from pairs to the contact points that the solver needs in this tick.
 
 Contacts are *speculative*: a point is handed over while there is still a gap, if this tick's motion
-could close it, and the solver lets the bodies approach by just that gap. So nothing tunnels.
+could close it, and the solver lets the bodies approach by just that gap.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
+from types import SimpleNamespace
+from typing import cast
 
 import numpy as np
 
 from .. import constants
-from ..maths import dot, length, rotate, rows_where, unrotate
+from ..bodies import Bodies
+from ..maths import dot, gather, length, rotate, rows_where, unrotate
 from ..table import put
+from ..threads import spread
 from ..values import Array
 from .broad import Travel
-from .convex import convex_convex
-from .geometry import Geometry, Kind
+from .continuous import look_ahead
+from .geometry import Geometry
 from .manifolds import POINTS, UNUSED, Couples, Manifolds
 from .pairs import Pairs
 from .pieces import Pieces
-from .primitives import box_box, box_sphere, sphere_sphere
+from .routines import Routine, batches
+from .routines import manifolds_of as manifolds_of
 
-Routine = Callable[[Geometry, Couples], Manifolds]
-
-# The pairs of kinds that have a routine of their own. All others take `convex_convex`.
-SPECIAL: dict[tuple[Kind, Kind], Routine] = {
-    (Kind.BOX, Kind.BOX): box_box,
-    (Kind.BOX, Kind.SPHERE): box_sphere,
-    (Kind.SPHERE, Kind.SPHERE): sphere_sphere,
-}
-_ROUTINES = (*SPECIAL.values(), convex_convex, convex_convex)
-_NUMBERS = np.full((len(Kind), len(Kind)), len(SPECIAL))
-_NUMBERS[tuple(np.transpose(list(SPECIAL)))] = range(len(SPECIAL))
-
-# A batch is padded to its largest hull, so hulls of more vertices get a batch of their own.
-MANY_VERTICES = 40
+# Longer batches are cut into parts of this many pairs. A part's arrays stay in the processor's
+# cache, and parts can go to threads. The cut is the same with any number of those, so the bits are.
+PART = 2048
 
 
 @dataclass
@@ -47,120 +40,172 @@ class Contacts:
     pieces: Pieces
     pair: Array  # (M,) a row of `pairs`
     bodies: Array  # (2, M): A and B
-    gaps: Array  # (K, M) m; UNUSED where a point is not there or out of reach
+    gaps: Array  # (K, M) float32 m; UNUSED where a point is not there or out of reach
+    normal: Array  # (3, M) float32: from A to B, in the world
+    points: Array  # (3, K, M) float32 m: on B, from the centre of its piece, on the world's axes
+    lead: Array | None  # (3, M) m: how far B moves against A before they meet, if any was swept
     sensed: Array  # (2, S): the bodies of each pair that overlaps and has a trigger
 
     def __len__(self) -> int:
         return len(self.pair)
 
-    def in_order(self, order: Array) -> Contacts:
-        columns = (column.take(order, axis=-1) for column in (self.pair, self.bodies, self.gaps))
-        pair, bodies, gaps = columns
-        return replace(self, pair=pair, bodies=bodies, gaps=gaps)
+    def take(self, rows: Array) -> Contacts:
+        names = ("pair", "bodies", "gaps", "normal", "points", "lead")
+        columns = {name: getattr(self, name) for name in names}
+        return replace(self, **{k: gather(v, rows) for k, v in columns.items() if v is not None})
 
     def in_world(self) -> tuple[Array, Array, Array]:
-        """The centres of the B pieces, (3, M); the points from there, (3, K, M); the normals."""
-        pairs, pieces = self.pairs, self.pieces
-        a, b = pairs.pieces.take(self.pair, axis=1)
-        points = pairs.points[:, : len(self.gaps)].take(self.pair, axis=2)
-        return (
-            pieces.position.take(b, axis=1),
-            rotate(pieces.axes.take(b, axis=2), points),
-            rotate(pieces.axes.take(a, axis=2), pairs.normal.take(self.pair, axis=1)),
+        """The centres of the B pieces, (3, M); the points from there; the normals."""
+        piece = self.pairs.pieces[1].take(self.pair)
+        return gather(self.pieces.position, piece), self.points, self.normal
+
+
+@dataclass
+class NarrowPhase:
+    geometry: Geometry
+    tick: float  # s
+    threads: int | None = None
+
+    def contacts(self, bodies: Bodies, pieces: Pieces, pairs: Pairs, travel: Travel) -> Contacts:
+        owners = pieces.body.take(pairs.pieces)
+        margin = _margins(travel, owners, pairs.size)
+        lead = self._refresh(bodies, pieces, pairs, margin)
+
+        ghost = _either(bodies.trigger.take(owners))
+        sensed = gather(owners, rows_where(ghost & (pairs.gap < 0)))
+        rows = rows_where((pairs.count > 0) & ~ghost)
+        gaps, normal, points = _measure(pieces, pairs, rows)
+        live = gaps < margin.take(rows)
+        gaps = np.where(live, gaps, UNUSED).astype(np.float32)
+        lead = None if lead is None else gather(lead, rows)
+        contacts = Contacts(
+            pairs, pieces, rows, gather(owners, rows), gaps, normal, points, lead, sensed
         )
+
+        touching = np.logical_or.reduce(live)
+        if not touching.all():
+            parted = rows[~touching]
+            pairs.impulses[:, parted] = pairs.color[parted] = 0
+            contacts = contacts.take(rows_where(touching))
+        return contacts
+
+    def _refresh(self, bodies: Bodies, pieces: Pieces, pairs: Pairs, margin: Array) -> Array | None:
+        """Test again the pairs whose last result no longer holds. Returns the leads, if any."""
+        odometer = np.add(*pieces.odometer.take(pairs.pieces))
+        moved = odometer - pairs.odometer
+        # A pair with no points was either too far apart, or is a ghost that may yet come true.
+        far = (pairs.count == 0) & (pairs.gap > constants.SKIN * pairs.size)
+        stale = rows_where(moved > np.where(far, pairs.gap - margin, pairs.reuse))
+        if not len(stale):
+            return None
+        pairs.odometer[stale] = odometer.take(stale)
+
+        def test(job: tuple[Routine, Array]) -> tuple[Array, Array] | None:
+            return self._test(job[0], bodies, pieces, pairs, job[1], margin.take(job[1]))
+
+        jobs = [
+            (routine, stale.take(rows[start : start + PART]))
+            for routine, rows in batches(pairs.routine.take(stale))
+            for start in range(0, len(rows), PART)
+        ]
+        swept = [result for result in spread(test, jobs, self.threads) if result is not None]
+        lead = np.zeros((3, len(pairs)), np.float32) if swept else None
+        for rows, own in swept:
+            put(lead, rows, own)
+        return lead
+
+    def _test(
+        self,
+        routine: Routine,
+        bodies: Bodies,
+        pieces: Pieces,
+        pairs: Pairs,
+        rows: Array,
+        margin: Array,
+    ) -> tuple[Array, Array] | None:
+        """Renew the pairs at `rows`. Returns those that were swept, and their leads."""
+        ends = gather(pairs.pieces, rows)
+        (a, b), axes_a = pieces.shape.take(ends), gather(pieces.axes, ends[0])
+        axes, position = pieces.relative_poses(ends, axes_a)
+        triangle, size, guess = (
+            gather(c, rows) for c in (pairs.triangle, pairs.size, pairs.normal)
+        )
+        couples = Couples(a, b, triangle, axes, position, margin, size, guess)
+        manifolds = routine(self.geometry, couples)
+
+        velocity = gather(bodies.velocity, pieces.body.take(ends))
+        shift = (velocity[:, 1] - velocity[:, 0]) * self.tick
+        fresh = pairs.color.take(rows) == 0
+        swept = look_ahead(
+            self.geometry, routine, couples, manifolds, unrotate(axes_a, shift), fresh
+        )
+        _store(pairs, rows, couples, manifolds)
+        if swept is None:
+            return None
+        pairs.odometer[rows.take(swept.rows)] = -np.inf  # such a manifold serves for one tick
+        return rows.take(swept.rows), gather(shift, swept.rows) * swept.time
+
+
+def _either(flags: Array) -> Array:
+    return flags[0] | flags[1]
+
+
+def _margins(travel: Travel, bodies: Array, size: Array) -> Array:
+    """(M,) m: the widest gap that this tick may close, even if one body is stopped dead."""
+    closing = length(gather(travel.shift, bodies[0]) - gather(travel.shift, bodies[1]))
+    alone = np.maximum(*travel.distance.take(bodies))
+    return constants.SKIN * size + np.maximum(closing, alone) + np.add(*travel.stray.take(bodies))
+
+
+def _measure(pieces: Pieces, pairs: Pairs, rows: Array) -> tuple[Array, Array, Array]:
+    """The stored manifolds at `rows` as the pieces now stand: gaps, normals and points."""
+    used = int(pairs.count.take(rows).max(initial=1))
+    a, b = gather(pairs.pieces, rows)
+    normal = rotate(gather(pieces.axes, a), gather(pairs.normal, rows))
+    lift = dot(normal, gather(pieces.position, b) - gather(pieces.position, a))
+    normal = normal.astype(np.float32)
+    points = np.array([gather(part[:used], rows) for part in pairs.points])
+    points = rotate(gather(pieces.axes, b).astype(np.float32), points)
+    gaps = np.einsum("im,ikm->km", normal, points) + (lift - gather(pairs.heights[:used], rows))
+    return gaps, normal, points
+
+
+def _store(pairs: Pairs, rows: Array, couples: Couples, manifolds: Manifolds) -> None:
+    present = manifolds.gaps < UNUSED / 2
+    count = (present * _SLOT_NUMBERS[: len(present)]).max(axis=0)
+    pairs.gap[rows], pairs.count[rows] = manifolds.gap, count
+    # The old impulses are no guide where the normal has jumped.
+    lost = rows[(count == 0) | (dot(manifolds.normal, couples.guess) < 0.9)]
+    lost = lost[pairs.color.take(lost) != 0]
+    pairs.impulses[:, lost] = pairs.color[lost] = 0
+    put(pairs.normal, rows, manifolds.normal)
+
+    near = rows_where(count)
+    rows, present, points = rows.take(near), gather(present, near), gather(manifolds.points, near)
+    heights = np.einsum("ikm,im->km", points, gather(manifolds.normal, near))
+    put(pairs.heights[: len(present)], rows, heights - gather(manifolds.gaps, near))
+    offsets = (points - gather(couples.position, near)[:, None]).astype(np.float32)
+    points = unrotate(gather(couples.axes, near).astype(np.float32), offsets)
+    if len(present) > 1:
+        _hand_over_impulses(pairs, rows, points, present)
+    put(pairs.points[:, : len(present)], rows, points)
+
+
+def _hand_over_impulses(pairs: Pairs, rows: Array, points: Array, present: Array) -> None:
+    """Give each old point's impulse to the nearest of the new `points`."""
+    offsets = points[:, :, None] - gather(pairs.points, rows)[:, None]
+    distances = dot(offsets, offsets) + (~present * np.float32(UNUSED))[:, None]  # new, old
+    nearest = (distances == distances.min(axis=0)).astype(np.float32)
+    shares = gather(pairs.impulses[:POINTS], rows) / nearest.sum(axis=0)
+    put(pairs.impulses[:POINTS], rows, np.einsum("nom,om->nm", nearest, shares))
+
+
+_SLOT_NUMBERS = np.arange(1, POINTS + 1, dtype=np.int8)[:, None]
 
 
 def find_contacts(
     geometry: Geometry, pieces: Pieces, pairs: Pairs, travel: Travel, trigger: Array
 ) -> Contacts:
-    """`trigger`, (N,), marks the bodies that only sense."""
-    bodies = pieces.body.take(pairs.pieces)
-    axes, position = pieces.relative_poses(pairs.pieces)
-    margin = _margins(travel, bodies, pairs.size)
-    _refresh(geometry, pieces, pairs, axes, position, margin)
-
-    lifted = dot(pairs.normal, position) - pairs.heights
-    gaps = np.einsum("im,ikm->km", unrotate(axes, pairs.normal), pairs.points) + lifted
-    live = gaps < margin
-    ghost = trigger.take(bodies).any(axis=0)
-    sensed = bodies.compress(ghost & (pairs.gap < 0), axis=1)
-    touching = live.any(axis=0) & ~ghost
-    pairs.impulses *= touching
-    pairs.color *= touching
-    rows = rows_where(touching)
-    used = 1 + int(rows_where(live.any(axis=1)).max(initial=0))
-    gaps = np.where(live[:used], gaps[:used], UNUSED)
-    return Contacts(pairs, pieces, rows, bodies.take(rows, axis=1), gaps.take(rows, axis=1), sensed)
-
-
-def manifolds_of(geometry: Geometry, couples: Couples) -> Manifolds:
-    """Hand each kind of couple to its routine, as one batch."""
-    kind, vertices = geometry.shapes.kind, geometry.shapes.vertex_count
-    kind_a = kind.take(couples.a)
-    routine = _NUMBERS[kind_a, kind.take(couples.b)]
-    widest = np.maximum(vertices.take(couples.a) * (kind_a != Kind.MESH), vertices.take(couples.b))
-    routine += widest > MANY_VERTICES
-    present = rows_where(np.bincount(routine)).tolist()
-    if len(present) == 1:
-        return _ROUTINES[present[0]](geometry, couples)
-    manifolds = Manifolds.without_points(np.zeros(len(couples)), np.zeros((3, len(couples))))
-    for number in present:
-        rows = rows_where(routine == number)
-        manifolds.put(rows, _ROUTINES[number](geometry, couples.take(rows)))
-    return manifolds
-
-
-def _margins(travel: Travel, bodies: Array, size: Array) -> Array:
-    """(M,) m: the widest gap that this tick may close, even if one body is stopped dead."""
-    closing = length(travel.shift.take(bodies[0], axis=1) - travel.shift.take(bodies[1], axis=1))
-    alone = travel.distance.take(bodies).max(axis=0)
-    stray = travel.stray.take(bodies).sum(axis=0)
-    return constants.SKIN * size + np.maximum(closing, alone) + stray
-
-
-def _refresh(
-    geometry: Geometry, pieces: Pieces, pairs: Pairs, axes: Array, position: Array, margin: Array
-) -> None:
-    """Test again the pairs whose last result no longer holds."""
-    shape = pieces.shape.take(pairs.pieces)
-    # Half of the squared change in the three axes is the squared chord that they turned through.
-    arm = geometry.shapes.size.take(shape[1]) * 0.5**0.5
-    pose = np.concatenate([axes * arm, position[:, None]], axis=1)
-    change = pose - pairs.pose
-    turned = np.sqrt(np.einsum("ijm,ijm->m", change[:, :3], change[:, :3]))
-    moved = turned + length(change[:, 3])
-    rows = rows_where(np.where(pairs.apart, pairs.gap - moved < margin, moved > pairs.reuse))
-    if not len(rows):
-        return
-
-    everything = Couples(
-        shape[0], shape[1], pairs.triangle, axes, position, margin, pairs.size, pairs.normal
-    )
-    couples = everything.take(rows)
-    manifolds = manifolds_of(geometry, couples)
-    points = unrotate(couples.axes, manifolds.points - couples.position[:, None])
-    _hand_over_impulses(pairs, rows, points, manifolds)
-    put(pairs.pose, rows, pose.take(rows, axis=2))
-    put(pairs.gap, rows, manifolds.gap)
-    put(pairs.apart, rows, manifolds.gap >= couples.margin)
-    put(pairs.normal, rows, manifolds.normal)
-    put(pairs.points, rows, points)
-    put(pairs.heights, rows, dot(manifolds.points, manifolds.normal[:, None]) - manifolds.gaps)
-
-
-def _hand_over_impulses(pairs: Pairs, rows: Array, points: Array, manifolds: Manifolds) -> None:
-    """Give each old point's impulse to the nearest new point, unless the normal has jumped."""
-    loaded = rows_where(pairs.impulses[:POINTS].take(rows, axis=1).any(axis=0))
-    if not len(loaded):
-        return
-    rows = rows.take(loaded)
-    new = points.take(loaded, axis=2).astype(np.float32)
-    offsets = new[:, :, None] - pairs.points.take(rows, axis=2).astype(np.float32)[:, None]
-    absent = manifolds.gaps.take(loaded, axis=1) > UNUSED / 2
-    distances = dot(offsets, offsets) + (absent * np.float32(UNUSED))[:, None]  # new, old
-    nearest = distances == distances.min(axis=0)
-    impulses = pairs.impulses.take(rows, axis=1)
-    shares = impulses[:POINTS] / nearest.sum(axis=0, dtype=np.float32)
-    impulses[:POINTS] = np.einsum("nom,om->nm", nearest.astype(np.float32), shares)
-    impulses *= dot(manifolds.normal.take(loaded, axis=1), pairs.normal.take(rows, axis=1)) > 0.9
-    put(pairs.impulses, rows, impulses)
+    """Superseded by `NarrowPhase.contacts`."""
+    bodies = cast(Bodies, SimpleNamespace(trigger=trigger, velocity=travel.shift))
+    return NarrowPhase(geometry, 1.0).contacts(bodies, pieces, pairs, travel)

@@ -7,34 +7,39 @@ from dataclasses import dataclass
 import numpy as np
 
 from .. import constants
-from ..maths import rows_where
+from ..maths import gather
 from ..table import Table
 from ..values import Array
 from .geometry import Geometry, Kind
 from .manifolds import POINTS, UNUSED
 from .pieces import Pieces
+from .routines import routine_numbers
+from .surfaces import ROLLING
 
 
 @dataclass
 class Pairs(Table):
-    """Pairs in the order of their keys. A mesh makes one for each triangle that is near."""
+    """M pairs. A mesh makes one for each triangle that is near."""
 
     key: Array  # (M,) int64: unique to the two pieces and the triangle
     pieces: Array  # (2, M): A and B
     triangle: Array  # (M,) which one, if A is a mesh; else zero
+    wanted: Array  # (M,) bool: false once their boxes have parted, until the table is swept
+    routine: Array  # (M,) an index into ROUTINES
     size: Array  # (M,) m: of the smaller piece
-    reuse: Array  # (M,) m: how far the pieces may shift before the manifold is made anew
+    reuse: Array  # (M,) m: how far the pieces may move before the manifold is made anew
+    surface: Array  # (4, M) float32: as `Surfaces.between`, with rolling friction times the radius
 
-    # The last test: where B was, in A's frame, and what was found.
-    pose: Array  # (3, 4, M) m: B's axes, times its size, and its position
-    gap: Array  # (M,) m; minus infinity before the first test
-    apart: Array  # (M,) bool: the gap was beyond the margin, so no points were looked for
+    # The last test.
+    odometer: Array  # (M,) m: the sum of the pieces' odometers then
+    gap: Array  # (M,) m
+    count: Array  # (M,) how many slots hold points; zero if the gap was beyond the margin
     normal: Array  # (3, M), in A's frame
-    points: Array  # (3, 4, M) m, in B's frame
+    points: Array  # (3, 4, M) float32 m, in B's frame
     heights: Array  # (4, M) m: of A's surface under each point, along the normal
 
     # The solver's last answer, from which it starts again.
-    impulses: Array  # (8, M) float32 N s a sub-step: each point's, friction's x, y, z, the twist's
+    impulses: Array  # (10, M) float32 N s a sub-step: each point's; friction's force and torque
     color: Array  # (M,) a bit, or zero
 
     @classmethod
@@ -42,35 +47,40 @@ class Pairs(Table):
         cls, geometry: Geometry, pieces: Pieces, key: Array, ends: Array, triangle: Array
     ) -> Pairs:
         count, shape = len(key), pieces.shape.take(ends)
-        size = geometry.shapes.size.take(shape).min(axis=0)
-        rolls = (geometry.shapes.kind.take(shape) > Kind.BOX).any(axis=0)
+        size, kind = geometry.shapes.size.take(shape).min(axis=0), geometry.shapes.kind.take(shape)
+        rolls = (kind > Kind.BOX).any(axis=0)
+        material = pieces.material.take(ends)
+        if len(geometry.triangles):
+            painted = pieces.has_regions.take(ends[0])
+            material[0] += gather(geometry.triangles.region, triangle) * painted
+        surface = geometry.surfaces.between(material[0], material[1])
+        surface[ROLLING] *= geometry.shapes.rolling_radius.take(shape).min(axis=0)
         return cls(
             key=key,
             pieces=ends,
             triangle=triangle,
+            wanted=np.ones(count, bool),
+            routine=routine_numbers(geometry, shape),
             size=size,
             reuse=size * np.where(rolls, constants.REUSE_ROUND, constants.REUSE_FLAT),
-            pose=np.zeros((3, 4, count)),
-            gap=np.full(count, -np.inf),
-            apart=np.ones(count, bool),
+            surface=surface,
+            odometer=np.full(count, -np.inf),
+            gap=np.zeros(count),
+            count=np.zeros(count, np.int8),
             normal=np.zeros((3, count)),
-            points=np.zeros((3, POINTS, count)),
+            points=np.zeros((3, POINTS, count), np.float32),
             heights=np.full((POINTS, count), -UNUSED),
-            impulses=np.zeros((POINTS + 4, count), np.float32),
+            impulses=np.zeros((POINTS + 6, count), np.float32),
             color=np.zeros(count, np.int64),
         )
 
-    def find(self, keys: Array) -> Array:
-        """The row of each key, or -1."""
-        if not len(self):
-            return np.full(len(keys), -1)
-        rows = np.minimum(self.key.searchsorted(keys), len(self) - 1)
-        return np.where(self.key.take(rows) == keys, rows, -1)
+    def sorted(self) -> Pairs:
+        return self.take(self.key.argsort(kind="stable"))
 
-    def merged(self, keep: Array, others: Pairs | None = None) -> Pairs:
-        """The pairs that `keep` marks, and `others`, in order."""
-        if not others:
-            return self if keep.all() else self.take(rows_where(keep))
-        joined = Pairs.join([self, others])
-        rows = np.concatenate([rows_where(keep), np.arange(len(self), len(joined))])
-        return joined.take(rows.take(joined.key.take(rows).argsort(kind="stable")))
+
+def places_in(ordered: Array, keys: Array) -> Array:
+    """Where each of `keys` stands in the sorted array `ordered`, or -1."""
+    if not len(ordered):
+        return np.full(len(keys), -1)
+    places = np.minimum(ordered.searchsorted(keys), len(ordered) - 1)
+    return np.where(ordered.take(places) == keys, places, -1)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..bodies import Bodies
 from ..definitions import Body, Collider
-from ..maths import length, matrix_of, rotate, runs, unit, unrotate
+from ..maths import dot, gather, length, matrix_of, rotate, runs, unit, unrotate
 from ..shapes import Hull, TriangleMesh
 from ..table import Table, columns_of, put
 from ..values import Array
@@ -24,12 +24,14 @@ class Pieces(Table):
 
     position: Array  # (3, P) m: of the shape's centre, in the world
     axes: Array  # (3, 3, P): its rotation, in the world
+    odometer: Array  # (P,) m: no point of it has travelled farther than this in all
     body: Array  # (P,)
     shape: Array  # (P,) a row of `Geometry.shapes`
     local_position: Array  # (3, P) m: from the centre of mass, in the body's frame
     local_axes: Array  # (3, 3, P)
-    friction: Array  # (P,)
-    restitution: Array  # (P,)
+    size: Array  # (P,) m: the shape's
+    material: Array  # (P,) its number in `Geometry.surfaces`
+    has_regions: Array  # (P,) bool: each triangle adds its region to that number
 
     @classmethod
     def build(
@@ -43,16 +45,19 @@ class Pieces(Table):
         shapes = geometry.shapes.take(shape)
         axes = matrix_of(unit(columns_of([collider.rotation for collider in colliders], 4)))
         position = columns_of([collider.position for collider in colliders], 3)
-        position += rotate(axes, shapes.center) - bodies.local_center.take(owner, axis=1)
+        position += rotate(axes, shapes.center) - gather(bodies.local_center, owner)
+        palettes = [tuple(c.region_materials) or (c.material,) for c in colliders]
         pieces = cls(
-            position=np.empty_like(position),
-            axes=np.empty_like(axes),
+            position=np.zeros_like(position),
+            axes=np.zeros_like(axes),
+            odometer=np.zeros(len(shape)),
             body=owner,
             shape=shape,
             local_position=position,
             local_axes=axes,
-            friction=np.array([collider.material.friction for collider in colliders]),
-            restitution=np.array([collider.material.restitution for collider in colliders]),
+            size=shapes.size,
+            material=geometry.surfaces.starts_of(palettes),
+            has_regions=np.array([bool(c.region_materials) for c in colliders], bool),
         )
         pieces.follow(bodies, np.arange(len(pieces)))
         radius = length(position) + shapes.size
@@ -62,25 +67,30 @@ class Pieces(Table):
     def follow(self, bodies: Bodies, rows: Array) -> None:
         """Bring the pieces at `rows` to where their bodies are."""
         body = self.body.take(rows)
-        axes = bodies.axes.take(body, axis=2)
-        offset = rotate(axes, self.local_position.take(rows, axis=1))
-        put(self.position, rows, bodies.center.take(body, axis=1) + offset)
-        put(self.axes, rows, rotate(axes, self.local_axes.take(rows, axis=2)))
+        axes = gather(bodies.axes, body)
+        position = gather(bodies.center, body) + rotate(axes, gather(self.local_position, rows))
+        axes = rotate(axes, gather(self.local_axes, rows))
+        # Half of the squared change in the three axes is the squared chord that they turned through.
+        turn = (axes - gather(self.axes, rows)).reshape(9, -1)
+        swing = np.sqrt(dot(turn, turn) / 2) * self.size.take(rows)
+        self.odometer[rows] += length(position - gather(self.position, rows)) + swing
+        put(self.position, rows, position)
+        put(self.axes, rows, axes)
 
     def boxes(self, geometry: Geometry, rows: Array) -> Array:
         """(6, n): each piece's bounding box in the world, as a tree wants it."""
         shapes, shape = geometry.shapes, self.shape.take(rows)
-        core = rotate(np.abs(self.axes.take(rows, axis=2)), shapes.half.take(shape, axis=1))
+        core = rotate(np.abs(gather(self.axes, rows)), gather(shapes.half, shape))
         half = np.minimum(core + shapes.rounding.take(shape), shapes.size.take(shape))
-        position = self.position.take(rows, axis=1)
+        position = gather(self.position, rows)
         return boxes_between(position - half, position + half)
 
-    def relative_poses(self, ends: Array) -> tuple[Array, Array]:
+    def relative_poses(self, ends: Array, axes_a: Array | None = None) -> tuple[Array, Array]:
         """For pairs of pieces A and B, (2, M): B's axes and position in A's frame."""
         a, b = ends
-        axes = self.axes.take(a, axis=2)
-        offset = self.position.take(b, axis=1) - self.position.take(a, axis=1)
-        return unrotate(axes, self.axes.take(b, axis=2)), unrotate(axes, offset)
+        axes = gather(self.axes, a) if axes_a is None else axes_a
+        offset = gather(self.position, b) - gather(self.position, a)
+        return unrotate(axes, gather(self.axes, b)), unrotate(axes, offset)
 
     def are_meshes(self, geometry: Geometry, rows: Array) -> Array:
         return geometry.shapes.kind.take(self.shape.take(rows)) == Kind.MESH
@@ -97,8 +107,13 @@ def _colliders(body: Body) -> Sequence[Collider]:
     result = []
     for collider in body.colliders:
         if isinstance(mesh := collider.shape, TriangleMesh):
-            corners = triangles_of(mesh.points.T.astype(np.float64), mesh.triangles).corners
-            result += [replace(collider, shape=Hull(points)) for points in mesh.points[corners.T]]
+            found = triangles_of(mesh.points.T.astype(np.float64), mesh.triangles, mesh.regions)
+            palette = collider.region_materials
+            for points, region in zip(mesh.points[found.corners.T], found.region, strict=True):
+                material = palette[region] if palette else collider.material
+                result.append(
+                    Collider(Hull(points), collider.position, collider.rotation, material)
+                )
         else:
             result.append(collider)
     return result

@@ -13,6 +13,7 @@ from ..maths import (
     clamp,
     cross,
     dot,
+    gather,
     length,
     pick,
     rotate,
@@ -25,7 +26,7 @@ from ..table import put
 from ..values import Array
 from .clipping import Polygons, best_four, clip
 from .geometry import BOX_CORNERS, BOX_NORMALS, Geometry
-from .manifolds import Couples, Manifolds
+from .manifolds import UNUSED, Couples, Manifolds
 
 # A's faces beat B's, and faces beat edges, unless they are worse by these shares of the pair's
 # size. Otherwise rounding would choose, and the normal of a resting box would flicker.
@@ -43,23 +44,23 @@ def sphere_sphere(geometry: Geometry, couples: Couples) -> Manifolds:
 
 
 def box_sphere(geometry: Geometry, couples: Couples) -> Manifolds:
-    half = geometry.shapes.half.take(couples.a, axis=1)
+    half = gather(geometry.shapes.half, couples.a)
     radius, center = geometry.shapes.rounding.take(couples.b), couples.position
     offset = center - clamp(center, half)
     distance = length(offset)
     normal = offset / (distance + TINY)
     inside = rows_where(distance < 1e-12)
     if len(inside):  # the way out is through the nearest face
-        beyond = (np.abs(center) - half).take(inside, axis=1)
-        axis = EYE.take(beyond.argmax(axis=0), axis=1)
-        normal[:, inside] = np.copysign(axis, center.take(inside, axis=1))
+        beyond = gather(np.abs(center) - half, inside)
+        axis = gather(EYE, beyond.argmax(axis=0))
+        normal[:, inside] = np.copysign(axis, gather(center, inside))
         distance[inside] = beyond.max(axis=0)
     return Manifolds.of_one_point(distance - radius, normal, center - normal * radius)
 
 
 def box_box(geometry: Geometry, couples: Couples) -> Manifolds:
     """Find the best of the 15 separating axes, then clip the two faces that look along it."""
-    half_a, half_b = (geometry.shapes.half.take(side, axis=1) for side in (couples.a, couples.b))
+    half_a, half_b = (gather(geometry.shapes.half, side) for side in (couples.a, couples.b))
     gaps = _axis_gaps(couples, half_a, half_b)
     gap = gaps.max(axis=0).astype(np.float64)
     manifolds = Manifolds.without_points(gap, np.zeros((3, len(gap))))
@@ -67,17 +68,18 @@ def box_box(geometry: Geometry, couples: Couples) -> Manifolds:
     if not len(near):
         return manifolds
 
-    couples, gaps = couples.take(near), gaps.take(near, axis=1)
+    couples, gaps = couples.take(near), gather(gaps, near)
     size = couples.size.astype(np.float32)
     gaps[3:6] -= np.float32(SECOND_FACE_HANDICAP) * size
     gaps[6:] -= np.float32(EDGE_HANDICAP) * size
     normal = _axis(couples, gaps.argmax(axis=0))
-    below = _face(half_a.take(near, axis=1), normal)
+    below = _face(gather(half_a, near), normal)
     below.corners -= couples.position[:, None]
-    above = _face(half_b.take(near, axis=1), -unrotate(couples.axes, normal)).moved(couples.axes)
-    frame, candidates = clip(below, above, normal, couples.size)
+    above = _face(gather(half_b, near), -unrotate(couples.axes, normal)).moved(couples.axes)
+    frame, candidates, grazing = clip(below, above, normal, couples.size)
     limit = couples.margin + constants.REUSE_FLAT * couples.size
     points, point_gaps = best_four(candidates, limit, couples.size)
+    point_gaps[:, grazing] = UNUSED
     put(manifolds.normal, near, normal)
     put(manifolds.points, near, rotate(frame, points) + couples.position[:, None])
     put(manifolds.gaps, near, point_gaps)
@@ -116,7 +118,7 @@ def _axis_gaps(couples: Couples, half_a: Array, half_b: Array) -> Array:
 
 def _axis(couples: Couples, number: Array) -> Array:
     """(3, M): the axis of that number in `_axis_gaps`, pointing from A to B."""
-    of_a = EYE.take(np.where(number < 6, number % 3, number // 3 - 2), axis=1)
+    of_a = gather(EYE, np.where(number < 6, number % 3, number // 3 - 2))
     of_b = pick(couples.axes, number % 3)
     axis = np.where(number < 3, of_a, np.where(number < 6, of_b, unit(cross(of_a, of_b))))
     return axis * np.copysign(1.0, dot(axis, couples.position))
@@ -125,4 +127,4 @@ def _axis(couples: Couples, number: Array) -> Array:
 def _face(half: Array, direction: Array) -> Polygons:
     """The face of each box that looks most nearly along `direction`."""
     face = np.concatenate([direction, -direction]).argmax(axis=0)
-    return Polygons(BOX_CORNERS.take(face, axis=2) * half[:, None], BOX_NORMALS.take(face, axis=1))
+    return Polygons(gather(BOX_CORNERS, face) * half[:, None], gather(BOX_NORMALS, face))

@@ -20,7 +20,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .. import constants
-from ..maths import NEXT, TINY, dot, length, pick, rotate, rows_where, unrotate
+from ..maths import NEXT, TINY, dot, gather, length, pick, rotate, rows_where, unrotate
 from ..table import Table
 from ..values import Array
 
@@ -39,28 +39,27 @@ class Closest(Table):
 class Search(Table):
     """M searches under way."""
 
-    vertices_a: Array  # (4, V, M): each core's vertices with their discs, in its own frame
-    vertices_b: Array  # (4, W, M)
+    vertices_a: Array  # (3 or 5, V, M): each core's vertices, in its own frame
+    vertices_b: Array  # (3 or 5, W, M)
     axes: Array  # (3, 3, M): B's rotation
     position: Array  # (3, M) m: B's centre
     margin: Array  # (M,) m: a gap that is proved wider than this needs no more work
     tolerance: Array  # (M,) m
 
-    def sample(self, direction: Array, discs: bool) -> Array:
+    def sample(self, direction: Array) -> Array:
         """(6, M): the point of D that lies farthest along `direction`, then A's part of it."""
-        on_a = _support(self.vertices_a, direction, discs)
-        on_b = _support(self.vertices_b, -unrotate(self.axes, direction), discs)
+        on_a = support(self.vertices_a, direction)
+        on_b = support(self.vertices_b, -unrotate(self.axes, direction))
         return np.concatenate([on_a - rotate(self.axes, on_b) - self.position, on_a])
 
 
 def closest_points(search: Search, guess: Array) -> Closest:
     """Refine the unit normals `guess`. In overlap, the result is the best normal near the guess."""
     count = len(search)
-    discs = bool(search.vertices_a[3].any() or search.vertices_b[3].any())
     result = Closest(np.empty(count), *np.empty((3, 3, count)))
     rows = np.arange(count)
 
-    normal, nearest = guess, search.sample(guess, discs)
+    normal, nearest = guess, search.sample(guess)
     simplex = np.repeat(nearest[:, None], 3, axis=1)  # (6, 3, M)
     depth = dot(normal, nearest[:3])
     target = normal * np.maximum(depth, 0)
@@ -77,11 +76,11 @@ def closest_points(search: Search, guess: Array) -> Closest:
             keep = rows_where(busy)
             search = search.take(keep)
             rows, simplex, normal, depth, toward, distance, busy = (
-                part.take(keep, axis=-1)
+                gather(part, keep)
                 for part in (rows, simplex, normal, depth, toward, distance, busy)
             )
         direction = np.where(busy, toward / (distance + TINY), normal)
-        point = search.sample(direction, discs)
+        point = search.sample(direction)
         along = dot(direction, point[:3])
         normal, depth = np.where(along < depth, direction, normal), np.minimum(along, depth)
         target = normal * np.maximum(depth, 0)
@@ -89,16 +88,30 @@ def closest_points(search: Search, guess: Array) -> Closest:
     return result
 
 
-def _support(vertices: Array, direction: Array, discs: bool) -> Array:
-    """(3, M): the point of each core that lies farthest along `direction`."""
-    if not discs:
-        scores = np.einsum("ivm,im->vm", vertices[:3], direction)
-        return pick(vertices[:3], scores.argmax(axis=0))
-    across = length(direction[:2])
-    scores = np.einsum("ivm,im->vm", vertices, np.concatenate([direction, across[None]]))
-    vertex = pick(vertices, scores.argmax(axis=0))
-    vertex[:2] += direction[:2] * (vertex[3] / (across + TINY))
+def support(vertices: Array, direction: Array) -> Array:
+    """(3, M): the point of each core that lies farthest along the unit `direction`.
+
+    `vertices` is (3, V, M), or (5, V, M) with the radii of their discs and balls.
+    """
+    terms = _terms(vertices, direction)
+    vertex = pick(vertices, np.einsum("ivm,im->vm", vertices, terms).argmax(axis=0))
+    if len(vertices) > 3:
+        vertex[:2] += direction[:2] * (vertex[3] / (terms[3] + TINY))
+        vertex[:3] += direction * vertex[4]
     return vertex[:3]
+
+
+def reach_along(vertices: Array, directions: Array) -> Array:
+    """(K, M): how far each core reaches along each of its K unit `directions`, (3, K, M)."""
+    return np.einsum("ivm,ikm->vkm", vertices, _terms(vertices, directions)).max(axis=0)
+
+
+def _terms(vertices: Array, direction: Array) -> Array:
+    """What a vertex's numbers are multiplied by, to give its reach along `direction`."""
+    if len(vertices) == 3:
+        return direction
+    across = length(direction[:2])[None]
+    return np.concatenate([direction, across, np.ones_like(across)])
 
 
 def _nearest_with(simplex: Array, point: Array, target: Array) -> tuple[Array, Array]:
@@ -125,7 +138,7 @@ def _nearest_with(simplex: Array, point: Array, target: Array) -> tuple[Array, A
 
     gain = s * (2 * eg - s * ee - 2 * t * ef) + t * (2 * fg - t * ff)  # fall in squared distance
     best = gain.argmax(axis=0)
-    kept = pick(simplex, _KEPT.take(best, axis=1))
+    kept = pick(simplex, gather(_KEPT, best))
     weights = pick(np.array([s, t]), best)
     nearest = point + np.einsum("ikm,km->im", kept - point[:, None], weights)
     return np.concatenate([kept, point[:, None]], axis=1), nearest

@@ -12,11 +12,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..maths import rows_where
+from ..maths import gather, rows_where
 from ..table import Table, put
 from ..values import Array
 
 FAN_OUT = 8
+REFITS = 12  # how often a tree is refitted to boxes that have moved, before it is sorted again
 
 # Given the children's boxes of n nodes, (6, 8, n), and the query at each: which to enter, (8, n).
 Test = Callable[[Array, Array], Array]
@@ -33,7 +34,7 @@ def overlapping(boxes: Array) -> Test:
     limits = -np.concatenate([boxes[3:], boxes[:3]])
 
     def test(bounds: Array, query: Array) -> Array:
-        return np.logical_and.reduce(bounds <= limits.take(query, axis=1)[:, None])
+        return np.logical_and.reduce(bounds <= gather(limits, query)[:, None])
 
     return test
 
@@ -43,7 +44,7 @@ def pierced(origin: Array, direction: Array, reach: Array) -> Test:
     inverse = 1 / np.where(np.abs(direction) < 1e-200, 1e-200, direction)
 
     def test(bounds: Array, query: Array) -> Array:
-        start, scale = (part.take(query, axis=1)[:, None] for part in (origin, inverse))
+        start, scale = (gather(part, query)[:, None] for part in (origin, inverse))
         low, high = (bounds[:3] - start) * scale, (-bounds[3:] - start) * scale
         enter = np.maximum(np.minimum(low, high).max(axis=0), 0)
         leave = np.minimum(np.maximum(low, high).min(axis=0), reach.take(query))
@@ -60,10 +61,13 @@ class Tree(Table):
     children: Array  # (8, nodes): a node's number, or ~item for a leaf
 
     @classmethod
-    def build(cls, boxes: Array, items: Array, root: int = 0) -> Tree:
-        """A tree over `items` and their `boxes`, its nodes numbered from `root` on."""
-        order = _spatial_order(boxes)
-        bounds = _padded(boxes, len(order), np.inf).take(order, axis=1)
+    def build(cls, boxes: Array, items: Array, root: int = 0, order: Array | None = None) -> Tree:
+        """A tree over `items` and their `boxes`, its nodes numbered from `root` on.
+
+        An `order` that was found for these items when they were elsewhere saves most of the work.
+        """
+        order = spatial_order(boxes) if order is None else order
+        bounds = gather(_padded(boxes, len(order), np.inf), order)
         leaves = ~_padded(items.astype(np.int64), len(order), 0).take(order)
         levels = [_in_nodes(bounds)]
         while levels[0].shape[-1] > 1:
@@ -81,9 +85,9 @@ class Tree(Table):
         query, node = np.arange(len(roots)), roots
         queries, items = [query[:0]], [node[:0]]
         while len(node):
-            entered = rows_where(test(self.bounds.take(node, axis=2), query).ravel())
+            entered = rows_where(test(gather(self.bounds, node), query).ravel())
             query = query.take(entered % len(node))
-            node = self.children.take(node, axis=1).take(entered)
+            node = gather(self.children, node).take(entered)
             leaf = node < 0
             if leaf.any():
                 queries.append(query[leaf])
@@ -105,7 +109,7 @@ def _in_nodes(values: Array) -> Array:
     return np.ascontiguousarray(values.reshape(*values.shape[:-1], -1, FAN_OUT).swapaxes(-1, -2))
 
 
-def _spatial_order(boxes: Array) -> Array:
+def spatial_order(boxes: Array) -> Array:
     """The boxes, padded to a power of two, halved again and again across their longest spread.
 
     The order among equals is NumPy's own. It shapes the tree, but never what a search finds.
@@ -115,10 +119,10 @@ def _spatial_order(boxes: Array) -> Array:
     order = np.arange(size)
     if size == FAN_OUT:
         return order
-    centers = (boxes[:3] - boxes[3:]).take(np.minimum(order, count - 1), axis=1)
+    centers = gather(boxes[:3] - boxes[3:], np.minimum(order, count - 1))
     groups = 1
     while size > FAN_OUT:
-        grouped = centers.take(order, axis=1).reshape(3, groups, size)
+        grouped = gather(centers, order).reshape(3, groups, size)
         sample = np.ascontiguousarray(grouped[:, :, :: size // 16].transpose(2, 0, 1))
         axis = (sample.max(axis=0) - sample.min(axis=0)).argmax(axis=0)
         group = np.arange(groups)
@@ -137,6 +141,7 @@ class BoxIndex:
         self._roamers: Array = np.zeros(0, np.int64)
         self._resting_tree = self._roaming_tree = self._tree_of(self._roamers)
         self._waste = 0  # how often a box at rest was built into the roaming tree
+        self._order, self._age = self._roamers, REFITS  # the roamers' order, and its uses so far
 
     def extend(self, boxes: Array, active: Array) -> None:
         """Add items. `active` lists all, old and new, that are expected to change."""
@@ -152,8 +157,12 @@ class BoxIndex:
         self._waste += max(0, len(self._roamers) - len(active))
         if self._waste > len(self._roaming):  # by now a full rebuild would have been cheaper
             self._sort_out(active)
-        else:
-            self._roaming_tree = self._tree_of(self._roamers)
+            return
+        boxes = gather(self.boxes, self._roamers)
+        self._age = 0 if len(newcomers) or self._age >= REFITS else self._age + 1
+        if not self._age:
+            self._order = spatial_order(boxes)
+        self._roaming_tree = Tree.build(boxes, self._roamers, order=self._order)
 
     def search(self, test: Test, count: int) -> tuple[Array, Array]:
         """Every (query, item) that passes `test`, for `count` queries."""
@@ -169,9 +178,9 @@ class BoxIndex:
     def _sort_out(self, active: Array) -> None:
         self._roaming = np.zeros(self.boxes.shape[1], bool)
         self._roaming[active] = True
-        self._roamers, self._waste = active, 0
+        self._roamers, self._waste, self._age = active, 0, REFITS
         self._resting_tree = self._tree_of(rows_where(~self._roaming))
         self._roaming_tree = self._tree_of(active)
 
     def _tree_of(self, items: Array) -> Tree:
-        return Tree.build(self.boxes.take(items, axis=1), items)
+        return Tree.build(gather(self.boxes, items), items)

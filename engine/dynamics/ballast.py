@@ -13,7 +13,7 @@ import numpy as np
 
 from .. import constants
 from ..bodies import Bodies
-from ..maths import dot
+from ..maths import dot, gather
 from ..values import Array
 from .movers import Movers
 from .rows import Rows
@@ -35,6 +35,6 @@ def lend(bodies: Bodies, movers: Movers, rows: Rows, weight: float, growth: floa
 
 def recall(bodies: Bodies, links: Array, length_scale: float) -> None:
     """Take ballast back from both bodies of each contact, (2, M), in which one moves fast."""
-    velocity = bodies.velocity.take(links, axis=1)
+    velocity = gather(bodies.velocity, links)
     fast = (dot(velocity, velocity) > (constants.BALLAST_SPEED * length_scale) ** 2).any(axis=0)
     bodies.heft[links.compress(fast, axis=1)] = 1

@@ -14,6 +14,8 @@ Velocities here are the *change* from free flight, flat, (6 x slots,), in the sc
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
 
 from .. import constants
@@ -84,7 +86,7 @@ class ContactSolver:
         if rows.restitution.any():
             self._bounce(velocities, gaps)
         steps += self._push(gaps)
-        rows.delivered = self._sweeper.unpack(self._delivered)[:count].sum(axis=0)
+        rows.tally = partial(self._sweeper.unpack, self._delivered)
 
     def _bounce(self, velocities: Array, gaps: Array) -> None:
         """The sub-steps stopped each hit at the surface. Send those that bounce back from there."""
@@ -105,6 +107,7 @@ class ContactSolver:
             impulses = self._sweeper.sweep(velocities, impulses, error)
         self._delivered += impulses - self._impulses
         rows.impulses *= ~hit.any(axis=0)  # they are parting, and carry nothing on
+        self._impulses = self._sweeper.pack(rows.impulses)
 
     def _push(self, gaps: Array) -> Array:
         """Shifts and turns that take a share out of every overlap, and of every gap under load.
@@ -116,7 +119,7 @@ class ContactSolver:
         if ((excess < 0) | ((excess > 0) & (rows.impulses[: len(gaps)] > NO_LOAD))).any():
             most = np.float32(constants.PUSH_SPEED * self._settings.length_scale) * self._tick
             wanted = np.maximum(excess * np.float32(self._settings.penetration_correction), -most)
-            load = self._sweeper.pack(rows.impulses) * (self._tick * self._substeps)
+            load = self._impulses * (self._tick * self._substeps)
             self._sweeper.sweep(steps, load, self._packed(wanted, 0))
         return steps
 

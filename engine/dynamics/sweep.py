@@ -33,7 +33,7 @@ class _Batch(NamedTuple):
     before: Array
     after: Array
     normal: Array  # the first K rows of `after`
-    friction: Array  # and its last three
+    frictions: tuple[Array, ...]  # its rows of sliding and twisting, and any of rolling
     floor: Array  # (K, m)
     accumulate: bool
 
@@ -55,14 +55,16 @@ class Sweeper:
             block = self._values[:, height * start : height * end]
             step, measured, before, after = block.reshape(4, height, -1)
             batch = _Batch(
-                np.ascontiguousarray(rows.jacobian[..., start:end]),
+                rows.jacobian[..., start:end],
                 np.ascontiguousarray(rows.index[:, start:end]),
                 step,
                 measured,
                 before,
                 after,
                 normal=after[:count],
-                friction=after[count:],
+                frictions=tuple(
+                    part for part in (after[count : count + 3], after[count + 3 :]) if len(part)
+                ),
                 floor=floor[count * start : count * end].reshape(count, -1),
                 accumulate=end - start >= _MANY or colors[start] == OVERFLOW,
             )
@@ -86,11 +88,12 @@ class Sweeper:
         np.subtract(impulses, self._step * error, out=self._after)
         einsum, total, maximum = np.einsum, np.add.reduce, np.maximum
         for batch in self._batches:
-            jacobian, index, step, measured, before, after, normal, friction, floor, adds = batch
+            jacobian, index, step, measured, before, after, normal, frictions, floor, adds = batch
             own = velocities.take(index, mode="wrap")
             after -= einsum("rcm,cm->rm", jacobian, own, out=measured) * step
             limit = total(maximum(normal, floor, out=normal))
-            friction *= limit / maximum(np.sqrt(total(friction * friction)), limit)
+            for friction in frictions:
+                friction *= limit / maximum(np.sqrt(total(friction * friction)), limit)
             change = einsum("rcm,rm->cm", jacobian, after - before)
             if adds:
                 np.add.at(velocities, index.ravel(), change.ravel())

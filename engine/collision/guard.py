@@ -1,0 +1,90 @@
+"""The last guard against tunnelling: no piece's core is ever moved through a surface.
+
+Contacts are found for the motion that a tick is expected to bring. A body that the solver throws
+elsewhere, by a ricochet or a blow, has none there; and one that lands on a corner at great speed
+would swing its centre on through a thin floor. So the step of such a body is checked with a ray
+from its core, and cut short. Its velocity is left to the next tick's contacts.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..bodies import Bodies
+from ..maths import dot, gather, length, rotate, rows_where, unit, unrotate
+from ..values import Array
+from . import rays
+from .broad import BroadPhase, Travel, with_triangles
+from .geometry import Geometry
+from .pieces import Pieces
+from .tree import boxes_between
+
+# Shares of a piece's thickness. A step is checked if it is longer than the first, and strays from
+# what was expected by the second. The core stops short of the surface by the third.
+LONG_STEP = 0.75
+SURPRISE = 0.25
+STAND_OFF = 0.5
+
+
+def hold_back(
+    geometry: Geometry,
+    broad: BroadPhase,
+    bodies: Bodies,
+    pieces: Pieces,
+    awake: Array,
+    active: Array,
+    travel: Travel,
+    shifts: Array,
+) -> None:
+    """Shorten `shifts`, (3, n), of the bodies `awake`, which is sorted. `active` are their pieces."""
+    thickness = geometry.shapes.thickness.take(pieces.shape.take(active))
+    if not len(active) or 3**0.5 * np.abs(shifts).max() < LONG_STEP * thickness.min():
+        return
+    body = pieces.body.take(active)
+    slot = awake.searchsorted(body)
+    shift = gather(shifts, slot)
+    strays = length(shift - gather(travel.shift, body)) > SURPRISE * thickness
+    checked = (length(shift) > LONG_STEP * thickness) & (strays | bodies.continuous.take(body))
+    rows = rows_where(checked & bodies.dynamic.take(body) & ~bodies.trigger.take(body))
+    if not len(rows):
+        return
+
+    ends, triangle, core = _in_the_way(
+        geometry, broad, bodies, pieces, active.take(rows), gather(shift, rows)
+    )
+    other, own = pieces.body.take(ends)
+    moves = np.concatenate([shifts, np.zeros((3, 1))], axis=1)
+    other_slot = np.where(bodies.awake.take(other), awake.searchsorted(other), len(awake))
+    own_slot = awake.searchsorted(own)
+    relative = gather(moves, own_slot) - gather(moves, other_slot)
+    share = np.ones(len(awake))
+    np.minimum.at(share, own_slot, _free_share(geometry, pieces, ends, triangle, core, relative))
+    shifts *= share
+
+
+def _in_the_way(
+    geometry: Geometry, broad: BroadPhase, bodies: Bodies, pieces: Pieces, own: Array, shift: Array
+) -> tuple[Array, Array, Array]:
+    """Pairs (other, own) along the paths of the pieces `own`; their triangles; own's cores."""
+    shape = pieces.shape.take(own)
+    core = gather(pieces.position, own)
+    core += rotate(gather(pieces.axes, own), gather(geometry.shapes.core, shape))
+    room = geometry.shapes.thickness.take(shape)
+    paths = boxes_between(core + np.minimum(shift, 0) - room, core + np.maximum(shift, 0) + room)
+    query, other = broad.solids_near(bodies, pieces, own, paths)
+    ends = np.array([other, own.take(query)])
+    ends, triangle = with_triangles(geometry, pieces, ends, gather(paths, query))
+    return ends, triangle, gather(core, own.searchsorted(ends[1]))
+
+
+def _free_share(
+    geometry: Geometry, pieces: Pieces, ends: Array, triangle: Array, core: Array, shift: Array
+) -> Array:
+    """(M,): the share of `shift` that each core can go before it nears the other piece."""
+    axes, (other, own) = gather(pieces.axes, ends[0]), pieces.shape.take(ends)
+    origin, shift = unrotate(axes, core - gather(pieces.position, ends[0])), unrotate(axes, shift)
+    distance, normal = rays.cast(geometry, other, triangle, origin, unit(shift))
+    thickness = geometry.shapes.thickness.take(own)
+    steep = np.isfinite(distance) & (-dot(np.nan_to_num(normal), shift) > SURPRISE * thickness)
+    free = np.where(steep, np.maximum(distance - STAND_OFF * thickness, 0), np.inf)
+    return np.minimum(free / np.maximum(length(shift), 1e-12), 1)
