@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 
 from overlap import OverlapGauge
-from scenes import Floats, Setup
+from setups import Floats, Setup
 
 FRAME_RATE = 24  # Blender's default: every engine hands over its poses at this rate
 LOST_DEPTH = 0.5  # m: a body whose origin is this far under the floor has fallen through
@@ -23,7 +23,15 @@ class Recording:
 
     positions: Floats  # (frames, bodies, 3)
     rotations: Floats  # (frames, bodies, 4): x, y, z, w
-    cpu_seconds: float = 0.0
+    cpu_seconds: float = 0.0  # for building the world, stepping it and storing the poses
+    start_seconds: float = 0.0  # the part of that until the first frame was stored
+
+    @classmethod
+    def of_dynamic(cls, setup: Setup, poses: Floats, *seconds: float) -> Recording:
+        """From the dynamic bodies' poses alone, (frames, dynamic bodies, 7)."""
+        whole = np.tile([(*b.position, *b.rotation) for b in setup.bodies], (len(poses), 1, 1))
+        whole[:, setup.dynamic()] = poses
+        return cls(whole[..., :3], whole[..., 3:], *seconds)
 
 
 @dataclass(frozen=True)
@@ -57,7 +65,7 @@ def grade(setup: Setup, recording: Recording) -> Grade:
         final_speed=float(last_move.max(initial=0)) * FRAME_RATE,
         drift=float(drifts.max()) if setup.standing else None,
         median_drift=float(np.median(drifts)) if setup.standing else None,
-        joint_gap=_joint_gap(setup, recording) if setup.pivots else None,
+        joint_gap=_joint_gap(setup, recording) if setup.joints else None,
     )
 
 
@@ -65,22 +73,31 @@ def _lost(setup: Setup, recording: Recording) -> NDArray[np.bool_]:
     sane = (np.abs(recording.positions) < FAR_AWAY).all(axis=2)  # false for NaN too
     sane &= np.isfinite(recording.rotations).all(axis=2)
     x, y, z = np.moveaxis(np.where(sane[..., None], recording.positions, 0), 2, 0)
-    dynamic = np.array([body.motion == "dynamic" for body in setup.bodies])
-    return np.asarray((~sane | (dynamic & (z < setup.floor(x, y) - LOST_DEPTH))).any(axis=0))
+    lost, dynamic = ~sane.all(axis=0), setup.dynamic()
+    floor = setup.floor(x[:, dynamic], y[:, dynamic])
+    lost[dynamic] |= (z[:, dynamic] < floor - LOST_DEPTH).any(axis=0)
+    return np.asarray(lost)
 
 
 def _drifts(setup: Setup, positions: Floats) -> Floats:
     moved = np.linalg.norm(positions - [body.position for body in setup.bodies], axis=1)
-    dynamic = [body.motion == "dynamic" for body in setup.bodies]
-    return np.asarray(np.nan_to_num(moved[dynamic], nan=np.inf, posinf=np.inf))
+    return np.asarray(np.nan_to_num(moved[setup.dynamic()], nan=np.inf, posinf=np.inf))
 
 
 def _overlaps(setup: Setup, recording: Recording, kept: list[int]) -> tuple[float, float]:
     """The deepest overlap of the run, and that of its last frame."""
-    if not kept:
+    dynamic = setup.dynamic()[kept]
+    if not dynamic.any():
         return 0.0, 0.0
-    gauge = OverlapGauge([setup.bodies[index] for index in kept])
-    stride = 1 if len(setup.bodies) <= FEW_BODIES else 4
+    place = {index: number for number, index in enumerate(kept)}
+    joined = [
+        (place[base], place[body])
+        for joint, (base, body) in zip(setup.joints, setup.joint_ends(), strict=True)
+        if base in place and body in place and not joint.collide
+    ]
+    visited = recording.positions[:, kept][:, dynamic].reshape(-1, 3)
+    gauge = OverlapGauge([setup.bodies[index] for index in kept], joined, visited)
+    stride = 1 if dynamic.sum() <= FEW_BODIES else 4
     deepest = [0.0]
     for frame in range(len(recording.positions) - 1, -1, -stride):  # the last frame comes first
         matrices = Rotation.from_quat(recording.rotations[frame, kept]).as_matrix()
@@ -100,7 +117,7 @@ def _joint_gap(setup: Setup, recording: Recording) -> float:
         return np.asarray(recording.positions[:, index] + turned)
 
     gaps = [
-        track(pivot.first, np.array(pivot.point)) - track(pivot.second, np.array(pivot.point))
-        for pivot in setup.pivots
+        track(base, np.array(joint.position)) - track(body, np.array(joint.position))
+        for joint, (base, body) in zip(setup.joints, setup.joint_ends(), strict=True)
     ]
     return float(np.linalg.norm(gaps, axis=2).max())

@@ -1,17 +1,23 @@
-"""The benchmark's results, and their table."""
+"""The benchmark's results in Markdown."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 
-from grading import Grade
+from results import Result, Results
+from targets import verdicts
 
-BASELINE = "blender"
+METHOD = (
+    "Times are CPU seconds for a simulated second, on one thread, with sleep off. In every engine "
+    "they cover building its world, stepping, and storing each frame's poses, but not describing "
+    "the scene (Blender's objects, RigidKit's definitions). "
+    '"Stepping" leaves out the building and the first frame.'
+)
 COLUMNS = (
     "Scene",
     "Engine",
     "CPU s per s",
+    "Stepping",
     "Speed against Blender",
     "Lost",
     "Peak overlap, mm",
@@ -19,52 +25,45 @@ COLUMNS = (
     "Drift (median), mm",
     "Joint gap, mm",
     "Final speed, m/s",
+    "Least of",
 )
 
 
-@dataclass(frozen=True)
-class Result:
-    """One engine on one scene: either a cost and a grade, or why it cannot run the scene."""
-
-    scene: str
-    engine: str
-    cost: float | None = None  # CPU seconds for each simulated second
-    grade: Grade | None = None
-    refusal: str | None = None
-
-
-def speed(result: Result, results: Sequence[Result]) -> float | None:
-    """How many times as fast as Blender on the same scene, if both ran it."""
-    for other in results:
-        if (other.scene, other.engine) == (result.scene, BASELINE) and other.cost and result.cost:
-            return other.cost / result.cost
-    return None
+def report(found: Results) -> str:
+    answers = {True: "yes", False: "**no**", None: "needs Blender"}
+    targets = [(name, v.target, v.measured, answers[v.holds]) for name, v in verdicts(found)]
+    parts = []
+    if targets:
+        parts.append(_table(("Scene", "Target", "Measured", "Holds"), targets))
+    if found.results:
+        parts += [_table(COLUMNS, (_cells(result, found) for result in found.results)), METHOD]
+    parts += [f"{engine} was not run: {reason}." for engine, reason in found.absent.items()]
+    return "\n\n".join([*parts, f"{'; '.join(found.versions)}."])
 
 
-def table(results: Sequence[Result]) -> str:
-    """The results in Markdown."""
-    rows = [COLUMNS, ("---",) * len(COLUMNS), *(_cells(result, results) for result in results)]
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+def _table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in [columns, ["---"] * len(columns), *rows])
 
 
-def _cells(result: Result, results: Sequence[Result]) -> tuple[str, ...]:
-    grade, ratio = result.grade, speed(result, results)
+def _cells(result: Result, found: Results) -> tuple[str, ...]:
+    grade, ratio = result.grade, found.speed(result)
     if grade is None:
         blanks = ("",) * (len(COLUMNS) - 3)
         return result.scene, result.engine, f"cannot run: {result.refusal}", *blanks
+    drift = f"{_millimetres(grade.drift)} ({_millimetres(grade.median_drift)})"
     return (
         result.scene,
         result.engine,
         f"{result.cost:.3f}",
+        f"{result.stepping:.3f}",
         "" if ratio is None else f"{ratio:.2f}x",
         str(grade.lost),
         _millimetres(grade.peak_overlap),
         _millimetres(grade.final_overlap),
-        ""
-        if grade.drift is None
-        else f"{_millimetres(grade.drift)} ({_millimetres(grade.median_drift)})",
+        "" if grade.drift is None else drift,
         _millimetres(grade.joint_gap),
         f"{grade.final_speed:.3f}",
+        str(result.runs),
     )
 
 

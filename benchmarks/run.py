@@ -1,65 +1,49 @@
-"""Run scenes in Blender's bake and in RigidKit, on one thread, and print speed and quality."""
+"""Run scenes in Blender's bake, RigidKit, pybullet and Rapier, and print speed and quality."""
 
 from __future__ import annotations
 
 import argparse
 import importlib
-import json
+import math
 import os
 import platform
 import sys
-from dataclasses import asdict
+from collections.abc import Sequence
+from pathlib import Path
 from types import ModuleType
 from typing import TextIO
 
 if __name__ == "__main__":  # NumPy and Blender count their threads as they are imported
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ[variable] = "1"
-    if sys.platform == "linux":  # Blender's task pool heeds only this
-        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 
-from engines import NAMES, CannotRun
-from grading import grade
-from report import Result, speed, table
+from engines import NAMES
+from report import report
+from results import Results
+from rounds import one_core, run_scene, run_study, schedule
 from scenes import SCENES
-
-USUAL_SCENES = (
-    "col20",
-    "heavy100",
-    "pyr210",
-    "wall1000",
-    "pile1000",
-    "spheres1000",
-    "hulls300",
-    "chain100",
-    "tunnel150",
-)
-
-
-def measure(scene: str, name: str, engine: ModuleType) -> Result:
-    setup = SCENES[scene]()  # made anew, so that no engine finds another's hulls ready
-    try:
-        recording = engine.simulate(setup)
-    except CannotRun as reason:
-        return Result(scene, name, refusal=str(reason))
-    return Result(scene, name, recording.cpu_seconds / setup.seconds, grade(setup, recording))
+from studies import STUDIES
+from targets import TARGETS
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__, epilog=f"Scenes: {', '.join(SCENES)}.")
-    parser.add_argument(
-        "scenes",
-        nargs="*",
-        metavar="SCENE",
-        default=USUAL_SCENES,
-        help=f"default: {' '.join(USUAL_SCENES)}",
-    )
-    parser.add_argument("--engines", nargs="+", choices=NAMES, default=NAMES, help="default: all")
-    parser.add_argument("--json", action="store_true", help="print JSON, in metres and seconds")
+    choices = f"Scenes: {', '.join(SCENES)}. Studies of RigidKit alone: {', '.join(STUDIES)}."
+    parser = argparse.ArgumentParser(description=__doc__, epilog=choices)
+    add = parser.add_argument
+    add("names", nargs="*", metavar="NAME", help="scenes and studies; default: all with a target")
+    add("--engines", nargs="+", choices=NAMES, default=NAMES, help="default: all")
+    add("--repeat", type=int, default=1, metavar="N", help="take the least time of N rounds")
+    add("--minutes", type=float, default=math.inf, help="repeat only what fits in this time")
+    add("-o", "--output", type=Path, metavar="FILE", help="also write JSON, after every round")
+    add("--json", action="store_true", help="print JSON instead of tables")
     arguments = parser.parse_args()
-    for scene in arguments.scenes:
-        if scene not in SCENES:
-            parser.error(f"there is no scene {scene!r}; choose from {', '.join(SCENES)}")
+    for name in arguments.names:
+        if name not in SCENES and name not in STUDIES:
+            parser.error(f"there is no scene or study {name!r}. {choices}")
+    if arguments.repeat < 1:
+        parser.error("--repeat must be 1 or more")
+    if arguments.output and (arguments.output.is_dir() or not arguments.output.parent.is_dir()):
+        parser.error(f"{arguments.output} must name a file in a folder that exists")
     return arguments
 
 
@@ -70,25 +54,48 @@ def private_output() -> TextIO:
     return output
 
 
+def load_engines(names: Sequence[str], found: Results) -> dict[str, ModuleType]:
+    engines = {}
+    for name in names:
+        try:
+            with one_core():
+                engines[name] = importlib.import_module(f"engines.{name}")
+        except ImportError as error:
+            found.absent[name] = str(error)
+            print(f"{name} is absent: {error}", file=sys.stderr)
+    found.versions[:0] = [engine.version() for engine in engines.values()]
+    return engines
+
+
+def machine() -> str:
+    info = Path("/proc/cpuinfo")
+    lines = info.read_text(encoding="utf-8").splitlines() if info.exists() else []
+    models = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
+    processor = models[0] if models else platform.processor() or platform.machine()
+    return f"Python {platform.python_version()} on {processor}, {os.cpu_count()} cores"
+
+
 def main() -> None:
     arguments = parse_arguments()
+    names = arguments.names or [*STUDIES, *TARGETS]
+    # Studies go first, so that the process's peak memory is not that of another engine.
+    names = [name for name in STUDIES if name in names] + [n for n in names if n in SCENES]
+    found, engines = Results([machine()]), None
     with private_output() as output:
-        try:
-            engines = {n: importlib.import_module(f"engines.{n}") for n in arguments.engines}
-        except ImportError as error:
-            sys.exit(f"An engine cannot be loaded: {error}. Install it, or choose with --engines.")
-        results = []
-        for scene in arguments.scenes:
-            for name, engine in engines.items():
-                print(f"{scene} in {name}", file=sys.stderr)
-                results.append(measure(scene, name, engine))
-        versions = [engine.version() for engine in engines.values()]
-        versions.append(f"Python {platform.python_version()} on {platform.machine()}")
-        if arguments.json:
-            rows = [asdict(result) | {"speed": speed(result, results)} for result in results]
-            print(json.dumps({"versions": versions, "results": rows}, indent=2), file=output)
-        else:
-            print(f"{table(results)}\n\n{'; '.join(versions)}.", file=output)
+        for name in schedule(names, arguments.repeat, 60 * arguments.minutes):
+            if name in STUDIES:
+                print(name, file=sys.stderr)
+                run_study(name, found)
+            else:
+                engines = load_engines(arguments.engines, found) if engines is None else engines
+                for label, engine in engines.items():
+                    print(f"{name} in {label}", file=sys.stderr)
+                    run_scene(name, label, engine, found)
+            if arguments.output:
+                draft = arguments.output.with_name(f"{arguments.output.name}.part")
+                draft.write_text(f"{found.to_json()}\n", encoding="utf-8")
+                draft.replace(arguments.output)
+        print(found.to_json() if arguments.json else report(found), file=output)
 
 
 if __name__ == "__main__":

@@ -1,74 +1,28 @@
 """The scene library that the benchmarks and the tests share.
 
-Each scene is made of the engine's own definitions, and the same on every call. Bodies have
-Blender's default friction and damping, so that every engine is given the same problem.
+Each scene is made of the engine's own definitions, and the same on every call.
 """
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
-from rigidkit.engine import Body, Box, Hull, Material, Shape, Sphere, TriangleMesh
-from rigidkit.engine.values import IDENTITY, Quaternion, Vector
+from level import game_level
+from rigidkit.engine import Box, Hull, Sphere
+from rigidkit.engine.joints.definitions import Ball
+from setups import Floats, Setup, Terrain, any_rotation, fixed, loose, shaken_grid
 
-Floats = NDArray[np.float64]
 
-SURFACE = Material(friction=0.5, restitution=0.0)
-# Blender states damping as the share of the velocity that is lost in a second.
-LINEAR_DAMPING = -math.log(1 - 0.04)
-ANGULAR_DAMPING = -math.log(1 - 0.1)
+def _bowl(x: Floats, y: Floats) -> Floats:
+    return (x**2 + y**2) / 100 + 0.6 * np.sin(x / 2) * np.cos(0.4 * y)
 
+
+BOWL = Terrain(_bowl, cell=50 / 64, cells=(64, 64))
 CUBE = Box((1, 1, 1))
-TERRAIN_HALF_WIDTH = 25.0
-TERRAIN_CELLS = 64  # along each side
-
-
-@dataclass(frozen=True)
-class Pivot:
-    """A ball joint between two bodies, given by their indices, at a point of the world."""
-
-    first: int
-    second: int
-    point: Vector
-
-
-def level_floor(x: Floats, y: Floats) -> Floats:
-    return np.zeros_like(x)
-
-
-@dataclass(frozen=True)
-class Setup:
-    """A scene as it starts, and what is needed to judge how it ends."""
-
-    bodies: tuple[Body, ...]
-    seconds: float
-    standing: bool = False  # every body ought to stay where it starts
-    pivots: tuple[Pivot, ...] = ()
-    floor: Callable[[Floats, Floats], Floats] = level_floor  # the ground's height at x, y
-
-
-def fixed(shape: Shape, position: Vector) -> Body:
-    return Body(shape, material=SURFACE, motion="static", position=position)
-
-
-def loose(shape: Shape, position: Vector, rotation: Quaternion = IDENTITY, mass: float = 1) -> Body:
-    return Body(
-        shape,
-        material=SURFACE,
-        position=position,
-        rotation=rotation,
-        mass=mass,
-        linear_damping=LINEAR_DAMPING,
-        angular_damping=ANGULAR_DAMPING,
-    )
-
-
 GROUND = fixed(Box((200, 200, 2)), (0, 0, -1))
 
 
@@ -111,13 +65,13 @@ def wall(width: int, courses: int) -> Setup:
 def pile(counts: tuple[int, int, int], seconds: float) -> Setup:
     """A block of cubes, each turned at random, that falls into a heap."""
     random = np.random.default_rng(2)
-    spots = _grid(random, counts, spacing=1.9, lowest=1.5, jitter=0.05)
-    return Setup((GROUND, *(loose(CUBE, spot, _any_rotation(random)) for spot in spots)), seconds)
+    spots = shaken_grid(random, counts, spacing=1.9, lowest=1.5, jitter=0.05)
+    return Setup((GROUND, *(loose(CUBE, spot, any_rotation(random)) for spot in spots)), seconds)
 
 
 def ball_pit() -> Setup:
     """A thousand balls poured between four walls."""
-    spots = _grid(np.random.default_rng(3), (10, 10, 10), spacing=1.15, lowest=1, jitter=0.05)
+    spots = shaken_grid(np.random.default_rng(3), (10, 10, 10), spacing=1.15, lowest=1, jitter=0.05)
     walls = [fixed(Box((1, 14, 16)), (x, 0, 8)) for x in (-6.5, 6.5)]
     walls += [fixed(Box((14, 1, 16)), (0, y, 8)) for y in (-6.5, 6.5)]
     return Setup((GROUND, *walls, *(loose(Sphere(0.5), spot) for spot in spots)), seconds=8)
@@ -127,22 +81,23 @@ def rockfall() -> Setup:
     """Three hundred different hulls of 16 points, dropped in a bumpy bowl of 8,192 triangles."""
     random = np.random.default_rng(4)
     rocks = []
-    for spot in _grid(random, (10, 10, 3), spacing=1.6, lowest=4, jitter=0.1):
+    for spot in shaken_grid(random, (10, 10, 3), spacing=1.6, lowest=4, jitter=0.1):
         directions = random.normal(size=(16, 3))
         directions /= np.linalg.norm(directions, axis=1)[:, None]
         points = directions * random.uniform(0.4, 0.65, 3)
-        rocks.append(loose(Hull(points - points.mean(axis=0)), spot, _any_rotation(random)))
-    return Setup((fixed(_terrain(), (0, 0, 0)), *rocks), seconds=8, floor=terrain_floor)
+        rocks.append(loose(Hull(points - points.mean(axis=0)), spot, any_rotation(random)))
+    return Setup((fixed(BOWL.mesh(), (0, 0, 0)), *rocks), seconds=8, floor=BOWL.floor)
 
 
 def chain(ball_mass: float, links: int = 20) -> Setup:
     """Links of 1 kg and half a metre with a ball on the end, let go from the horizontal."""
     height = 15.0
-    anchor = fixed(Box((0.1, 0.1, 0.1)), (-0.05, 0, height))
-    bars = [loose(Box((0.4, 0.1, 0.1)), (0.5 * link + 0.25, 0, height)) for link in range(links)]
-    ball = loose(Sphere(0.4), (0.5 * links + 0.45, 0, height), mass=ball_mass)
-    pivots = tuple(Pivot(link, link + 1, (0.5 * link, 0, height)) for link in range(links + 1))
-    return Setup((anchor, *bars, ball), seconds=10, pivots=pivots)
+    anchor = fixed(Box((0.1, 0.1, 0.1)), (-0.05, 0, height), name="0")
+    bar = Box((0.4, 0.1, 0.1))
+    bars = [loose(bar, (0.5 * k + 0.25, 0, height), name=str(k + 1)) for k in range(links)]
+    ball = loose(Sphere(0.4), (0.5 * links + 0.45, 0, height), mass=ball_mass, name=str(links + 1))
+    joints = [Ball(str(k + 1), str(k), position=(0.5 * k, 0, height)) for k in range(links + 1)]
+    return Setup((anchor, *bars, ball), seconds=10, joints=tuple(joints))
 
 
 def hail(height: float) -> Setup:
@@ -174,47 +129,5 @@ SCENES: dict[str, Callable[[], Setup]] = {
     "tunnel5": partial(hail, 5),
     "tunnel20": partial(hail, 20),
     "tunnel150": partial(hail, 150),
+    "level": game_level,
 }
-
-
-def terrain_floor(x: Floats, y: Floats) -> Floats:
-    """The height of the terrain's triangles, which lie up to 2 cm off the bowl's curve."""
-    cell = 2 * TERRAIN_HALF_WIDTH / TERRAIN_CELLS
-    across, along = np.mod(x, cell) / cell, np.mod(y, cell) / cell
-    west, south = x - across * cell, y - along * cell
-    start, end = _bowl(west, south), _bowl(west + cell, south + cell)  # of the cell's diagonal
-    corner = np.where(across > along, _bowl(west + cell, south), _bowl(west, south + cell))
-    more, less = np.maximum(across, along), np.minimum(across, along)
-    return start + more * (corner - start) + less * (end - corner)
-
-
-def _bowl(x: Floats, y: Floats) -> Floats:
-    return (x**2 + y**2) / 100 + 0.6 * np.sin(x / 2) * np.cos(0.4 * y)
-
-
-def _terrain() -> TriangleMesh:
-    side = TERRAIN_CELLS + 1
-    y, x = np.indices((side, side)) * (2 * TERRAIN_HALF_WIDTH / TERRAIN_CELLS) - TERRAIN_HALF_WIDTH
-    south_west = np.arange(side * side).reshape(side, side)[:-1, :-1].reshape(-1, 1, 1)
-    triangles = south_west + np.array([[0, 1, side + 1], [0, side + 1, side]])
-    return TriangleMesh(np.dstack([x, y, _bowl(x, y)]).reshape(-1, 3), triangles.reshape(-1, 3))
-
-
-def _grid(
-    random: np.random.Generator,
-    counts: tuple[int, int, int],
-    spacing: float,
-    lowest: float,
-    jitter: float,
-) -> list[Vector]:
-    """Points of a shaken grid that is centred on the Z axis, layer by layer from below."""
-    layer, row, place = np.indices(counts[::-1]).reshape(3, -1)
-    steps = np.column_stack([place - (counts[0] - 1) / 2, row - (counts[1] - 1) / 2, layer])
-    points = spacing * steps + random.uniform(-jitter, jitter, steps.shape)
-    return [(x, y, z + lowest) for x, y, z in points.tolist()]
-
-
-def _any_rotation(random: np.random.Generator) -> Quaternion:
-    draw = random.normal(size=4)
-    w, x, y, z = (draw / np.linalg.norm(draw)).tolist()
-    return x, y, z, w

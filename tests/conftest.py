@@ -11,8 +11,17 @@ from hypothesis import settings
 
 ROOT = Path(__file__).resolve().parent.parent
 
+# Tests are spread over processes instead, and bpy 4.2 is many times slower with threads when busy.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")
+
+
+def pytest_xdist_auto_num_workers(config):
+    """The whole suite takes up to four cores. Tests that are chosen by path run in this process."""
+    chosen = config.args_source == pytest.Config.ArgsSource.ARGS
+    return 0 if chosen else min(os.cpu_count() or 1, 4)
 
 
 def pytest_collection_modifyitems(items):

@@ -1,9 +1,13 @@
-"""Blender's own rigid body bake (Bullet), at its defaults: 10 substeps, 10 iterations, no sleep."""
+"""Blender's own rigid body bake (Bullet), at its defaults: 10 substeps, 10 iterations, no sleep.
+
+It has no cone-twist joint; a generic one with limits on three angles stands in.
+"""
 
 from __future__ import annotations
 
 import math
 import time
+from functools import cache
 from typing import Any
 
 import bpy
@@ -12,12 +16,31 @@ from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
 from grading import FRAME_RATE, Recording, frame_count
-from rigidkit.engine import Body, Box, Collider, Hull, Shape, Sphere, TriangleMesh
-from scenes import Pivot, Setup
+from rigidkit.engine import (
+    Body,
+    Box,
+    Capsule,
+    Collider,
+    Cylinder,
+    Hull,
+    Shape,
+    Sphere,
+    TriangleMesh,
+)
+from rigidkit.engine.joints.definitions import Ball, ConeTwist, Hinge, Joint
+from rigidkit.engine.values import Quaternion, Vector
+from setups import Setup
 
-from . import CannotRun
+from . import CannotRun, angle_limits
 
-SHAPE_TYPES = {Box: "BOX", Sphere: "SPHERE", Hull: "CONVEX_HULL", TriangleMesh: "MESH"}
+SHAPE_TYPES = {
+    Box: "BOX",
+    Sphere: "SPHERE",
+    Capsule: "CAPSULE",
+    Cylinder: "CYLINDER",
+    Hull: "CONVEX_HULL",
+    TriangleMesh: "MESH",
+}
 
 
 def version() -> str:
@@ -25,21 +48,36 @@ def version() -> str:
 
 
 def simulate(setup: Setup) -> Recording:
-    """The time covers the bake alone: neither making the objects nor reading their poses."""
+    """The bake builds Bullet's world from the objects, steps it, and fills the cache."""
     frames = frame_count(setup)
     scene = _empty_scene(frames)
     objects = _add_bodies(scene, setup.bodies)
-    for pivot in setup.pivots:
-        _add_pivot(scene, pivot, objects)
+    _add_joints(scene, setup, objects)
     scene.frame_set(1)
 
-    start = time.process_time()
-    bpy.ops.ptcache.bake_all(bake=True)
-    cpu_seconds = time.process_time() - start
+    matrices: dict[int, Any] = {}
+    times: dict[int, float] = {}
+    reading = 0.0  # the cache has stored the poses already, so our copy of them is not counted
 
-    matrices = np.array([_matrices(scene, 2 + frame, len(objects)) for frame in range(frames)])
-    rotations = Rotation.from_matrix(matrices[..., :3, :3].reshape(-1, 3, 3)).as_quat()
-    return Recording(matrices[..., :3, 3], rotations.reshape(frames, -1, 4), cpu_seconds)
+    def copy_frame(scene: Any, _depsgraph: Any) -> None:
+        nonlocal reading
+        now = time.process_time()
+        if scene.frame_current not in times:
+            times[scene.frame_current] = now - reading
+            matrices[scene.frame_current] = _matrices(scene, len(objects))
+        reading += time.process_time() - now
+
+    bpy.app.handlers.frame_change_post.append(copy_frame)
+    try:
+        start = time.process_time()
+        bpy.ops.ptcache.bake_all(bake=True)
+    finally:
+        bpy.app.handlers.frame_change_post.remove(copy_frame)
+
+    poses = np.array([matrices[2 + frame] for frame in range(frames)], np.float64)
+    turns = Rotation.from_matrix(poses[..., :3, :3].reshape(-1, 3, 3), assume_valid=True)
+    rotations = turns.as_quat().reshape(frames, -1, 4)
+    return Recording(poses[..., :3, 3], rotations, times[1 + frames] - start, times[2] - start)
 
 
 def _empty_scene(frames: int) -> Any:
@@ -54,30 +92,45 @@ def _empty_scene(frames: int) -> Any:
 
 
 def _add_bodies(scene: Any, bodies: tuple[Body, ...]) -> list[Any]:
-    shapes = [_only_shape(body) for body in bodies]
-    meshes = {shape: _mesh(shape) for shape in dict.fromkeys(shapes)}
-    objects = [bpy.data.objects.new(f"Body {k}", meshes[shape]) for k, shape in enumerate(shapes)]
-    for item, body in zip(objects, bodies, strict=True):
-        item.location = body.position
-        item.rotation_mode = "QUATERNION"
-        item.rotation_quaternion = (body.rotation[3], *body.rotation[:3])
+    """An object for each body, and after all those, a child for each part of a compound."""
+    mesh_of = cache(_mesh)
+
+    def add(name: str, shape: Shape, position: Vector, rotation: Quaternion) -> Any:
+        item = _placed(bpy.data.objects.new(name, mesh_of(shape)), position, rotation)
         scene.rigidbody_world.collection.objects.link(item)
-    scene.frame_set(1)  # gives each object in the world's collection its rigid body
+        return item
+
+    objects = [
+        add(f"Body {k}", body.colliders[0].shape, body.position, body.rotation)
+        for k, body in enumerate(bodies)
+    ]
+    roles = []
     for item, body in zip(objects, bodies, strict=True):
-        _configure(item.rigid_body, body)
+        first = body.colliders[0]
+        if body.colliders == (Collider(first.shape, material=first.material),):
+            roles.append((item, body, SHAPE_TYPES[type(first.shape)]))
+            continue
+        roles.append((item, body, "COMPOUND"))
+        for k, part in enumerate(body.colliders):
+            child = add(f"{item.name} part {k}", part.shape, part.position, part.rotation)
+            child.parent = item
+            roles.append((child, body, SHAPE_TYPES[type(part.shape)]))
+    scene.frame_set(1)  # gives each object in the world's collection its rigid body
+    for item, body, shape_type in roles:
+        _configure(item.rigid_body, body, shape_type)
     return objects
 
 
-def _only_shape(body: Body) -> Shape:
-    first = body.colliders[0]
-    if body.colliders != (Collider(first.shape, material=first.material),):
-        raise CannotRun("its benchmark takes one centred shape a body")
-    if type(first.shape) not in SHAPE_TYPES:
-        raise CannotRun(f"its benchmark takes no {type(first.shape).__name__}")
-    return first.shape
+def _placed(item: Any, position: Vector, rotation: Quaternion) -> Any:
+    item.location = position
+    item.rotation_mode = "QUATERNION"
+    item.rotation_quaternion = (rotation[3], *rotation[:3])
+    return item
 
 
 def _mesh(shape: Shape) -> Any:
+    if type(shape) not in SHAPE_TYPES:
+        raise CannotRun(f"its benchmark takes no {type(shape).__name__}")
     mesh = bpy.data.meshes.new("Shape")
     if isinstance(shape, TriangleMesh):
         mesh.from_pydata(shape.points.tolist(), [], shape.triangles.tolist())
@@ -87,16 +140,18 @@ def _mesh(shape: Shape) -> Any:
         points = shape.points
     elif isinstance(shape, Box):
         points = signs * shape.size
-    else:  # Blender sizes a sphere by the mesh's bounds, and a cube is the cheapest such mesh
-        points = signs * 2 * shape.radius
+    else:  # Blender sizes a round shape by the mesh's bounds, and a box is the cheapest such mesh
+        width = 2 * shape.radius
+        height = getattr(shape, "height", 0) + (0 if isinstance(shape, Cylinder) else width)
+        points = signs * (width, width, height)
     mesh.from_pydata(points.tolist(), [], ConvexHull(points).simplices.tolist())
     return mesh
 
 
-def _configure(settings: Any, body: Body) -> None:
-    (collider,) = body.colliders
+def _configure(settings: Any, body: Body, shape_type: str) -> None:
+    collider = body.colliders[0]
     settings.type = "ACTIVE" if body.motion == "dynamic" else "PASSIVE"
-    settings.collision_shape = SHAPE_TYPES[type(collider.shape)]
+    settings.collision_shape = shape_type
     settings.mass = body.mass
     settings.friction = collider.material.friction
     settings.restitution = collider.material.restitution
@@ -105,19 +160,33 @@ def _configure(settings: Any, body: Body) -> None:
     settings.use_deactivation = False
 
 
-def _add_pivot(scene: Any, pivot: Pivot, objects: list[Any]) -> None:
-    holder: Any = bpy.data.objects.new("Pivot", None)
-    holder.location = pivot.point
-    scene.collection.objects.link(holder)
-    scene.view_layers[0].objects.active = holder
-    bpy.ops.rigidbody.constraint_add(type="POINT")
-    holder.rigid_body_constraint.object1 = objects[pivot.first]
-    holder.rigid_body_constraint.object2 = objects[pivot.second]
+def _add_joints(scene: Any, setup: Setup, objects: list[Any]) -> None:
+    holders = scene.rigidbody_world.constraints = bpy.data.collections.new("Joints")
+    scene.collection.children.link(holders)
+    for joint in setup.joints:
+        empty = bpy.data.objects.new("Joint", None)
+        holders.objects.link(_placed(empty, joint.position, joint.rotation))
+    scene.frame_set(1)  # gives each of them its constraint
+    for holder, joint, ends in zip(holders.objects, setup.joints, setup.joint_ends(), strict=True):
+        _configure_joint(holder.rigid_body_constraint, joint, *(objects[end] for end in ends))
 
 
-def _matrices(scene: Any, frame: int, count: int) -> Any:
+def _configure_joint(constraint: Any, joint: Joint, base: Any, body: Any) -> None:
+    constraint.type = {Ball: "POINT", Hinge: "HINGE", ConeTwist: "GENERIC"}[type(joint)]
+    constraint.object1, constraint.object2 = base, body
+    constraint.disable_collisions = not joint.collide
+    limits = {f"ang_{axis}": limit for axis, limit in angle_limits(joint).items()}
+    if constraint.type == "GENERIC":
+        limits |= {f"lin_{axis}": (0.0, 0.0) for axis in "xyz"}
+    for name, (least, most) in limits.items():
+        setattr(constraint, f"use_limit_{name}", True)
+        setattr(constraint, f"limit_{name}_lower", -most)  # Blender's angles run the other way
+        setattr(constraint, f"limit_{name}_upper", -least)
+
+
+def _matrices(scene: Any, count: int) -> Any:
     """Each body's (4, 4) world matrix, in the order in which the bodies were linked."""
-    scene.frame_set(frame)
-    columns = np.empty(16 * count, np.float32)
-    scene.rigidbody_world.collection.objects.foreach_get("matrix_world", columns)
-    return columns.reshape(count, 4, 4).swapaxes(1, 2).astype(np.float64)
+    objects = scene.rigidbody_world.collection.objects
+    columns = np.empty(16 * len(objects), np.float32)
+    objects.foreach_get("matrix_world", columns)
+    return columns.reshape(-1, 4, 4)[:count].swapaxes(1, 2)

@@ -1,5 +1,6 @@
 """The benchmark's grader, on poses whose grades are known."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -11,8 +12,10 @@ from scipy.spatial.transform import Rotation
 
 from grading import Recording, grade
 from overlap import OverlapGauge
-from rigidkit.engine import Body, Box, Capsule, Collider, Hull, Sphere, TriangleMesh
-from scenes import CUBE, GROUND, SCENES, Setup, fixed, loose
+from rigidkit.engine import Body, Box, Capsule, Collider, Cone, Cylinder, Hull, Sphere, TriangleMesh
+from rigidkit.engine.joints.definitions import Ball
+from scenes import CUBE, GROUND, SCENES
+from setups import Setup, fixed, loose
 
 SEEDS = st.integers(0, 2**32 - 1)
 
@@ -66,6 +69,50 @@ def test_a_sphere_overlaps_a_box_by_its_radius_less_the_signed_distance(seed):
     assert overlap(*bodies[::-1]) == pytest.approx(max(0, 0.7 - distance), abs=1e-6)
 
 
+@given(SEEDS)
+def test_a_tilted_capsule_or_cylinder_is_as_deep_in_the_ground_as_its_lowest_point(seed):
+    turn = Rotation.from_quat(np.random.default_rng(seed).normal(size=4))
+    upright = abs(turn.apply((0, 0, 1))[2])
+    for shape, below in (
+        (Capsule(0.3, 1), 0.5 * upright + 0.3),
+        (Cylinder(0.3, 1), 0.5 * upright + 0.3 * np.sqrt(1 - upright**2)),
+    ):
+        body = loose(shape, (0, 0, below - 0.02), turn.as_quat())
+        assert overlap(GROUND, body) == pytest.approx(0.02, abs=1e-4)
+
+
+@given(SEEDS)
+def test_two_capsules_overlap_by_their_radii_less_the_distance_of_their_axes(seed):
+    random = np.random.default_rng(seed)
+    turn, position = Rotation.from_quat(random.normal(size=4)), random.uniform(-0.7, 0.7, 3)
+    second = position + np.linspace(-0.5, 0.5, 20001)[:, None] * turn.apply((0, 0, 1))
+    distance = np.linalg.norm(second - np.clip(second, (0, 0, -1), (0, 0, 1)), axis=1).min()
+    bodies = loose(Capsule(0.3, 2), (0, 0, 0)), loose(Capsule(0.4, 1), position, turn.as_quat())
+    assert overlap(*bodies) == pytest.approx(max(0, 0.7 - distance), abs=1e-4)
+
+
+def test_leaving_out_what_no_body_comes_near_changes_no_overlap():
+    level = SCENES["level"]()
+    near = [b for b in level.bodies[1:] if max(map(abs, b.position[:2])) < 14]
+    lowered = [
+        replace(b, position=np.subtract(b.position, (0, 0, 3.5))) if b.motion == "dynamic" else b
+        for b in near
+    ]
+    statics = [body for body in lowered if body.motion == "static"]
+    props = [body for body in lowered if body.motion == "dynamic"][:12]
+    setups = [Setup((*statics, prop), 1, floor=level.floor) for prop in props]
+    culled = [grade(setup, still(setup, 2)).final_overlap for setup in setups]
+    assert culled == pytest.approx([overlap(*statics, prop) for prop in props])
+    assert sum(depth > 0 for depth in culled) >= 3
+
+
+def test_joined_bodies_may_overlap_unless_their_joint_lets_them_collide():
+    bodies = loose(CUBE, (0, 0, 5), name="A"), loose(CUBE, (0.9, 0, 5), name="B")
+    for collide, expected in ((False, 0), (True, 0.1)):
+        setup = Setup(bodies, 1, joints=(Ball("B", "A", position=(0, 0, 5), collide=collide),))
+        assert grade(setup, still(setup)).peak_overlap == pytest.approx(expected)
+
+
 def test_two_spheres_overlap_along_the_line_of_their_centres():
     assert overlap(loose(Sphere(1), (0, 0, 0)), loose(Sphere(4.25), (3, 0, 4))) == pytest.approx(
         0.25
@@ -85,8 +132,8 @@ def test_static_pairs_and_the_parts_of_one_body_do_not_count():
 
 
 def test_a_shape_that_cannot_be_measured_is_refused():
-    with pytest.raises(ValueError, match="Capsule"):
-        overlap(loose(Capsule(1, 1), (0, 0, 0)))
+    with pytest.raises(ValueError, match="Cone"):
+        overlap(loose(Cone(1, 1), (0, 0, 0)))
 
 
 def test_drift_is_the_greatest_of_any_body():

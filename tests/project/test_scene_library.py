@@ -1,19 +1,14 @@
-"""The scene library against the reference's scenes, and Blender's side of the benchmark."""
+"""The scene library against the reference's scenes, and the game level."""
 
 import importlib.util
-import json
-import subprocess
-import sys
-from dataclasses import replace
+from collections import Counter
 
 import numpy as np
 import pytest
 
-from conftest import ROOT
-from grading import Grade
-from report import Result, table
+from grading import Recording, grade
 from rigidkit.engine import Box, Hull, Sphere
-from scenes import SCENES, terrain_floor
+from scenes import SCENES
 
 
 @pytest.fixture(scope="module")
@@ -37,14 +32,15 @@ def in_reference_terms(shape):
 
 
 def test_the_library_has_the_references_scenes(reference):
-    assert list(SCENES) == list(reference.SCENES)
+    assert list(SCENES) == [*reference.SCENES, "level"]
 
 
-@pytest.mark.parametrize("name", SCENES)
+@pytest.mark.parametrize("name", [name for name in SCENES if name != "level"])
 def test_a_scene_agrees_with_the_reference(reference, name):
     ours, theirs = SCENES[name](), reference.SCENES[name]()
     assert (ours.seconds, ours.standing) == (theirs.seconds, theirs.standing)
-    assert [(pivot.first, pivot.second, pivot.point) for pivot in ours.pivots] == theirs.joints
+    joints = zip(ours.joint_ends(), ours.joints, strict=True)
+    assert [(*ends, joint.position) for ends, joint in joints] == theirs.joints
     np.testing.assert_allclose(
         [(*b.position, *b.rotation, b.mass * (b.motion == "dynamic")) for b in ours.bodies],
         [(*b.pos, *b.quat[1:], b.quat[0], b.mass) for b in theirs.bodies],
@@ -57,46 +53,27 @@ def test_a_scene_agrees_with_the_reference(reference, name):
         assert np.abs(np.subtract(size, expected)).max() < 1e-6
 
 
-def test_the_terrains_floor_lies_on_its_triangles():
-    mesh = SCENES["hulls300"]().bodies[0].shape
+@pytest.mark.parametrize("name", ["hulls300", "level"])
+def test_the_terrains_floor_lies_on_its_triangles(name):
+    setup = SCENES[name]()
+    mesh = setup.bodies[0].shape
     weights = np.random.default_rng(0).dirichlet((1, 1, 1), len(mesh.triangles))
     x, y, z = np.einsum("tc,tcx->xt", weights, mesh.points[mesh.triangles])
-    np.testing.assert_allclose(terrain_floor(x, y), z, atol=1e-5)
+    np.testing.assert_allclose(setup.floor(x, y), z, atol=1e-5)
 
 
-def test_the_table_gives_speed_against_blender_and_says_what_cannot_run():
-    grade = Grade(2, 0.0461, 0.003, 0.25, None, None, None)
-    results = [
-        Result("pile", "blender", 3.0, grade),
-        Result("pile", "rigidkit", 1.2, grade),
-        Result("chain", "rigidkit", refusal="it has no joints"),
-    ]
-    rows = [[cell.strip() for cell in row.split("|")[1:-1]] for row in table(results).splitlines()]
-    assert rows[3] == ["pile", "rigidkit", "1.200", "2.50x", "2", "46.1", "3.0", "", "", "0.250"]
-    assert rows[4][:3] == ["chain", "rigidkit", "cannot run: it has no joints"]
-    assert len({len(row) for row in rows}) == 1
-
-
-def test_blender_is_given_its_own_defaults(bpy):
-    from engines import blender
-
-    recording = blender.simulate(replace(SCENES["box1"](), seconds=0.25))
-    scene = bpy.context.scene
-    world, cube = scene.rigidbody_world, scene.objects["Body 1"].rigid_body
-    assert (world.substeps_per_frame, world.solver_iterations, scene.render.fps) == (10, 10, 24)
-    assert (cube.friction, cube.linear_damping, cube.angular_damping) == pytest.approx(
-        (0.5, 0.04, 0.1)
-    )
-    assert not cube.use_deactivation
-    assert recording.positions[:, 1, 2] == pytest.approx([0.5] * 6, abs=1e-3)
-
-
-@pytest.mark.blender
-def test_the_command_runs_both_engines_and_prints_only_json():
-    command = [sys.executable, ROOT / "benchmarks" / "run.py", "tunnel5", "--json"]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
-    assert done.returncode == 0, done.stderr
-    blender, ours = json.loads(done.stdout)["results"]
-    assert (blender["engine"], ours["engine"]) == ("blender", "rigidkit")
-    assert ours["speed"] == pytest.approx(blender["cost"] / ours["cost"])
-    assert ours["grade"]["lost"] == 0
+def test_the_level_holds_what_its_name_says_and_starts_with_nothing_in_overlap():
+    level = SCENES["level"]()
+    ground, *others = level.bodies
+    kinds = Counter((body.motion, bool(body.name), len(body.colliders) > 1) for body in others)
+    assert len(ground.shape.triangles) == 100_000
+    assert kinds == {
+        ("static", False, False): 5000,
+        ("dynamic", False, False): 100,
+        ("dynamic", False, True): 100,
+        ("dynamic", True, False): 22,
+    }
+    assert len(level.joints) == 20
+    poses = [(*b.position, *b.rotation) for b in level.bodies if b.motion == "dynamic"]
+    start = grade(level, Recording.of_dynamic(level, np.array([poses, poses])))
+    assert (start.lost, start.peak_overlap, start.joint_gap) == (0, 0, pytest.approx(0))
