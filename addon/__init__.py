@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 from typing import Any
 
 import bpy
@@ -21,9 +22,12 @@ def register() -> None:
         bpy.utils.register_class(cls)
     utils: Any = bpy.utils  # the stubs say that this returns nothing
     _commands.append(utils.register_cli_command("rigidkit", _run_command))
+    if not bpy.app.binary_path:  # the bpy module crashes if Python ends with classes registered
+        atexit.register(unregister)
 
 
 def unregister() -> None:
+    atexit.unregister(unregister)
     if _commands:
         bpy.utils.unregister_cli_command(_commands.pop())
         for cls in reversed(_CLASSES):

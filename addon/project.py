@@ -15,10 +15,19 @@ from ..exporter.source import Source
 from .units import metres_per_unit
 
 # The settings that a scene may overrule, in the panel's order, with their units in rigidkit.toml.
-UNITS = {
+WORLD_UNITS = {
+    "tick_rate": "Hz",
+    "sleep": "",
+    "sleep_speed": "m/s",
+    "sleep_time": "s",
+    "penetration_tolerance": "m",
+    "penetration_correction": "",
+    "simulation_distance": "m",
+    "length_scale": "m",
+}
+SCENE_UNITS = {
     "auto": "",
     "keep_addon_properties": "",
-    "tick_rate": "Hz",
     "small": "m",
     "large": "m",
     "fast": "m/s",
@@ -26,6 +35,7 @@ UNITS = {
     "max_parts": "",
     "max_hull_vertices": "",
 }
+UNITS = SCENE_UNITS | WORLD_UNITS
 
 
 def project_settings() -> Settings:
@@ -36,7 +46,8 @@ def project_settings() -> Settings:
 def inherited(name: str) -> Any:
     """One of them, by the name that it has in the scene's settings."""
     settings = project_settings()
-    return getattr(settings if hasattr(settings, name) else settings.metrics, name)
+    owners = (settings, settings.metrics, settings.world)
+    return getattr(next(owner for owner in owners if hasattr(owner, name)), name)
 
 
 def toggle_override(scene: Any, name: str) -> None:

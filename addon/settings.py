@@ -1,4 +1,4 @@
-"""The `rigidkit` property groups on objects, collections and scenes.
+"""The `rigidkit` property groups on objects, materials, collections and scenes.
 
 Users' files store these names and the enum items' numbers, so neither may ever change. Lengths
 and speeds are in Blender's units, like Blender's own: the reader applies the unit scale.
@@ -21,7 +21,10 @@ from bpy.props import (
     StringProperty,
 )
 
-from ..exporter.settings import Metrics, Settings
+from ..engine import WorldSettings
+from ..exporter.settings import Metrics
+from .fields import amount, field, length, share
+from .joint_settings import RigidKitJointSettings
 
 GROUP = "rigidkit"
 
@@ -49,22 +52,17 @@ _FORMATS = (
     ("JSON", "JSON", "NAME.rk.json: text that any language can read", 1),
     ("BINARY", "Binary", "NAME.rkb: arrays that a game can map without parsing", 2),
 )
+_COMBINES = (
+    ("MULTIPLY", "Multiply", "The product of the two surfaces' values, as in Blender", 0),
+    ("AVERAGE", "Average", "Their mean. Wins over Multiply", 1),
+    ("MINIMUM", "Minimum", "The lesser, so that ice is slippery for all. Wins over Average", 2),
+    ("MAXIMUM", "Maximum", "The greater, so that rubber bounces on anything. Always wins", 3),
+)
 _BITS = 32
 
 
-def _field(kind: Any, name: str, description: str, **more: Any) -> Any:
-    """A property that takes no keyframes, and that a library override may change."""
-    more.setdefault("options", set())
-    more.setdefault("override", {"LIBRARY_OVERRIDABLE"})
-    return kind(name=name, description=description, **more)
-
-
-def _length(name: str, description: str, default: float) -> Any:
-    return _field(FloatProperty, name, description, default=default, min=1e-4, unit="LENGTH")
-
-
 def _layers(name: str, description: str, default: list[bool]) -> Any:
-    return _field(
+    return field(
         BoolVectorProperty, name, description, size=_BITS, subtype="LAYER", default=default
     )
 
@@ -74,30 +72,31 @@ class RigidKitTimer(bpy.types.PropertyGroup):
 
 
 class RigidKitObjectSettings(bpy.types.PropertyGroup):
-    role: _field(
+    role: field(
         EnumProperty,
         "Role",
         "What the object is in the game, which decides its motion and its kind of collider",
         items=(("AUTO", "From Collection", "The role of its collection, if any", 0), *_ROLES),
     )
-    body_type: _field(EnumProperty, "Type", "Whether a moving body may tumble", items=_BODY_TYPES)
-    actor: _field(
+    body_type: field(EnumProperty, "Type", "Whether a moving body may tumble", items=_BODY_TYPES)
+    actor: field(
         BoolProperty, "Actor", "Flag the body for the game's sensors. It does not affect physics"
     )
-    ghost: _field(BoolProperty, "Ghost", "Report overlaps, and let other bodies pass through")
-    never_sleeps: _field(BoolProperty, "Never Sleeps", "Keep simulating the body when it rests")
-    use_bounds: _field(
+    ghost: field(BoolProperty, "Ghost", "Report overlaps, and let other bodies pass through")
+    never_sleeps: field(BoolProperty, "Never Sleeps", "Keep simulating the body when it rests")
+    loop: field(BoolProperty, "Loop", "Repeat the Animated motion, as the timeline does")
+    use_bounds: field(
         BoolProperty,
         "Bounds",
         "Collide with the chosen or fitted shape. When off, a moving body is a sphere of the "
         "given radius, and a static one is its mesh",
         default=True,
     )
-    radius: _length(
+    radius: length(
         "Radius", "The sphere about the origin when Bounds is off. Scale does not affect it", 1.0
     )
-    use_density: _field(BoolProperty, "Use Density", "Work out the mass from the collider's volume")
-    density: _field(
+    use_density: field(BoolProperty, "Use Density", "Work out the mass from the collider's volume")
+    density: field(
         FloatProperty,
         "Density",
         "Kilograms per cubic metre: wood is about 500, water 1000 and steel 7800",
@@ -107,46 +106,76 @@ class RigidKitObjectSettings(bpy.types.PropertyGroup):
         step=1000,
         precision=1,
     )
-    velocity: _field(
+    velocity: field(
         FloatVectorProperty,
         "Velocity",
         "Velocity at the start, along the world's axes",
         subtype="VELOCITY",
         unit="VELOCITY",
     )
-    angular_velocity: _field(
+    angular_velocity: field(
         FloatVectorProperty,
         "Spin",
         "Angle turned per second at the start, about the world's axes",
         subtype="EULER",
         unit="ROTATION",
     )
-    center_of_mass_mode: _field(
+    center_of_mass_mode: field(
         EnumProperty, "Centre of Mass", "The point that the body balances on", items=_CENTERS
     )
-    center_of_mass: _field(
+    center_of_mass: field(
         FloatVectorProperty,
         "Centre",
         "The centre of mass, in the object's own coordinates",
         subtype="TRANSLATION",
     )
-    use_group: _field(BoolProperty, "Group", "Set the groups apart from Blender's collision layers")
+    use_group: field(BoolProperty, "Group", "Set the groups apart from Blender's collision layers")
     group: _layers("Group", "The groups that the body is in", [True] + [False] * (_BITS - 1))
-    use_mask: _field(BoolProperty, "Mask", "Set the mask apart from Blender's collision layers")
+    use_mask: field(BoolProperty, "Mask", "Set the mask apart from Blender's collision layers")
     mask: _layers("Mask", "The groups that the body collides with", [True] * _BITS)
-    use_ray_mask: _field(BoolProperty, "Ray Mask", "Let only some rays hit the body")
+    use_ray_mask: field(BoolProperty, "Ray Mask", "Let only some rays hit the body")
     ray_mask: _layers("Ray Mask", "The kinds of ray that hit the body", [True] * _BITS)
-    timers: _field(
+    timers: field(
         CollectionProperty,
         "Timers",
         "The float custom properties that count up as the simulation runs",
         type=RigidKitTimer,
         override={"LIBRARY_OVERRIDABLE", "USE_INSERTION"},
     )
+    joint: field(
+        PointerProperty, "Joint", "Additions to the constraint", type=RigidKitJointSettings
+    )
+
+
+class RigidKitMaterialSettings(bpy.types.PropertyGroup):
+    collides: field(
+        BoolProperty, "Collides", "Let faces with this material shape colliders", default=True
+    )
+    use_friction: field(BoolProperty, "Use Friction", "Overrule the rigid body's friction")
+    friction: amount("Friction", "Resistance while sliding", 0.5, soft_max=2.0)
+    use_static_friction: field(
+        BoolProperty, "Use Static Friction", "Grip differently at rest than while sliding"
+    )
+    static_friction: amount("Static Friction", "Resistance at rest", 0.6, soft_max=2.0)
+    rolling_friction: amount(
+        "Rolling Friction",
+        "The force against rolling, as a share of the load: 0.01 on a road, 0.3 in sand",
+        0.0,
+        soft_max=1.0,
+        precision=3,
+    )
+    friction_combine: field(
+        EnumProperty, "Friction Combine", "How two surfaces' frictions combine", items=_COMBINES
+    )
+    use_restitution: field(BoolProperty, "Use Bounce", "Overrule the rigid body's bounciness")
+    restitution: share("Bounce", "The share of the speed that a bounce gives back", 0.5)
+    restitution_combine: field(
+        EnumProperty, "Bounce Combine", "How two surfaces' bounces combine", items=_COMBINES
+    )
 
 
 class RigidKitCollectionSettings(bpy.types.PropertyGroup):
-    role: _field(
+    role: field(
         EnumProperty,
         "Role",
         "The role of the objects in this collection and in those inside it",
@@ -161,9 +190,9 @@ _RELATIVE = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else s
 class RigidKitSceneSettings(bpy.types.PropertyGroup):
     """A value counts only once it is assigned; `property_unset` lets rigidkit.toml through."""
 
-    small: _length("Small", "Objects up to this long get one simple shape", Metrics.small)
-    large: _length("Large", "Static objects from this long may get a triangle mesh", Metrics.large)
-    fast: _field(
+    small: length("Small", "Objects up to this long get one simple shape", Metrics.small)
+    large: length("Large", "Static objects from this long may get a triangle mesh", Metrics.large)
+    fast: field(
         FloatProperty,
         "Fast",
         "Bodies from this speed get continuous collision",
@@ -171,44 +200,75 @@ class RigidKitSceneSettings(bpy.types.PropertyGroup):
         min=1e-4,
         unit="VELOCITY",
     )
-    tolerance: _length("Tolerance", "How far a collider may stray from its mesh", 0.02)
-    max_parts: _field(
+    tolerance: length("Tolerance", "How far a collider may stray from its mesh", 0.02)
+    max_parts: field(
         IntProperty, "Max Parts", "The most shapes in a compound", default=Metrics.max_parts, min=1
     )
-    max_hull_vertices: _field(
+    max_hull_vertices: field(
         IntProperty,
         "Hull Vertices",
         "The most vertices in a convex hull",
         default=Metrics.max_hull_vertices,
         min=4,
     )
-    auto: _field(
+    auto: field(
         BoolProperty,
         "Auto",
         "Let RigidKit choose every shape, and make every other visible mesh static level geometry",
     )
-    keep_addon_properties: _field(
+    keep_addon_properties: field(
         BoolProperty, "Add-on Properties", "Also export the custom properties that add-ons left"
     )
-    tick_rate: _field(
+    tick_rate: field(
         FloatProperty,
         "Tick Rate",
         "Simulation steps per second",
-        default=Settings.tick_rate,
+        default=WorldSettings.tick_rate,
         min=1.0,
         max=10000.0,
         soft_max=480.0,
         step=100,
         precision=0,
     )
-    export_folder: _field(
+    sleep: field(BoolProperty, "Sleep", "Stop simulating bodies that rest", default=True)
+    sleep_speed: field(
+        FloatProperty,
+        "Sleep Speed",
+        "A body counts as still while no point of it is faster",
+        default=WorldSettings.sleep_speed,
+        min=0.0,
+        unit="VELOCITY",
+    )
+    sleep_time: amount(
+        "Sleep Time",
+        "How long touching bodies must be still before they sleep",
+        WorldSettings.sleep_time,
+        unit="TIME_ABSOLUTE",
+    )
+    penetration_tolerance: length(
+        "Overlap Allowed", "How far bodies may overlap before they are pushed apart", 0.001, 1e-6
+    )
+    penetration_correction: share(
+        "Overlap Push",
+        "The share of an overlap that each tick pushes out",
+        WorldSettings.penetration_correction,
+    )
+    simulation_distance: length(
+        "Sim Distance", "Bodies farther than this from the game's viewer wait", 100.0
+    )
+    length_scale: length(
+        "Length Scale",
+        "The size of a typical thing, for worlds far from human size",
+        WorldSettings.length_scale,
+    )
+    export_folder: field(
         StringProperty,
         "Folder",
         "Where Export writes. Empty, or a leading //, stands for the folder of the .blend",
         subtype="DIR_PATH",
         options=_RELATIVE,
     )
-    export_formats: _field(
+    export_formats: field(
         EnumProperty,
         "Formats",
         "The files that Export writes",
@@ -220,6 +280,7 @@ class RigidKitSceneSettings(bpy.types.PropertyGroup):
 
 _OWNERS = (
     (bpy.types.Object, RigidKitObjectSettings),
+    (bpy.types.Material, RigidKitMaterialSettings),
     (bpy.types.Collection, RigidKitCollectionSettings),
     (bpy.types.Scene, RigidKitSceneSettings),
 )
@@ -234,9 +295,10 @@ def register() -> None:
     if is_registered():
         return
     bpy.utils.register_class(RigidKitTimer)
+    bpy.utils.register_class(RigidKitJointSettings)
     for owner, group in _OWNERS:
         bpy.utils.register_class(group)
-        setattr(owner, GROUP, _field(PointerProperty, "RigidKit", "Game physics", type=group))
+        setattr(owner, GROUP, field(PointerProperty, "RigidKit", "Game physics", type=group))
 
 
 def unregister() -> None:
@@ -245,4 +307,5 @@ def unregister() -> None:
     for owner, group in reversed(_OWNERS):
         delattr(owner, GROUP)
         bpy.utils.unregister_class(group)
+    bpy.utils.unregister_class(RigidKitJointSettings)
     bpy.utils.unregister_class(RigidKitTimer)

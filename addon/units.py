@@ -27,6 +27,10 @@ def scaled_vector(values: Iterable[float], factor: float = 1.0) -> Vector:
     return x, y, z
 
 
+def frame_rate(scene: Scene) -> float:
+    return scene.render.fps / decimal(scene.render.fps_base)
+
+
 def metres_per_unit(scene: Scene) -> float:
     """Blender ignores Unit Scale while the unit system is None."""
     units = scene.unit_settings

@@ -29,7 +29,7 @@ class _Rule:
 
 def _number(unit: str, least: float, most: float) -> _Rule:
     return _Rule(
-        f"a number of {unit} from {least:g} to {most:g}",
+        f"a number{unit and ' of '}{unit} from {least:g} to {most:g}",
         lambda value: type(value) in (int, float) and least <= value <= most,
         float,
     )
@@ -55,7 +55,7 @@ _NAMES = _Rule(
     _listed,
 )
 
-# [metrics] and [roles] are fields of a Layer; the keys of the other tables are so themselves.
+# The keys of [export] are fields of a Layer; the other tables are so as a whole.
 TABLES: Mapping[str, Mapping[str, _Rule]] = {
     "metrics": {
         "small": _LENGTH,
@@ -66,7 +66,16 @@ TABLES: Mapping[str, Mapping[str, _Rule]] = {
         "max_hull_vertices": _count(4, 100_000),  # a tetrahedron is the least with a volume
     },
     "roles": dict.fromkeys(get_args(Role), _NAMES),
-    "world": {"tick_rate": _number("ticks a second", 1, 10_000)},
+    "world": {
+        "tick_rate": _number("ticks a second", 1, 10_000),
+        "sleep": _SWITCH,
+        "sleep_speed": _number("metres a second", 0, 1e6),
+        "sleep_time": _number("seconds", 0, 1e6),
+        "penetration_tolerance": _LENGTH,
+        "penetration_correction": _number("", 0, 1),
+        "simulation_distance": _LENGTH,
+        "length_scale": _LENGTH,
+    },
     "export": {"auto": _SWITCH, "keep_addon_properties": _SWITCH},
 }
 
@@ -129,9 +138,8 @@ def _layer(document: dict[str, Any]) -> Layer:
             )
         for key, value in _known(entries, TABLES[name], f"[{name}]"):
             tables[name][key] = _checked(f"{key} in [{name}]", value, TABLES[name][key])
-    metrics, roles = tables.pop("metrics"), tables.pop("roles")
-    plain = {key: value for table in tables.values() for key, value in table.items()}
-    return Layer(metrics, {role: roles[role] for role in get_args(Role) if role in roles}, **plain)
+    roles = {role: tables["roles"][role] for role in get_args(Role) if role in tables["roles"]}
+    return Layer(tables["metrics"], roles, world=tables["world"], **tables["export"])
 
 
 def _known(

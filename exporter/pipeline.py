@@ -31,7 +31,11 @@ def settings_for(source: Source, overrides: Layer = _NO_OVERRIDES) -> Settings:
     """The defaults, under `rigidkit.toml`, under the scene's settings, under `overrides`."""
     file = config.find(Path(source.path)) if source.path else None
     project = config.read(file) if file else Layer()
-    settings = Settings().under(project).under(source.settings).under(overrides)
+    try:
+        settings = Settings().under(project).under(source.settings).under(overrides)
+    except ValueError as error:
+        message, remedy = f"The world's {error}.", "Correct it in RigidKit's Scene panel."
+        raise RigidKitError("setting-invalid", message, remedy, path=source.path) from None
     small, large = settings.metrics.small, settings.metrics.large
     if small > large:
         in_scene = {"small", "large"} & source.settings.metrics.keys()

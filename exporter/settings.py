@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from ..engine import WorldSettings
+
 Role = Literal["terrain", "prop", "actor", "collectible", "projectile", "trigger", "water"]
 
 
@@ -35,7 +37,7 @@ class Layer:
     roles: Mapping[Role, tuple[str, ...]] = field(default_factory=dict)  # collection patterns
     auto: bool | None = None
     keep_addon_properties: bool | None = None
-    tick_rate: float | None = None
+    world: Mapping[str, Any] = field(default_factory=dict)  # by those of WorldSettings' fields
 
 
 @dataclass(frozen=True)
@@ -46,11 +48,12 @@ class Settings:
     roles: Mapping[Role, tuple[str, ...]] = field(default_factory=dict)  # beside the usual names
     auto: bool = False  # the factory chooses every shape, and untagged meshes are level geometry
     keep_addon_properties: bool = False
-    tick_rate: float = 60.0
+    world: WorldSettings = field(default_factory=WorldSettings)  # but gravity is the .blend's
 
     def under(self, layer: Layer) -> Settings:
         """These settings, overruled by whatever `layer` says."""
-        plain = ("auto", "keep_addon_properties", "tick_rate")
+        plain = ("auto", "keep_addon_properties")
         stated = {name: getattr(layer, name) for name in plain if getattr(layer, name) is not None}
-        metrics = replace(self.metrics, **layer.metrics)
-        return replace(self, metrics=metrics, roles={**self.roles, **layer.roles}, **stated)
+        metrics, world = replace(self.metrics, **layer.metrics), replace(self.world, **layer.world)
+        roles = {**self.roles, **layer.roles}
+        return replace(self, metrics=metrics, roles=roles, world=world, **stated)

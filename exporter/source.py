@@ -11,7 +11,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from ..engine.definitions import Combine
 from ..engine.values import ORIGIN, Flags, Vector
+from .constraints import Constraint, Track
 from .findings import Finding
 from .properties import Properties
 from .settings import Layer, Role
@@ -33,6 +35,28 @@ class SourceMesh:
     uvs: NDArray[np.float32] | None = None  # (T, 3, 2)
     colors: NDArray[np.float32] | None = None  # (T, 3, 4), linear
     slots: NDArray[np.int32] | None = None  # (T,): each triangle's index into `materials`
+
+
+@dataclass(frozen=True)
+class SourceSurface:
+    """RigidKit's settings on a material, named as `Material`'s. None leaves it to the body."""
+
+    friction: float | None = None
+    restitution: float | None = None
+    static_friction: float | None = None
+    rolling_friction: float | None = None
+    friction_combine: Combine | None = None
+    restitution_combine: Combine | None = None
+    collides: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Animation:
+    """An object at each of the scene's F frames, as Blender poses it with no simulation."""
+
+    matrices: NDArray[np.float64]  # (F, 4, 4), each like its `matrix`
+    animated: NDArray[np.bool_]  # (F,): the rigid body's flags of these names
+    enabled: NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -73,6 +97,7 @@ class GameSettings:
     group: int | None = None  # None: Blender's collision layers
     mask: int | None = None
     ray_mask: int | None = None  # None: every ray
+    loop: bool = False  # its keyframed motion starts again after the last frame
 
 
 @dataclass(frozen=True)
@@ -95,15 +120,20 @@ class SourceObject:
     mesh: SourceMesh | None = None  # as it is seen, with no `physics` Decimate
     collision_mesh: SourceMesh | None = None  # where the mesh source or that Decimate gives another
     decimated: bool = False  # a `physics` Decimate shaped `collision_mesh`
+    undecimated_mesh: SourceMesh | None = None  # what that started from, where it is not `mesh`
     materials: tuple[VisualMaterial | None, ...] = ()
+    surfaces: tuple[SourceSurface, ...] = ()  # beside `materials`, if any of those has settings
 
     visible: bool = True  # in the viewport
     renderable: bool = True
     deforming: Literal["cloth", "soft body", "skin"] | None = None
     keyframed: bool = False  # its transform is animated, by itself or through a parent
+    animation: Animation | None = None  # for a body that is Animated, or has its flags keyed
+    track: Track | None = None  # for a curve that a joint follows
     empty_display: tuple[str, float] | None = None  # an empty's display type and size
 
     rigid_body: RigidBody | None = None
+    constraint: Constraint | None = None
     lock_location: Flags = (False, False, False)
     lock_rotation: Flags = (False, False, False)
     game: GameSettings = field(default_factory=GameSettings)
@@ -117,6 +147,8 @@ class Source:
 
     objects: tuple[SourceObject, ...] = ()  # in the order of their names
     gravity: Vector = (0.0, 0.0, -9.81)
+    frame_rate: float = 24.0  # frames a second
+    force_unit: float = 1.0  # N for one of Blender's units of force: as its gravity was scaled
     settings: Layer = field(default_factory=Layer)  # those stored in the scene
     findings: tuple[Finding, ...] = ()  # what came up while reading
     path: str = ""  # of the .blend; empty if it was never saved

@@ -35,7 +35,7 @@ class RIGIDKIT_PT_object(SidePanel):
         role, giver = _role(context)
         if role and giver:
             paragraph(layout, context, f"{role.capitalize()}, by its collection {giver}.", dim=True)
-        elif not role and not obj.rigid_body:
+        elif not (role or obj.rigid_body or obj.rigid_body_constraint):
             paragraph(layout, context, "A role or a rigid body gives it physics.", dim=True)
         if obj.rigid_body:
             _draw_rigid_body(layout, obj)
@@ -118,6 +118,8 @@ def _draw_rigid_body(layout: Any, obj: Any) -> None:
     if body.type == "ACTIVE":
         column.prop(body, "enabled", text="Dynamic")
     column.prop(body, "kinematic", text="Animated")
+    if body.kinematic:
+        column.prop(obj.rigidkit, "loop")
     if obj.rigidkit.use_bounds:
         layout.prop(body, "collision_shape", text="Shape")
     column = layout.column(align=True)

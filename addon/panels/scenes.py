@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ...exporter.assembly.roles import collection_role
-from ..project import UNITS, inherited, project_settings
+from ..project import SCENE_UNITS, UNITS, WORLD_UNITS, inherited, project_settings
 from ..read.physics import read_collection
 from ..read.text import name_of
 from .base import SidePanel, paragraph
@@ -39,8 +39,17 @@ class RIGIDKIT_PT_scene(SidePanel):
         paragraph(
             layout, context, "Tick a setting to overrule rigidkit.toml or the default.", dim=True
         )
-        for name in UNITS:
+        for name in SCENE_UNITS:
             _draw_setting(layout, settings, name)
+
+
+class RIGIDKIT_PT_world(SidePanel):
+    bl_label = "World"
+    bl_parent_id = "RIGIDKIT_PT_scene"
+
+    def draw(self, context: Any) -> None:
+        for name in WORLD_UNITS:
+            _draw_setting(self.layout, context.scene.rigidkit, name)
 
 
 def _draw_setting(layout: Any, settings: Any, name: str) -> None:
@@ -52,17 +61,19 @@ def _draw_setting(layout: Any, settings: Any, name: str) -> None:
     if not stated:
         value = split.row()
         value.active = False
-        value.label(text=_shown(inherited(name), UNITS[name]))
+        value.label(text=_shown(inherited(name), name))
     elif isinstance(getattr(settings, name), bool):
-        split.prop(settings, name, text=_shown(getattr(settings, name), ""), toggle=True)
+        split.prop(settings, name, text=_shown(getattr(settings, name), name), toggle=True)
     else:
         split.prop(settings, name, text="")
 
 
-def _shown(value: float | None, unit: str) -> str:
+def _shown(value: float | None, name: str) -> str:
     if isinstance(value, bool):
         return "On" if value else "Off"
-    return "By size" if value is None else f"{value:g} {unit}"
+    if value is None:
+        return "No limit" if name == "simulation_distance" else "By size"
+    return f"{value:g} {UNITS[name]}"
 
 
-CLASSES = (RIGIDKIT_PT_collection, RIGIDKIT_PT_scene)
+CLASSES = (RIGIDKIT_PT_collection, RIGIDKIT_PT_scene, RIGIDKIT_PT_world)

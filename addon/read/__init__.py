@@ -6,11 +6,12 @@ import bpy
 
 from ...exporter.findings import Finding
 from ...exporter.source import Source
+from ..units import frame_rate
 from .evaluate import evaluate
 from .instances import place
 from .layout import Layout, object_names
 from .omissions import scene_findings
-from .physics import read_gravity, read_layer
+from .physics import force_unit, read_gravity, read_layer
 from .text import name_of
 
 __all__ = ["read"]
@@ -28,6 +29,8 @@ def read(scene: bpy.types.Scene) -> Source:
     return Source(
         objects=tuple(objects),
         gravity=read_gravity(scene),
+        frame_rate=frame_rate(scene),
+        force_unit=force_unit(scene),
         settings=read_layer(scene),
         findings=tuple(dict.fromkeys(findings)),
         path=bpy.data.filepath,

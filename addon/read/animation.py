@@ -8,6 +8,7 @@ from typing import Any
 from .text import name_of
 
 _TRANSFORM = ("location", "rotation_", "scale", "delta_", "constraints[")
+HANDOVER_PATHS = frozenset({"rigid_body.kinematic", "rigid_body.enabled"})
 
 
 def animated_paths(block: Any) -> set[str]:

@@ -1,4 +1,4 @@
-"""The two passes over the stage: one for the objects, and one for their stand-ins."""
+"""The passes over the stage: for the objects, for those that are Animated, and for stand-ins."""
 
 from __future__ import annotations
 
@@ -11,11 +11,13 @@ import bpy
 from ...exporter.findings import Finding
 from ...exporter.source import SourceObject
 from . import modifiers
+from .constraints import path_of, read_track
 from .layout import Layout
 from .libraries import check_libraries
 from .objects import ObjectReader
 from .omissions import object_findings
-from .scatter import Scattered, read_scattered
+from .playback import Scatter, is_animated, record
+from .scatter import read_scattered
 from .stage import staged
 from .stand_ins import StandIns
 
@@ -23,7 +25,7 @@ from .stand_ins import StandIns
 @dataclass(frozen=True)
 class Evaluation:
     objects: dict[Any, SourceObject]  # by Blender object, in Blender's units
-    scattered: dict[Any, list[Scattered]]  # by instancer
+    scattered: Scatter
 
 
 def evaluate(layout: Layout, names: Mapping[Any, str], findings: list[Finding]) -> Evaluation:
@@ -31,28 +33,39 @@ def evaluate(layout: Layout, names: Mapping[Any, str], findings: list[Finding]) 
     # Evaluating a simulation would use its cache, so such an object is only posed.
     simulated = {obj for obj in bpy.data.objects if modifiers.is_simulated(obj)}
     objects: dict[Any, SourceObject] = {}
-    visuals, colliders = {}, {}  # stand-ins, by object
+    visuals, colliders, wholes = {}, {}, {}  # stand-ins, by object
+    animated = []
     with StandIns() as stand_ins:
         collections, loose = layout.roots()
         loose += [stand_ins.follower_of(obj) for obj in layout.objects() if obj in simulated]
         with staged(scene, collections, loose, hidden=simulated) as depsgraph:
             findings.extend(check_libraries(layout, depsgraph))
-            scattered = read_scattered(depsgraph, reader, simulated)
+            scattered: Scatter = read_scattered(depsgraph, reader, simulated)
             sources = [item.source for items in scattered.values() for item in items if item.source]
             for obj in dict.fromkeys([*layout.objects(), *sources]):
                 evaluated = obj.evaluated_get(depsgraph)
                 visual, collider = modifiers.variants(evaluated)
                 objects[obj] = reader.read(evaluated, with_mesh=visual is None)
                 findings.extend(object_findings(evaluated, names[obj]))
+                if is_animated(evaluated):
+                    animated.append(obj)
                 if visual is not None:
                     visuals[obj] = stand_ins.like(evaluated, visual)
                 if collider is not None:
                     colliders[obj] = stand_ins.like(evaluated, collider)
+                    if (whole := modifiers.undecimated(evaluated)) is not None:
+                        wholes[obj] = stand_ins.like(evaluated, whole)
+        for curve in {path_of(obj) for obj in objects} & objects.keys():
+            objects[curve] = replace(objects[curve], track=read_track(curve, stand_ins))
+        if animated:
+            recorded, scattered = record(layout, animated, scattered, stand_ins, simulated)
+            for obj, animation in recorded.items():
+                objects[obj] = replace(objects[obj], animation=animation)
         if not visuals and not colliders:
             return Evaluation(objects, scattered)
 
         reader.meshes.forget_addresses()
-        cast = [*visuals.values(), *colliders.values()]
+        cast = [*visuals.values(), *colliders.values(), *wholes.values()]
         with staged(scene, [], cast, hidden=simulated) as depsgraph:
             for obj, stand_in in visuals.items():
                 mesh = reader.meshes.of_object(stand_in.evaluated_get(depsgraph))
@@ -61,4 +74,7 @@ def evaluate(layout: Layout, names: Mapping[Any, str], findings: list[Finding]) 
                 mesh = reader.meshes.of_object(stand_in.evaluated_get(depsgraph))
                 decimated = any(map(modifiers.is_physics_decimate, obj.modifiers))
                 objects[obj] = replace(objects[obj], collision_mesh=mesh, decimated=decimated)
+            for obj, stand_in in wholes.items():
+                mesh = reader.meshes.of_object(stand_in.evaluated_get(depsgraph))
+                objects[obj] = replace(objects[obj], undecimated_mesh=mesh)
     return Evaluation(objects, scattered)

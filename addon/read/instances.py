@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -26,13 +26,16 @@ def place(layout: Layout, evaluation: Evaluation, findings: list[Finding]) -> li
     members = dict(layout.members)
     for obj in _only_in_world(layout, evaluation):
         members[obj] = Membership(visible=False, renderable=False)
+        if not obj.rigid_body:
+            continue
         message = "Only the rigid body world holds this object. It collides, but has no visual."
         remedy = "Link it to the scene to see it, or delete it in the Outliner's Blender File view."
         name = evaluation.objects[obj].name
         findings.append(Finding("only-in-world", "note", name, message, remedy))
     unit = metres_per_unit(layout.scene)
     placer = _Placer(layout, evaluation, members, findings)
-    placer.place_members(members, np.diag([unit, unit, unit, 1.0]), None, ())
+    to_metres = np.diag([unit, unit, unit, 1.0])
+    placer.place_members(members, _Frame(to_metres, to_metres), None, ())
     return sorted(placer.placed, key=lambda item: item.name)
 
 
@@ -40,13 +43,27 @@ def _only_in_world(layout: Layout, evaluation: Evaluation) -> list[Any]:
     """Adding a rigid body links its object to the world, even one that is only to be instanced."""
     scattered = (item.source for items in evaluation.scattered.values() for item in items)
     elsewhere = {*layout.members, *scattered}.union(*layout.instanced.values())
-    stray = layout.in_world - elsewhere
-    return [obj for obj in evaluation.objects if obj in stray and obj.rigid_body]
+    bodies = {obj for obj in layout.in_world if obj.rigid_body}
+    joints = {obj for obj in layout.constrained if obj.rigid_body_constraint}
+    stray = (bodies | joints) - elsewhere
+    return [obj for obj in evaluation.objects if obj in stray]
+
+
+@dataclass(frozen=True, eq=False)
+class _Frame:
+    """Takes an object's own place in Blender to the world."""
+
+    start: Array  # (4, 4)
+    moving: Array  # (F, 4, 4): at each of the scene's frames; or `start` again
+
+    def place(self, item: SourceObject, matrix: Array, matrices: Array | None) -> SourceObject:
+        animation = None
+        if item.animation is not None and matrices is not None:
+            animation = replace(item.animation, matrices=np.matmul(self.moving, matrices))
+        return replace(item, matrix=np.matmul(self.start, matrix), animation=animation)
 
 
 class _Placer:
-    """A `frame` is a (4, 4) matrix that takes an object's own place in Blender to the world."""
-
     def __init__(
         self, layout: Layout, evaluation: Evaluation, members: Members, findings: list[Finding]
     ) -> None:
@@ -58,18 +75,16 @@ class _Placer:
         self._names = UniqueNames(self._objects[obj].name for obj in members)
 
     def place_members(
-        self, members: Members, frame: Array, host: SourceObject | None, around: tuple[Any, ...]
+        self, members: Members, frame: _Frame, host: SourceObject | None, around: tuple[Any, ...]
     ) -> None:
         """Place a scene's objects or, inside the collections `around`, those of `host`."""
         own = sorted(self._objects[obj].name for obj in members)
         names = {name: self._names.take(f"{host.name}/{name}") if host else name for name in own}
         for obj, membership in members.items():
             source = self._objects[obj]
-            item = replace(
-                _within(source, membership),
-                matrix=frame @ source.matrix,
-                parent=names.get(source.parent or ""),
-            )
+            item = replace(_within(source, membership), parent=names.get(source.parent or ""))
+            matrices = source.animation.matrices if source.animation else None
+            item = frame.place(item, source.matrix, matrices)
             if host:
                 item = _instance(item, names[source.name], host)
             self._place_collection(obj, item, around)
@@ -93,24 +108,31 @@ class _Placer:
         offset = np.eye(4)
         offset[:3, 3] = -collection.instance_offset
         members = self._layout.instanced[collection]
-        self.place_members(members, host.matrix @ offset, host, (*around, collection))
+        moving = host.animation.matrices if host.animation else host.matrix
+        frame = _Frame(host.matrix @ offset, moving @ offset)
+        self.place_members(members, frame, host, (*around, collection))
 
-    def _place_scattered(self, items: list[Scattered], frame: Array, top: SourceObject) -> None:
+    def _place_scattered(self, items: list[Scattered], frame: _Frame, top: SourceObject) -> None:
         hosts: dict[Path, SourceObject] = {(): top}
         names: dict[Path, dict[str, str]] = {}  # of the objects that share a host
         taken = []
         for item in items:
-            matrix: Array = frame @ item.matrix
             if item.source is None:  # its last number counts geometry components, not instances
                 host = self._host(item.path[:-2], hosts)
-                bare = SourceObject("", matrix, mesh=item.mesh, materials=item.materials)
+                bare = SourceObject(
+                    "",
+                    np.matmul(frame.start, item.matrix),
+                    mesh=item.mesh,
+                    materials=item.materials,
+                    surfaces=item.surfaces,
+                )
                 self.placed.append(_instance(bare, self._names.take(f"{host.name}/Instance"), host))
                 continue
             host, source = self._host(item.path[:-1], hosts), self._scattered_source(item.source)
             name = self._names.take(f"{host.name}/{source.name}")
             siblings = names.setdefault(item.path[:-1], {})
             siblings[source.name] = name
-            source = replace(source, matrix=matrix)
+            source = frame.place(source, item.matrix, item.matrices)
             hosts[item.path] = _instance(replace(source, parent=None), name, host)
             taken.append((source, name, host, siblings))
         # Only now are all names known: a child may come before its parent.

@@ -40,6 +40,8 @@ class Layout:
         world = scene.rigidbody_world
         self._world = world.collection if world else None
         self.in_world = set(self._world.all_objects) if self._world else set()
+        self._constraints = world.constraints if world else None
+        self.constrained = set(self._constraints.all_objects) if self._constraints else set()
         self.instanced: dict[Any, Members] = {}  # by collection
         pending = list(self.members)
         while pending:
@@ -50,13 +52,15 @@ class Layout:
 
     def objects(self) -> list[Any]:
         """Each object once, those that only the rigid body world holds among them."""
-        found = {*self.members, *self.in_world}.union(*self.instanced.values())
+        found = {*self.members, *self.in_world, *self.constrained}.union(*self.instanced.values())
         return [obj for obj in bpy.data.objects if obj in found]
 
     def roots(self) -> tuple[list[Any], list[Any]]:
         """The collections and the loose objects that bring all of `objects` to another scene."""
         top = self.scene.collection
-        collections = dict.fromkeys([*top.children, *self.instanced, self._world])
+        collections = dict.fromkeys(
+            [*top.children, *self.instanced, self._world, self._constraints]
+        )
         return [collection for collection in collections if collection], list(top.objects)
 
 

@@ -1,14 +1,18 @@
-"""A material's plain colour, from its shader where that has one."""
+"""A material's physics, and its plain colour: from its shader where that has one."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 import bpy
 
+from ...exporter.source import SourceSurface
 from ...exporter.visual import VisualMaterial
 from ..units import decimal
+from .physics import read_surface
 from .text import name_of
 
 
@@ -17,6 +21,12 @@ class MaterialReader:
 
     def __init__(self) -> None:
         self._known: dict[Any, VisualMaterial] = {}
+        self._surface = cache(read_surface)
+
+    def surfaces(self, materials: Iterable[Any]) -> tuple[SourceSurface, ...]:
+        """One for each of `materials`, or none if none of them has settings."""
+        found = tuple(self._surface(material and material.original) for material in materials)
+        return found if set(found) - {SourceSurface()} else ()
 
     def of_object(self, evaluated: Any) -> tuple[VisualMaterial | None, ...]:
         return tuple(self.of_material(slot.material) for slot in evaluated.material_slots)

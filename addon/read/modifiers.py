@@ -52,6 +52,16 @@ def variants(obj: Object) -> tuple[list[bool] | None, list[bool] | None]:
     return None if as_it_stands else visual, None if collider == visual else collider
 
 
+def undecimated(obj: Object) -> list[bool] | None:
+    """Which modifiers are on for the mesh that a `physics` Decimate starts from.
+
+    None where there is no such Decimate, or that mesh is the visual.
+    """
+    base = obj.rigid_body is not None and obj.rigid_body.mesh_source == "BASE"
+    decimates = [is_physics_decimate(modifier) for modifier in obj.modifiers]
+    return [False] * len(decimates) if base and any(decimates) and not all(decimates) else None
+
+
 def deformation(obj: Object) -> Literal["cloth", "soft body", "skin"] | None:
     modifiers: list[Any] = list(obj.modifiers)
     types = {modifier.type for modifier in modifiers}

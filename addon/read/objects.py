@@ -13,6 +13,7 @@ from ...exporter.source import SourceObject
 from ..units import decimal, metres_per_unit
 from . import modifiers
 from .animation import Keyframes, animated_paths
+from .constraints import read_constraint
 from .layout import Layout
 from .materials import MaterialReader
 from .meshes import MeshReader
@@ -36,6 +37,7 @@ class ObjectReader:
         """Whatever can be animated comes from the evaluated copy, which is at the start frame."""
         obj, body = evaluated.original, evaluated.rigid_body
         in_world = obj in self._layout.in_world
+        joins = obj.rigid_body_constraint is not None
         properties, addon_properties = self._properties.of_object(evaluated)
         display = (obj.empty_display_type, decimal(obj.empty_display_size))
         return SourceObject(
@@ -44,12 +46,14 @@ class ObjectReader:
             parent=self._names.get(obj.parent),
             mesh=self.meshes.of_object(evaluated) if with_mesh else None,
             materials=self.materials.of_object(evaluated),
+            surfaces=self.materials.surfaces(slot.material for slot in evaluated.material_slots),
             visible=not _is_disabled(evaluated),
             renderable=not evaluated.hide_render,
             deforming=modifiers.deformation(obj),
             keyframed=self._keyframes.moves(obj),
             empty_display=display if obj.type == "EMPTY" else None,
             rigid_body=read_rigid_body(body, self._unit, in_world) if body else None,
+            constraint=read_constraint(evaluated, self._layout, self._names) if joins else None,
             lock_location=evaluated.lock_location[:],
             lock_rotation=evaluated.lock_rotation[:],
             game=read_game_settings(obj, self._unit),

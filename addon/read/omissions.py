@@ -14,6 +14,8 @@ from ...exporter.findings import Finding
 from ...exporter.source import SourceObject
 from ..units import decimal, metres_per_unit
 from . import modifiers
+from .animation import HANDOVER_PATHS, animated_paths
+from .borrowing import borrowing_findings
 from .layout import Layout
 from .physics import read_game_settings
 from .text import is_damaged, listed, name_of
@@ -37,10 +39,8 @@ def object_findings(evaluated: Any, name: str) -> Iterator[Finding]:
     if is_damaged(name):
         message = "The object's name is not UTF-8; those bytes became U+FFFD."
         yield Finding("text-not-utf8", "warning", name, message, "Rename the object.")
-    if obj.rigid_body_constraint:
-        message = "Rigid body constraints are not exported, so the two bodies move freely."
-        remedy = "Join the bodies in the game, or make them one compound."
-        yield Finding("constraint-not-exported", "warning", name, message, remedy)
+    yield from _keyed_settings(obj, name)
+    yield from borrowing_findings(obj, name)
     if obj.field and obj.field.type != "NONE":
         message = "Force fields are neither exported nor simulated."
         remedy = "Apply the force in the game, or give the bodies a start velocity."
@@ -86,6 +86,17 @@ def _has_physics(layout: Layout) -> bool:
     roles = {collection_role(collection, {}) for collection in around}
     roles.update(read_game_settings(obj, 1).role for obj in objects)
     return bool(roles - {None, "none"}) or any(obj.rigid_body for obj in objects)
+
+
+def _keyed_settings(obj: Any, name: str) -> Iterator[Finding]:
+    if not (obj.rigid_body or obj.rigid_body_constraint):
+        return
+    paths = animated_paths(obj) - HANDOVER_PATHS
+    keyed = sorted(path.partition(".")[2] for path in paths if path.startswith("rigid_body"))
+    if keyed:
+        message = f"Its keys on {listed(keyed)} are not exported: the start frame's values hold."
+        remedy = "Change those settings from the game's code."
+        yield Finding("setting-keyframed", "warning", name, message, remedy)
 
 
 def _simulation_findings(obj: Any, name: str) -> Iterator[Finding]:

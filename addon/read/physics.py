@@ -7,13 +7,15 @@ from typing import Any
 
 from ...engine.values import ORIGIN, Vector
 from ...exporter.settings import Layer
-from ...exporter.source import GameSettings, RigidBody, SourceCollection
+from ...exporter.source import GameSettings, RigidBody, SourceCollection, SourceSurface
 from ..units import decimal, metres_per_unit, scaled, scaled_vector
 from .text import name_of
 
 _DEFAULT_GRAVITY = (0.0, 0.0, -9.81)
 _LENGTH_METRICS = ("small", "large", "fast", "tolerance")
 _COUNT_METRICS = ("max_parts", "max_hull_vertices")
+_WORLD_LENGTHS = ("sleep_speed", "penetration_tolerance", "simulation_distance", "length_scale")
+_WORLD_NUMBERS = ("tick_rate", "sleep_time", "penetration_correction")
 
 
 def read_rigid_body(body: Any, unit: float, in_world: bool) -> RigidBody:
@@ -46,11 +48,12 @@ def read_game_settings(obj: Any, unit: float) -> GameSettings:
     game = obj.rigidkit
     centers = {"ORIGIN": ORIGIN, "CUSTOM": scaled_vector(game.center_of_mass)}
     return GameSettings(
-        role=_choice(game.role),
-        body_type=_choice(game.body_type),
+        role=choice(game.role),
+        body_type=choice(game.body_type),
         actor=game.actor,
         ghost=game.ghost,
         never_sleeps=game.never_sleeps,
+        loop=game.loop,
         bounds=game.use_bounds,
         radius=scaled(game.radius, unit),
         density=decimal(game.density) if game.use_density else None,
@@ -63,6 +66,28 @@ def read_game_settings(obj: Any, unit: float) -> GameSettings:
     )
 
 
+def read_surface(material: Any) -> SourceSurface:
+    if material is None or not material.is_property_set("rigidkit"):
+        return SourceSurface()
+    given = material.rigidkit
+
+    def stated(name: str) -> float | None:
+        return decimal(getattr(given, name)) if getattr(given, f"use_{name}") else None
+
+    def mode(identifier: str) -> Any:
+        return None if identifier == "MULTIPLY" else choice(identifier)
+
+    return SourceSurface(
+        friction=stated("friction"),
+        restitution=stated("restitution"),
+        static_friction=stated("static_friction"),
+        rolling_friction=decimal(given.rolling_friction) or None,
+        friction_combine=mode(given.friction_combine),
+        restitution_combine=mode(given.restitution_combine),
+        collides=given.collides,
+    )
+
+
 def read_timers(obj: Any) -> frozenset[str]:
     if not obj.is_property_set("rigidkit") or not obj.rigidkit.is_property_set("timers"):
         return frozenset()
@@ -72,7 +97,7 @@ def read_timers(obj: Any) -> frozenset[str]:
 def read_collection(collection: Any) -> SourceCollection:
     stated = collection.is_property_set("rigidkit")
     return SourceCollection(
-        name_of(collection), _choice(collection.rigidkit.role) if stated else None
+        name_of(collection), choice(collection.rigidkit.role) if stated else None
     )
 
 
@@ -87,19 +112,29 @@ def read_layer(scene: Any) -> Layer:
 
     metrics = {name: stated(name) for name in _COUNT_METRICS if stated(name)}
     metrics |= {name: scaled(stated(name), unit) for name in _LENGTH_METRICS if stated(name)}
+    world: dict[str, Any] = {} if stated("sleep") is None else {"sleep": settings.sleep}
+    for names, factor in ((_WORLD_NUMBERS, 1.0), (_WORLD_LENGTHS, unit)):
+        world |= {name: scaled(stated(name), factor) for name in names if stated(name) is not None}
     return Layer(
         metrics=metrics,
         auto=stated("auto"),
         keep_addon_properties=stated("keep_addon_properties"),
-        tick_rate=decimal(stated("tick_rate")) if stated("tick_rate") else None,
+        world=world,
     )
 
 
+def force_unit(scene: Any) -> float:
+    """The factor on gravity, and so on each force that is to bear a weight as it does in Blender.
+
+    Gravity left at its default means the Earth's, whatever the unit scale.
+    """
+    return 1.0 if scaled_vector(scene.gravity) == _DEFAULT_GRAVITY else metres_per_unit(scene)
+
+
 def read_gravity(scene: Any) -> Vector:
-    """Gravity left at its default means the Earth's, whatever the unit scale."""
     if not scene.use_gravity:
         return ORIGIN
-    factor = 1.0 if scaled_vector(scene.gravity) == _DEFAULT_GRAVITY else metres_per_unit(scene)
+    factor = force_unit(scene)
     if scene.rigidbody_world:
         weights = scene.rigidbody_world.effector_weights
         factor *= decimal(weights.gravity) * decimal(weights.all)
@@ -110,6 +145,6 @@ def _bits(flags: Iterable[bool]) -> int:
     return sum(1 << index for index, flag in enumerate(flags) if flag)
 
 
-def _choice(identifier: str) -> Any:
+def choice(identifier: str) -> Any:
     """An enum item in the Source's spelling. One from a later RigidKit reads as ""."""
     return None if identifier in ("AUTO", "") else identifier.lower()

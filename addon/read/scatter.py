@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...engine.values import Array
-from ...exporter.source import SourceMesh
+from ...exporter.source import SourceMesh, SourceSurface
 from ...exporter.visual import VisualMaterial
 from .layout import instanced_collection
 from .meshes import CONVERTED_TYPES
@@ -27,6 +27,12 @@ class Scattered:
     source: Any = None
     mesh: SourceMesh | None = None
     materials: tuple[VisualMaterial | None, ...] = ()
+    surfaces: tuple[SourceSurface, ...] = ()
+    matrices: Array | None = None  # (F, 4, 4): `matrix` at each frame, where that is recorded
+
+
+def path_of(instance: Any) -> Path:
+    return tuple(number for number in reversed(instance.persistent_id) if number != _UNUSED)
 
 
 def read_scattered(
@@ -41,7 +47,7 @@ def read_scattered(
         instancer, evaluated = instance.parent.original, instance.object
         if instanced_collection(instancer) or instancer in simulated:
             continue
-        path = tuple(number for number in reversed(instance.persistent_id) if number != _UNUSED)
+        path = path_of(instance)
         owner, matrix = evaluated.original, matrix_array(instance.matrix_world)
         # Bare geometry is listed under the object that made it, which is further out on its path.
         around = [sources.get((instancer, path[:depth])) for depth in range(1, len(path))]
@@ -52,7 +58,8 @@ def read_scattered(
         elif evaluated.type != "MESH" or (owner.type in CONVERTED_TYPES and makers[-1] == owner):
             continue  # no surface, or the mesh of a curve, which is read with the curve
         else:
-            materials = tuple(map(reader.materials.of_material, evaluated.data.materials))
-            item = Scattered(path, matrix, None, reader.meshes.of_data(evaluated.data), materials)
+            mesh, slots = reader.meshes.of_data(evaluated.data), evaluated.data.materials
+            materials = tuple(map(reader.materials.of_material, slots))
+            item = Scattered(path, matrix, None, mesh, materials, reader.materials.surfaces(slots))
         found.setdefault(instancer, []).append(item)
     return found

@@ -1,4 +1,4 @@
-"""Evaluating objects at the start frame, away from the scene that the artist works in.
+"""Evaluating objects away from the scene that the artist works in.
 
 A stage is a temporary scene with no rigid body world, so nothing in it is simulated. Three of
 Blender's habits keep it from leaving a trace:
@@ -37,6 +37,31 @@ def staged(
     hidden: Container[Object],
 ) -> Iterator[Any]:
     """The given objects at `scene`'s start frame. Of all objects, only `hidden` are so there."""
+    with _stage(scene, collections, objects) as stage:
+        with _undisturbed(hidden):
+            stage.frame_set(scene.frame_start)
+        yield stage.view_layers[0].depsgraph
+
+
+@contextmanager
+def played(
+    scene: Scene, objects: Iterable[Object], hidden: Container[Object]
+) -> Iterator[Iterator[Any]]:
+    """As `staged`, but at each of `scene`'s frames in turn."""
+
+    def depsgraphs() -> Iterator[Any]:
+        for frame in range(scene.frame_start, scene.frame_end + 1):
+            stage.frame_set(frame)
+            yield stage.view_layers[0].depsgraph
+
+    with _stage(scene, (), objects) as stage, _undisturbed(hidden):
+        yield depsgraphs()
+
+
+@contextmanager
+def _stage(
+    scene: Scene, collections: Iterable[Collection], objects: Iterable[Object]
+) -> Iterator[Scene]:
     stage = bpy.data.scenes.new(_NAME)
     try:
         _copy_context(scene, stage)
@@ -44,14 +69,18 @@ def staged(
             stage.collection.children.link(collection)
         for obj in objects:
             stage.collection.objects.link(obj)
-        with ExitStack() as undo:
-            _mute_handlers(undo)
-            _hide(undo, bpy.data.objects, hidden)
-            _hide(undo, bpy.data.collections, ())
-            stage.frame_set(scene.frame_start)
-        yield stage.view_layers[0].depsgraph
+        yield stage
     finally:
         bpy.data.scenes.remove(stage)
+
+
+@contextmanager
+def _undisturbed(hidden: Container[Object]) -> Iterator[None]:
+    with ExitStack() as undo:
+        _mute_handlers(undo)
+        _hide(undo, bpy.data.objects, hidden)
+        _hide(undo, bpy.data.collections, ())
+        yield
 
 
 def _copy_context(scene: Scene, stage: Scene) -> None:

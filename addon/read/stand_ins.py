@@ -47,6 +47,15 @@ class StandIns:
         empty.constraints.new("COPY_TRANSFORMS").target = obj
         return empty
 
+    def centre_line(self, curve: Any) -> Any:
+        """An object with the curve's first spline, as a bare line."""
+        line = self._keep(curve.copy())
+        line.dimensions, line.bevel_mode = "3D", "ROUND"
+        line.bevel_depth = line.extrude = line.offset = 0
+        for spline in line.splines[1:]:
+            line.splines.remove(spline)
+        return self._keep(bpy.data.objects.new(_NAME, line))
+
     def like(self, evaluated: Any, switches: Sequence[bool]) -> Any:
         """The object in Object Mode, with each modifier on or off as `switches` says."""
         obj = evaluated.original

@@ -5,7 +5,10 @@ roles, hints         what the names of collections and of objects say
 helpers, plans       what belongs to which body
 frames, pieces       matrices, split into a pose and what is baked into meshes
 colliders, visuals   shapes and render meshes, made once for equal objects
-bodies               the engine's definitions
+surfaces             what materials say of friction, bounce and which faces collide
+motion, thinning     when a body is kinematic, and its keyframes
+bodies               the engine's definitions of bodies
+joints, joint_kinds  those of joints
 remarks, decimation  what an artist should know about them
 references, digest   properties that follow the Scene's names; findings kept short
 """

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 
-from ...engine import Body, Collider, Material
+from ...engine import Body, Collider, Keyframes, Material
 from ...engine.mass import MassProperties
 from ...engine.values import ALL_BITS, ORIGIN, Flags, Vector
 from ..shapes import Fit
@@ -25,20 +24,25 @@ _BLENDER_DEFAULTS = RigidBody()
 
 
 def make_body(
-    plan: BodyPlan, fit: Fit, weigh: Callable[[tuple[Collider, ...]], MassProperties]
+    plan: BodyPlan,
+    fit: Fit,
+    keyframes: Keyframes | None,
+    weigh: Callable[[tuple[Collider, ...]], MassProperties],
 ) -> Body:
-    node, dynamic = plan.root, plan.motion == "dynamic"
+    node, dynamic = plan.root, plan.is_ever_dynamic
     game, rigid = node.game, node.source.rigid_body or _BLENDER_DEFAULTS
-    material = Material(rigid.friction, rigid.restitution)
     solid = weigh(fit.colliders)
     mass = _mass(node, solid.volume, dynamic)
     group, mask = _group_and_mask(node)
     sleep_speed, sleep_spin = rigid.deactivation or (None, None)
     can_sleep = not game.never_sleeps
+    # Blender ignores Start Deactivated unless deactivation is on.
+    deactivated = rigid.start_deactivated and sleep_speed is not None
     return Body(
-        [replace(collider, material=material) for collider in fit.colliders],
+        fit.colliders,
         name=node.name,
         motion=plan.motion,
+        keyframes=keyframes,
         position=node.frame.position,
         rotation=node.frame.rotation,
         velocity=game.velocity if plan.moves else ORIGIN,
@@ -56,11 +60,16 @@ def make_body(
         mask=mask,
         ray_mask=ALL_BITS if game.ray_mask is None else game.ray_mask,
         can_sleep=can_sleep,
-        # Blender ignores Start Deactivated unless deactivation is on.
-        asleep=dynamic and can_sleep and rigid.start_deactivated and sleep_speed is not None,
+        asleep=plan.motion == "dynamic" and can_sleep and deactivated,
         sleep_speed=sleep_speed,
         sleep_spin=sleep_spin,
     )
+
+
+def own_material(node: Node) -> Material:
+    """What the body's colliders have wherever their Blender materials say nothing."""
+    rigid = node.source.rigid_body or _BLENDER_DEFAULTS
+    return Material(rigid.friction, rigid.restitution)
 
 
 def damping_rate(share: float) -> float:

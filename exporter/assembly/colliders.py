@@ -17,10 +17,12 @@ from ..settings import Settings
 from ..shapes import Fit, Request, fit
 from ..shapes.request import FittedType
 from ..source import SourceMesh
+from .bodies import own_material
 from .decimation import DecimationCheck
 from .frames import quaternion, rotation_matrix
 from .pieces import Piece, Pieces, islands, surface
 from .plans import BodyPlan
+from .surfaces import Painted, Surfaces
 from .tree import Node
 
 # What an empty that is displayed as a cube shows, at a display size of one.
@@ -33,6 +35,7 @@ class Fitter:
         self._settings, self._pieces, self._findings = settings, pieces, findings
         self._fit = cache(self._fit_pieces)
         self._decimation = DecimationCheck(settings.metrics, pieces)
+        self._surfaces = Surfaces(findings)
 
     def fit(self, plan: BodyPlan) -> Fit:
         """The body's colliders, in its frame. The findings about them go to the common list."""
@@ -40,7 +43,7 @@ class Fitter:
         speed = math.hypot(*root.game.velocity) if plan.moves else 0.0
         if root.role == "projectile":
             speed = max(speed, self._settings.metrics.fast)
-        request = Request(None, root.role, plan.motion == "dynamic", speed)
+        request = Request(None, root.role, plan.is_ever_dynamic, speed)
 
         fits = [self._part(part, root, request) for part in plan.parts]
         if plan.fitted:
@@ -54,9 +57,11 @@ class Fitter:
     def _main(self, plan: BodyPlan, request: Request) -> Fit:
         root = plan.root
         if not root.game.bounds and plan.moves:
-            return Fit((Collider(Sphere(root.game.radius)),), "sphere: bounds are off")
+            ball, painted = Collider(Sphere(root.game.radius)), self._painted(plan.fitted)
+            ball = self._surfaces.coat(ball, painted, own_material(root), root.name)
+            return Fit((ball,), "sphere: bounds are off")
         shape = self._chosen_shape(root) if root.game.bounds else "mesh"
-        return self._fit_nodes(plan.fitted, replace(request, shape=shape))
+        return self._fit_nodes(plan.fitted, root, replace(request, shape=shape))
 
     def _chosen_shape(self, node: Node) -> FittedType | None:
         rigid = node.source.rigid_body
@@ -70,7 +75,7 @@ class Fitter:
         shape = part.hint.shape if part.hint else None
         if rigid is not None and rigid.shape != "compound":
             shape = rigid.shape
-        fitted = self._fit_nodes([part], replace(request, shape=shape))
+        fitted = self._fit_nodes([part], root, replace(request, shape=shape))
         offset, axes = part.frame.pose_in(root.frame)
         placed = (
             replace(
@@ -93,16 +98,34 @@ class Fitter:
                 "Parent rigid bodies directly to it, or choose another shape.",
             )
         )
-        return self._fit_nodes([root], request)
+        return self._fit_nodes([root], root, request)
 
-    def _fit_nodes(self, nodes: list[Node], request: Request) -> Fit:
-        """One fit of all `nodes`, in the frame of the first."""
-        first = nodes[0]
-        pieces = tuple(
-            self._pieces.get(mesh, node.frame, first.frame)
+    def _painted(self, nodes: list[Node]) -> Painted:
+        """What collides of `nodes`, in the frame of the first."""
+        solid, owner = self._surfaces.solid, nodes[0].frame
+        return tuple(
+            (self._pieces.get(solid(node, mesh), node.frame, owner), node.source.surfaces)
             for node in nodes
             if (mesh := node.collision_mesh) is not None
         )
+
+    def _fit_nodes(self, nodes: list[Node], root: Node, request: Request) -> Fit:
+        """One fit of all `nodes`, in the frame of the first, with its materials."""
+        first, painted = nodes[0], self._painted(nodes)
+        if painted and not any(node.collides and node.collision_mesh for node in nodes):
+            self._findings.append(_nothing_collides(first))
+            return Fit((), "none: its materials do not collide")
+        result = self._fit_shape(first, tuple(piece for piece, _ in painted), request)
+        for node in nodes:
+            self._findings.extend(self._decimation.findings(node))
+        paint = self._surfaces.paint
+        if first.is_helper and not first.source.surfaces and root.source.surfaces:
+            paint, painted = self._surfaces.coat, self._painted([root])  # it stands for that mesh
+        base = own_material(root)
+        colliders = (paint(collider, painted, base, first.name) for collider in result.colliders)
+        return replace(result, colliders=tuple(colliders))
+
+    def _fit_shape(self, first: Node, pieces: tuple[Piece, ...], request: Request) -> Fit:
         if not pieces and first.source.empty_display is not None:
             result = self._fit_empty(first, first.source.empty_display, request)
         else:
@@ -114,8 +137,6 @@ class Fitter:
             if request.role == "actor" or (is_flat and not request.dynamic):
                 result = self._fit(pieces, replace(request, up=_up(first)), apart)
         self._findings.extend(replace(finding, object=first.name) for finding in result.findings)
-        for node in nodes:
-            self._findings.extend(self._decimation.findings(node))
         return result
 
     def _fit_pieces(self, pieces: tuple[Piece, ...], request: Request, apart: bool) -> Fit:
@@ -137,6 +158,16 @@ class Fitter:
             return Fit((Collider(Sphere(radius)),), "sphere: the size of the empty")
         cube = surface([Piece(_CUBE, linear, np.array(ORIGIN))])
         return fit(cube, replace(request, shape="box"), self._settings.metrics)
+
+
+def _nothing_collides(node: Node) -> Finding:
+    return Finding(
+        "nothing-collides",
+        "note",
+        node.name,
+        "None of its materials collides, so it gives no collider.",
+        "If it should, tick Collides in RigidKit's Material panel.",
+    )
 
 
 def _up(node: Node) -> Vector:

@@ -23,8 +23,13 @@ class DecimationCheck:
         self._measured = cache(self._measure)
 
     def findings(self, node: Node) -> Iterator[Finding]:
-        full, decimated, frame = node.source.mesh, node.source.collision_mesh, node.frame
-        if not node.source.decimated or full is None or decimated is None:
+        source = node.source
+        full, decimated, frame = (
+            source.undecimated_mesh or source.mesh,
+            source.collision_mesh,
+            node.frame,
+        )
+        if not source.decimated or full is None or decimated is None:
             return
         error, allowed = self._measured(
             self._pieces.get(full, frame, frame), self._pieces.get(decimated, frame, frame)
@@ -35,7 +40,7 @@ class DecimationCheck:
                 "warning",
                 node.name,
                 f"Its physics Decimate leaves {len(decimated.triangles)} of {len(full.triangles)} "
-                f"triangles, which lie up to {distance_text(error)} from the visible mesh. The "
+                f"triangles, which lie up to {distance_text(error)} from the whole mesh. The "
                 f"tolerance is {distance_text(allowed)}.",
                 "Raise the modifier's ratio, or the tolerance.",
             )

@@ -9,6 +9,7 @@ from ...engine.definitions import Motion
 from ..findings import Finding
 from . import roles
 from .helpers import Subjects
+from .motion import phases
 from .tree import Node, top_down
 
 
@@ -26,6 +27,13 @@ class BodyPlan:
     @property
     def moves(self) -> bool:
         return self.motion != "static"
+
+    @property
+    def is_ever_dynamic(self) -> bool:
+        source = self.root.source
+        if source.rigid_body is None or source.animation is None:
+            return self.motion == "dynamic"
+        return bool(phases(source.rigid_body, source.animation).free.any())
 
 
 def plan_bodies(nodes: list[Node], auto: bool, findings: list[Finding]) -> dict[Node, BodyPlan]:
@@ -174,9 +182,7 @@ def _role_makes_body(node: Node, above: BodyPlan | None) -> bool:
 def _motion(node: Node) -> Motion:
     rigid = node.source.rigid_body
     if rigid is not None:
-        if rigid.animated:
-            return "kinematic"
-        return "dynamic" if rigid.active and rigid.enabled else "static"
+        return phases(rigid, node.source.animation).start
     named = node.hint is not None and node.hint.dynamic
     return "dynamic" if named or node.game.body_type or node.role in roles.MOVING else "static"
 
@@ -194,7 +200,8 @@ def _is_compound_child(node: Node, parent: Node) -> bool:
 
 def _is_level_geometry(node: Node) -> bool:
     source = node.source
-    return node.has_faces and source.visible and source.deforming is None and not node.opted_out
+    solid = node.has_faces and node.collides and not node.opted_out
+    return solid and source.visible and source.deforming is None
 
 
 def _is_soft(node: Node) -> bool:

@@ -41,7 +41,7 @@ class References:
         return item
 
     def _scene_name(self, name: str, holder: Node) -> str:
-        target = self._find(name, holder)
+        target = self.find(name, holder)
         if target is None:
             self._findings.append(
                 Finding(
@@ -59,7 +59,7 @@ class References:
         self.targets.add(target)
         return target.name
 
-    def _find(self, name: str, holder: Node) -> Node | None:
+    def find(self, name: str, holder: Node) -> Node | None:
         """Inside an instance, a door's switch means that instance's door."""
         scope: Node | None = holder
         while scope is not None and scope.source.instancer is not None:

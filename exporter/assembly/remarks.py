@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -48,6 +48,22 @@ def on_body(plan: BodyPlan, body: Body, auto: bool) -> Iterator[Finding]:
         )
 
 
+def on_parents(plan: BodyPlan, plans: Mapping[Node, BodyPlan]) -> Iterator[Finding]:
+    """A body on keyframes cannot follow a parent whose way only the simulation knows."""
+    above = plan.root.parent if plan.motion == "kinematic" else None
+    while above is not None and not (above in plans and plans[above].is_ever_dynamic):
+        above = above.parent
+    if above is not None:
+        yield Finding(
+            "parent-simulated",
+            "warning",
+            plan.root.name,
+            f'It is Animated, under the dynamic body "{plans[above].root.name}". It does not move '
+            "with that body, as it does in Blender's playback.",
+            "Make it a part of a compound, or untick Animated and join the two by a constraint.",
+        )
+
+
 def on_bodiless(node: Node, plan: BodyPlan | None, auto: bool) -> Iterator[Finding]:
     """For an object that is not a body of its own. `plan` is the body that it belongs to."""
     is_part = plan is not None and (node.is_helper or node.source.rigid_body is not None)
@@ -59,7 +75,7 @@ def on_bodiless(node: Node, plan: BodyPlan | None, auto: bool) -> Iterator[Findi
             "It is left out of renders and is not a body, so its mesh is not exported as scenery.",
             "To export it, enable it and its collections in renders, or give it a role.",
         )
-    if auto and plan is None and node.is_drawn and not node.opted_out:
+    if auto and plan is None and node.is_drawn and node.collides and not node.opted_out:
         why = "deforms" if node.source.deforming else "is hidden in viewports"
         yield Finding(
             "auto-skipped",
@@ -120,13 +136,13 @@ def on_leftovers(nodes: list[Node]) -> Iterator[Finding]:
 
 
 def _on_motion(node: Node, body: Body) -> Iterator[Finding]:
-    if node.source.keyframed:
+    if node.source.keyframed and body.motion != "kinematic" and body.keyframes is None:
         yield Finding(
-            "keyframes-not-exported",
+            "keyframes-unused",
             "note",
             node.name,
-            f"Its keyframes are not exported. It is {body.motion}, as at the start frame.",
-            "Move it from the game's code, for which its rigid body should be Animated.",
+            f"It is {body.motion}, so it does not follow its keyframes.",
+            "For that, give it a rigid body and tick Animated.",
         )
     if body.motion == "static" and any((*node.game.velocity, *node.game.angular_velocity)):
         yield Finding(

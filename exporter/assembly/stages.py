@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 
-from ...engine import WorldSettings
+from ...engine.joints.definitions import Joint
 from ...engine.mass import mass_properties
+from ..constraints import Constraint
 from ..findings import Finding, RigidKitError
 from ..properties import Properties
 from ..scene import Placement, Scene, SceneBody
@@ -17,10 +19,12 @@ from . import remarks
 from .bodies import make_body
 from .colliders import Fitter
 from .digest import digest
+from .joints import Joiner
+from .motion import keyframes_of
 from .pieces import Pieces
 from .plans import BodyPlan, plan_bodies
 from .references import References
-from .tree import Node, grow
+from .tree import Node, grow, top_down
 from .visuals import Visuals
 
 
@@ -39,6 +43,16 @@ def assemble(
     return assembly.finish(), digest(source.findings) + digest(assembly.findings)
 
 
+def _vary_instances(properties: dict[Node, Properties]) -> None:
+    """An instancer's property replaces the one of that name on its instances, at any depth."""
+    stated: dict[str | None, Properties] = {}  # by instancer; the outermost wins
+    for node in top_down(list(properties)):
+        own, outer = properties[node], stated.get(node.source.instancer, {})
+        stated[node.name] = {**own, **outer} if node.passes_settings_on else outer
+        if outer:
+            properties[node] = {name: outer.get(name, value) for name, value in own.items()}
+
+
 class _Assembly:
     """A Scene in the making, and the caches that its objects share."""
 
@@ -49,18 +63,24 @@ class _Assembly:
         self._plans = plan_bodies(self.nodes, settings.auto, self.findings)
 
         kept = {node: self._kept_properties(node) for node in self.nodes}
+        _vary_instances(kept)
         references = References(kept, self._plans, self.findings)
         self._properties = {node: references.resolved(node) for node in self.nodes}
         self._referenced = references.targets
+        self._joiner = Joiner(self._plans, references, source.force_unit, self.findings)
 
         self._pieces, self._visuals = Pieces(), Visuals()
         self._fitter = Fitter(settings, self._pieces, self.findings)
         self._weigh = cache(mass_properties)
         self._bodies: list[SceneBody] = []
+        self._joints: list[Joint] = []
         self._scenery: list[Placement] = []
         self._markers: list[Placement] = []
 
     def add(self, node: Node) -> None:
+        constraint = node.source.constraint
+        if constraint is not None and (joint := self._joint(node, constraint)):
+            self._joints.append(joint)
         plan = self._plans.get(node)
         if plan is not None and plan.root is node:
             self._bodies.append(self._body(plan))
@@ -80,15 +100,28 @@ class _Assembly:
         if not self._bodies:
             self.findings.append(remarks.no_bodies(self.nodes, self._settings.auto))
         try:
-            world = WorldSettings(self._source.gravity, self._settings.tick_rate)
+            world = replace(self._settings.world, gravity=self._source.gravity)
         except ValueError as error:
             raise RigidKitError(
                 "world-invalid",
                 f"The world cannot be simulated: {error}.",
-                "Correct the scene's gravity, or RigidKit's tick rate.",
+                "Correct the scene's gravity.",
                 path=self._source.path,
             ) from None
-        return Scene(world, tuple(self._bodies), tuple(self._scenery), tuple(self._markers))
+        placements = tuple(self._scenery), tuple(self._markers)
+        return Scene(world, tuple(self._bodies), *placements, tuple(self._joints))
+
+    def _joint(self, node: Node, constraint: Constraint) -> Joint | None:
+        try:
+            return self._joiner.joint(node, constraint)
+        except ValueError as error:
+            raise RigidKitError(
+                "joint-invalid",
+                f"It cannot be a joint: {str(error).removeprefix(f'joint {node.name!r}: ')}.",
+                "Correct that setting of its constraint.",
+                path=self._source.path,
+                object=node.name,
+            ) from None
 
     def _kept_properties(self, node: Node) -> Properties:
         if self._settings.keep_addon_properties:
@@ -99,7 +132,8 @@ class _Assembly:
         root = plan.root
         try:
             fit = self._fitter.fit(plan)
-            body = make_body(plan, fit, self._weigh)
+            keyframes = keyframes_of(root, self._source.frame_rate, self.findings)
+            body = make_body(plan, fit, keyframes, self._weigh)
         except ValueError as error:
             raise RigidKitError(
                 "body-invalid",
@@ -109,6 +143,7 @@ class _Assembly:
                 object=root.name,
             ) from None
         self.findings.extend(remarks.on_body(plan, body, self._settings.auto))
+        self.findings.extend(remarks.on_parents(plan, self._plans))
         visual = self._visual([root, *plan.joined])
         properties = self._properties[root]
         return SceneBody(body, visual, properties, root.role, root.game.actor, fit.reason)

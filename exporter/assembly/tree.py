@@ -56,6 +56,15 @@ class Node:
     def has_points(self) -> bool:
         return self.collision_mesh is not None and len(self.collision_mesh.positions) > 0
 
+    @cached_property
+    def collides(self) -> bool:
+        """False if the materials of all its faces say that they do not."""
+        mesh, surfaces = self.collision_mesh, self.source.surfaces
+        if mesh is None or not len(mesh.triangles) or not surfaces:
+            return True
+        slots = 0 if mesh.slots is None else mesh.slots
+        return bool(np.take([one.collides for one in surfaces], slots, mode="clip").any())
+
     @property
     def hidden(self) -> bool:
         return not (self.source.visible or self.source.renderable)

@@ -151,3 +151,53 @@ def world_points(item):
 
 def size(item):
     return tuple(np.ptp(world_points(item), axis=0))
+
+
+def constraint(name, kind, first, second, into=None, at=(0, 0, 0), turn=(0, 0, 0), **settings):
+    """An empty with a rigid body constraint. `lin_x=(a, b)` and the like switch a limit on."""
+    bpy = blender()
+    world = bpy.context.scene.rigidbody_world
+    if world.constraints is None:
+        world.constraints = bpy.data.collections.new("RigidBodyConstraints")
+    obj = add(name, None, into, location=at, rotation_euler=turn)
+    world.constraints.objects.link(obj)
+    joint = obj.rigid_body_constraint
+    joint.type, joint.object1, joint.object2 = kind, first, second
+    for key, value in settings.items():
+        if key[:4] in ("lin_", "ang_"):
+            assign(joint, **{f"use_limit_{key}": True, f"limit_{key}_lower": value[0]})
+            key, value = f"limit_{key}_upper", value[1]
+        setattr(joint, key, value)
+    return obj
+
+
+def assign(owner, **values):
+    for key, value in values.items():
+        setattr(owner, key, value)
+    return owner
+
+
+def keyed(obj, path, values):
+    """Key the property at `path` with the values by frame, and leave it at the first."""
+    owner, _, name = path.rpartition(".")
+    for frame, value in sorted(values.items(), reverse=True):
+        setattr(obj.path_resolve(owner) if owner else obj, name, value)
+        obj.keyframe_insert(path, frame=frame)
+    return obj
+
+
+def exported():
+    """The Scene and the findings that the open file gives."""
+    from hand_built import Result
+    from rigidkit.exporter.pipeline import prepare
+
+    return Result(*prepare(read()))
+
+
+def shown():
+    """Blender's own matrix for each object and collection instance, by its exported name."""
+    found = {}
+    for one in blender().context.evaluated_depsgraph_get().object_instances:
+        name = f"{one.parent.name}/{one.object.name}" if one.is_instance else one.object.name
+        found[name] = np.array(one.matrix_world)
+    return found

@@ -58,14 +58,14 @@ def test_a_real_file_exports_with_all_its_bodies_and_simulates(bpy, tmp_path, na
         source = read_file(path, scene)
         objects = dict(placed(bpy.data.scenes[scene].objects))
         expected = {name for name, obj in objects.items() if is_body(obj)}
-        jointed = any(obj.rigid_body_constraint for obj in objects.values())
+        jointed = {name for name, obj in objects.items() if obj.rigid_body_constraint}
         modifiers = {modifier.type for obj in objects.values() for modifier in obj.modifiers}
 
         result = Result(*prepare(source, Layer(auto=not expected)))
         assert expected <= set(result.bodies)
         assert result.bodies or not any(map(is_solid, objects.values()))
         assert ("no-bodies" in result.codes) == (not result.bodies)
-        assert ("constraint-not-exported" in result.codes) == jointed
+        assert {joint.name for joint in result.scene.joints} == jointed
         assert ("cloth-not-exported" in result.codes) == bool(modifiers & {"CLOTH", "SOFT_BODY"})
 
         (binary,) = write(result.scene, tmp_path, "level", ["binary"])

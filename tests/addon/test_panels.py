@@ -25,10 +25,14 @@ class Recorder:
     def label(self, text="", **_):
         self.words.extend(text.split())
 
+    def template_list(self, _kind, _id, owner, items, active_owner, active, **_):
+        self.prop(owner, items)
+        self.prop(active_owner, active)
+
     def _nest(self, **_):
         return self
 
-    row = column = split = box = _nest
+    row = column = split = box = separator = _nest
 
 
 def draw(active=None):
@@ -65,6 +69,40 @@ def test_only_what_applies_is_shown():
     game.use_density, game.use_bounds, game.use_mask = True, False, True
     fields = set(draw(crate).fields)
     assert {"density", "radius", "mask"} <= fields and not {"mass", "collision_shape"} & fields
+
+
+def test_a_joint_shows_the_settings_of_its_kind(bpy):
+    assert "rigidbody.constraint_add" in draw(s.add("Empty")).buttons
+    holder = s.constraint("Joint", "HINGE", s.body(s.cube()), None)
+    joint, constraint = holder.rigidkit.joint, holder.rigid_body_constraint
+    assert "holds nothing" in draw(holder).text
+    s.assign(joint, to_world=True, use_motor=True)
+    for field in constraint.bl_rna.properties.keys():  # noqa: SIM118
+        if field.startswith(("use_limit", "use_spring")):
+            setattr(constraint, field, True)
+    expected = {
+        "AUTO": {"motor_torque", "limit_ang_z_lower"},
+        "DISTANCE": {"anchor", "motor_force", "limit_lin_x_upper", "spring_damping_x"},
+        "CONE_TWIST": {"swing", "friction", "limit_ang_z_lower"},
+        "SUSPENSION": {"spring_stiffness_z"},
+        "WHEEL": {"motor_torque", "spring_stiffness_z", "limit_ang_z_lower"},
+        "PATH": {"path", "turning", "motor_force"},
+    }
+    for joint.type, fields in expected.items():
+        shown = draw(holder)
+        assert set(shown.fields) & set().union(*expected.values()) == fields
+        assert "break_force" in shown.fields and "holds nothing" not in shown.text
+
+
+def test_a_material_that_does_not_collide_has_no_friction_to_show(bpy):
+    obj = s.cube()
+    obj.data.materials.append(bpy.data.materials.new("Leaves"))
+    obj.data.materials.append(None)
+    assert {"collides", "static_friction", "material_slots"} <= set(draw(obj).fields)
+    obj.active_material.rigidkit.collides = False
+    assert "static_friction" not in draw(obj).fields
+    obj.active_material_index = 1
+    assert "collides" not in draw(obj).fields
 
 
 def test_a_role_comes_from_a_collection_further_out():

@@ -11,6 +11,7 @@ def busy_scene(bpy):
     ball = s.body(s.sphere("Ball"), mesh_source="BASE")
     s.modifier(ball, "DECIMATE", "physics", ratio=0.1, show_viewport=False)
     s.modifier(s.body(s.cube("Hidden", location=(5, 0, 0), hide_viewport=True)), "ARRAY")
+    s.modifier(s.body(s.cube("Rough", location=(0, -9, 0))), "DECIMATE", "physics", ratio=0.9)
     s.modifier(s.cube("Off", s.collection("Off", hide_viewport=True)), "DECIMATE", "physics")
     s.modifier(s.cube("Flag", location=(9, 0, 0)), "CLOTH").point_cache.frame_end = 14
     mover = s.cube("Mover")
@@ -18,6 +19,14 @@ def busy_scene(bpy):
         mover.location.y, mover["charge"] = frame, float(frame)
         mover.keyframe_insert("location", frame=frame)
         mover.keyframe_insert('["charge"]', frame=frame)
+    s.keyed(s.body(s.cube("Lift", parent=mover)), "rigid_body.kinematic", {1: True, 9: False})
+    s.body(s.cube("Pin", parent=bpy.data.objects["Flag"], location=(0, 9, 0)), kinematic=True)
+    bpy.ops.curve.primitive_nurbs_path_add()
+    rail = s.constraint("Rail", "GENERIC", bpy.data.objects["Lift"], ball).rigidkit.joint
+    s.assign(rail, type="PATH", path=bpy.context.object)
+    s.constraint("Plain", "GENERIC", bpy.data.objects["Lift"], ball)
+    ball.data.materials.append(bpy.data.materials.new("Paint"))
+    bpy.context.view_layer.objects.active = ball
     parts = s.collection("Kit", linked=False)
     s.cube("Part", parts)
     s.instance("Copy", parts)
@@ -35,7 +44,9 @@ def state(bpy):
     """All that an artist could see, once Blender has caught up with whatever was tagged."""
     graph = bpy.context.evaluated_depsgraph_get()
     kinds = ("objects", "meshes", "scenes", "collections", "node_groups", "actions", "particles")
-    blocks = [block for kind in kinds for block in getattr(bpy.data, kind)]
+    blocks = [
+        block for kind in (*kinds, "curves", "materials") for block in getattr(bpy.data, kind)
+    ]
     flag = bpy.data.objects["Flag"].evaluated_get(graph)
     return {
         "blocks": [(block.name, block.users, list(block.keys())) for block in blocks],
@@ -82,6 +93,7 @@ def test_an_outdated_or_unfinished_cache_is_not_cleared_or_continued(bpy, start)
     busy_scene(bpy)
     bpy.context.scene.frame_start = start
     if start == 1:
+        bpy.data.objects["Pin"].parent = None  # or the cloth is evaluated, as the manual says
         bpy.data.objects["Flag"].modifiers[0].settings.mass = 2
     before = state(bpy)
     assert s.place(s.objects()["Flag"]) == (9, 0, 0)

@@ -4,6 +4,7 @@ import pytest
 import staging as s
 from pytest import approx
 
+from rigidkit.engine import WorldSettings
 from rigidkit.exporter.settings import Layer
 from rigidkit.exporter.source import GameSettings, RigidBody, SourceCollection
 
@@ -90,20 +91,40 @@ def test_the_numbers_that_files_store(bpy):
     assert numbers(game, "body_type") == {"AUTO": 0, "DYNAMIC": 1, "RIGID": 2}
     assert numbers(game, "center_of_mass_mode") == {"SHAPE": 0, "ORIGIN": 1, "CUSTOM": 2}
     assert numbers(bpy.context.scene.rigidkit, "export_formats") == {"JSON": 1, "BINARY": 2}
+    kinds = ["AUTO", "DISTANCE", "CONE_TWIST", "SUSPENSION", "WHEEL", "PATH"]
+    assert numbers(game.joint, "type") == {kind: index for index, kind in enumerate(kinds)}
+    assert numbers(game.joint, "turning") == {"FOLLOW": 0, "FIXED": 1, "FREE": 2}
+    modes = {"MULTIPLY": 0, "AVERAGE": 1, "MINIMUM": 2, "MAXIMUM": 3}
+    assert numbers(bpy.data.materials.new("Ice").rigidkit, "friction_combine") == modes
 
 
 def test_every_setting_has_a_tooltip(bpy):
     groups = (s.cube().rigidkit, s.collection("Any").rigidkit, bpy.context.scene.rigidkit)
+    groups += (groups[0].joint, bpy.data.materials.new("Ice").rigidkit)
     fields = [field for group in groups for field in group.bl_rna.properties if field.is_runtime]
     assert len(fields) > 30
     assert [field.identifier for field in fields if len(field.description) < 15] == []
+
+
+def test_world_settings_come_from_the_scene_over_the_project(bpy, tmp_path):
+    toml = "[world]\nsleep = false\nsleep_time = 2\nlength_scale = 10\npenetration_correction = 1"
+    (tmp_path / "rigidkit.toml").write_text(toml)
+    scene = bpy.context.scene
+    scene.unit_settings.scale_length = 0.01
+    assign(scene.rigidkit, sleep_time=0, sleep_speed=5, penetration_tolerance=0.2)
+    assign(scene.rigidkit, simulation_distance=8000)
+    s.save(tmp_path / "level.blend")
+    expected = WorldSettings((0, 0, -9.81), 60, False, 0.05, 0, 0.002, 1, 80, 10)
+    assert s.exported().scene.settings == expected
 
 
 def test_a_scene_value_counts_once_set_even_at_its_default(bpy, tmp_path):
     assign(bpy.context.scene.rigidkit, small=0.5, max_parts=7, auto=False, tick_rate=120, large=9)
     bpy.context.scene.rigidkit.property_unset("large")
     s.reopen(tmp_path / "scene.blend")
-    assert s.read().settings == Layer({"small": 0.5, "max_parts": 7}, auto=False, tick_rate=120)
+    assert s.read().settings == Layer(
+        {"small": 0.5, "max_parts": 7}, auto=False, world={"tick_rate": 120}
+    )
 
 
 def test_the_unit_scale(bpy):
@@ -142,11 +163,8 @@ def test_what_is_not_exported_is_reported(bpy):
     bpy.context.scene.rigidbody_world.time_scale = 0.5
     bpy.context.scene.background_set = bpy.data.scenes.new("Sky")
     bpy.ops.object.effector_add(type="WIND")
-    bpy.ops.object.empty_add()
-    bpy.ops.rigidbody.constraint_add()
     s.add("Fog", bpy.data.volumes.new("Fog"))
     assert set(s.codes(s.read())) == {
-        ("constraint-not-exported", "Empty"),
         ("force-field-not-exported", "Wind"),
         ("geometry-not-exported", "Fog"),
         ("time-scale-ignored", None),

@@ -136,7 +136,8 @@ def test_a_fast_start_makes_a_body_continuous():
         ({"margin": 0.04}, {}, ["margin-ignored"]),
         ({"margin": 0.0}, {}, []),
         ({"in_world": False}, {"mesh": STANDING}, ["outside-world"]),
-        ({"animated": True}, {"keyframed": True}, ["keyframes-not-exported"]),
+        ({"active": False}, {"keyframed": True}, ["keyframes-unused"]),
+        ({"animated": True}, {"keyframed": True}, []),
         ({}, {"mesh": STANDING}, ["shape-off-origin"]),
         ({}, {"mesh": box_mesh(center=(0, 0, 0.01))}, []),
         ({"shape": "hull"}, {"mesh": STANDING}, ["mass-off-origin"]),
@@ -172,7 +173,7 @@ def test_a_value_that_the_engine_refuses_names_the_file_and_the_object(fields, w
 
 
 def test_the_world_comes_from_the_source_and_the_settings():
-    scene, _ = assemble(Source(gravity=(0, 1, -2)), Settings(tick_rate=120))
+    scene, _ = assemble(Source(gravity=(0, 1, -2)), Settings(world=WorldSettings(tick_rate=120)))
     assert scene.settings == WorldSettings((0, 1, -2), 120)
     with pytest.raises(RigidKitError, match="gravity"):
         assemble(Source(gravity=(0, 0, math.nan)), Settings())

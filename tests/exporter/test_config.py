@@ -7,6 +7,7 @@ import re
 import pytest
 from format_examples import DOCS
 
+from rigidkit.engine import WorldSettings
 from rigidkit.exporter import RigidKitError, config
 from rigidkit.exporter.pipeline import prepare, settings_for
 from rigidkit.exporter.settings import Layer, Metrics, Settings
@@ -106,7 +107,9 @@ def test_the_scene_beats_the_file_and_a_flag_beats_both(tmp_path):
         "[metrics]\nsmall = 1\nlarge = 9\n[world]\ntick_rate = 30\n[export]\nauto = true"
     )
     source = Source(path=str(tmp_path / "a.blend"), settings=Layer({"small": 2.0}, auto=True))
-    assert settings_for(source, Layer(auto=False)) == Settings(Metrics(2, 9), tick_rate=30)
+    assert settings_for(source, Layer(auto=False)) == Settings(
+        Metrics(2, 9), world=WorldSettings(tick_rate=30)
+    )
     assert prepare(source)[0].settings.tick_rate == 30
 
 

@@ -1,0 +1,123 @@
+"""The active object's constraint: Blender's settings, and RigidKit's on top of them."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .base import SidePanel, optional, paragraph
+
+# The axes whose limits each type has. Those of RigidKit's types are the constraint's own fields.
+_LIMITS = {
+    "HINGE": {"ang_z": "Limit Angle"},
+    "SLIDER": {"lin_x": "Limit Travel"},
+    "PISTON": {"lin_x": "Limit Travel", "ang_x": "Limit Angle"},
+    "DISTANCE": {"lin_x": "Limit Length"},
+    "CONE_TWIST": {"ang_z": "Limit Twist"},
+    "SUSPENSION": {"lin_z": "Limit Travel"},
+    "WHEEL": {"lin_z": "Limit Travel", "ang_z": "Limit Steering"},
+}
+_SPRINGS = {"DISTANCE": {"x": "Spring"}, "WHEEL": {"z": "Spring", "ang_z": "Steering Spring"}}
+_SPINNING = frozenset({"HINGE", "WHEEL"})
+_SLIDING = frozenset({"SLIDER", "DISTANCE", "PATH"})
+_ELSEWHERE = frozenset({"GENERIC", "GENERIC_SPRING", "MOTOR"})
+
+
+class RIGIDKIT_PT_joint(SidePanel):
+    bl_label = "Joint"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        obj = context.object
+        return bool(obj and (obj.rigid_body_constraint or _is_plain_empty(obj)))
+
+    def draw(self, context: Any) -> None:
+        layout, obj = self.form(), context.object
+        constraint, joint = obj.rigid_body_constraint, obj.rigidkit.joint
+        if constraint is None:
+            layout.operator("rigidbody.constraint_add", text="Add Constraint", icon="CONSTRAINT")
+            return
+        layout.prop(constraint, "type", text="Blender")
+        layout.prop(joint, "type", text="Game")
+        _draw_ends(layout, context, constraint, joint)
+        kind = constraint.type if joint.type == "AUTO" else joint.type
+        _draw_own(layout, joint, kind)
+        _draw_axes(layout, constraint, kind)
+        if kind in _ELSEWHERE:
+            paragraph(layout, context, "Its axes are set in the Physics tab.", dim=True)
+        if kind in _SPINNING | _SLIDING:
+            fields = ("spin", "torque") if kind in _SPINNING else ("speed", "force")
+            _switched(layout, joint, "use_motor", "Motor", {f"motor_{one}": one for one in fields})
+
+
+class RIGIDKIT_PT_breaking(SidePanel):
+    bl_label = "Breaking"
+    bl_parent_id = "RIGIDKIT_PT_joint"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return bool(context.object and context.object.rigid_body_constraint)
+
+    def draw(self, context: Any) -> None:
+        layout, obj = self.form(), context.object
+        constraint, joint = obj.rigid_body_constraint, obj.rigidkit.joint
+        optional(layout, constraint, "use_breaking", "breaking_threshold", "Threshold", "")
+        optional(layout, joint, "use_break_force", "break_force", "Force", "N")
+        optional(layout, joint, "use_break_torque", "break_torque", "Torque", "N m")
+
+
+def _is_plain_empty(obj: Any) -> bool:
+    return bool(obj.type == "EMPTY" and obj.instance_type == "NONE")
+
+
+def _draw_ends(layout: Any, context: Any, constraint: Any, joint: Any) -> None:
+    column = layout.column(align=True)
+    column.prop(constraint, "object1", text="First")
+    column.prop(constraint, "object2", text="Second")
+    column = layout.column(align=True)
+    ends = [end for end in (constraint.object1, constraint.object2) if end]
+    if len(ends) == 1:
+        column.prop(joint, "to_world")
+    column.prop(constraint, "enabled")
+    column.prop(constraint, "disable_collisions", text="No Collision")
+    if len(ends) + joint.to_world < 2:
+        paragraph(layout, context, "With an empty end, it holds nothing.", dim=True)
+
+
+def _draw_own(layout: Any, joint: Any, kind: str) -> None:
+    fields = {
+        "POINT": ("friction",),
+        "DISTANCE": ("anchor",),
+        "CONE_TWIST": ("swing", "friction"),
+        "PATH": ("path", "turning"),
+    }
+    for name in fields.get(kind, ()):
+        layout.column().prop(joint, name)
+
+
+def _draw_axes(layout: Any, constraint: Any, kind: str) -> None:
+    for axis, label in _LIMITS.get(kind, {}).items():
+        fields = {f"limit_{axis}_{end}": end for end in ("lower", "upper")}
+        _switched(layout, constraint, f"use_limit_{axis}", label, fields)
+    for axis, label in _SPRINGS.get(kind, {}).items():
+        _switched(layout, constraint, f"use_spring_{axis}", label, _spring_fields(axis))
+    if kind == "SUSPENSION":
+        _values(layout, constraint, _spring_fields("z"))
+
+
+def _spring_fields(axis: str) -> dict[str, str]:
+    return {f"spring_{part}_{axis}": part for part in ("stiffness", "damping")}
+
+
+def _switched(layout: Any, owner: Any, switch: str, label: str, fields: dict[str, str]) -> None:
+    layout.prop(owner, switch, text=label)
+    if getattr(owner, switch):
+        _values(layout, owner, fields)
+
+
+def _values(layout: Any, owner: Any, fields: dict[str, str]) -> None:
+    column = layout.column(align=True)
+    for name, label in fields.items():
+        column.prop(owner, name, text=label.capitalize())
+
+
+CLASSES = (RIGIDKIT_PT_joint, RIGIDKIT_PT_breaking)

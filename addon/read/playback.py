@@ -1,0 +1,102 @@
+"""Playing the scene's frames on a stage, to record how Animated bodies move."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ...engine.values import Array
+from ...exporter.source import Animation
+from .animation import HANDOVER_PATHS, animated_paths
+from .layout import Layout, instanced_collection
+from .scatter import Path, Scattered, path_of
+from .stage import played
+from .stand_ins import StandIns
+
+Scatter = Mapping[Any, list[Scattered]]  # by instancer
+
+
+def is_animated(evaluated: Any) -> bool:
+    """Whether keyframes decide, at any time, where the object's rigid body is or what moves it."""
+    body = evaluated.rigid_body
+    return bool(body and (body.kinematic or _hands_over(evaluated.original)))
+
+
+def record(
+    layout: Layout,
+    bodies: list[Any],
+    scattered: Scatter,
+    stand_ins: StandIns,
+    simulated: Container[Any],
+) -> tuple[dict[Any, Animation], Scatter]:
+    """The animation of `bodies` and of their instancers, and `scattered` with its own."""
+    wanted = _with_instancers(layout, bodies, scattered)
+    copies = {
+        (instancer, item.path): [item.matrix]
+        for instancer, items in scattered.items()
+        for item in items
+        if item.source in wanted
+    }
+    # A follower has only the pose worked out. Scattering needs the mesh, and a handover the flags.
+    whole = {instancer for instancer, _ in copies} | set(filter(_hands_over, bodies))
+    cast = [*map(stand_ins.follower_of, wanted), *whole]
+    frames: dict[Any, list[tuple[Any, bool, bool]]] = {obj: [] for obj in wanted}
+    with played(layout.scene, cast, hidden=simulated) as depsgraphs:
+        for frame, depsgraph in enumerate(depsgraphs):
+            for obj, states in frames.items():
+                states.append(_state(obj.evaluated_get(depsgraph)))
+            if copies and frame:
+                now = dict(_instances(depsgraph, copies))
+                for key, matrices in copies.items():  # one that has gone stays where it last was
+                    matrices.append(now.get(key, matrices[-1]))
+
+    def moved(instancer: Any, item: Scattered) -> Scattered:
+        matrices = copies.get((instancer, item.path))
+        return item if matrices is None else replace(item, matrices=np.array(matrices))
+
+    return (
+        {
+            obj: Animation(*map(np.array, zip(*states, strict=True)))
+            for obj, states in frames.items()
+        },
+        {obj: [moved(obj, item) for item in items] for obj, items in scattered.items()},
+    )
+
+
+def _hands_over(obj: Any) -> bool:
+    return bool(animated_paths(obj) & HANDOVER_PATHS)
+
+
+def _with_instancers(layout: Layout, bodies: list[Any], scattered: Scatter) -> set[Any]:
+    """`bodies`, and each object that brings one of them in by a collection, at any depth."""
+    wanted = set(bodies)
+    instancers = [(obj, instanced_collection(obj)) for obj in layout.objects()]
+    while True:
+        held = wanted | {
+            obj for obj, items in scattered.items() if any(one.source in wanted for one in items)
+        }
+        bringing = {one for one, members in layout.instanced.items() if held & members.keys()}
+        more = {obj for obj, collection in instancers if collection in bringing} - wanted
+        if not more:
+            return wanted
+        wanted |= more
+
+
+def _state(evaluated: Any) -> tuple[Array, bool, bool]:
+    body = evaluated.rigid_body
+    matrix = np.array(evaluated.matrix_world, np.float64)
+    return matrix, bool(body and body.kinematic), bool(body and body.enabled)
+
+
+def _instances(
+    depsgraph: Any, wanted: Container[tuple[Any, Path]]
+) -> Iterator[tuple[tuple[Any, Path], Array]]:
+    for instance in depsgraph.object_instances:
+        if (
+            instance.is_instance
+            and (key := (instance.parent.original, path_of(instance))) in wanted
+        ):
+            yield key, np.array(instance.matrix_world, np.float64)

@@ -1,0 +1,126 @@
+"""What Blender's materials say of colliders: which faces count, and how each grips and bounces."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from ...engine import Collider, Material, TriangleMesh
+from ...engine.facets import area_vectors, weld
+from ...engine.values import Array
+from ..findings import Finding
+from ..source import SourceMesh, SourceSurface
+from .pieces import Piece, surface
+from .tree import Node
+
+Slots = tuple[SourceSurface, ...]  # one for each material slot, or none at all
+Painted = tuple[tuple[Piece, Slots], ...]
+PLAIN = SourceSurface()
+
+
+class Surfaces:
+    """Works on each mesh once, however many objects share it."""
+
+    def __init__(self, findings: list[Finding]) -> None:
+        self._findings = findings
+        self._without = cache(_without)
+        self._dominant = cache(_dominant)
+        self._in_regions = cache(_in_regions)
+
+    def solid(self, node: Node, mesh: SourceMesh) -> SourceMesh:
+        """One of the node's meshes, without the faces that do not collide."""
+        ghosts = tuple(slot for slot, one in enumerate(node.source.surfaces) if not one.collides)
+        return self._without(mesh, ghosts) if ghosts else mesh
+
+    def paint(self, collider: Collider, painted: Painted, base: Material, name: str) -> Collider:
+        """`collider`, fitted to the `painted` pieces, with their materials over `base`."""
+        if not any(slots for _, slots in painted):
+            return replace(collider, material=base)
+        ranked = self._dominant(painted, base)
+        if len(ranked) > 1 and isinstance(collider.shape, TriangleMesh):
+            shape, regions = self._in_regions(collider.shape, painted)
+            materials = [_material(region, base) for region in regions]
+            return replace(collider, shape=shape, material=ranked[0], region_materials=materials)
+        return self.coat(collider, painted, base, name)
+
+    def coat(self, collider: Collider, painted: Painted, base: Material, name: str) -> Collider:
+        """`collider` with the one material that covers most of the `painted` pieces."""
+        ranked = self._dominant(painted, base)
+        if len(ranked) > 1:
+            self._findings.append(_merged(name, ranked))
+        return replace(collider, material=ranked[0])
+
+
+def _material(stated: SourceSurface, base: Material) -> Material:
+    values = {name: value for name, value in vars(stated).items() if value is not None}
+    del values["collides"]
+    return replace(base, **values)
+
+
+def _without(mesh: SourceMesh, slots: tuple[int, ...]) -> SourceMesh:
+    dropped = np.isin(_slots(mesh), slots)
+    if not dropped.any():
+        return mesh
+    kept = mesh.triangles[~dropped]
+    used = np.ones(len(mesh.positions), bool)  # loose vertices stay, as they belong to no material
+    used[mesh.triangles[dropped]] = False
+    used[kept] = True
+    renumbered = (np.cumsum(used) - 1).astype(np.int32)
+    return SourceMesh(mesh.positions[used], renumbered[kept], slots=_slots(mesh)[~dropped])
+
+
+def _slots(mesh: SourceMesh) -> Array:
+    return np.zeros(len(mesh.triangles), np.int32) if mesh.slots is None else mesh.slots
+
+
+def _regions(painted: Painted) -> tuple[list[SourceSurface], Array]:
+    """The different surfaces, and which of them each triangle of the pieces has."""
+    known: dict[SourceSurface, int] = {}
+    regions = [np.empty(0, np.int64)]
+    for piece, slots in painted:
+        of_slot = [known.setdefault(one, len(known)) for one in slots or (PLAIN,)]
+        regions.append(np.take(of_slot, _slots(piece.mesh), mode="clip"))
+    return list(known), np.concatenate(regions)
+
+
+def _dominant(painted: Painted, base: Material) -> list[Material]:
+    """The materials in use, the greatest area first."""
+    surfaces, regions = _regions(painted)
+    whole = surface([piece for piece, _ in painted])
+    with np.errstate(invalid="ignore", over="ignore"):  # the factory reports broken vertices
+        areas = np.linalg.norm(area_vectors(whole.points[whole.triangles]), axis=1)
+    totals = np.bincount(regions, np.where(np.isfinite(areas), areas, 0), len(surfaces))
+    covered: dict[Material, float] = {}
+    for region in np.unique(regions):
+        material = _material(surfaces[region], base)
+        covered[material] = covered.get(material, 0) + totals[region]
+    return sorted(covered, key=lambda material: -covered[material]) or [base]
+
+
+def _in_regions(
+    shape: TriangleMesh, painted: Painted
+) -> tuple[TriangleMesh, Sequence[SourceSurface]]:
+    """The factory welds and drops triangles but moves none, so each is known by its corners."""
+    surfaces, regions = _regions(painted)
+    whole = surface([piece for piece, _ in painted])
+    with np.errstate(over="ignore"):
+        _, place = weld(np.concatenate([whole.points.astype(np.float32), shape.points]))
+    corners = place[np.concatenate([whole.triangles, shape.triangles + len(whole.points)])]
+    first, group = weld(np.sort(corners, axis=1))
+    used, renumbered = np.unique(regions[first[group[len(regions) :]]], return_inverse=True)
+    return TriangleMesh(shape.points, shape.triangles, renumbered), [surfaces[k] for k in used]
+
+
+def _merged(name: str, ranked: list[Material]) -> Finding:
+    return Finding(
+        "materials-merged",
+        "note",
+        name,
+        f"Its faces have {len(ranked)} kinds of physics surface, and its shape takes one. The one "
+        f"with the most area applies: friction {ranked[0].friction:g}, bounce "
+        f"{ranked[0].restitution:g}.",
+        "To keep them all, give it the shape Mesh, or make it a compound with a part for each.",
+    )
