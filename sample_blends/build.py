@@ -11,9 +11,14 @@ from typing import Any
 import bpy
 
 import rigidkit
-from recipes import gallery, level, stack
+from recipes import gallery, level, machines, stack
 
-SAMPLES = {"level": level.build, "stack": stack.build, "gallery": gallery.build}
+SAMPLES = {
+    "level": level.build,
+    "stack": stack.build,
+    "gallery": gallery.build,
+    "machines": machines.build,
+}
 
 
 def save(path: Path) -> None:
@@ -40,16 +45,19 @@ def render(path: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     here = Path(__file__).parent
+    parser.add_argument("names", nargs="*", metavar="NAME", help="by default, all the samples")
     parser.add_argument("-o", "--output", type=Path, default=here, metavar="DIR")
     parser.add_argument("--pictures", type=Path, metavar="DIR", help="also render NAME.jpg there")
     arguments = parser.parse_args()
+    if unknown := set(arguments.names) - SAMPLES.keys():
+        parser.error(f"no sample is named {min(unknown)}; choose from {', '.join(SAMPLES)}")
     if bpy.app.version[:2] != (4, 2):
         sys.exit(f"This is bpy {bpy.app.version_string}: run with `uv run --with 'bpy==4.2.*'`.")
     arguments.output.mkdir(parents=True, exist_ok=True)
     rigidkit.register()
-    for name, build in SAMPLES.items():
+    for name in arguments.names or SAMPLES:
         bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-        build()
+        SAMPLES[name]()
         save(arguments.output / f"{name}.blend")
         if arguments.pictures:
             render(arguments.pictures / f"{name}.jpg")

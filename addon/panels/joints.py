@@ -17,8 +17,9 @@ _LIMITS = {
     "WHEEL": {"lin_z": "Limit Travel", "ang_z": "Limit Steering"},
 }
 _SPRINGS = {"DISTANCE": {"x": "Spring"}, "WHEEL": {"z": "Spring", "ang_z": "Steering Spring"}}
-_SPINNING = frozenset({"HINGE", "WHEEL"})
-_SLIDING = frozenset({"SLIDER", "DISTANCE", "PATH"})
+_SPIN = {"motor_spin": "Spin (/s)", "motor_torque": "Torque (N m)"}
+_SLIDE = {"motor_speed": "Speed", "motor_force": "Force (N)"}
+_MOTORS = {"HINGE": _SPIN, "WHEEL": _SPIN, "SLIDER": _SLIDE, "DISTANCE": _SLIDE, "PATH": _SLIDE}
 _ELSEWHERE = frozenset({"GENERIC", "GENERIC_SPRING", "MOTOR"})
 
 
@@ -37,16 +38,15 @@ class RIGIDKIT_PT_joint(SidePanel):
             layout.operator("rigidbody.constraint_add", text="Add Constraint", icon="CONSTRAINT")
             return
         layout.prop(constraint, "type", text="Blender")
-        layout.prop(joint, "type", text="Game")
+        layout.prop(joint, "type", text="In Game")
         _draw_ends(layout, context, constraint, joint)
         kind = constraint.type if joint.type == "AUTO" else joint.type
         _draw_own(layout, joint, kind)
         _draw_axes(layout, constraint, kind)
         if kind in _ELSEWHERE:
             paragraph(layout, context, "Its axes are set in the Physics tab.", dim=True)
-        if kind in _SPINNING | _SLIDING:
-            fields = ("spin", "torque") if kind in _SPINNING else ("speed", "force")
-            _switched(layout, joint, "use_motor", "Motor", {f"motor_{one}": one for one in fields})
+        if kind in _MOTORS:
+            _switched(layout, joint, "use_motor", "Motor", _MOTORS[kind])
 
 
 class RIGIDKIT_PT_breaking(SidePanel):
@@ -96,7 +96,7 @@ def _draw_own(layout: Any, joint: Any, kind: str) -> None:
 
 def _draw_axes(layout: Any, constraint: Any, kind: str) -> None:
     for axis, label in _LIMITS.get(kind, {}).items():
-        fields = {f"limit_{axis}_{end}": end for end in ("lower", "upper")}
+        fields = {f"limit_{axis}_{end}": end.capitalize() for end in ("lower", "upper")}
         _switched(layout, constraint, f"use_limit_{axis}", label, fields)
     for axis, label in _SPRINGS.get(kind, {}).items():
         _switched(layout, constraint, f"use_spring_{axis}", label, _spring_fields(axis))
@@ -105,7 +105,7 @@ def _draw_axes(layout: Any, constraint: Any, kind: str) -> None:
 
 
 def _spring_fields(axis: str) -> dict[str, str]:
-    return {f"spring_{part}_{axis}": part for part in ("stiffness", "damping")}
+    return {f"spring_{part}_{axis}": part.capitalize() for part in ("stiffness", "damping")}
 
 
 def _switched(layout: Any, owner: Any, switch: str, label: str, fields: dict[str, str]) -> None:
@@ -117,7 +117,7 @@ def _switched(layout: Any, owner: Any, switch: str, label: str, fields: dict[str
 def _values(layout: Any, owner: Any, fields: dict[str, str]) -> None:
     column = layout.column(align=True)
     for name, label in fields.items():
-        column.prop(owner, name, text=label.capitalize())
+        column.prop(owner, name, text=label)
 
 
 CLASSES = (RIGIDKIT_PT_joint, RIGIDKIT_PT_breaking)

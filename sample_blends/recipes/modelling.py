@@ -22,6 +22,7 @@ PALETTE = {
     "Sand": "ecd49a",
     "Cliff": "a5795a",
     "Sea": "3fb2d6",
+    "Ice": "b5e8f7",
     "Stone": "b4b9c4",
     "Slate": "7d8598",
     "Iron": "3d4357",

@@ -31,6 +31,19 @@ def rigid(item: Any, shape: str, mass: float | None = None) -> Any:
     return item
 
 
+def constrain(
+    name: str, kind: str, first: Any, second: Any, at: Point, turn: Point = (0, 0, 0)
+) -> Any:
+    """One of Blender's own constraints, on a new empty that is turned by degrees."""
+    empty = place("Joints", name, None, at)
+    empty.rotation_euler = [math.radians(angle) for angle in turn]
+    empty.empty_display_type, empty.empty_display_size = "ARROWS", 0.3
+    bpy.context.view_layer.objects.active = empty
+    bpy.ops.rigidbody.constraint_add(type=kind)
+    empty.rigid_body_constraint.object1, empty.rigid_body_constraint.object2 = first, second
+    return empty.rigid_body_constraint
+
+
 def sea(level: float) -> None:
     place("Scenery", "Sea", Model("Sea").rod("Sea", 120, 0.1).mesh(), (0, 0, level))
 

@@ -1,5 +1,7 @@
 """RigidKit's settings on Blender's materials, from the open file to the Scene's colliders."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 import staging as s
@@ -30,7 +32,7 @@ def painted(obj, materials, faces):
 def strip(name, edges, **attributes):
     """Loose quads, 2 m wide, between those values of x."""
     mesh = s.blender().data.meshes.new(name)
-    ends = zip(edges[:-1], edges[1:], strict=False)
+    ends = pairwise(edges)
     corners = [(x, y, 0) for a, b in ends for x, y in ((a, -1), (b, -1), (b, 1), (a, 1))]
     mesh.from_pydata(corners, [], np.arange(len(corners)).reshape(-1, 4).tolist())
     return s.add(name, mesh, **attributes)

@@ -118,7 +118,7 @@ def test_at_a_unit_scale_a_spring_sags_and_a_joint_breaks_as_in_blender(bpy, pai
 
 
 def test_rigidkits_own_kinds_and_additions(bpy, pair):
-    post, door = pair
+    door = pair[1]
     motor = {"use_motor": True, "motor_spin": 2, "motor_torque": 30, "motor_force": 70}
     spring = {"use_spring_z": True, "spring_stiffness_z": 900, "spring_damping_z": 40}
     game(s.constraint("Hinge", "HINGE", *pair), **motor, use_break_torque=True, break_torque=5)
