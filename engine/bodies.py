@@ -8,17 +8,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from . import constants
-from .definitions import Body
-from .mass import with_mass_properties
-from .maths import EYE, matrix_of, rotate, unit
-from .table import Table, columns_of
-from .values import ORIGIN, Array
+from .definitions import Body, WorldSettings, is_ever_dynamic
+from .mass import centers_and_inertias
+from .maths import EYE, compose, cross, gather, length, matrix_of, quaternion_of, rotate, unit
+from .table import Table, columns_of, put
+from .values import Array
+
+# e[i, j, k] a[j] b[k] is the cross product.
+_LEVI_CIVITA = cross(EYE[:, :, None], EYE[:, None])
+
+# Moments that differ by less than this share count as equal.
+EQUAL_MOMENTS = 1e-6
 
 
 @dataclass
 class Bodies(Table):
-    """N bodies, in the order in which they were added. Vectors are in the world's frame."""
+    """N bodies. Vectors are in the world's frame."""
 
     # What a tick changes. It is float64, so a level far from the origin is as steady as any.
     center: Array  # (3, N) m, of mass
@@ -26,18 +31,28 @@ class Bodies(Table):
     axes: Array  # (3, 3, N): the same rotation as a matrix
     velocity: Array  # (3, N) m/s
     spin: Array  # (3, N) rad/s
-    awake: Array  # (N,) bool: dynamic and not asleep, or kinematic and moving
+    acceleration: Array  # (6, N) m/s² and rad/s²: by applied forces, during a tick
+    awake: Array  # (N,) bool: dynamic and simulated, or kinematic and lately moved
+    waiting: Array  # (N,) bool: not awake only because it is far from the viewer
     still_time: Array  # (N,) s for which it has been slow enough to sleep
-    island: Array  # (N,) the label that it shares with those that it sleeps with
+    island: Array  # (N,) the row of one of those that it sleeps with
     heft: Array  # (N,): how many times its own inertia it is solved with (dynamics/ballast.py)
 
-    # What stays.
+    # What `set_dynamic` changes.
     dynamic: Array  # (N,) bool
+    free: Array  # (6, N) bool: the axes along and about which forces can move it
+    partly_locked: Array  # (N,) bool: it is free about one axis or two
+    inertia_factor: Array  # (3, 3, N): see `inverse_factor`; zero unless it is free about all
+    euler: Array  # (3, 3, 3, N): E, where E[i, j, k] w[j] w[k] is the gyroscopic acceleration
+    wobble: Array  # (N,): the norm of that; zero if its moments are equal
+
+    # What stays.
+    handle: Array  # (N,) object: None where the row is vacant
+    static: Array  # (N,) bool
+    unlocked: Array  # (6, N) bool: `free`, while it is dynamic
     local_center: Array  # (3, N) m, in the body's frame
     mass: Array  # (N,) kg
     inertia: Array  # (3, 3, N) kg m², in the body's frame
-    inertia_factor: Array  # (3, 3, N): see `inverse_factor`; zero unless dynamic
-    free: Array  # (6, N) bool: the axes along and about which forces can move it
     drag: Array  # (2, N): the shares of velocity and spin that are left after a tick
     sleep_limits: Array  # (2, N) m/s and rad/s; negative if it never sleeps
     reach: Array  # (N,) m: how far its outline moves in a turn of one radian, at most
@@ -50,43 +65,42 @@ class Bodies(Table):
     piece_count: Array  # (N,)
 
     @classmethod
-    def build(cls, definitions: Sequence[Body], first: int, tick: float) -> Bodies:
-        """The bodies numbered from `first` on. `measure` completes them, once they have pieces."""
-        bodies = [with_mass_properties(body) for body in definitions]
-        count = len(bodies)
+    def build(cls, definitions: Sequence[Body], settings: WorldSettings) -> Bodies:
+        """`measure` completes them, once they have pieces."""
+        count, rows = len(definitions), np.arange(len(definitions))
 
         def column(name: str, *shape: int, dtype: type = np.float64) -> Array:
-            return columns_of([getattr(body, name) for body in bodies], *shape, dtype=dtype)
+            return columns_of([getattr(body, name) for body in definitions], *shape, dtype=dtype)
 
-        dynamic = np.array([body.motion == "dynamic" for body in bodies], bool)
-        kinematic = np.array([body.motion == "kinematic" for body in bodies], bool)
+        kind = np.array([body.motion for body in definitions], str)
         locks = [column(name, 3, dtype=bool) for name in ("lock_position", "lock_rotation")]
-        free = dynamic & ~np.concatenate(locks)
-        asleep = dynamic & column("asleep", dtype=bool)
-        motion = np.concatenate([column("velocity", 3), column("angular_velocity", 3)])
-        motion *= (free & ~asleep) | kinematic
-        rotation = unit(column("rotation", 4))
-        axes = matrix_of(rotation)
-        local_center = columns_of([body.center_of_mass or ORIGIN for body in bodies], 3)
-        inertia = columns_of([body.inertia or EYE for body in bodies], 3, 3)
-        return cls(
-            center=column("position", 3) + rotate(axes, local_center),
-            rotation=rotation,
-            axes=axes,
-            velocity=motion[:3].copy(),
-            spin=motion[3:].copy(),
-            awake=(dynamic & ~asleep) | motion.any(axis=0),
+        local_center, inertia = centers_and_inertias(definitions)
+        bodies = cls(
+            center=np.empty((3, count)),
+            rotation=np.empty((4, count)),
+            axes=np.empty((3, 3, count)),
+            velocity=column("velocity", 3),
+            spin=column("angular_velocity", 3),
+            acceleration=np.zeros((6, count)),
+            awake=(kind == "dynamic") > column("asleep", dtype=bool),
+            waiting=np.zeros(count, bool),
             still_time=np.zeros(count),
-            island=np.arange(first, first + count, dtype=np.int64),
+            island=rows,
             heft=np.ones(count),
-            dynamic=dynamic,
+            dynamic=np.empty(count, bool),
+            free=np.empty((6, count), bool),
+            partly_locked=np.empty(count, bool),
+            inertia_factor=np.empty((3, 3, count)),
+            euler=np.empty((3, 3, 3, count)),
+            wobble=np.empty(count),
+            handle=np.full(count, None),
+            static=kind == "static",
+            unlocked=~np.concatenate(locks),
             local_center=local_center,
-            mass=np.where(dynamic, column("mass"), 1.0),
+            mass=np.array([body.mass if is_ever_dynamic(body) else 1.0 for body in definitions]),
             inertia=inertia,
-            inertia_factor=inverse_factor(inertia, np.tile(dynamic, (3, 1))),
-            free=free,
-            drag=columns_of([_drag(body, tick) for body in bodies], 2),
-            sleep_limits=columns_of([_sleep_limits(body) for body in bodies], 2),
+            drag=columns_of([_drag(body, settings) for body in definitions], 2),
+            sleep_limits=columns_of([_sleep_limits(body, settings) for body in definitions], 2),
             reach=np.zeros(count),
             trigger=column("trigger", dtype=bool),
             continuous=column("continuous", dtype=bool),
@@ -96,6 +110,13 @@ class Bodies(Table):
             first_piece=np.zeros(count, np.int64),
             piece_count=np.zeros(count, np.int64),
         )
+        bodies.place(rows, column("position", 3), unit(column("rotation", 4)))
+        bodies.set_dynamic(rows, kind == "dynamic")
+        moves = (bodies.free & bodies.awake) | (kind == "kinematic")
+        bodies.velocity *= moves[:3]
+        bodies.spin *= moves[3:]
+        bodies.awake |= bodies.velocity.any(axis=0) | bodies.spin.any(axis=0)
+        return bodies
 
     def measure(self, owner: Array, first_piece: int, reach: Array, radius: Array) -> None:
         """Take in what depends on the pieces, given each one's body, reach and outermost point."""
@@ -104,27 +125,69 @@ class Bodies(Table):
         np.maximum.at(self.reach, owner, reach)
         outermost = np.full(len(self), 1e-3)
         np.maximum.at(outermost, owner, radius)
-        unset = np.isnan(self.sleep_limits[1])
-        self.sleep_limits[1, unset] = constants.SLEEP_SPEED / outermost[unset]
+        unset = np.signbit(self.sleep_limits[1]) & (self.sleep_limits[0] >= 0)
+        self.sleep_limits[1, unset] /= -outermost[unset]
+
+    def set_dynamic(self, rows: Array, dynamic: Array) -> None:
+        """Let forces move those at `rows` that `dynamic` marks, and none of the others."""
+        free, inertia = gather(self.unlocked, rows) & dynamic, gather(self.inertia, rows)
+        turns = free[3:].all(axis=0)
+        factor = inverse_factor(inertia, free[3:] & turns)
+        inverse = np.einsum("ikn,jkn->ijn", factor, factor)
+        euler = np.einsum(
+            "iln,ljkn->ijkn", -inverse, np.einsum("ljm,mkn->ljkn", _LEVI_CIVITA, inertia)
+        )
+        euler = (euler + euler.transpose(0, 2, 1, 3)) / 2
+        wobble = length(euler.reshape(27, -1))
+        self.dynamic[rows], self.heft[rows] = dynamic, 1
+        self.partly_locked[rows] = free[3:].any(axis=0) > turns
+        self.wobble[rows] = wobble * (wobble > EQUAL_MOMENTS)
+        for column, values in (self.free, free), (self.inertia_factor, factor), (self.euler, euler):
+            put(column, rows, values)
+
+    def retire(self, rows: Array) -> None:
+        """Make those at `rows` static, and hide them from every body and query."""
+        self.set_dynamic(rows, np.zeros(len(rows), bool))
+        self.static[rows], self.awake[rows] = True, False
+        self.velocity[:, rows] = self.spin[:, rows] = 0
+        self.group[rows] = self.ray_mask[rows] = 0
+
+    def place(self, rows: Array, origin: Array, rotation: Array) -> None:
+        """Put the bodies' own origins at `origin`, (3, n), turned by unit quaternions."""
+        axes = matrix_of(rotation)
+        put(self.center, rows, origin + rotate(axes, gather(self.local_center, rows)))
+        put(self.rotation, rows, rotation)
+        put(self.axes, rows, axes)
 
     def origins(self, rows: Array) -> Array:
         """(3, n): where the bodies' own origins are."""
-        offset = rotate(self.axes.take(rows, axis=2), self.local_center.take(rows, axis=1))
-        return self.center.take(rows, axis=1) - offset
+        offset = rotate(gather(self.axes, rows), gather(self.local_center, rows))
+        return gather(self.center, rows) - offset
+
+    def poses_after(self, rows: Array, step: Array) -> tuple[Array, Array]:
+        """All origins and rotations, if those at `rows` were moved by `step` (shift, turn)."""
+        origin, rotation = self.origins(np.arange(len(self))), self.rotation.copy()
+        turned = unit(compose(quaternion_of(step[3:]), gather(rotation, rows)))
+        offset = rotate(matrix_of(turned), gather(self.local_center, rows))
+        put(origin, rows, gather(self.center, rows) + step[:3] - offset)
+        put(rotation, rows, turned)
+        return origin, rotation
 
 
-def _drag(body: Body, tick: float) -> tuple[float, float]:
-    if body.motion != "dynamic":
+def _drag(body: Body, settings: WorldSettings) -> tuple[float, float]:
+    if not is_ever_dynamic(body):
         return 1.0, 1.0
+    tick = 1 / settings.tick_rate
     return math.exp(-body.linear_damping * tick), math.exp(-body.angular_damping * tick)
 
 
-def _sleep_limits(body: Body) -> tuple[float, float]:
-    """The limit of spin is NaN where it is to follow from the body's size."""
+def _sleep_limits(body: Body, settings: WorldSettings) -> tuple[float, float]:
+    """Where the limit of spin is to follow from the body's size, it is minus a speed."""
     if not body.can_sleep:
         return -1.0, -1.0
-    speed = constants.SLEEP_SPEED if body.sleep_speed is None else body.sleep_speed
-    return speed, math.nan if body.sleep_spin is None else body.sleep_spin
+    usual = settings.sleep_speed * settings.length_scale
+    speed = usual if body.sleep_speed is None else body.sleep_speed
+    return speed, -usual if body.sleep_spin is None else body.sleep_spin
 
 
 def inverse_factor(inertia: Array, free: Array) -> Array:

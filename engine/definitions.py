@@ -197,6 +197,8 @@ class WorldSettings:
     def __post_init__(self) -> None:
         settle(self, gravity=values.vector("gravity", self.gravity), sleep=bool(self.sleep))
         settle(self, tick_rate=values.number("tick_rate", self.tick_rate, least=1))
+        if self.tick_rate > 1e5:
+            raise ValueError(f"tick_rate must be at most 100,000 a second, not {self.tick_rate:g}")
         settle(self, length_scale=values.positive("length_scale", self.length_scale))
         for name in ("sleep_speed", "sleep_time", "penetration_correction"):
             settle(self, **{name: values.number(name, getattr(self, name), least=0)})

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import values
+from . import forces, values
 from .bodies import Bodies
 from .definitions import Body
-from .maths import matrix_of, rotate, unit
-from .values import Array, Quaternion, Vector
+from .dynamics.runaways import check_motion
+from .maths import unit
+from .values import ORIGIN, Array, Quaternion, Vector
 
 if TYPE_CHECKING:
     from .world import World
@@ -20,17 +21,18 @@ if TYPE_CHECKING:
 class BodyHandle:
     """Reads and sets one body's state, which lives in its world's arrays. `World.add` makes it.
 
-    Setting anything wakes the body, and those that it touches.
+    Setting anything wakes the body, and those that it touches. Forces, impulses and their points
+    are given in the world, and move only a dynamic body.
     """
 
     __slots__ = ("_row", "_world", "definition")
 
-    def __init__(self, world: World, row: int, definition: Body) -> None:
-        self._world, self._row = world, row
+    def __init__(self, world: World, definition: Body) -> None:
+        self._world, self._row = world, -1  # while it is not in the simulation
         self.definition = definition  # as it was added
 
     def __repr__(self) -> str:
-        return f"<{self.definition.motion} body {self.name or self._row!r}>"
+        return f"<{self.definition.motion} body{f' {self.name!r}' if self.name else ''}>"
 
     @property
     def name(self) -> str:
@@ -43,7 +45,7 @@ class BodyHandle:
 
     @position.setter
     def position(self, position: ArrayLike) -> None:
-        self._place(values.vector(self._called("position"), position))
+        self._place(values.vector(self._called("position"), position), self.rotation)
 
     @property
     def rotation(self) -> Quaternion:
@@ -52,10 +54,7 @@ class BodyHandle:
 
     @rotation.setter
     def rotation(self, rotation: ArrayLike) -> None:
-        turned = unit(np.array(values.quaternion(self._called("rotation"), rotation))[:, None])
-        bodies, position = self._bodies, self.position
-        bodies.rotation[:, self._rows], bodies.axes[..., self._rows] = turned, matrix_of(turned)
-        self._place(position)
+        self._place(self.position, values.quaternion(self._called("rotation"), rotation))
 
     @property
     def velocity(self) -> Vector:
@@ -64,7 +63,7 @@ class BodyHandle:
 
     @velocity.setter
     def velocity(self, velocity: ArrayLike) -> None:
-        self._set_motion(self._bodies.velocity, "velocity", velocity, slice(0, 3))
+        self._set_motion(values.vector(self._called("velocity"), velocity), self.angular_velocity)
 
     @property
     def angular_velocity(self) -> Vector:
@@ -72,23 +71,53 @@ class BodyHandle:
 
     @angular_velocity.setter
     def angular_velocity(self, spin: ArrayLike) -> None:
-        self._set_motion(self._bodies.spin, "angular_velocity", spin, slice(3, 6))
+        self._set_motion(self.velocity, values.vector(self._called("angular_velocity"), spin))
+
+    @property
+    def motion(self) -> str:
+        """What it is now: a handover changes that, and a runaway ends as "static"."""
+        bodies, row = self._bodies, self._row
+        return "dynamic" if bodies.dynamic[row] else "static" if bodies.static[row] else "kinematic"
 
     @property
     def asleep(self) -> bool:
         """Only dynamic bodies sleep."""
-        return bool(self._bodies.dynamic[self._row] and not self._bodies.awake[self._row])
+        bodies, row = self._bodies, self._row
+        return bool(bodies.dynamic[row] and not bodies.awake[row] and not bodies.waiting[row])
+
+    @property
+    def waiting(self) -> bool:
+        """Whether it is beyond the world's `simulation_distance`, and holds its velocity."""
+        return bool(self._bodies.waiting[self._row])
 
     @property
     def overlaps(self) -> tuple[BodyHandle, ...]:
         """The bodies that reach into this one now: for a trigger, what is inside it."""
-        self._world._current()
-        rows = self._world._queries.overlaps(self._row)
-        return tuple(self._world._handles[row] for row in rows)
+        return tuple(self._bodies.handle.take(self._world._queries.overlaps(self._row)))
+
+    def apply_force(self, force: ArrayLike, point: ArrayLike | None = None) -> None:
+        """Push with `force`, in N, at `point` or the centre of mass, for the next `step`."""
+        self._load(self._with_moment("force", force, point))
+
+    def apply_torque(self, torque: ArrayLike) -> None:
+        """Turn with `torque`, in N m, for the next `step`."""
+        self._load(np.array([*ORIGIN, *values.vector(self._called("torque"), torque)]))
+
+    def apply_impulse(self, impulse: ArrayLike, point: ArrayLike | None = None) -> None:
+        """Add `impulse`, in N s, at `point` or the centre of mass, at once."""
+        self._kick(self._with_moment("impulse", impulse, point))
+
+    def apply_angular_impulse(self, impulse: ArrayLike) -> None:
+        """Add `impulse`, in N m s, to the angular momentum, at once."""
+        self._kick(np.array([*ORIGIN, *values.vector(self._called("angular impulse"), impulse)]))
 
     @property
     def _bodies(self) -> Bodies:
-        return self._world._current().bodies
+        """Read this before `_row`, which it brings up to date."""
+        bodies = self._world._current().bodies
+        if self._row < 0:
+            raise ValueError(f"{self!r} is no longer in its world: add its definition again")
+        return bodies
 
     @property
     def _rows(self) -> Array:
@@ -97,20 +126,50 @@ class BodyHandle:
     def _called(self, what: str) -> str:
         return f"the {what} of {self.name!r}" if self.name else what
 
-    def _place(self, position: Vector) -> None:
-        bodies, rows = self._bodies, self._rows
-        offset = rotate(bodies.axes[..., rows], bodies.local_center[:, rows])
-        bodies.center[:, rows] = np.array(position)[:, None] + offset
-        self._world._current().relocate(rows)
+    def _with_moment(self, what: str, vector: ArrayLike, point: ArrayLike | None) -> Array:
+        """(6,): `vector`, and its moment about the centre of mass."""
+        fx, fy, fz = values.vector(self._called(what), vector)
+        x = y = z = 0.0
+        if point is not None:
+            center = self._bodies.center[:, self._row]
+            x, y, z = (values.vector(self._called(f"{what}'s point"), point) - center).tolist()
+        return np.array([fx, fy, fz, y * fz - z * fy, z * fx - x * fz, x * fy - y * fx])
 
-    def _set_motion(self, column: Array, what: str, value: ArrayLike, axes: slice) -> None:
-        motion = np.array(values.vector(self._called(what), value))
-        if self.definition.motion == "static":
-            raise ValueError(f"{self._called(what)} cannot be set: make the body kinematic")
-        if self.definition.motion == "dynamic":
-            motion *= self._bodies.free[axes, self._row]
-        column[:, self._row] = motion
-        self._world._current().stir(self._rows)
+    def _load(self, wrench: Array) -> None:
+        if self._bodies.dynamic[self._row] and wrench.any():
+            self._world._simulation.forces.add(self._row, wrench)
+            if not self._bodies.awake[self._row]:
+                self._world._simulation.wake(self._rows)
+
+    def _kick(self, impulse: Array) -> None:
+        if self._bodies.dynamic[self._row] and impulse.any():
+            forces.kick(self._bodies, self._rows, impulse[:, None], self._world.settings)
+            self._world._simulation.stir(self._rows)
+
+    def _refuse_if_animated(self, what: str) -> None:
+        if self.definition.keyframes and self.motion == "kinematic":
+            raise ValueError(f"{self._called(what)} cannot be set while it follows its keyframes")
+
+    def _place(self, position: Vector, rotation: Quaternion) -> None:
+        self._refuse_if_animated("pose")
+        turned = unit(np.array(rotation)[:, None])
+        self._bodies.place(self._rows, np.array(position)[:, None], turned)
+        self._world._simulation.relocate(self._rows)
+
+    def _set_motion(self, velocity: Vector, spin: Vector) -> None:
+        self._refuse_if_animated("velocity")
+        if self.motion == "static":
+            raise ValueError(f"{self._called('velocity')} cannot be set: make the body kinematic")
+        try:
+            check_motion(velocity, spin, self._world.settings)
+        except ValueError as error:
+            raise ValueError(f"body {self.name!r}: {error}") from None
+        bodies, row, motion = self._bodies, self._row, np.array([*velocity, *spin])
+        if bodies.dynamic[row]:
+            motion *= bodies.free[:, row]
+        bodies.velocity[:, row], bodies.spin[:, row] = motion[:3], motion[3:]
+        if bodies.dynamic[row] or motion.any():
+            self._world._simulation.stir(self._rows)
 
 
 def _vector(column: Array) -> Vector:

@@ -19,9 +19,11 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from . import pebbles
 from .definitions import Body, Collider, is_ever_dynamic
 from .facets import area_vectors, cross, dot, is_closed, length, unit
-from .shapes import Box, Capsule, Cone, Cylinder, Hull, Shape, Sphere, TriangleMesh
+from .shapes import Box, Capsule, Cone, Cylinder, Hull, MultiSphere, Shape, Sphere, TriangleMesh
+from .table import columns_of
 from .values import IDENTITY, Array, Quaternion
 
 SHEET_THICKNESS = 0.01  # a square metre is a centimetre thick, like a board
@@ -32,6 +34,8 @@ LEAST_FULLNESS = 1e-7
 LEAST_MOMENT = 1e-10
 # Sums that should cancel leave about this share of their terms. It is cleared, for tidy files.
 RESIDUE = 1e-14
+
+_UNIT = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))  # for a body that nothing can turn
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +51,7 @@ class _Solid(NamedTuple):
     covariance: Array  # (3, 3)
 
 
-_mesh_solids: WeakKeyDictionary[Hull | TriangleMesh, _Solid] = WeakKeyDictionary()
+_mesh_solids: WeakKeyDictionary[Hull | TriangleMesh | MultiSphere, _Solid] = WeakKeyDictionary()
 
 
 def mass_properties(colliders: Sequence[Collider]) -> MassProperties:
@@ -79,6 +83,25 @@ def with_mass_properties(body: Body) -> Body:
         center_of_mass=body.center_of_mass or own.center.tolist(),
         inertia=(own.inertia * body.mass).tolist() if needs_inertia else body.inertia,
     )
+
+
+def centers_and_inertias(bodies: Sequence[Body]) -> tuple[Array, Array]:
+    """The same for N bodies, (3, N) and (3, 3, N). Equal colliders are measured once."""
+    known: dict[tuple[Collider, ...], MassProperties] = {}
+    centers: list[object] = []
+    inertias: list[object] = []
+    for body in bodies:
+        center, inertia = body.center_of_mass, body.inertia if is_ever_dynamic(body) else _UNIT
+        if center is not None and inertia is not None:
+            centers.append(center)
+            inertias.append(inertia)
+            continue
+        own = known.get(body.colliders)
+        if own is None:
+            own = known[body.colliders] = mass_properties(body.colliders)
+        centers.append(center or own.center)
+        inertias.append(inertia or own.inertia * body.mass)
+    return columns_of(centers, 3), columns_of(inertias, 3, 3)
 
 
 def _joined(parts: list[_Solid]) -> _Solid:
@@ -132,7 +155,8 @@ def _solid(shape: Shape) -> _Solid:
         case _:
             solid = _mesh_solids.get(shape)
             if solid is None:
-                solid = _mesh_solids[shape] = _mesh(shape)
+                solid = _pebble(shape) if isinstance(shape, MultiSphere) else _mesh(shape)
+                _mesh_solids[shape] = solid
             return solid
 
 
@@ -145,13 +169,37 @@ def _default_ball() -> _Solid:
     return _solid(Sphere(DEFAULT_RADIUS))._replace(volume=0.0)
 
 
+def _pebble(shape: MultiSphere) -> _Solid:
+    """Exact for one sphere or two. More are measured as a polyhedron (pebbles.py)."""
+    centers, radii = pebbles.outer_spheres(shape)
+    first, offsets = centers[0], centers - centers[0]
+    if len(radii) == 1:
+        return _solid(Sphere(radii[0]))._replace(center=first)
+    if len(radii) == 2:
+        apart = math.hypot(*offsets[1])
+        volume, center, across, along = pebbles.tapered_capsule(radii[0], radii[1], apart)
+        axis = offsets[1] / apart
+        covariance = np.eye(3) * across + np.outer(axis, axis) * (along - across)
+        return _Solid(volume, first + axis * center, covariance)
+    corners = pebbles.surface_of(offsets, radii)
+    volumes = _tetrahedra(corners)
+    volume = math.fsum(volumes)
+    center, covariance = _simplices(corners, volumes / volume, vertex_count=4)
+    return _Solid(volume, first + center, covariance)
+
+
+def _tetrahedra(corners: Array) -> Array:
+    """(T,): the signed volume between the origin and each triangle."""
+    return dot(corners[:, 0], cross(corners[:, 1], corners[:, 2])) / 6
+
+
 def _mesh(shape: Hull | TriangleMesh) -> _Solid:
     corners = shape.points.astype(np.float64)[shape.triangles]
     # Sums about a point in the middle lose no digits, however far away the origin is.
     middle = (corners.min(axis=(0, 1)) + corners.max(axis=(0, 1))) / 2
     corners -= middle
     vectors = area_vectors(corners)
-    area = float(length(vectors).sum())
+    area = math.fsum(length(vectors))
     solid = None
     if isinstance(shape, Hull) or is_closed(shape.points, shape.triangles):
         solid = _enclosed(corners, area)
@@ -163,8 +211,8 @@ def _mesh(shape: Hull | TriangleMesh) -> _Solid:
 
 def _enclosed(corners: Array, area: float) -> _Solid | None:
     """The sum of the signed tetrahedra from the origin to each triangle, if that is a solid."""
-    volumes = dot(corners[:, 0], cross(corners[:, 1], corners[:, 2])) / 6
-    volume = float(volumes.sum())
+    volumes = _tetrahedra(corners)
+    volume = math.fsum(volumes)
     if abs(volume) <= LEAST_FULLNESS * area**1.5:
         return None
     center, covariance = _simplices(corners, volumes / volume, vertex_count=4)
@@ -177,7 +225,7 @@ def _enclosed(corners: Array, area: float) -> _Solid | None:
 
 def _sheet(corners: Array, vectors: Array, area: float) -> _Solid:
     thickness = SHEET_THICKNESS * math.sqrt(area)
-    shares, normals = length(vectors) / length(vectors).sum(), unit(vectors)
+    shares, normals = length(vectors) / math.fsum(length(vectors)), unit(vectors)
     center, covariance = _simplices(corners, shares, vertex_count=3)
     covariance += np.einsum("t,ti,tj->ij", shares, normals, normals) * thickness**2 / 12
     return _Solid(area * thickness, center, covariance)

@@ -1,30 +1,73 @@
-"""Questions about the world as it stands. Asking never changes how it goes on."""
+"""Questions about the world as it stands, in batches. Asking never changes how it goes on."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from .collision import rays
+from .collision.advancement import first_touch
 from .collision.broad import filters_agree, in_order, with_triangles
-from .collision.geometry import Kind
+from .collision.convex import closest_cores, cores_of
+from .collision.geometry import Geometry
 from .collision.manifolds import Couples
-from .collision.narrow import manifolds_of
 from .collision.pieces import pieces_of
-from .collision.tree import BoxIndex, overlapping, pierced
-from .maths import rotate, rows_where, unrotate
+from .collision.routines import manifolds_of
+from .collision.search import Search
+from .collision.tree import BoxIndex, Test, overlapping, pierced
+from .definitions import Collider
+from .maths import gather, rotate, rows_where, unrotate
+from .probes import Probes, Workbench
 from .simulation import Simulation
+from .table import Table
 from .values import Array
+
+CAST_TOLERANCE = 1e-6  # how well a shape cast knows a gap, as a share of the smaller shape's size
+
+
+class Filter(NamedTuple):
+    mask: int  # a body is seen if its `ray_mask` shares a bit with this
+    triggers: bool
 
 
 @dataclass
-class RayHits:
-    """The nearest hit of each of Q rays."""
+class Hits:
+    """The nearest hit of each of Q casts."""
 
     body: Array  # (Q,), or -1
     distance: Array  # (Q,) m, or infinity
-    normal: Array  # (3, Q)
+    point: Array  # (3, Q) m, or NaN
+    normal: Array  # (3, Q), or NaN
+
+
+@dataclass
+class Paths(Table):
+    """Straight paths of points, or of the centres of boxes."""
+
+    start: Array  # (3, Q) m
+    heading: Array  # (3, Q), of unit length
+    reach: Array  # (Q,) m
+
+    def test(self, half: Array | None) -> Test:
+        """Which of a tree's boxes they meet, given the moving boxes' half extents, (3, Q)."""
+        slabs = pierced(self.start, self.heading, self.reach)
+        if half is None:
+            return slabs
+        room = np.concatenate([half, half])
+        return lambda bounds, query: slabs(bounds - gather(room, query)[:, None], query)
+
+
+@dataclass
+class Candidates:
+    """M pieces, or triangles of pieces, that a path may meet."""
+
+    path: Array  # (M,)
+    piece: Array  # (M,)
+    triangle: Array  # (M,)
+    local: Paths  # in the piece's frame
 
 
 class Queries:
@@ -32,63 +75,143 @@ class Queries:
 
     def __init__(self, simulation: Simulation) -> None:
         self._simulation = simulation
-        self._index = BoxIndex()
+        self._index, self._workbench = BoxIndex(), Workbench()
 
-    def cast_rays(
-        self, origin: Array, direction: Array, reach: Array, mask: int, triggers: bool
-    ) -> RayHits:
-        """Origins and unit directions are (3, Q), and `reach` is (Q,)."""
-        simulation = self._simulation
-        geometry, pieces, bodies = simulation.geometry, simulation.pieces, simulation.bodies
-        ray, piece = self._current_index().search(pierced(origin, direction, reach), len(reach))
-        body = pieces.body.take(piece)
-        seen = (bodies.ray_mask.take(body) & mask != 0) & (triggers | ~bodies.trigger.take(body))
-        ray, piece = ray[seen], piece[seen]
-        axes, shape = pieces.axes.take(piece, axis=2), pieces.shape.take(piece)
-        start = unrotate(axes, origin.take(ray, axis=1) - pieces.position.take(piece, axis=1))
-        heading = unrotate(axes, direction.take(ray, axis=1))
-
-        is_mesh = geometry.shapes.kind.take(shape) == Kind.MESH
-        solid, mesh = rows_where(~is_mesh), rows_where(is_mesh)
-        test = pierced(start[:, mesh], heading[:, mesh], reach.take(ray.take(mesh)))
-        query, triangle = geometry.tree.search(test, geometry.shapes.root.take(shape.take(mesh)))
-        rows = np.concatenate([solid, mesh.take(query)])
-        triangle = np.concatenate([np.zeros_like(solid), triangle])
-        ray, piece = ray.take(rows), piece.take(rows)
+    def cast_rays(self, paths: Paths, seen: Filter) -> Hits:
+        geometry, pieces = self._simulation.geometry, self._simulation.pieces
+        near = self._along(paths, seen, geometry, None)
+        start, heading = near.local.start, near.local.heading
         distance, normal = rays.cast(
-            geometry, shape.take(rows), triangle, start[:, rows], heading[:, rows]
+            geometry, pieces.shape.take(near.piece), near.triangle, start, heading
         )
+        point = start + heading * np.where(distance < np.inf, distance, 0)
+        return self._nearest(len(paths), near.path, near, distance, point, normal)
 
-        order = np.lexsort((triangle, piece, distance, ray))
-        order = order[((distance <= reach.take(ray)) & (distance < np.inf)).take(order)]
-        struck, first = np.unique(ray.take(order), return_index=True)
-        best, count = order.take(first), len(reach)
-        hits = RayHits(np.full(count, -1), np.full(count, np.inf), np.zeros((3, count)))
-        hits.body[struck] = pieces.body.take(piece.take(best))
-        hits.distance[struck] = distance.take(best)
-        hits.normal[:, struck] = rotate(pieces.axes[..., piece.take(best)], normal[:, best])
-        return hits
+    def cast_shapes(
+        self, colliders: Sequence[Collider], paths: Paths, rotation: Array, seen: Filter
+    ) -> Hits:
+        geometry, query, near, couples = self._couples(colliders, paths, rotation, seen)
+        if not len(couples):
+            return self._nearest(
+                len(paths), query, near, couples.size, couples.guess, couples.guess
+            )
+        rounding_a, rounding_b = (geometry.shapes.rounding.take(s) for s in (couples.a, couples.b))
+        search = Search(
+            vertices_a=cores_of(geometry, couples.a, couples.triangle),
+            vertices_b=cores_of(geometry, couples.b),
+            axes=couples.axes,
+            position=couples.position,
+            margin=np.full(len(couples), np.inf),
+            tolerance=CAST_TOLERANCE * couples.size,
+        )
+        guess, local = closest_cores(geometry, couples).normal, near.local
+        touch = first_touch(search, guess, local.heading, rounding_a + rounding_b, local.reach)
+        point = touch.on_a + touch.normal * rounding_a
+        return self._nearest(len(paths), query, near, touch.distance, point, touch.normal)
+
+    def overlap_shapes(
+        self, colliders: Sequence[Collider], position: Array, rotation: Array, seen: Filter
+    ) -> tuple[Array, Array]:
+        """Each (query, body) that overlap, in order."""
+        paths = Paths(position, np.ones_like(position), np.zeros(position.shape[1]))
+        geometry, query, near, couples = self._couples(colliders, paths, rotation, seen)
+        if not len(couples):
+            return query, query
+        rounding = geometry.shapes.rounding.take(couples.a) + geometry.shapes.rounding.take(
+            couples.b
+        )
+        inside = closest_cores(geometry, couples).gap < rounding
+        keys = np.unique(((query << 32) | self._simulation.pieces.body.take(near.piece))[inside])
+        return keys >> 32, keys & 0xFFFFFFFF
 
     def overlaps(self, body: int) -> Array:
         """The other bodies that this one overlaps, where their groups and masks let them meet."""
         simulation, index = self._simulation, self._current_index()
         geometry, pieces, bodies = simulation.geometry, simulation.pieces, simulation.bodies
         own = pieces_of(bodies, np.array([body]))
-        query, other = index.search(overlapping(index.boxes.take(own, axis=1)), len(own))
+        query, other = index.search(overlapping(gather(index.boxes, own)), len(own))
         ends = in_order(geometry, pieces, np.array([own.take(query), other]))
         owners = pieces.body.take(ends)
         wanted = (owners[0] != owners[1]) & filters_agree(bodies, owners)
         ends = ends[:, wanted & ~pieces.are_meshes(geometry, ends[1])]
-        ends, triangle = with_triangles(geometry, pieces, ends, index.boxes.take(ends[1], axis=1))
+        ends, triangle = with_triangles(geometry, pieces, ends, gather(index.boxes, ends[1]))
 
-        axes, position = pieces.relative_poses(ends)
-        shape, count = pieces.shape.take(ends), len(triangle)
-        size = geometry.shapes.size.take(shape).min(axis=0)
-        couples = Couples(
-            shape[0], shape[1], triangle, axes, position, np.zeros(count), size, 0 * position
+        couples = _untested(
+            geometry, pieces.shape.take(ends), triangle, *pieces.relative_poses(ends)
         )
         owners = pieces.body.take(ends[:, manifolds_of(geometry, couples).gap < 0])
         return np.unique(owners[owners != body])
+
+    def _couples(
+        self, colliders: Sequence[Collider], paths: Paths, rotation: Array, seen: Filter
+    ) -> tuple[Geometry, Array, Candidates, Couples]:
+        """What `colliders` may meet on each path: the query of each candidate, and it as a couple."""
+        pieces = self._simulation.pieces
+        geometry, shapes = self._workbench.widened(self._simulation.geometry, colliders)
+        probes = Probes.place(geometry, shapes, colliders, (paths.start, rotation))
+        own = Paths(
+            probes.position, gather(paths.heading, probes.query), paths.reach.take(probes.query)
+        )
+        near = self._along(own, seen, geometry, probes)
+        probes = probes.take(near.path)
+        axes = unrotate(gather(pieces.axes, near.piece), probes.axes)
+        ends = np.array([pieces.shape.take(near.piece), probes.shape])
+        return (
+            geometry,
+            probes.query,
+            near,
+            _untested(geometry, ends, near.triangle, axes, near.local.start),
+        )
+
+    def _along(
+        self, paths: Paths, seen: Filter, geometry: Geometry, probes: Probes | None
+    ) -> Candidates:
+        """What lies along the paths of points, or of `probes`."""
+        pieces, bodies = self._simulation.pieces, self._simulation.bodies
+        half = None if probes is None else probes.half_extents(geometry, probes.axes)
+        path, piece = self._current_index().search(paths.test(half), len(paths))
+        body = pieces.body.take(piece)
+        wanted = (bodies.ray_mask.take(body) & seen.mask != 0) & (
+            seen.triggers | ~bodies.trigger.take(body)
+        )
+        path, piece = path[wanted], piece[wanted]
+        axes, local = gather(pieces.axes, piece), paths.take(path)
+        local.start = unrotate(axes, local.start - gather(pieces.position, piece))
+        local.heading = unrotate(axes, local.heading)
+
+        is_mesh = pieces.are_meshes(geometry, piece)
+        solid, mesh = rows_where(~is_mesh), rows_where(is_mesh)
+        if probes is not None:
+            probes = probes.take(path.take(mesh))
+            half = probes.half_extents(geometry, unrotate(gather(axes, mesh), probes.axes))
+        roots = geometry.shapes.root.take(pieces.shape.take(piece.take(mesh)))
+        found, triangle = geometry.tree.search(local.take(mesh).test(half), roots)
+        rows = np.concatenate([solid, mesh.take(found)])
+        triangle = np.concatenate([np.zeros_like(solid), triangle])
+        return Candidates(path.take(rows), piece.take(rows), triangle, local.take(rows))
+
+    def _nearest(
+        self,
+        count: int,
+        query: Array,
+        near: Candidates,
+        distance: Array,
+        point: Array,
+        normal: Array,
+    ) -> Hits:
+        """The first hit of each query. Points and normals are given in the pieces' frames."""
+        pieces = self._simulation.pieces
+        order = np.lexsort((near.path, near.triangle, near.piece, distance, query))
+        order = order[((distance <= near.local.reach) & (distance < np.inf)).take(order)]
+        struck, first = np.unique(query.take(order), return_index=True)
+        best = order.take(first)
+        piece = near.piece.take(best)
+        axes = gather(pieces.axes, piece)
+        hits = Hits(np.full(count, -1), np.full(count, np.inf), *np.full((2, 3, count), np.nan))
+        hits.body[struck], hits.distance[struck] = pieces.body.take(piece), distance.take(best)
+        hits.point[:, struck] = gather(pieces.position, piece) + rotate(axes, gather(point, best))
+        hits.normal[:, struck] = rotate(axes, gather(normal, best))
+        return hits
 
     def _current_index(self) -> BoxIndex:
         simulation, index = self._simulation, self._index
@@ -101,3 +224,11 @@ class Queries:
             index.update(moved[:old], boxes[:, :old], simulation.active)
             simulation.moved[moved] = False
         return index
+
+
+def _untested(
+    geometry: Geometry, shapes: Array, triangle: Array, axes: Array, position: Array
+) -> Couples:
+    """Couples of the `shapes`, (2, M), of which only overlap is of interest."""
+    size = geometry.shapes.size.take(shapes).min(axis=0)
+    return Couples(shapes[0], shapes[1], triangle, axes, position, 0 * size, size, 0 * position)

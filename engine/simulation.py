@@ -2,126 +2,206 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from . import constants
+from .animation import Animation
 from .bodies import Bodies
 from .collision.broad import BroadPhase, Travel
 from .collision.geometry import Geometry
-from .collision.narrow import Contacts, find_contacts
+from .collision.guard import hold_back
+from .collision.narrow import Contacts, NarrowPhase
 from .collision.pieces import Pieces, pieces_of
-from .definitions import Body, WorldSettings
-from .dynamics import sleep
-from .dynamics.movers import Movers, advance, slow_down
-from .dynamics.stepper import Stepper
-from .maths import length, rows_where
+from .definitions import WorldSettings
+from .dynamics import runaways, sleep
+from .dynamics.gyroscope import Tumble
+from .dynamics.movers import advance, slow_down
+from .dynamics.stepper import Outcome, Stepper
+from .forces import Forces, Loads
+from .journal import Journal
+from .linkage import Linkage
+from .maths import gather, length, rows_where
 from .table import put
 from .values import Array
 
+_NO_ROWS = np.zeros(0, np.int64)
+
 
 class Simulation:
-    def __init__(self, settings: WorldSettings) -> None:
-        self.settings = settings
+    def __init__(self, settings: WorldSettings, threads: int | None = None) -> None:
+        self.settings, self.threads = settings, threads
         self.tick_length = 1 / settings.tick_rate
         self.ticks = 0
         self.geometry = Geometry()
-        self.bodies = Bodies.build([], 0, self.tick_length)
+        self.bodies = Bodies.build([], settings)
         self.pieces = Pieces.build([], self.bodies, self.geometry, 0)
-        self.moved: Array = np.zeros(0, bool)  # (P,): since queries last looked
-        self._gravity = np.array(settings.gravity)
-        self._stepper = Stepper(settings)
-        self._sleep_ticks = max(1, round(constants.SLEEP_INTERVAL * settings.tick_rate))
-        self._broad = BroadPhase(self.geometry, self.pieces)
-        self._list_awake()
+        self.broad = BroadPhase(self.geometry, self.pieces)
+        self.linkage = Linkage()
+        self.joints = self.linkage.joints
+        self.animation = Animation.build([], settings.tick_rate, 0)
+        self.forces = Forces()
+        self.journal = Journal(settings)
+        self.rest = sleep.Rest(settings)
 
-    def add(self, definitions: Sequence[Body]) -> None:
-        bodies = Bodies.build(definitions, len(self.bodies), self.tick_length)
-        pieces = Pieces.build(definitions, bodies, self.geometry, len(self.pieces))
-        pieces.body += len(self.bodies)
-        self.bodies = Bodies.join([self.bodies, bodies])
-        self.pieces = Pieces.join([self.pieces, pieces])
-        self.moved = np.concatenate([self.moved, np.ones(len(pieces), bool)])
-        self._list_awake()
-        self._broad.extend(self.pieces, self.active)
+        self.awake: Array = _NO_ROWS  # (n,) the bodies that the next tick moves, in order
+        self.active: Array = _NO_ROWS  # their pieces
+        self.moved: Array = np.zeros(0, bool)  # (P,): since queries last looked
+        self.last_step: tuple[Array, Array] = _NO_ROWS, np.zeros((6, 0))  # bodies; shift and turn
+        self._travel = Travel.at_rest(0)
+        self._fall = np.array(settings.gravity)[:, None] * self.tick_length  # m/s gained in a tick
+        self._stepper = Stepper(settings)
+        self._damped = self._wobbly = self._glancing = False
+
+    def tick(self, loads: Loads | None = None) -> None:
+        bodies = self.bodies
+        if self._damped:
+            slow_down(bodies, self.awake)
+        if self.rest.due(self.ticks):
+            self.wake(self.rest.approached(bodies))
+        steered = self.animation.steer(self)
+        if loads is not None:
+            self.wake(loads.rows)
+            loads.apply(bodies, self.settings)
+        if len(self.awake):
+            self._move(loads, steered)
+        else:
+            self.last_step = _NO_ROWS, self.last_step[1][:, :0]
+        if loads is not None:
+            loads.lift(bodies)
+        self.ticks += 1
+
+    def _move(self, loads: Loads | None, steered: tuple[Array, Array, Array] | None) -> None:
+        bodies, time = self.bodies, (self.ticks + 1) * self.tick_length
+        tumble = Tumble.begin(bodies, self.awake, self.tick_length) if self._wobbly else None
+        contacts = self._collide(loads is not None)
+        outcome = self._solve(contacts, loads)
+        lost = runaways.restrain(self, outcome)
+        if tumble is not None:
+            tumble.finish(self.awake, outcome.motion, outcome.step)
+        self._hold_back(outcome.step[:3])
+        advance(bodies, self.awake, outcome.motion, outcome.step)
+        if steered is not None:
+            bodies.place(*steered)
+        self.pieces.follow(bodies, self.active)
+        self.moved[self.active] = True
+        self.last_step = self.awake, outcome.step
+
+        if lost is None:
+            self.journal.watch(bodies, contacts, outcome.rows, time)
+        if len(outcome.broken):
+            self.journal.note_breaks(bodies, self.linkage, outcome.broken, time)
+            self.relink()
+        if self.rest.settle(self, outcome, contacts.bodies):
+            self.list_awake()
+            self.broad.park(bodies, self.pieces)
+        if lost is not None:
+            self.journal.note_runaways(bodies, lost, time)
+            self.retire(lost, time)
+
+    def _collide(self, loaded: bool) -> Contacts:
+        """This tick's contacts. A sleeper that is touched wakes, and brings its own."""
+        bodies = self.bodies
+        narrow = NarrowPhase(self.geometry, self.tick_length, self.threads)
+        while True:
+            self._foresee_travel(loaded)
+            self.broad.update(bodies, self.pieces, self.active, self._travel)
+            contacts = narrow.contacts(bodies, self.pieces, self.broad.pairs, self._travel)
+            asleep = bodies.dynamic.take(contacts.bodies) > bodies.awake.take(contacts.bodies)
+            if not asleep.any():
+                return contacts
+            self.wake(contacts.bodies[asleep])
+
+    def _foresee_travel(self, loaded: bool) -> None:
+        bodies, rows, tick = self.bodies, self.awake, self.tick_length
+        velocity = gather(bodies.velocity, rows) + gather(bodies.free[:3], rows) * self._fall
+        spin = gather(bodies.spin, rows)
+        if loaded:
+            gained = gather(bodies.acceleration, rows) * tick
+            velocity, spin = velocity + gained[:3], spin + gained[3:]
+        shift = velocity * tick
+        distance = length(shift)
+        turn = np.minimum(length(spin) * tick, 2)  # a half turn's chord
+        put(self._travel.shift, rows, shift)
+        self._travel.distance[rows] = distance
+        stray = turn * bodies.reach.take(rows)
+        if self._glancing:  # a continuous body looks as far to every side, in case it glances off
+            stray += distance * bodies.continuous.take(rows)
+        self._travel.stray[rows] = stray
+
+    def _solve(self, contacts: Contacts, loads: Loads | None) -> Outcome:
+        if not self.ticks:
+            self._stepper.take_up_load(self.bodies, self.awake, contacts, self.joints)
+        if loads is not None:
+            self.bodies.heft[loads.rows] = 1  # borrowed inertia would swallow some of the force
+        return self._stepper.step(self.bodies, self.awake, contacts, self.joints)
+
+    def _hold_back(self, shifts: Array) -> None:
+        world = self.geometry, self.broad, self.bodies, self.pieces
+        hold_back(*world, self.awake, self.active, self._travel, shifts)
+
+    # --- What changes between ticks
+
+    def wake(self, rows: Array) -> None:
+        """Wake those at `rows` that sleep or wait, with their islands."""
+        asleep = rows[self.bodies.dynamic.take(rows) > self.bodies.awake.take(rows)]
+        if len(asleep):
+            self.broad.outdate(pieces_of(self.bodies, sleep.wake(self.bodies, asleep)))
+            self.list_awake()
+
+    def stir(self, rows: Array) -> None:
+        """Take note that the bodies at `rows` were pushed, or set going.
+
+        One that is not dynamic is awake from now on, until `Rest` finds it standing still.
+        """
+        bodies = self.bodies
+        self.wake(rows)
+        bodies.still_time[rows] = 0
+        started = rows[~bodies.awake.take(rows)]
+        if len(started):
+            bodies.awake[started] = True
+            self.broad.outdate(pieces_of(bodies, started))
+            self.list_awake()
+            self.wake(self.linkage.joined_to(started))
 
     def relocate(self, rows: Array) -> None:
         """Take note that the bodies at `rows` were put elsewhere, and wake all that it concerns."""
         own = pieces_of(self.bodies, rows)
         self.pieces.follow(self.bodies, own)
         self.moved[own] = True
-        self.wake(np.concatenate([rows, self._broad.relocate(self.pieces, own, self.active)]))
+        stepped, step = self.last_step
+        self.last_step = stepped, step * ~np.isin(stepped, rows)
+        self.stir(rows)
+        self.wake(self.broad.relocate(self.pieces, own, self.active))
 
-    def stir(self, rows: Array) -> None:
-        """Take note that the bodies at `rows` were given another velocity."""
-        bodies = self.bodies
-        self.wake(rows)
-        bodies.still_time[rows] = 0
-        motion = np.concatenate([bodies.velocity[:, rows], bodies.spin[:, rows]])
-        awake = bodies.dynamic.take(rows) | motion.any(axis=0)
-        if (awake != bodies.awake.take(rows)).any():  # a kinematic body starts or stops
-            bodies.awake[rows] = awake
-            self._list_awake()
-            self._broad.outdate(pieces_of(bodies, rows[awake]))
-            self._broad.park(bodies, self.pieces)
+    def relink(self) -> None:
+        """Take note that joints came, broke or went."""
+        self.linkage.refresh()
+        self.broad.exclude(self.joints.excluded(), self.active)
 
-    def wake(self, rows: Array) -> None:
-        """Wake those at `rows` that sleep, with their islands."""
-        asleep = rows[self.bodies.dynamic.take(rows) & ~self.bodies.awake.take(rows)]
-        if len(asleep):
-            self._broad.outdate(pieces_of(self.bodies, sleep.wake(self.bodies, asleep)))
-            self._list_awake()
+    def retire(self, rows: Array, time: float) -> None:
+        """Take the bodies at `rows` out of play, and wake what they held."""
+        bodies, own = self.bodies, pieces_of(self.bodies, rows)
+        neighbours = self.broad.relocate(self.pieces, own, self.active)
+        self.wake(np.concatenate([rows, neighbours, self.linkage.joined_to(rows)]))
+        if len(joints := self.linkage.holding(rows)):
+            self.linkage.remove(joints)
+            self.relink()
+        self.journal.part(bodies, rows, time)
+        self.animation.drop(rows)
+        self.forces.drop(rows)
+        bodies.retire(rows)
+        self.list_awake()
+        self.broad.forget(own, self.active)
 
-    def tick(self) -> None:
-        self.ticks += 1
-        if not len(self.awake):
-            return
-        slow_down(self.bodies, self.awake)
-        contacts = self._collide()
-        if self.ticks == 1:
-            self._stepper.take_up_load(self.bodies, self.awake, contacts)
-        outcome = self._stepper.step(self.bodies, self.awake, contacts)
-        advance(self.bodies, self.awake, outcome.motion, outcome.step)
-        self.pieces.follow(self.bodies, self.active)
-        self.moved[self.active] = True
-        if self.settings.sleep:
-            self._rest(outcome.movers, contacts, outcome.step)
-
-    def _collide(self) -> Contacts:
-        """This tick's contacts. A sleeper that is touched wakes, and brings its own."""
-        bodies = self.bodies
-        while True:
-            self._foresee_travel()
-            self._broad.update(bodies, self.pieces, self.active, self._travel)
-            contacts = find_contacts(
-                self.geometry, self.pieces, self._broad.pairs, self._travel, bodies.trigger
-            )
-            asleep = bodies.dynamic.take(contacts.bodies) & ~bodies.awake.take(contacts.bodies)
-            if not asleep.any():
-                return contacts
-            self.wake(contacts.bodies[asleep])
-
-    def _foresee_travel(self) -> None:
-        bodies, rows, tick = self.bodies, self.awake, self.tick_length
-        falling = bodies.free[:3].take(rows, axis=1) * (self._gravity[:, None] * tick)
-        shift = (bodies.velocity.take(rows, axis=1) + falling) * tick
-        distance = length(shift)
-        turn = np.minimum(length(bodies.spin.take(rows, axis=1)) * tick, 2)  # a half turn's chord
-        put(self._travel.shift, rows, shift)
-        self._travel.distance[rows] = distance
-        # A continuous body looks as far to every side, in case it glances off something.
-        glancing = distance * bodies.continuous.take(rows)
-        self._travel.stray[rows] = turn * bodies.reach.take(rows) + glancing
-
-    def _rest(self, movers: Movers, contacts: Contacts, step: Array) -> None:
-        sleep.count_stillness(self.bodies, movers.rows, step, self.tick_length)
-        due = self.ticks % self._sleep_ticks == 0
-        if due and sleep.fall_asleep(self.bodies, movers, contacts.bodies):
-            self._list_awake()
-            self._broad.park(self.bodies, self.pieces)
-
-    def _list_awake(self) -> None:
-        self.awake = rows_where(self.bodies.awake)
-        self.active = pieces_of(self.bodies, self.awake)
-        self._travel = Travel.at_rest(len(self.bodies))
+    def list_awake(self) -> None:
+        """Note who is awake, and which stages any of them needs."""
+        bodies, travel, before = self.bodies, self._travel, self.awake
+        self.awake = rows = rows_where(bodies.awake)
+        self.active = pieces_of(bodies, rows)
+        self._damped = bool((gather(bodies.drag, rows) < 1).any())
+        self._wobbly = bool(bodies.wobble.take(rows).any())
+        self._glancing = bool(bodies.continuous.take(rows).any())
+        self.journal.regroup()
+        if len(travel.distance) != len(bodies):
+            self._travel = Travel.at_rest(len(bodies))
+        else:
+            travel.shift[:, before] = travel.distance[before] = travel.stray[before] = 0

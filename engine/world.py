@@ -1,37 +1,38 @@
-"""The world and its bodies, as programs see them."""
+"""The world, as programs see it."""
 
 from __future__ import annotations
 
-import difflib
 import math
-from dataclasses import dataclass
-from typing import Any
+from typing import overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import values
+from .batches import whole_number
 from .definitions import Body, WorldSettings
+from .events import Event, Report
 from .handles import BodyHandle
-from .maths import unit
+from .joints.definitions import Joint
+from .joints.handle import JointHandle
+from .population import Population
 from .queries import Queries
-from .shapes import Hull
+from .questions import Questions
+from .roster import Roster
 from .simulation import Simulation
-from .values import ALL_BITS, Array, Vector
+from .snapshots import Snapshot
+from .values import Array, Vector
 
 _DEFAULTS = WorldSettings()
 
-
-@dataclass(frozen=True)
-class RayHit:
-    body: BodyHandle
-    point: Vector
-    normal: Vector  # of the surface, on the ray's side
-    distance: float
+MOST_TICKS = 10**7  # in one step: two days at 60 Hz. More is a slip, such as a clock's reading
 
 
-class World:
-    """Bodies under gravity, advanced in fixed ticks. The same calls always give the same bits."""
+class World(Questions):
+    """Bodies and joints, advanced in fixed ticks. The same calls always give the same bits.
+
+    The arguments are those of `WorldSettings`, and the number of `threads` for array work.
+    """
 
     def __init__(
         self,
@@ -39,13 +40,30 @@ class World:
         gravity: ArrayLike = _DEFAULTS.gravity,
         tick_rate: float = _DEFAULTS.tick_rate,
         sleep: bool = _DEFAULTS.sleep,
-        **more: Any,
+        sleep_speed: float = _DEFAULTS.sleep_speed,
+        sleep_time: float = _DEFAULTS.sleep_time,
+        penetration_tolerance: float | None = _DEFAULTS.penetration_tolerance,
+        penetration_correction: float = _DEFAULTS.penetration_correction,
+        simulation_distance: float | None = _DEFAULTS.simulation_distance,
+        length_scale: float = _DEFAULTS.length_scale,
+        threads: int | None = None,
     ) -> None:
-        settings = WorldSettings(values.vector("gravity", gravity), tick_rate, sleep, **more)
-        self._simulation = Simulation(settings)
+        settings = WorldSettings(
+            gravity=values.vector("gravity", gravity),
+            tick_rate=tick_rate,
+            sleep=sleep,
+            sleep_speed=sleep_speed,
+            sleep_time=sleep_time,
+            penetration_tolerance=penetration_tolerance,
+            penetration_correction=penetration_correction,
+            simulation_distance=simulation_distance,
+            length_scale=length_scale,
+        )
+        threads = None if threads is None else whole_number("threads", threads)
+        self._population = Population(Simulation(settings, threads))
         self._queries = Queries(self._simulation)
-        self._handles: list[BodyHandle] = []
-        self._named: dict[str, BodyHandle] = {}
+        self._roster = Roster()
+        self._report = Report([])
         self._owed = 0.0  # ticks that were asked for and have not run: less than one
 
     @property
@@ -60,83 +78,127 @@ class World:
     @property
     def bodies(self) -> tuple[BodyHandle, ...]:
         """In the order in which they were added."""
-        return tuple(self._handles)
+        return tuple(self._roster.bodies)
 
-    def add(self, body: Body) -> BodyHandle:
-        if not isinstance(body, Body):
-            raise TypeError(f"a world takes a Body, not {body!r}")
-        if body.name in self._named:
-            raise ValueError(f"this world already has a body named {body.name!r}")
-        _check_hulls(body)
-        handle = BodyHandle(self, len(self._handles), body)
-        self._handles.append(handle)
-        if body.name:
-            self._named[body.name] = handle
-        return handle
+    @property
+    def joints(self) -> tuple[JointHandle, ...]:
+        """In the order in which they were added, broken ones too."""
+        return tuple(self._roster.joints)
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        """What happened in the last `step`, in order. Contacts need `report_contacts`."""
+        return self._report.events
+
+    @property
+    def report_contacts(self) -> bool:
+        """Whether contacts that begin and end are events. Off at first, as watching has a cost."""
+        return self._simulation.journal.contacts is not None
+
+    @report_contacts.setter
+    def report_contacts(self, wanted: bool) -> None:
+        self._simulation.journal.listen(bool(wanted))
+
+    @property
+    def viewer(self) -> Vector | None:
+        """The point from which `simulation_distance` is measured. With None, nothing waits."""
+        return self._simulation.rest.viewer
+
+    @viewer.setter
+    def viewer(self, point: ArrayLike | None) -> None:
+        self._simulation.rest.viewer = None if point is None else values.vector("viewer", point)
 
     def __getitem__(self, name: str) -> BodyHandle:
-        if name not in self._named:
-            near = difflib.get_close_matches(str(name), self._named, n=1)
-            raise KeyError(f"no body is named {name!r}" + (f"; try {near[0]!r}" if near else ""))
-        return self._named[name]
+        return self._roster.body_named(name)
 
-    def __contains__(self, name: object) -> bool:
-        return name in self._named
+    def __contains__(self, item: object) -> bool:
+        """Whether a body has this name, or this handle's body or joint is in the world."""
+        roster = self._roster
+        return item in roster.named_bodies or item in roster.bodies or item in roster.joints
 
-    def step(self, seconds: float) -> int:
-        """Run as many ticks as fit, carry the rest over, and return how many ran."""
-        owed = self._owed + values.number("seconds", seconds, least=0) * self.settings.tick_rate
-        ticks = math.floor(owed + 1e-9)  # or 1/60 s could round to just under a tick
-        self._owed = owed - ticks
-        simulation = self._current()
-        for _ in range(ticks):
-            simulation.tick()
+    @overload
+    def add(self, definition: Body, /) -> BodyHandle: ...
+    @overload
+    def add(self, definition: Joint, /) -> JointHandle: ...
+    def add(self, definition: Body | Joint, /) -> BodyHandle | JointHandle:
+        if isinstance(definition, Body):
+            body = BodyHandle(self, definition)
+            self._roster.enter_body(body, self.settings, len(self._simulation.moved))
+            return body
+        if isinstance(definition, Joint):
+            joint = JointHandle(self, -1, definition)
+            self._roster.enter_joint(joint)
+            return joint
+        raise TypeError(f"a world takes a Body or a joint, not {definition!r}")
+
+    def remove(self, *handles: BodyHandle | JointHandle) -> None:
+        """Take out bodies, each with its joints, and joints. What they held wakes."""
+        simulation, unique = self._current(), dict.fromkeys(handles)
+        for handle in unique:
+            if handle not in self._roster.bodies and handle not in self._roster.joints:
+                raise ValueError(f"{handle!r} is not the handle of anything in this world")
+        if joints := [handle._row for handle in unique if isinstance(handle, JointHandle)]:
+            self._population.remove_joints(np.array(joints))
+        if bodies := [handle for handle in unique if isinstance(handle, BodyHandle)]:
+            self._population.remove_bodies(np.array([body._row for body in bodies]))
+        for body in bodies:
+            self._roster.strike_body(body)
+        self._roster.strike_joints(simulation.linkage.departed)
+
+    def step(self, seconds: float, max_ticks: int | None = None) -> int:
+        """Run as many ticks as fit, carry the rest over, and return how many ran.
+
+        Whole ticks beyond `max_ticks` are skipped, so a world that is too heavy slows down.
+        """
+        start = self._owed
+        end = start + values.number("seconds", seconds, least=0) * self.settings.tick_rate
+        due = math.floor(end + 1e-9)  # or 1/60 s could round to just under a tick
+        ticks = due if max_ticks is None else min(due, whole_number("max_ticks", max_ticks))
+        if ticks > MOST_TICKS:
+            raise ValueError(
+                f"a step of {seconds:g} seconds is too long: give the time that passed"
+            )
+        simulation, self._owed = self._current(), end - due
+        first, later = simulation.forces.spread(start, end, due, ticks)
+        for tick in range(ticks):
+            simulation.tick(later if tick else first)
+        self._report = simulation.journal.close()
+        self._roster.strike_joints(simulation.linkage.departed)
         return ticks
 
-    def poses(self) -> tuple[Array, Array]:
-        """The positions, (N, 3), and rotations, (N, 4), of all `bodies`."""
-        bodies = self._current().bodies
-        return bodies.origins(np.arange(len(bodies))).T.copy(), bodies.rotation.T.copy()
+    def poses(self, *, interpolate: bool = False) -> tuple[Array, Array]:
+        """The positions, (N, 3), and rotations, (N, 4), of all `bodies`.
 
-    def raycast(
-        self,
-        origin: ArrayLike,
-        direction: ArrayLike,
-        max_distance: float = math.inf,
-        *,
-        mask: int = ALL_BITS,
-        triggers: bool = False,
-    ) -> RayHit | None:
-        """The first body that the ray meets, leaving out any that it starts inside."""
-        start = np.array(values.vector("a ray's origin", origin))[:, None]
-        heading = unit(np.array(values.vector("a ray's direction", direction))[:, None])
-        if not heading.any():
-            raise ValueError("a ray's direction must not be zero")
-        if max_distance != math.inf:
-            max_distance = values.number("max_distance", max_distance, least=0)
+        With `interpolate` they lie between the last two ticks, by the time that `step` carried
+        over. That is one tick behind, and smooth at any frame rate.
+        """
+        simulation = self._current()
+        rows = self._roster.rows()
+        if interpolate:
+            stepped, step = simulation.last_step
+            position, rotation = simulation.bodies.poses_after(stepped, step * (self._owed - 1))
+            return position.T[rows], rotation.T[rows]
+        return simulation.bodies.origins(rows).T.copy(), simulation.bodies.rotation.T[rows]
+
+    def snapshot(self) -> Snapshot:
+        """The whole state, for `restore`."""
         self._current()
-        hits = self._queries.cast_rays(
-            start, heading, np.array([max_distance]), values.bits("mask", mask), bool(triggers)
-        )
-        if hits.body[0] < 0:
-            return None
-        distance = float(hits.distance[0])
-        point, normal = (tuple(v[:, 0].tolist()) for v in (start + heading * distance, hits.normal))
-        return RayHit(self._handles[hits.body[0]], point, normal, distance)
+        return Snapshot(self)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Go back, or forward, to a snapshot of this world. The same calls then give the same bits.
+
+        Handles of what the snapshot holds work again, and those of anything else stop working.
+        """
+        if not isinstance(snapshot, Snapshot):
+            raise TypeError(f"restore takes what snapshot() returned, not {snapshot!r}")
+        snapshot._restore(self)
+
+    @property
+    def _simulation(self) -> Simulation:
+        return self._population.simulation
 
     def _current(self) -> Simulation:
-        """The simulation, with every body in it. They join in batches, which is far quicker."""
-        known = len(self._simulation.bodies)
-        if known < len(self._handles):
-            self._simulation.add([handle.definition for handle in self._handles[known:]])
-        return self._simulation
-
-
-def _check_hulls(body: Body) -> None:
-    """A hull is built on first use. Do that now, so that a bad one is refused with its body."""
-    try:
-        for collider in body.colliders:
-            if isinstance(collider.shape, Hull):
-                _ = collider.shape.triangles
-    except ValueError as error:
-        raise ValueError(f"body {body.name!r}: {error}") from None
+        """The simulation, with every body and joint in it."""
+        self._roster.admit(self._population)
+        return self._population.simulation

@@ -9,10 +9,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..maths import TINY, cross, dot, length, padded_runs, pick, rows_where, unit
+from ..maths import EYE, TINY, cross, dot, length, padded_runs, pick, rows_where, unit, unit_or_x
 from ..table import put
 from ..values import Array
+from .advancement import first_touch
+from .convex import cores_of
 from .geometry import Geometry, Kind
+from .search import Search
 
 Hits = tuple[Array, Array]
 
@@ -119,7 +122,18 @@ def _frustum(geometry: Geometry, shape: Array, origin: Array, direction: Array) 
     return np.where(on_end, end, side), unit(normal)
 
 
+def _multi_sphere(geometry: Geometry, shape: Array, origin: Array, direction: Array) -> Hits:
+    """No closed form is short, so a point is advanced along the ray."""
+    count, shapes = len(shape), geometry.shapes.take(shape)
+    axes, far = np.repeat(EYE[:, :, None], count, axis=2), np.full(count, np.inf)
+    point = np.zeros((3, 1, count))
+    search = Search(cores_of(geometry, shape), point, axes, origin, far, 1e-7 * shapes.size)
+    touch = first_touch(search, unit_or_x(origin - shapes.core), direction, shapes.rounding, far)
+    return np.where(touch.inside, np.inf, touch.distance), touch.normal
+
+
 _ROUTINES = {
+    Kind.MULTI_SPHERE: _multi_sphere,
     Kind.MESH: _triangle,
     Kind.HULL: _polyhedron,
     Kind.BOX: _polyhedron,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..bodies import Bodies, inverse_factor
-from ..maths import compose, matrix_of, quaternion_of, rotate, rows_where, unit
+from ..maths import compose, gather, matrix_of, quaternion_of, rotate, rows_where, unit
 from ..table import put
 from ..values import Array
 
@@ -25,7 +25,8 @@ class Movers:
     rows: Array  # (n,) in `Bodies`
     linear_weight: Array  # (3, n + 1) 1/sqrt(kg)
     angular_weight: Array  # (3, 3, n + 1): W, where W Wᵀ is the inverse inertia in the world
-    acceleration: Array  # (3, n + 1) m/s²: by gravity
+    acceleration: Array  # (3, n + 1) m/s²: by gravity and forces
+    angular_acceleration: Array | None = None  # (3, n + 1) rad/s²: by torques, if there are any
 
     @classmethod
     def gather(cls, bodies: Bodies, rows: Array, gravity: Array) -> Movers:
@@ -33,22 +34,20 @@ class Movers:
         movers = cls(
             rows, np.zeros((3, count + 1)), np.zeros((3, 3, count + 1)), np.zeros((3, count + 1))
         )
-        free, axes = bodies.free.take(rows, axis=1), bodies.axes.take(rows, axis=2)
-        movers.linear_weight[:, :count] = free[:3] / np.sqrt(bodies.mass.take(rows))
-        movers.angular_weight[..., :count] = rotate(axes, bodies.inertia_factor.take(rows, axis=2))
-        movers.acceleration[:, :count] = free[:3] * gravity[:, None]
-        if len(locked := rows_where(~free[3:].all(axis=0))):  # locks hold the world's axes
-            axes, local = axes.take(locked, axis=2), bodies.inertia.take(rows.take(locked), axis=2)
-            inertia = np.einsum("ikn,jkn->ijn", rotate(axes, local), axes)
-            put(
-                movers.angular_weight,
-                locked,
-                inverse_factor(inertia, free[3:].take(locked, axis=1)),
-            )
-        lightness = 1 / bodies.heft.take(rows)
-        movers.acceleration[:, :count] *= lightness
-        movers.linear_weight[:, :count] *= np.sqrt(lightness)
-        movers.angular_weight[..., :count] *= np.sqrt(lightness)
+        axes, lightness = gather(bodies.axes, rows), 1 / bodies.heft.take(rows)
+        turning = rotate(axes, gather(bodies.inertia_factor, rows))
+        if len(locked := rows_where(bodies.partly_locked.take(rows))):  # on the world's axes
+            own, axes = rows.take(locked), gather(axes, locked)
+            inertia = np.einsum("ikn,jkn->ijn", rotate(axes, gather(bodies.inertia, own)), axes)
+            put(turning, locked, inverse_factor(inertia, gather(bodies.free[3:], own)))
+        share = gather(bodies.free[:3], rows) * lightness
+        np.sqrt(share / bodies.mass.take(rows), out=movers.linear_weight[:, :count])
+        np.multiply(turning, np.sqrt(lightness), out=movers.angular_weight[..., :count])
+        np.multiply(share, gravity[:, None], out=movers.acceleration[:, :count])
+        if (forced := gather(bodies.acceleration, rows)).any():
+            movers.acceleration[:, :count] += forced[:3] * lightness
+            if forced[3:].any():
+                movers.angular_acceleration = np.pad(forced[3:] * lightness, ((0, 0), (0, 1)))
         return movers
 
     @property
@@ -70,16 +69,16 @@ class Movers:
 
 def slow_down(bodies: Bodies, rows: Array) -> None:
     """Apply one tick's damping."""
-    linear, angular = bodies.drag.take(rows, axis=1)
-    put(bodies.velocity, rows, bodies.velocity.take(rows, axis=1) * linear)
-    put(bodies.spin, rows, bodies.spin.take(rows, axis=1) * angular)
+    linear, angular = gather(bodies.drag, rows)
+    put(bodies.velocity, rows, gather(bodies.velocity, rows) * linear)
+    put(bodies.spin, rows, gather(bodies.spin, rows) * angular)
 
 
 def advance(bodies: Bodies, rows: Array, motion: Array, step: Array) -> None:
     """Give the bodies their new `motion` (velocity, spin) and move them by `step` (shift, turn)."""
     put(bodies.velocity, rows, motion[:3])
     put(bodies.spin, rows, motion[3:])
-    put(bodies.center, rows, bodies.center.take(rows, axis=1) + step[:3])
-    rotation = unit(compose(quaternion_of(step[3:]), bodies.rotation.take(rows, axis=1)))
+    put(bodies.center, rows, gather(bodies.center, rows) + step[:3])
+    rotation = unit(compose(quaternion_of(step[3:]), gather(bodies.rotation, rows)))
     put(bodies.rotation, rows, rotation)
     put(bodies.axes, rows, matrix_of(rotation))

@@ -1,0 +1,150 @@
+"""Who is in a world, by handle and by name, and the checks at its door."""
+
+from __future__ import annotations
+
+import copy
+import difflib
+from collections import Counter
+
+import numpy as np
+
+from . import population
+from .definitions import Body, WorldSettings, is_ever_dynamic
+from .dynamics.runaways import check_motion
+from .handles import BodyHandle
+from .joints.definitions import End
+from .joints.handle import JointHandle
+from .shapes import Hull, TriangleMesh
+from .values import Array
+
+
+class Roster:
+    """Dictionaries serve as sets that keep the order of arrival."""
+
+    def __init__(self) -> None:
+        self.bodies: dict[BodyHandle, None] = {}
+        self.joints: dict[JointHandle, None] = {}
+        self.named_bodies: dict[str, BodyHandle] = {}
+        self.named_joints: dict[str, JointHandle] = {}
+        # Newcomers join the simulation in batches, which is far quicker.
+        self.new_bodies: list[BodyHandle] = []
+        self.new_joints: list[tuple[JointHandle, BodyHandle | None, BodyHandle | None]] = []
+        self._new_pieces = self._triangles = 0
+        self._meshes: Counter[TriangleMesh] = Counter()
+        self._rows: Array | None = None
+
+    def twin(self) -> Roster:
+        """A copy that holds the same handles."""
+        twin = copy.copy(self)
+        vars(twin).update({name: copy.copy(value) for name, value in vars(self).items()})
+        return twin
+
+    def rows(self) -> Array:
+        """(N,): the row of each body, in the order of arrival."""
+        if self._rows is None:
+            self._rows = np.array([handle._row for handle in self.bodies], np.int64)
+        return self._rows
+
+    def body_named(self, name: str) -> BodyHandle:
+        if name not in self.named_bodies:
+            near = difflib.get_close_matches(str(name), self.named_bodies, n=1)
+            raise KeyError(f"no body is named {name!r}" + (f"; try {near[0]!r}" if near else ""))
+        return self.named_bodies[name]
+
+    def enter_body(self, handle: BodyHandle, settings: WorldSettings, pieces: int) -> None:
+        """`pieces` is how many the simulation holds already."""
+        body = handle.definition
+        if body.name in self.named_bodies:
+            raise ValueError(f"this world already has a body named {body.name!r}")
+        try:
+            check_motion(body.velocity, body.angular_velocity, settings)
+            _build_hulls(body)
+            self._make_room(body, pieces)
+        except ValueError as error:
+            raise ValueError(f"body {body.name!r}: {error}") from None
+        self.bodies[handle], self._rows = None, None
+        self.new_bodies.append(handle)
+        if body.name:
+            self.named_bodies[body.name] = handle
+
+    def enter_joint(self, handle: JointHandle) -> None:
+        joint = handle.definition
+        if joint.name in self.named_joints:
+            raise ValueError(f"this world already has a joint named {joint.name!r}")
+        called = f"joint {joint.name!r}" if joint.name else type(joint).__name__
+        body, base = (self._end(called, end) for end in (joint.body, joint.base))
+        if body is base:
+            raise ValueError(f"{called}: body and base must differ")
+        self.joints[handle] = None
+        self.new_joints.append((handle, body, base))
+        if joint.name:
+            self.named_joints[joint.name] = handle
+
+    def admit(self, into: population.Population) -> None:
+        """Hand the newcomers to the simulation."""
+        if self.new_bodies:
+            bodies, self.new_bodies, self._new_pieces = self.new_bodies, [], 0
+            into.add_bodies(bodies)
+        if self.new_joints:
+            joints, self.new_joints = self.new_joints, []
+            ends = [[-1 if end is None else end._row for end in entry[1:]] for entry in joints]
+            into.add_joints([entry[0] for entry in joints], np.array(ends, np.int64).T.copy())
+
+    def strike_body(self, handle: BodyHandle) -> None:
+        del self.bodies[handle]
+        self.named_bodies.pop(handle.name, None)
+        self._rows = None
+        for mesh in population.fixed_meshes(handle.definition):
+            self._meshes[mesh] -= 1
+            if not self._meshes[mesh]:
+                del self._meshes[mesh]
+                self._triangles -= len(mesh.triangles)
+
+    def strike_joints(self, departed: list[JointHandle]) -> None:
+        """Empties `departed`."""
+        while departed:
+            handle = departed.pop()
+            del self.joints[handle]
+            self.named_joints.pop(handle.name, None)
+
+    def _end(self, called: str, end: End) -> BodyHandle | None:
+        if isinstance(end, str):
+            try:
+                return self.body_named(end)
+            except KeyError as error:
+                raise ValueError(f"{called}: {error.args[0]}") from None
+        if end is not None and end not in self.bodies:
+            raise ValueError(f"{called}: {end!r} is not in this world; add the body first")
+        return end
+
+    def _make_room(self, body: Body, pieces: int) -> None:
+        meshes, own = population.fixed_meshes(body), _piece_count(body)
+        added = sum(len(mesh.triangles) for mesh in set(meshes) if mesh not in self._meshes)
+        if pieces + self._new_pieces + own > population.MOST_PIECES:
+            raise ValueError(
+                f"a world holds at most {population.MOST_PIECES:,} colliders, and each triangle"
+                " of a dynamic mesh counts as one; use hulls, or split the world"
+            )
+        if self._triangles + added > population.MOST_TRIANGLES:
+            raise ValueError(
+                f"a world holds at most {population.MOST_TRIANGLES:,} distinct triangles;"
+                " simplify its meshes, or split the world"
+            )
+        self._new_pieces += own
+        self._triangles += added
+        for mesh in meshes:
+            self._meshes[mesh] += 1
+
+
+def _piece_count(body: Body) -> int:
+    if not is_ever_dynamic(body):
+        return len(body.colliders)
+    shapes = [collider.shape for collider in body.colliders]
+    return sum(len(s.triangles) if isinstance(s, TriangleMesh) else 1 for s in shapes)
+
+
+def _build_hulls(body: Body) -> None:
+    """A hull is built on first use. Do that now, so that a bad one is refused with its body."""
+    for collider in body.colliders:
+        if isinstance(collider.shape, Hull):
+            _ = collider.shape.triangles
