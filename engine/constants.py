@@ -30,6 +30,8 @@ SEARCH_STEPS = 24
 # What reaches less far than this into a neighbour's edge slides over it. Flush boxes are never quite
 # flush, and whatever rests on one lies a little below the top of the next.
 GRAZE = 3e-3
+GRAZE_LEAST = 8e-4  # m, for that sag does not shrink with size
+GRAZE_MOST = 0.04
 
 # A normal within this angle (rad) of a face's is taken to be the face's, which does not tremble.
 FACE_SNAP = 0.02
@@ -44,8 +46,10 @@ RIM_CORNERS = 12
 # of the rate but only in proportion to the sweeps, so work is spent here first.
 SUBSTEP_RATE = 360.0
 
-# How much longer a step is than the one that is certain to converge (see dynamics/rows.py).
-OVER_RELAXATION = 1.5
+# How much longer a step is than the one that is certain not to overshoot (dynamics/steps.py). With a
+# warm start and one sweep, an error that a sweep multiplies by t grows as the roots of z² - 2tz + t
+# do. They leave the unit circle at t = -1/3, so this must stay under 4/3.
+OVER_RELAXATION = 1.3
 
 # Manifolds of one colour share no body and are solved at once. Each colour costs a round of NumPy
 # calls, so those that find no place among this many share a last, gentler round.
@@ -54,9 +58,9 @@ COLORS = 6
 # Gaps and overlaps within this share of the pair's size are left alone.
 SLOP = 2e-4
 
-# A contact under load counts as closed until its gap is this many slops wide. Otherwise the least
-# tremor would throw off the whole load, which then takes ticks to build up again.
-GRIP = 10
+# A contact under load counts as closed until its gap is this share of the pair's size. Otherwise the
+# least tremor would throw off the whole load, which then takes ticks to build up again.
+GRIP = 2e-3
 
 # Overlap is pushed out at this speed (m/s) at most. The push moves bodies without giving them any.
 PUSH_SPEED = 3.0
@@ -64,13 +68,31 @@ PUSH_SPEED = 3.0
 # The share of its load that a resting body is lent as inertia (dynamics/ballast.py), the factor by
 # which that may grow in a tick, and the speed (m/s) above which it is taken back.
 BALLAST = 0.5
-BALLAST_GROWTH = 1.5
+BALLAST_GROWTH = 3.0
 BALLAST_SPEED = 0.6
+
+# Gravity is harder on a stack of small things, so pairs under this size (m) are lent that much more.
+BALLAST_SIZE = 0.4
+
+# A body with ballast that is slower than this (m/s) keeps this share of its speed in each tick.
+SETTLING_SPEED = 0.05
+SETTLING_DRAG = 0.85
 
 # Before the first tick, loads are found in this many rounds of sweeps. Each lends more ballast, so
 # three carry a thousand times a body's own weight.
 LOADING_ROUNDS = 3
 LOADING_SWEEPS = 25
+
+# A contact that closes by more than this share of the pair's size in a tick is an impact.
+IMPACT = 5e-4
+
+# Impacts get sweeps of their own, and a landing more in each sub-step: as many as amount to this
+# number of manifolds, from one up to these bounds. A small scene can afford to have each blow exact, and in
+# a large one none stands out. They stop once a sweep corrects this share of what the first did.
+SPARE_WORK = 3000
+IMPACT_SWEEPS_MOST = 24
+SWEEPS_MOST = 4
+CONVERGED = 0.003
 
 # Slower hits (m/s) do not bounce, or a ball would never come to rest.
 BOUNCE_SPEED = 0.5

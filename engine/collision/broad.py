@@ -16,7 +16,7 @@ from ..bodies import Bodies
 from ..maths import gather, rows_where, unrotate
 from ..values import Array
 from .geometry import Geometry, Kind
-from .pairs import Pairs, places_in
+from .pairs import Pairs, Parked, places_in
 from .pieces import Pieces
 from .tree import BoxIndex, boxes_between, overlapping
 
@@ -41,8 +41,8 @@ class BroadPhase:
     def __init__(self, geometry: Geometry, pieces: Pieces) -> None:
         none = np.zeros(0, np.int64)
         self.pairs = Pairs.untested(geometry, pieces, none, np.zeros((2, 0), np.int64), none)
-        self._parked = self.pairs  # those of sleeping bodies, which wake with their impulses
-        self._geometry = geometry
+        self._parked = Parked()
+        self.geometry = geometry
         self._index = BoxIndex()
         self._excluded = none  # the keys of pairs of bodies that never collide
         self._sweep_due = False  # some pairs that are no longer wanted would do harm
@@ -51,7 +51,7 @@ class BroadPhase:
     def extend(self, pieces: Pieces, active: Array) -> None:
         """Take in the pieces that were added. `active` lists those of all awake bodies."""
         new = np.arange(len(self._outdated), len(pieces))
-        self._index.extend(pieces.boxes(self._geometry, new), active)
+        self._index.extend(pieces.boxes(self.geometry, new), active)
         self._outdated = np.concatenate([self._outdated, np.zeros(len(new), bool)])
         self.outdate(active)
 
@@ -67,10 +67,8 @@ class BroadPhase:
 
     def forget(self, rows: Array, active: Array) -> None:
         """Drop the pairs of these pieces, whose bodies changed their motion or their filters."""
-        self.pairs, self._parked = (
-            pairs.take(rows_where(~np.isin(pairs.pieces, rows).any(axis=0)))
-            for pairs in (self.pairs, self._parked)
-        )
+        self.pairs = self.pairs.without(rows)
+        self._parked.forget(rows)
         near = self._index.search(overlapping(gather(self._index.boxes, rows)), len(rows))[1]
         self.outdate(np.intersect1d(near, active))
 
@@ -86,7 +84,7 @@ class BroadPhase:
     def relocate(self, pieces: Pieces, rows: Array, active: Array) -> Array:
         """Follow pieces that jumped. Returns the bodies near where they were and where they are."""
         before = gather(self._index.boxes, rows)
-        after = pieces.boxes(self._geometry, rows)
+        after = pieces.boxes(self.geometry, rows)
         self._index.update(rows, after, active)
         _, near = self._index.search(overlapping(np.hstack([before, after])), 2 * len(rows))
         self.outdate(np.intersect1d(near, active))
@@ -99,11 +97,11 @@ class BroadPhase:
         shift = gather(travel.shift, body)
         around = travel.stray.take(body) + constants.SKIN * size
         ahead = np.concatenate([np.minimum(shift, 0), np.minimum(-shift, 0)])
-        needed = pieces.boxes(self._geometry, active) + ahead - around
+        needed = pieces.boxes(self.geometry, active) + ahead - around
 
         escaped = (needed < gather(self._index.boxes, active)).any(axis=0)
         # A mesh can turn its triangles within one box.
-        escaped |= self._outdated.take(active) | pieces.are_meshes(self._geometry, active)
+        escaped |= self._outdated.take(active) | pieces.are_meshes(self.geometry, active)
         rows = rows_where(escaped)
         if len(rows):
             roomy = gather(needed + ahead - constants.BOX_ROOM * size, rows)
@@ -116,11 +114,7 @@ class BroadPhase:
     def park(self, bodies: Bodies, pieces: Pieces) -> None:
         """Set aside the pairs in which nothing is awake any more."""
         busy = bodies.awake.take(pieces.body.take(self.pairs.pieces)).any(axis=0)
-        idle = self.pairs.take(rows_where(~busy & (self.pairs.color != 0))).sorted()
-        if len(idle):
-            woken = bodies.awake.take(pieces.body.take(self._parked.pieces)).any(axis=0)
-            kept = rows_where(~woken & (places_in(idle.key, self._parked.key) < 0))
-            self._parked = Pairs.join([self._parked.take(kept), idle]).sorted()
+        self._parked.add(self.pairs.take(rows_where(~busy & (self.pairs.color != 0))))
         self.pairs = self.pairs.take(rows_where(busy))
 
     def _pair_anew(self, bodies: Bodies, pieces: Pieces, movers: Array, travel: Travel) -> None:
@@ -131,19 +125,19 @@ class BroadPhase:
         once = rows_where((mover < other) | ~self._outdated.take(other))
         ends = np.array([mover.take(once), other.take(once)])
         ends = gather(ends, rows_where(self._may_meet(bodies, pieces.body.take(ends))))
-        ends = in_order(self._geometry, pieces, ends)
-        ends = gather(ends, rows_where(~pieces.are_meshes(self._geometry, ends[1])))
+        ends = in_order(self.geometry, pieces, ends)
+        ends = gather(ends, rows_where(~pieces.are_meshes(self.geometry, ends[1])))
 
         ends, triangle = self._with_triangles(pieces, ends, travel)
         self._renew(pieces, _keys(ends, triangle), ends, triangle)
 
     def _with_triangles(self, pieces: Pieces, ends: Array, travel: Travel) -> tuple[Array, Array]:
-        if not len(self._geometry.triangles):
+        if not len(self.geometry.triangles):
             return ends, np.zeros(ends.shape[1], np.int64)
         mesh = pieces.body.take(ends[0])
         room = travel.distance.take(mesh) + travel.stray.take(mesh)  # zero unless the mesh moves
         boxes = gather(self._index.boxes, ends[1]) - room
-        return with_triangles(self._geometry, pieces, ends, boxes)
+        return with_triangles(self.geometry, pieces, ends, boxes)
 
     def _renew(self, pieces: Pieces, key: Array, ends: Array, triangle: Array) -> None:
         """Make these the pairs of the outdated pieces. Those that are known keep what they know."""
@@ -158,11 +152,8 @@ class BroadPhase:
         if len(new):
             new = new.take(key.take(new).argsort())  # keys differ, so any sort gives one order
             key, ends = key.take(new), gather(ends, new)
-            fresh = Pairs.untested(self._geometry, pieces, key, ends, triangle.take(new))
-            parked = places_in(self._parked.key, key)
-            if len(woken := rows_where(parked >= 0)):
-                fresh.put(woken, self._parked.take(parked.take(woken)))
-                fresh.color[woken], fresh.wanted[woken] = 0, True
+            fresh = Pairs.untested(self.geometry, pieces, key, ends, triangle.take(new))
+            self._parked.restore(fresh)
             self.pairs = Pairs.join([self.pairs, fresh])
 
     def _may_meet(self, bodies: Bodies, ends: Array) -> Array:

@@ -11,11 +11,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import constants
 from ..maths import TINY, dot, frame_around, pick, rotate, unrotate
 from ..table import Table
 from ..values import Array
-from .manifolds import UNUSED
+from .manifolds import UNUSED, graze_of
 
 # All three are shares of the pair's size.
 FLUSH = 1e-4  # edges this near to each other count as flush, and do not cut each other
@@ -72,10 +71,10 @@ def _span_inside(
 ) -> tuple[Array, Array, Array]:
     """From where to where each incident edge runs inside the window (Cyrus-Beck), (K, M) each."""
     du, dv = window[:2].take(following, axis=1) - window[:2]
-    scale = (np.abs(du) + np.abs(dv)) * size
-    offset = du * window[1] - dv * window[0] - np.float32(FLUSH) * scale - np.float32(TINY)
+    side = np.abs(du) + np.abs(dv)
+    offset = du * window[1] - dv * window[0] - np.float32(FLUSH) * size * side - np.float32(TINY)
     inside = corners[1][:, None] * du - corners[0][:, None] * dv - offset  # corner, side
-    graze = np.float32(constants.GRAZE) * scale
+    graze = graze_of(size) * side
     grazing = ((inside.max(axis=0) < graze) & (inside.min(axis=0) < -4 * graze)).any(axis=0)
 
     slope = inside - inside.take(following, axis=0)

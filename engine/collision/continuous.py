@@ -29,7 +29,7 @@ from ..values import Array
 from .convex import cores_of
 from .features import triangle_normal
 from .geometry import Geometry, Kind
-from .manifolds import UNUSED, Couples, Manifolds
+from .manifolds import UNUSED, Couples, Manifolds, graze_of
 from .primitives import box_box
 from .routines import Routine
 from .search import reach_along, support
@@ -64,7 +64,7 @@ def look_ahead(
     `fresh` marks the pairs that were no contacts in the last tick.
     """
     closing = -dot(manifolds.normal, shift)
-    graze = constants.GRAZE * couples.size
+    graze = graze_of(couples.size)
     due = (closing > np.maximum(manifolds.gap, graze)) & (fresh | (manifolds.gap > graze))
     coming = rows_where(due)
     if not len(coming):
@@ -112,7 +112,7 @@ def _along_faces(
     best = least.argmax(axis=0)
     normal, gap = pick(planes[:3], best), pick(gaps, best)
     point = _lowest_point(geometry, couples, cores, normal)
-    clear = rows_where(pick(least, best) > -constants.GRAZE * couples.size)
+    clear = rows_where(pick(least, best) > -graze_of(couples.size))
     return rows.take(clear), Manifolds.of_one_point(gap, normal, point).take(clear)
 
 
@@ -167,7 +167,7 @@ def _onto_triangles(
     time = np.maximum(gap, 0) / np.maximum(closing, TINY)
     spokes = corners - (point + shift * np.minimum(time, 1))[:, None]
     inside = dot(cross(spokes, spokes.take(NEXT, axis=1)), face[:, None]) >= -1e-12
-    graze = constants.GRAZE * couples.size
+    graze = graze_of(couples.size)
     hits = rows_where(inside.all(axis=0) & (time < 1) & (gap > -graze) & (closing > graze))
     return rows.take(hits), time.take(hits), Manifolds.of_one_point(gap, normal, point).take(hits)
 

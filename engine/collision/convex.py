@@ -15,6 +15,7 @@ from ..maths import (
     gather,
     length,
     padded_runs,
+    pick,
     rotate,
     rows_where,
     unit,
@@ -25,10 +26,10 @@ from ..table import put
 from ..values import Array
 from .clipping import REJECTED, best_four, clip
 from .features import Features, Views, farthest_face, features_of, triangle_normal
-from .geometry import Geometry, Kind
-from .manifolds import UNUSED, Couples, Manifolds
+from .geometry import BOX_NORMALS, Geometry, Kind
+from .manifolds import UNUSED, Couples, Manifolds, graze_of
 from .meshes import on_inner_edge
-from .search import Closest, Search, closest_points
+from .search import Closest, Search, closest_points, reach_along
 
 # How well a feature must look along the normal (a cosine) to serve as the window. An edge's
 # counts for less, since it has to be given a width, which is a share of the pair's size.
@@ -67,7 +68,41 @@ def closest_cores(geometry: Geometry, couples: Couples) -> Closest:
         margin=couples.margin + shapes.rounding.take(couples.a) + shapes.rounding.take(couples.b),
         tolerance=constants.SEARCH_TOLERANCE * couples.size,
     )
-    return closest_points(search, _first_guess(geometry, couples))
+    closest = closest_points(search, _first_guess(geometry, couples))
+    deep = (closest.gap < -graze_of(couples.size)) & (shapes.kind.take(couples.a) != Kind.MESH)
+    if len(rows := rows_where(deep)):
+        axis = _best_plain_axis(geometry, couples.take(rows), search.take(rows))
+        elsewhere = rows_where(dot(axis, gather(closest.normal, rows)) < _SNAP_COSINE)
+        if len(rows := rows.take(elsewhere)):
+            second = closest_points(search.take(rows), gather(axis, elsewhere))
+            better = rows_where(second.gap > closest.gap.take(rows))
+            closest.put(rows.take(better), second.take(better))
+    return closest
+
+
+def _best_plain_axis(geometry: Geometry, couples: Couples, search: Search) -> Array:
+    """(3, M): the one of both shapes' faces and axes along which they overlap least.
+
+    In overlap the search finds the best normal near its guess. There may be a better one elsewhere,
+    as when a box has slid from beside another onto it, so a second search starts from here.
+    """
+    ends = np.broadcast_to(BOX_NORMALS[:, :, None], (3, 6, len(couples)))
+    of_a, of_b = (
+        np.concatenate([ends, _face_normals(geometry, shape)], axis=1)
+        for shape in (couples.a, couples.b)
+    )
+    centers = unit_or_x(couples.position)[:, None]
+    axes = np.concatenate([of_a, -rotate(couples.axes, of_b), centers], axis=1)
+    gaps = dot(axes, couples.position[:, None]) - reach_along(search.vertices_a, axes)
+    gaps -= reach_along(search.vertices_b, -unrotate(couples.axes, axes))
+    return pick(axes, gaps.argmax(axis=0))
+
+
+def _face_normals(geometry: Geometry, shape: Array) -> Array:
+    """(3, F, M). A shape with no faces is padded with some other's, which does no harm."""
+    count = geometry.shapes.face_count.take(shape)
+    faces = padded_runs(geometry.shapes.first_face.take(shape), count, int(count.max()))
+    return gather(geometry.faces.plane[:3], faces)
 
 
 def cores_of(geometry: Geometry, shape: Array, triangle: Array | None = None) -> Array:
@@ -135,7 +170,7 @@ def _between_features(geometry: Geometry, couples: Couples, closest: Closest) ->
     if not window.flat.all():
         _give_width(window, couples.size)
     frame, candidates, grazing = clip(window, incident, up, couples.size)
-    grazing &= (facing > _SNAP_COSINE) & incident.flat
+    grazing &= (facing > _SNAP_COSINE) & incident.flat & (closest.gap > -graze_of(couples.size))
     candidates[3, :, grazing] = REJECTED
     candidates[3, :, facing < LEAST_FACING] = REJECTED
 

@@ -12,7 +12,7 @@ from ..maths import NEXT, cross, dot, gather, length, padded_runs, pick, rows_wh
 from ..table import Table, put
 from ..values import Array
 from .clipping import Polygons
-from .geometry import Geometry, Kind
+from .geometry import RIM, Geometry, Kind
 
 
 @dataclass
@@ -118,7 +118,7 @@ def _rim(views: Views, radius: Array, height: Array) -> Polygons:
     toward_other[0] += 0.1  # so that the rims of a centred stack do not turn with every tremor
     x, y = unit_or_x(views.direction[:2] + 0.003 * toward_other) * radius
     side = np.sign(height)
-    cosine, sine = _RIM[0], _RIM[1] * side
+    cosine, sine = RIM[0], RIM[1] * side
     level = np.broadcast_to(height, sine.shape)
     corners = np.array([x * cosine - y * sine, y * cosine + x * sine, level])
     return Polygons(corners, np.array([0 * side, 0 * side, side]))
@@ -156,9 +156,6 @@ def _of_spheres(geometry: Geometry, views: Views) -> Features:
     edge = np.stack([p, second, second, p], axis=1)
     return Features(np.where(flat, corners, edge), np.where(flat, face, normal), flat)
 
-
-_ANGLES = np.arange(constants.RIM_CORNERS)[:, None] * (2 * np.pi / constants.RIM_CORNERS)
-_RIM = np.round([np.cos(_ANGLES), np.sin(_ANGLES)], 10)  # rounded: libraries differ in the last bit
 
 _Routine = Callable[[Geometry, Views], Features]
 _ROUTINES: tuple[_Routine, ...] = (_of_triangle, _of_polyhedron, _of_spheres, _of_revolved)

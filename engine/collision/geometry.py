@@ -25,6 +25,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from .. import constants
 from ..hull import hull_faces
 from ..maths import EYE, LAST, NEXT, cross, dot, gather, length, unit
 from ..shapes import Box, Capsule, Cone, Cylinder, Hull, MultiSphere, Shape, Sphere, TriangleMesh
@@ -60,6 +61,9 @@ def _box_faces() -> tuple[Array, Array]:
 
 BOX_NORMALS, BOX_CORNERS = _box_faces()  # (3, 6) and (3, 4, 6), anticlockwise from outside
 
+_ANGLES = np.arange(constants.RIM_CORNERS)[:, None] * (2 * np.pi / constants.RIM_CORNERS)
+RIM = np.round([np.cos(_ANGLES), np.sin(_ANGLES)], 10)  # rounded: libraries differ in the last bit
+
 
 @dataclass
 class Shapes(Table):
@@ -72,6 +76,7 @@ class Shapes(Table):
     size: Array  # (S,) m: the radius of a sphere that holds the shape
     core: Array  # (3, S) m: a point deep inside
     thickness: Array  # (S,) m: about how deep
+    gauge: Array  # (S,) m: its size as tolerances see it, which for a slender shape is less
     rolling_radius: Array  # (S,) m
     first_vertex: Array  # (S,)
     vertex_count: Array
@@ -110,7 +115,9 @@ class Geometry:
         self._numbers: dict[Shape, int] = {}
         whole, real = np.zeros(0, np.int64), np.zeros(0)
         vectors = np.zeros((3, 0))
-        self.shapes = Shapes(whole, vectors, vectors, real, real, vectors, real, real, *[whole] * 5)
+        self.shapes = Shapes(
+            whole, vectors, vectors, real, real, vectors, *[real] * 3, *[whole] * 5
+        )
         self.surfaces = Surfaces()
         self.vertices: Array = np.zeros((5, 0))
         self.faces = Faces(np.zeros((4, 0)), whole, whole)
@@ -150,16 +157,19 @@ class Geometry:
         extents[:2] += vertices[3]
         radii = length(vertices[:4]) + vertices[4]  # a disc's centre lies on Z
         size = np.maximum(np.maximum.reduceat(radii, starts) + rounding, 1e-9)
+        thickness = np.maximum([shape.thickness for shape in prepared], LEAST_THICKNESS * size)
+        kind = np.array([shape.kind for shape in prepared], np.int64)
         roundness = np.maximum.reduceat(vertices[3] + vertices[4], starts) + rounding
         first_vertex = starts + self.vertices.shape[1]
         shapes = Shapes(
-            kind=np.array([shape.kind for shape in prepared], np.int64),
+            kind=kind,
             center=columns_of([shape.center for shape in prepared], 3),
             half=np.maximum.reduceat(extents, starts, axis=1),
             rounding=rounding,
             size=size,
             core=columns_of([shape.core for shape in prepared], 3),
-            thickness=np.maximum([shape.thickness for shape in prepared], LEAST_THICKNESS * size),
+            thickness=thickness,
+            gauge=np.where(kind == Kind.MESH, size, np.minimum(size, 2 * thickness)),
             rolling_radius=np.where(roundness > 0, roundness, size),
             first_vertex=first_vertex,
             vertex_count=vertex_count,
@@ -204,11 +214,9 @@ def _prepare(shape: Shape) -> _Prepared:
         case Capsule(radius, height):
             return _Prepared(Kind.CAPSULE, _axis(height, 0, 0), radius, rounding=radius)
         case Cylinder(radius, height):
-            return _Prepared(Kind.CYLINDER, _axis(height, radius, radius), min(radius, height / 2))
+            return _prepare_revolved(Kind.CYLINDER, height, radius, radius)
         case Cone(radius, height):
-            inner = radius * height / (radius + math.sqrt(radius**2 + height**2))
-            core = (0, 0, inner - height / 2)
-            return _Prepared(Kind.CONE, _axis(height, radius, 0), inner, core=core)
+            return _prepare_revolved(Kind.CONE, height, radius, 0)
         case Box(size):
             return _prepare_box(np.array(size) / 2)
         case MultiSphere():
@@ -223,6 +231,24 @@ def _prepare(shape: Shape) -> _Prepared:
 
 def _axis(height: float, bottom: float, top: float) -> Array:
     return np.array([[0, 0], [0, 0], [-height / 2, height / 2], [bottom, top], [0, 0]], np.float64)
+
+
+def _prepare_revolved(kind: Kind, height: float, bottom: float, top: float) -> _Prepared:
+    """Its "faces" have no corners. They sample the side's normals, for a search to start from."""
+    slant = math.sqrt(height * height + (bottom - top) * (bottom - top))
+    inner = min(bottom, height / 2) if top else bottom * height / (bottom + slant)
+    x, y = RIM[..., 0] * (height / slant)
+    distance = (bottom + top) / 2 * height / slant
+    return _Prepared(
+        kind,
+        _axis(height, bottom, top),
+        inner,
+        core=ORIGIN if top else (0, 0, inner - height / 2),
+        planes=np.array(
+            [x, y, np.full_like(x, (bottom - top) / slant), np.full_like(x, -distance)]
+        ),
+        corner_counts=(0,) * len(x),
+    )
 
 
 def _sharp(points: Array) -> Array:

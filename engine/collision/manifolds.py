@@ -6,11 +6,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .. import constants
 from ..table import Table
 from ..values import Array
 
 POINTS = 4  # a manifold's most: enough for one face to lie steadily on another
 UNUSED = 1e15  # the gap of a point that is not there
+
+
+def graze_of(size: Array) -> Array:
+    """How far (m) a pair of this size may reach into each other's edges and still slide by."""
+    least = np.minimum(size * size.dtype.type(constants.GRAZE_MOST), constants.GRAZE_LEAST)
+    return np.maximum(size * size.dtype.type(constants.GRAZE), least)
 
 
 @dataclass

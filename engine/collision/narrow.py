@@ -7,14 +7,12 @@ could close it, and the solver lets the bodies approach by just that gap.
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from types import SimpleNamespace
-from typing import cast
 
 import numpy as np
 
 from .. import constants
 from ..bodies import Bodies
-from ..maths import dot, gather, length, rotate, rows_where, unrotate
+from ..maths import TINY, dot, gather, length, rotate, rows_where, unrotate
 from ..table import put
 from ..threads import spread
 from ..values import Array
@@ -25,7 +23,6 @@ from .manifolds import POINTS, UNUSED, Couples, Manifolds
 from .pairs import Pairs
 from .pieces import Pieces
 from .routines import Routine, batches
-from .routines import manifolds_of as manifolds_of
 
 # Longer batches are cut into parts of this many pairs. A part's arrays stay in the processor's
 # cache, and parts can go to threads. The cut is the same with any number of those, so the bits are.
@@ -193,19 +190,20 @@ def _store(pairs: Pairs, rows: Array, couples: Couples, manifolds: Manifolds) ->
 
 def _hand_over_impulses(pairs: Pairs, rows: Array, points: Array, present: Array) -> None:
     """Give each old point's impulse to the nearest of the new `points`."""
-    offsets = points[:, :, None] - gather(pairs.points, rows)[:, None]
+    old, impulses = gather(pairs.points, rows), gather(pairs.impulses[:POINTS], rows)
+    offsets = points[:, :, None] - old[:, None]
     distances = dot(offsets, offsets) + (~present * np.float32(UNUSED))[:, None]  # new, old
     nearest = (distances == distances.min(axis=0)).astype(np.float32)
-    shares = gather(pairs.impulses[:POINTS], rows) / nearest.sum(axis=0)
-    put(pairs.impulses[:POINTS], rows, np.einsum("nom,om->nm", nearest, shares))
+    given = np.einsum("nom,om->nm", nearest, impulses / np.add.reduce(nearest))
+
+    # That keeps the force. Tilt it across the points, by least squares, to keep its torque too.
+    lost = np.einsum("ikm,km->im", old, impulses) - np.einsum("ikm,km->im", points, given)
+    weight = present / np.add.reduce(present, dtype=np.float32)
+    arms = (points - np.einsum("ikm,km->im", points, weight)[:, None]) * present
+    tilt = np.einsum("ikm,im->km", arms, lost).astype(np.float64)
+    regained = np.einsum("ikm,km->im", arms, tilt)
+    given += tilt * (dot(regained, lost) / (dot(regained, regained) + TINY))
+    put(pairs.impulses[:POINTS], rows, np.maximum(given, 0))
 
 
 _SLOT_NUMBERS = np.arange(1, POINTS + 1, dtype=np.int8)[:, None]
-
-
-def find_contacts(
-    geometry: Geometry, pieces: Pieces, pairs: Pairs, travel: Travel, trigger: Array
-) -> Contacts:
-    """Superseded by `NarrowPhase.contacts`."""
-    bodies = cast(Bodies, SimpleNamespace(trigger=trigger, velocity=travel.shift))
-    return NarrowPhase(geometry, 1.0).contacts(bodies, pieces, pairs, travel)

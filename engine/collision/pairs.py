@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .. import constants
-from ..maths import gather
+from ..maths import gather, rows_where
 from ..table import Table
 from ..values import Array
 from .geometry import Geometry, Kind
@@ -47,7 +47,7 @@ class Pairs(Table):
         cls, geometry: Geometry, pieces: Pieces, key: Array, ends: Array, triangle: Array
     ) -> Pairs:
         count, shape = len(key), pieces.shape.take(ends)
-        size, kind = geometry.shapes.size.take(shape).min(axis=0), geometry.shapes.kind.take(shape)
+        size, kind = geometry.shapes.gauge.take(shape).min(axis=0), geometry.shapes.kind.take(shape)
         rolls = (kind > Kind.BOX).any(axis=0)
         material = pieces.material.take(ends)
         if len(geometry.triangles):
@@ -74,8 +74,41 @@ class Pairs(Table):
             color=np.zeros(count, np.int64),
         )
 
-    def sorted(self) -> Pairs:
-        return self.take(self.key.argsort(kind="stable"))
+    def without(self, pieces: Array) -> Pairs:
+        return self.take(rows_where(~np.isin(self.pieces, pieces).any(axis=0)))
+
+
+class Parked:
+    """The contacts of sleeping bodies, which wake with the impulses that held them.
+
+    They lie in sorted tables, each at most half as long as the one before. So to add a few among
+    many costs little, and a key is found in a few searches.
+    """
+
+    def __init__(self) -> None:
+        self._tables: list[Pairs] = []
+
+    def add(self, pairs: Pairs) -> None:
+        if not len(pairs):
+            return
+        while self._tables and len(self._tables[-1]) < 2 * len(pairs):
+            older = self._tables.pop()
+            pairs = Pairs.join([older.take(rows_where(older.wanted)), pairs])
+        self._tables.append(pairs.take(pairs.key.argsort(kind="stable")))
+
+    def restore(self, fresh: Pairs) -> None:
+        """Overwrite those of `fresh` that were parked, and strike them off here."""
+        for table in reversed(self._tables):
+            places = places_in(table.key, fresh.key)
+            rows = rows_where((places >= 0) & table.wanted.take(places) & (fresh.count == 0))
+            if len(rows):
+                fresh.put(rows, table.take(places.take(rows)))
+                fresh.color[rows] = 0
+            table.wanted[places[places >= 0]] = False
+
+    def forget(self, pieces: Array) -> None:
+        for table in self._tables:
+            table.wanted &= ~np.isin(table.pieces, pieces).any(axis=0)
 
 
 def places_in(ordered: Array, keys: Array) -> Array:

@@ -26,7 +26,7 @@ from ..table import put
 from ..values import Array
 from .clipping import Polygons, best_four, clip
 from .geometry import BOX_CORNERS, BOX_NORMALS, Geometry
-from .manifolds import UNUSED, Couples, Manifolds
+from .manifolds import UNUSED, Couples, Manifolds, graze_of
 
 # A's faces beat B's, and faces beat edges, unless they are worse by these shares of the pair's
 # size. Otherwise rounding would choose, and the normal of a resting box would flicker.
@@ -79,7 +79,7 @@ def box_box(geometry: Geometry, couples: Couples) -> Manifolds:
     frame, candidates, grazing = clip(below, above, normal, couples.size)
     limit = couples.margin + constants.REUSE_FLAT * couples.size
     points, point_gaps = best_four(candidates, limit, couples.size)
-    point_gaps[:, grazing] = UNUSED
+    point_gaps[:, grazing & (gap.take(near) > -graze_of(couples.size))] = UNUSED
     put(manifolds.normal, near, normal)
     put(manifolds.points, near, rotate(frame, points) + couples.position[:, None])
     put(manifolds.gaps, near, point_gaps)

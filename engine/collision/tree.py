@@ -145,8 +145,13 @@ class BoxIndex:
 
     def extend(self, boxes: Array, active: Array) -> None:
         """Add items. `active` lists all, old and new, that are expected to change."""
+        new = np.arange(boxes.shape[1]) + self.boxes.shape[1]
         self.boxes = np.concatenate([self.boxes, boxes], axis=1)
-        self._sort_out(active)
+        if 8 * len(new) >= self.boxes.shape[1]:
+            self._sort_out(active)
+        else:  # a few that join many are not worth a new resting tree
+            self._roaming = np.concatenate([self._roaming, np.zeros(len(new), bool)])
+            self.update(new, boxes, active)
 
     def update(self, items: Array, boxes: Array, active: Array) -> None:
         """Change the boxes of `items`, which are among `active`."""

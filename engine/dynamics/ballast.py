@@ -13,7 +13,7 @@ import numpy as np
 
 from .. import constants
 from ..bodies import Bodies
-from ..maths import dot, gather
+from ..maths import TINY, dot, gather
 from ..values import Array
 from .movers import Movers
 from .rows import Rows
@@ -26,15 +26,27 @@ def lend(bodies: Bodies, movers: Movers, rows: Rows, weight: float, growth: floa
     `growth` at most, which keeps a blow from passing for a load.
     """
     count, own = movers.fixed_slot, movers.rows
-    pressed = rows.load
-    total = np.bincount(rows.slots.ravel(), np.concatenate([pressed, pressed]), count + 1)[:count]
+    slots, load = rows.slots.ravel(), np.concatenate([rows.load] * 2)
+    total = np.bincount(slots, load, count + 1)[:count]
     carried = (total / (weight * bodies.mass.take(own)) - 1) / 2  # it is pressed from both sides
+    if rows.size.min() < constants.BALLAST_SIZE:
+        smallness = np.maximum(constants.BALLAST_SIZE / np.concatenate([rows.size] * 2), 1)
+        carried *= np.bincount(slots, load * smallness, count + 1)[:count] / (total + TINY)
     heft = np.minimum(constants.BALLAST * carried, bodies.heft.take(own) * growth)
     bodies.heft[own] = np.maximum(heft, 1)
 
 
 def recall(bodies: Bodies, links: Array, length_scale: float) -> None:
-    """Take ballast back from both bodies of each contact, (2, M), in which one moves fast."""
+    """Take ballast back from both bodies of each contact, (2, M), in which one moves fast.
+
+    Those that keep it and barely move are slowed: nothing else damps the sway of a tall stack.
+    """
+    loaded = bodies.heft.take(links) > 1
+    if not loaded.any():
+        return
     velocity = gather(bodies.velocity, links)
-    fast = (dot(velocity, velocity) > (constants.BALLAST_SPEED * length_scale) ** 2).any(axis=0)
-    bodies.heft[links.compress(fast, axis=1)] = 1
+    squared = np.maximum(*dot(velocity, velocity)) / length_scale**2
+    bodies.heft[links[loaded & (squared > constants.BALLAST_SPEED**2)]] = 1
+    swaying = links[loaded & (squared < constants.SETTLING_SPEED**2)]
+    for motion in (bodies.velocity, bodies.spin):  # a body that is listed twice is slowed once
+        motion[:, swaying] = gather(motion, swaying) * constants.SETTLING_DRAG

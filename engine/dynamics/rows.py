@@ -58,6 +58,7 @@ class Rows:
     impulses: Array  # (R, M) N s a sub-step
     frame: Array  # (3, 3, M): the two directions of sliding, and the normal
     restitution: Array  # (M,)
+    size: Array  # (M,) m: the pair's
     slop: Array  # (M,) m
     tally: Callable[[], Array] | None = None  # gives each row's impulse over the solved tick
 
@@ -96,13 +97,16 @@ def rows_of(contacts: Contacts, bodies: Bodies, movers: Movers, tolerance: float
     size, surface = _narrow(pairs.size.take(contacts.pair)), gather(pairs.surface, contacts.pair)
     frame, live = frame_around(contacts.normal), contacts.gaps < np.float32(UNUSED / 2)
     linear, angular = _directions(contacts, bodies, live, frame, surface, size)
-    speed = _speeds(bodies, contacts.bodies, linear, angular)
+    speed = _along_linear(linear, gather(bodies.velocity, contacts.bodies))
+    speed += _along_angular(angular, gather(bodies.spin, contacts.bodies))
     if (surface[STATIC] != surface[SLIDING]).any():
         _let_stick(len(live), surface, size, linear, angular, speed)
 
     weight = gather(_narrow(movers.linear_weight), slots)
     jacobian = _jacobian(linear, angular, weight, gather(_narrow(movers.angular_weight), slots))
-    falling = gather(_narrow(movers.acceleration), slots)
+    acceleration = _along_linear(linear, gather(movers.acceleration, slots))
+    if movers.angular_acceleration is not None:
+        acceleration += _along_angular(angular, gather(movers.angular_acceleration, slots))
     return Rows(
         pair=contacts.pair,
         slots=slots,
@@ -111,11 +115,12 @@ def rows_of(contacts: Contacts, bodies: Bodies, movers: Movers, tolerance: float
         index=(slots[:, None] + _COMPONENTS * (movers.fixed_slot + 1)).reshape(12, -1),
         step=steps_of(jacobian, slots, colors, len(live), weight),
         speed=speed,
-        acceleration=np.einsum("irm,im->rm", linear, falling[:, 1] - falling[:, 0]),
+        acceleration=acceleration,
         gaps=contacts.gaps,
         impulses=_recalled(gather(pairs.impulses, contacts.pair), live, frame, len(speed)),
         frame=frame,
         restitution=surface[RESTITUTION],
+        size=size,
         slop=size * np.float32(constants.SLOP)
         if tolerance is None
         else np.full_like(size, tolerance),
@@ -168,12 +173,15 @@ def _patch(points: Array, gaps: Array, live: Array, size: Array) -> tuple[Array,
     return center, dot(length(points - center), share)
 
 
-def _speeds(bodies: Bodies, ends: Array, linear: Array, angular: Array) -> Array:
-    velocity, spin = gather(bodies.velocity, ends), _narrow(gather(bodies.spin, ends))
-    speed = np.einsum("irm,im->rm", linear, _narrow(velocity[:, 1] - velocity[:, 0]))
-    speed += np.einsum("irm,im->rm", angular[:, 1], spin[:, 1])
-    speed -= np.einsum("irm,im->rm", angular[:, 0], spin[:, 0])
-    return speed
+def _along_linear(linear: Array, vectors: Array) -> Array:
+    """(R, M): what each row makes of the velocities or accelerations, (3, 2, M), of its bodies."""
+    return np.einsum("irm,im->rm", linear, _narrow(vectors[:, 1] - vectors[:, 0]))
+
+
+def _along_angular(angular: Array, vectors: Array) -> Array:
+    spins = _narrow(vectors)
+    spins[:, 0] *= -1
+    return np.einsum("crm,cm->rm", angular.reshape(6, *angular.shape[2:]), spins.reshape(6, -1))
 
 
 def _let_stick(

@@ -38,9 +38,10 @@ class ContactSolver:
 
         # Each gap as the speed that would close it in one sub-step; friction rows never open.
         loaded = rows.impulses[: len(rows.gaps)] > NO_LOAD
-        gaps = rows.gaps - loaded * (constants.GRIP * rows.slop)
+        gaps = rows.gaps - loaded * (np.float32(constants.GRIP) * rows.size)
         self._slack = self._packed(gaps, -1e15) / self._h
 
+        self._sweeps = 0  # in each sub-step; the first decides
         self._carried = np.zeros(6 * slot_count, np.float32)  # what the impulses do in a sub-step
         changes = np.einsum("rcm,rm->cm", rows.jacobian, rows.impulses)
         np.add.at(self._carried, rows.index.ravel(), changes.ravel())
@@ -48,22 +49,22 @@ class ContactSolver:
     def take_up_load(self) -> None:
         """Find the impulses that hold the closed contacts still, before anything has moved.
 
-        A stack that started with none would first sink into itself and shake. These sweeps carry
-        momentum from one to the next (Nesterov, 1983), as the load has far to travel.
+        A stack that started with none would first sink into itself and shake.
         """
         rows = self.rows
         error = self._gain + self._packed(rows.gaps * (rows.gaps > rows.slop), 0) / self._h
-        last_impulses, last_carried = self._impulses, self._carried
-        for done in range(constants.LOADING_SWEEPS):
-            momentum = np.float32(done / (done + 3))
-            impulses = self._impulses + momentum * (self._impulses - last_impulses)
-            carried = self._carried + momentum * (self._carried - last_carried)
-            last_impulses, last_carried = self._impulses, self._carried
-            self._impulses, self._carried = self._sweeper.sweep(carried, impulses, error), carried
+        self._impulses = self._converge(
+            self._carried, self._impulses, error, constants.LOADING_SWEEPS
+        )
         rows.impulses = self._sweeper.unpack(self._impulses)
 
     def warm_start(self, velocities: Array) -> None:
         """Begin a sub-step with the impulses that ended the last."""
+        if not self._sweeps:
+            self._absorb_impacts(velocities)
+            self._sweeps = (
+                self._affordable(constants.SWEEPS_MOST, self._substeps) if self._landing() else 1
+            )
         self._speed += self._gain
         velocities += self._carried
 
@@ -71,7 +72,8 @@ class ContactSolver:
         """Correct the sub-step's impulses. An open gap may be closed, and no more."""
         before = velocities.copy()
         error = self._speed + np.maximum(self._slack, self._zero)
-        self._impulses = self._sweeper.sweep(velocities, self._impulses, error)
+        for _ in range(self._sweeps):
+            self._impulses = self._sweeper.sweep(velocities, self._impulses, error)
         self._carried += velocities - before
         self._delivered += self._impulses
         self._slack += self._speed + self._sweeper.measured  # near enough, until `finish`
@@ -88,13 +90,62 @@ class ContactSolver:
         steps += self._push(gaps)
         rows.tally = partial(self._sweeper.unpack, self._delivered)
 
+    def _absorb_impacts(self, velocities: Array) -> None:
+        """Slow whatever would hit within the tick, so that it just arrives as the tick ends.
+
+        Left to the sub-steps, a blow would be taken for a load and dealt again in the next, and
+        what one sweep fails to take back of that would throw the body up.
+        """
+        rows, count = self.rows, len(self.rows.gaps)
+        error = rows.speed.copy()
+        error[:count] += np.maximum(rows.gaps, 0) / self._tick
+        if not (error[:count] * self._tick < -np.float32(constants.IMPACT) * rows.size).any():
+            return
+        load = self._impulses * np.float32(self._substeps)  # it may be eased, as well as added to
+        sweeps = self._affordable(constants.IMPACT_SWEEPS_MOST, 1)
+        self._delivered += (
+            self._converge(velocities, load, self._sweeper.pack(error), sweeps) - load
+        )
+
+    def _landing(self) -> bool:
+        """Whether a manifold that carried nothing will be closed in this tick, and take up a load."""
+        rows, count = self.rows, len(self.rows.gaps)
+        if len(rows.size) * 2 * self._substeps > constants.SPARE_WORK:
+            return False  # there would be no sweeps to spare for it
+        closing = (rows.speed[:count] + rows.acceleration[:count] * self._tick) * -self._tick
+        hard = closing > np.maximum(rows.gaps, np.float32(constants.IMPACT) * rows.size)
+        return bool((hard.any(axis=0) & (rows.load <= 4 * NO_LOAD)).any())
+
+    def _affordable(self, most: int, times: int) -> int:
+        return min(max(constants.SPARE_WORK // (len(self.rows.size) * times), 1), most)
+
+    def _converge(self, velocities: Array, impulses: Array, error: Array, sweeps: int) -> Array:
+        """As `Sweeper.sweep`, many times over, with momentum from each to the next (Nesterov, 1983).
+
+        Plain sweeps would need the square of that number to pass a force through a stack.
+        """
+        last_impulses, last_velocities = impulses, velocities.copy()
+        impulses = self._sweeper.sweep(velocities, impulses, error)
+        enough = constants.CONVERGED * np.abs(impulses - last_impulses).max() if sweeps > 2 else 0
+        for done in range(1, sweeps):
+            momentum = np.float32((done - 1) / (done + 2))
+            start = impulses + momentum * (impulses - last_impulses)
+            gained = momentum * (velocities - last_velocities)
+            last_impulses, last_velocities = impulses, velocities.copy()
+            velocities += gained
+            impulses = self._sweeper.sweep(velocities, start, error)
+            if enough and np.abs(impulses - start).max() < enough:
+                break
+        return impulses
+
     def _bounce(self, velocities: Array, gaps: Array) -> None:
         """The sub-steps stopped each hit at the surface. Send those that bounce back from there."""
         rows, count = self.rows, len(gaps)
         speed = rows.speed + rows.acceleration * self._tick
         start, falling = rows.speed[:count], rows.acceleration[:count]
         squared = start * start - 2 * falling * np.maximum(rows.gaps, 0)  # v² = v0² + 2 a s
-        hit = (gaps < rows.slop) & (speed[:count] * self._tick < -rows.gaps) & (start < 0)
+        travel = speed[:count] * -self._tick
+        hit = (travel > rows.gaps) & (gaps < rows.slop + np.float32(0.1) * travel) & (start < 0)
         hit &= (squared > (constants.BOUNCE_SPEED * self._settings.length_scale) ** 2) & (
             rows.restitution > 0
         )
@@ -120,6 +171,8 @@ class ContactSolver:
             most = np.float32(constants.PUSH_SPEED * self._settings.length_scale) * self._tick
             wanted = np.maximum(excess * np.float32(self._settings.penetration_correction), -most)
             load = self._impulses * (self._tick * self._substeps)
+            # An overshoot here would stay, and could drive a body deeper into its other neighbour.
+            self._sweeper.shorten_steps(constants.OVER_RELAXATION)
             self._sweeper.sweep(steps, load, self._packed(wanted, 0))
         return steps
 

@@ -70,6 +70,9 @@ class Sweeper:
             )
             self._batches.append(batch)
 
+    def shorten_steps(self, divisor: float) -> None:
+        self._step /= np.float32(divisor)
+
     def pack(self, values: Array) -> Array:
         return values.take(self._order, mode="wrap")  # "wrap" spares the check of bounds
 
