@@ -7,8 +7,7 @@ import math
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from rigidkit.engine import Body, Box, Capsule, Sphere
-from rigidkit.engine.joints.definitions import ConeTwist, Hinge, Joint
+from rigidkit.engine import Body, Box, Capsule, ConeTwist, Hinge, Joint, Sphere
 from rigidkit.engine.values import Vector
 from setups import loose
 

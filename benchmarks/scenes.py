@@ -12,8 +12,7 @@ from functools import partial
 import numpy as np
 
 from level import game_level
-from rigidkit.engine import Box, Hull, Sphere
-from rigidkit.engine.joints.definitions import Ball
+from rigidkit.engine import Ball, Box, Hull, Sphere
 from setups import Floats, Setup, Terrain, any_rotation, fixed, loose, shaken_grid
 
 

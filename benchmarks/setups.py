@@ -12,8 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from rigidkit.engine import Body, Collider, Material, Shape, TriangleMesh
-from rigidkit.engine.joints.definitions import Joint
+from rigidkit.engine import Body, Collider, Joint, Material, Shape, TriangleMesh
 from rigidkit.engine.values import IDENTITY, Quaternion, Vector
 
 Floats = NDArray[np.float64]

@@ -6,8 +6,7 @@ asked for, and raises ImportError if its engine is absent. To add one, write it 
 
 from scipy.spatial.transform import Rotation
 
-from rigidkit.engine import Body
-from rigidkit.engine.joints.definitions import ConeTwist, Hinge, Joint
+from rigidkit.engine import Body, ConeTwist, Hinge, Joint
 from setups import Floats
 
 NAMES = ("blender", "rigidkit", "pybullet", "rapier")

@@ -17,17 +17,20 @@ from scipy.spatial.transform import Rotation
 
 from grading import FRAME_RATE, Recording, frame_count
 from rigidkit.engine import (
+    Ball,
     Body,
     Box,
     Capsule,
     Collider,
+    ConeTwist,
     Cylinder,
+    Hinge,
     Hull,
+    Joint,
     Shape,
     Sphere,
     TriangleMesh,
 )
-from rigidkit.engine.joints.definitions import Ball, ConeTwist, Hinge, Joint
 from rigidkit.engine.values import Quaternion, Vector
 from setups import Setup
 

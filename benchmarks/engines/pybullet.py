@@ -25,12 +25,12 @@ from rigidkit.engine import (
     Capsule,
     Collider,
     Cylinder,
+    Hinge,
     Hull,
     Shape,
     Sphere,
     TriangleMesh,
 )
-from rigidkit.engine.joints.definitions import Hinge
 from setups import Setup
 
 from . import CannotRun, joint_frame

@@ -23,12 +23,13 @@ from rigidkit.engine import (
     Capsule,
     Collider,
     Cylinder,
+    Hinge,
     Hull,
+    Joint,
     Shape,
     Sphere,
     TriangleMesh,
 )
-from rigidkit.engine.joints.definitions import Hinge, Joint
 from setups import Setup
 
 from . import CannotRun, angle_limits, joint_frame

@@ -9,8 +9,7 @@ import pytest
 from pytest import approx
 from scipy.spatial.transform import Rotation
 
-from rigidkit.engine import Box, Capsule, Collider, Cylinder, Hull, Sphere
-from rigidkit.engine.joints.definitions import ConeTwist, Hinge
+from rigidkit.engine import Box, Capsule, Collider, ConeTwist, Cylinder, Hinge, Hull, Sphere
 from scenes import CUBE, GROUND, SCENES
 from setups import LINEAR_DAMPING, Setup, fixed, loose
 from worlds import CUBE_POINTS, G, turn

@@ -12,8 +12,18 @@ from scipy.spatial.transform import Rotation
 
 from grading import Recording, grade
 from overlap import OverlapGauge
-from rigidkit.engine import Body, Box, Capsule, Collider, Cone, Cylinder, Hull, Sphere, TriangleMesh
-from rigidkit.engine.joints.definitions import Ball
+from rigidkit.engine import (
+    Ball,
+    Body,
+    Box,
+    Capsule,
+    Collider,
+    Cone,
+    Cylinder,
+    Hull,
+    Sphere,
+    TriangleMesh,
+)
 from scenes import CUBE, GROUND, SCENES
 from setups import Setup, fixed, loose
 
