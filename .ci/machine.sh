@@ -30,6 +30,10 @@ install_packages() {
     limit 300 apt-get install -qq --no-install-recommends "${missing[@]}"
 }
 
+install_node() {
+    command -v npm >/dev/null || install_packages nodejs npm
+}
+
 # find_python X.Y: print the path of such an interpreter, installing one if there is none.
 find_python() {
     local python own=$CACHE/python$1
