@@ -49,16 +49,16 @@ class Scene:
     markers: tuple[Placement, ...] = ()
     joints: tuple[Joint, ...] = ()  # their ends are names of bodies; their own names are apart
 
-    def world(self) -> SceneWorld:
-        """A new world that holds this scene, as it starts."""
-        return SceneWorld(self)
+    def world(self, *, threads: int | None = None) -> SceneWorld:
+        """A new world that holds this scene, as it starts. `threads` is `World`'s."""
+        return SceneWorld(self, threads)
 
 
 class SceneWorld(World):
     """A world that also knows its scene's game properties."""
 
-    def __init__(self, scene: Scene) -> None:
-        super().__init__(**vars(scene.settings))
+    def __init__(self, scene: Scene, threads: int | None = None) -> None:
+        super().__init__(**vars(scene.settings), threads=threads)
         for entry in scene.bodies:
             self.add(entry.body)
         for joint in scene.joints:

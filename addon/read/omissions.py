@@ -41,6 +41,10 @@ def object_findings(evaluated: Any, name: str) -> Iterator[Finding]:
         yield Finding("text-not-utf8", "warning", name, message, "Rename the object.")
     yield from _keyed_settings(obj, name)
     yield from borrowing_findings(obj, name)
+    if obj.rigid_body and obj.rigid_body.use_deform and obj.rigid_body.collision_shape == "MESH":
+        message = "Its collider is set to Deforming, but keeps the shape of the start frame."
+        remedy = "Split it into Animated bodies, each of which moves as a whole."
+        yield Finding("deforming-ignored", "note", name, message, remedy)
     if obj.field and obj.field.type != "NONE":
         message = "Force fields are neither exported nor simulated."
         remedy = "Apply the force in the game, or give the bodies a start velocity."

@@ -25,6 +25,7 @@ LEAST_ALIGNMENT = 0.99
 def on_body(plan: BodyPlan, body: Body, auto: bool) -> Iterator[Finding]:
     node = plan.root
     yield from _on_motion(node, body)
+    yield from _on_moving_parts(plan)
     if node.source.rigid_body is not None:
         yield from _on_rigid_body(node.source.rigid_body, body)
         if node.source.rigid_body.in_world and body.colliders:
@@ -144,13 +145,17 @@ def _on_motion(node: Node, body: Body) -> Iterator[Finding]:
             f"It is {body.motion}, so it does not follow its keyframes.",
             "For that, give it a rigid body and tick Animated.",
         )
-    if body.motion == "static" and any((*node.game.velocity, *node.game.angular_velocity)):
+    steered = body.motion == "kinematic" and body.keyframes is not None
+    if (body.motion == "static" or steered) and any(
+        (*node.game.velocity, *node.game.angular_velocity)
+    ):
         yield Finding(
             "velocity-unused",
             "note",
             node.name,
-            "It is static, so its start velocity is not applied.",
-            "Make it dynamic or Animated, or clear the velocity.",
+            f"It {'follows its keyframes' if steered else 'is static'}, so its start velocity is "
+            "not applied.",
+            "Make it dynamic, or Animated with no keyframes; or clear the velocity.",
         )
     if body.motion == "dynamic" and body.trigger and not body.lock_position[2]:
         yield Finding(
@@ -160,6 +165,19 @@ def _on_motion(node: Node, body: Body) -> Iterator[Finding]:
             "It is dynamic and only reports overlaps, so it falls through every floor.",
             "To keep it in place, make it passive or lock its Z location.",
         )
+
+
+def _on_moving_parts(plan: BodyPlan) -> Iterator[Finding]:
+    for part in (*plan.parts, *plan.fitted):
+        if part.source.keyframed and not plan.root.source.keyframed:
+            yield Finding(
+                "keyframes-unused",
+                "note",
+                part.name,
+                f'It is a part of the collider of "{plan.root.name}", which is rigid, so it does '
+                "not follow its keyframes.",
+                "For that, make it a body of its own and tick Animated.",
+            )
 
 
 def _on_rigid_body(rigid: RigidBody, body: Body) -> Iterator[Finding]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from itertools import pairwise
 
 import numpy as np
 
@@ -24,7 +25,8 @@ def needed_keys(positions: Array, rotations: Array) -> Array:
     """
     slack = POSITION_TOLERANCE + NOISE * float(np.abs(positions).max())
     last = len(positions) - 1
-    kept, pending = {0, last}, [(0, last)]
+    kept = {0, last, *_corners(positions, rotations, slack).tolist()}
+    pending = list(pairwise(sorted(kept)))
     while pending:
         start, end = pending.pop()
         if end - start < 2:
@@ -43,6 +45,15 @@ def needed_keys(positions: Array, rotations: Array) -> Array:
     if len(kept) == 2 and not moved and _angle(rotations[0], rotations[last]) <= ANGLE_TOLERANCE:
         kept = {0}
     return np.array(sorted(kept))
+
+
+def _corners(positions: Array, rotations: Array, slack: float) -> Array:
+    """The frames that not even their two neighbours give. In an eased motion that is nearly all."""
+    before, after = rotations[:-2], rotations[2:]
+    between = before + np.copysign(1, (before * after).sum(axis=1, keepdims=True)) * after
+    turned = _angle(between / np.linalg.norm(between, axis=1, keepdims=True), rotations[1:-1])
+    moved = np.linalg.norm((positions[:-2] + positions[2:]) / 2 - positions[1:-1], axis=1)
+    return np.flatnonzero((moved > slack) | (turned > ANGLE_TOLERANCE)) + 1
 
 
 def _errors(positions: Array, rotations: Array, slack: float) -> Array:
