@@ -36,7 +36,7 @@ def hold_back(
     travel: Travel,
     shifts: Array,
 ) -> None:
-    """Shorten `shifts`, (3, n), of the bodies `awake`, which is sorted. `active` are their pieces."""
+    """Shorten `shifts`, (3, n), of the bodies `awake`, whose pieces are `active`. Both sorted."""
     thickness = geometry.shapes.thickness.take(pieces.shape.take(active))
     if not len(active) or 3**0.5 * np.abs(shifts).max() < LONG_STEP * thickness.min():
         return

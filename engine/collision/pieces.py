@@ -70,7 +70,7 @@ class Pieces(Table):
         axes = gather(bodies.axes, body)
         position = gather(bodies.center, body) + rotate(axes, gather(self.local_position, rows))
         axes = rotate(axes, gather(self.local_axes, rows))
-        # Half of the squared change in the three axes is the squared chord that they turned through.
+        # Half of the squared change in the three axes is the squared chord of their turn.
         turn = (axes - gather(self.axes, rows)).reshape(9, -1)
         swing = np.sqrt(dot(turn, turn) / 2) * self.size.take(rows)
         self.odometer[rows] += length(position - gather(self.position, rows)) + swing

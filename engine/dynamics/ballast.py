@@ -13,7 +13,7 @@ import numpy as np
 
 from .. import constants
 from ..bodies import Bodies
-from ..maths import TINY, dot, gather
+from ..maths import TINY, dot, gather, rows_where
 from ..values import Array
 from .movers import Movers
 from .rows import Rows
@@ -47,6 +47,8 @@ def recall(bodies: Bodies, links: Array, length_scale: float) -> None:
     velocity = gather(bodies.velocity, links)
     squared = np.maximum(*dot(velocity, velocity)) / length_scale**2
     bodies.heft[links[loaded & (squared > constants.BALLAST_SPEED**2)]] = 1
-    swaying = links[loaded & (squared < constants.SETTLING_SPEED**2)]
-    for motion in (bodies.velocity, bodies.spin):  # a body that is listed twice is slowed once
+    marked = np.zeros(len(bodies), bool)
+    marked[links[loaded & (squared < constants.SETTLING_SPEED**2)]] = True
+    swaying = rows_where(marked)
+    for motion in (bodies.velocity, bodies.spin):
         motion[:, swaying] = gather(motion, swaying) * constants.SETTLING_DRAG

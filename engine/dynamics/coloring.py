@@ -14,6 +14,7 @@ from ..maths import rows_where
 from ..values import Array
 
 OVERFLOW = 1 << constants.COLORS  # the colour of those that found no other; they may share bodies
+_BITS = 1 << np.arange(constants.COLORS + 1)
 
 
 def colored(colors: Array, slots: Array, fixed_slot: int) -> Array:
@@ -42,6 +43,18 @@ def colored(colors: Array, slots: Array, fixed_slot: int) -> Array:
         used += _used_by(wanted * served, ends, fixed_slot)
         pending = pending[~served]
     return colors
+
+
+def with_tail_joined(colors: Array) -> Array:
+    """`colors`, where the last few, which hold few manifolds, have joined the overflow.
+
+    Each colour costs a round of calls however small it is, and few of so few share a body.
+    """
+    counts = np.bincount(colors, minlength=OVERFLOW + 1).take(_BITS).tolist()
+    first = constants.COLORS
+    while first > 2 and sum(counts[first - 1 :]) <= constants.TAIL * len(colors):
+        first -= 1
+    return np.where(colors < 1 << first, colors, OVERFLOW) if any(counts[first:-1]) else colors
 
 
 def _used_by(colors: Array, slots: Array, fixed_slot: int) -> Array:

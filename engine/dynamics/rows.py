@@ -28,7 +28,7 @@ from ..collision.surfaces import RESTITUTION, ROLLING, SLIDING, STATIC
 from ..maths import cross, dot, frame_around, gather, length, rotate, unrotate
 from ..table import put
 from ..values import Array
-from .coloring import colored
+from .coloring import colored, with_tail_joined
 from .movers import Movers
 from .steps import steps_of
 
@@ -91,6 +91,7 @@ def rows_of(contacts: Contacts, bodies: Bodies, movers: Movers, tolerance: float
     pairs, slots = contacts.pairs, movers.slots_of(bodies, contacts.bodies)
     colors = colored(pairs.color.take(contacts.pair), slots, movers.fixed_slot)
     pairs.color[contacts.pair] = colors
+    colors = with_tail_joined(colors)
     order = colors.astype(np.uint16).argsort(kind="stable")
     contacts, slots, colors = contacts.take(order), gather(slots, order), colors.take(order)
 

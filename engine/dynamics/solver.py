@@ -61,10 +61,8 @@ class ContactSolver:
     def warm_start(self, velocities: Array) -> None:
         """Begin a sub-step with the impulses that ended the last."""
         if not self._sweeps:
-            self._absorb_impacts(velocities)
-            self._sweeps = (
-                self._affordable(constants.SWEEPS_MOST, self._substeps) if self._landing() else 1
-            )
+            stirred = self._absorb_impacts(velocities) or self._landing()
+            self._sweeps = self._affordable(constants.SWEEPS_MOST, self._substeps) if stirred else 1
         self._speed += self._gain
         velocities += self._carried
 
@@ -90,25 +88,26 @@ class ContactSolver:
         steps += self._push(gaps)
         rows.tally = partial(self._sweeper.unpack, self._delivered)
 
-    def _absorb_impacts(self, velocities: Array) -> None:
+    def _absorb_impacts(self, velocities: Array) -> bool:
         """Slow whatever would hit within the tick, so that it just arrives as the tick ends.
 
         Left to the sub-steps, a blow would be taken for a load and dealt again in the next, and
-        what one sweep fails to take back of that would throw the body up.
+        what one sweep fails to take back of that would throw the body up. Returns whether any hit.
         """
         rows, count = self.rows, len(self.rows.gaps)
         error = rows.speed.copy()
         error[:count] += np.maximum(rows.gaps, 0) / self._tick
         if not (error[:count] * self._tick < -np.float32(constants.IMPACT) * rows.size).any():
-            return
+            return False
         load = self._impulses * np.float32(self._substeps)  # it may be eased, as well as added to
         sweeps = self._affordable(constants.IMPACT_SWEEPS_MOST, 1)
         self._delivered += (
             self._converge(velocities, load, self._sweeper.pack(error), sweeps) - load
         )
+        return True
 
     def _landing(self) -> bool:
-        """Whether a manifold that carried nothing will be closed in this tick, and take up a load."""
+        """Whether a manifold that carried nothing will close in this tick, and take up a load."""
         rows, count = self.rows, len(self.rows.gaps)
         if len(rows.size) * 2 * self._substeps > constants.SPARE_WORK:
             return False  # there would be no sweeps to spare for it
@@ -120,7 +119,7 @@ class ContactSolver:
         return min(max(constants.SPARE_WORK // (len(self.rows.size) * times), 1), most)
 
     def _converge(self, velocities: Array, impulses: Array, error: Array, sweeps: int) -> Array:
-        """As `Sweeper.sweep`, many times over, with momentum from each to the next (Nesterov, 1983).
+        """As `Sweeper.sweep`, many times, with momentum from each to the next (Nesterov, 1983).
 
         Plain sweeps would need the square of that number to pass a force through a stack.
         """
