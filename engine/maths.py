@@ -98,23 +98,17 @@ def frame_around(normal: Array) -> Array:
     )
 
 
-def _rotation_terms() -> Array:
-    """(3, 3, 16): a rotation matrix as a linear function of its quaternion's 16 products."""
-    terms = np.zeros((3, 3, 4, 4))
-    for i, j, k in zip(range(3), NEXT, LAST, strict=True):
-        terms[i, i, (i, 3, j, k), (i, 3, j, k)] = 1, 1, -1, -1
-        terms[i, j, (i, k), (j, 3)] = 2, -2
-        terms[j, i, (i, k), (j, 3)] = 2, 2
-    return terms.reshape(3, 3, 16)
-
-
-_ROTATION_TERMS = _rotation_terms()
-
-
 def matrix_of(rotation: Array) -> Array:
-    """The rotation matrices of unit quaternions."""
-    products = (rotation[:, None] * rotation).reshape(16, -1)
-    return np.einsum("ijk,kn->ijn", _ROTATION_TERMS, products)
+    """The rotation matrices of unit quaternions (v, w): (2 w² - 1) I + 2 v vᵀ + 2 w [v]x."""
+    doubled = 2 * rotation
+    matrix = doubled[:3, None] * rotation[:3]
+    entries, skew = matrix.reshape(9, -1), doubled[:3] * rotation[3]
+    entries[::4] += doubled[3] * rotation[3] - 1
+    entries += np.einsum("ej,jn->en", _SKEW, skew)
+    return matrix
+
+
+_SKEW = np.cross(EYE[:, None], EYE).reshape(9, 3) * -1.0  # a vector's cross product, as a matrix
 
 
 def compose(second: Array, first: Array) -> Array:

@@ -100,8 +100,9 @@ class BroadPhase:
         needed = pieces.boxes(self.geometry, active) + ahead - around
 
         escaped = (needed < gather(self._index.boxes, active)).any(axis=0)
-        # A mesh can turn its triangles within one box.
-        escaped |= self._outdated.take(active) | pieces.are_meshes(self.geometry, active)
+        escaped |= self._outdated.take(active)
+        if len(self.geometry.triangles):  # a mesh can turn its triangles within one box
+            escaped |= pieces.are_meshes(self.geometry, active)
         rows = rows_where(escaped)
         if len(rows):
             roomy = gather(needed + ahead - constants.BOX_ROOM * size, rows)
@@ -141,7 +142,9 @@ class BroadPhase:
 
     def _renew(self, pieces: Pieces, key: Array, ends: Array, triangle: Array) -> None:
         """Make these the pairs of the outdated pieces. Those that are known keep what they know."""
-        pairs, order = self.pairs, self.pairs.key.argsort(kind="stable")
+        # Keys differ, so any sort gives one order, and sorted keys are found several times faster.
+        pairs, order, given = self.pairs, self.pairs.key.argsort(), key.argsort()
+        key, ends, triangle = key.take(given), gather(ends, given), triangle.take(given)
         known = places_in(pairs.key.take(order), key)
         pairs.wanted &= ~np.logical_or(*self._outdated.take(pairs.pieces))
         pairs.wanted[order.take(known[known >= 0])] = True
@@ -150,7 +153,6 @@ class BroadPhase:
 
         new = rows_where(known < 0)
         if len(new):
-            new = new.take(key.take(new).argsort())  # keys differ, so any sort gives one order
             key, ends = key.take(new), gather(ends, new)
             fresh = Pairs.untested(self.geometry, pieces, key, ends, triangle.take(new))
             self._parked.restore(fresh)

@@ -35,7 +35,7 @@ from .routines import Routine
 from .search import reach_along, support
 
 # A pair that slides farther than this share of its size before it meets is tested again there.
-SIDEWAYS = 0.1
+SIDEWAYS = 0.25
 
 # Each round is a further call of the routine. A hit on a face needs one, a near miss two.
 ROUNDS = 2

@@ -81,7 +81,7 @@ class NarrowPhase:
 
         touching = np.logical_or.reduce(live)
         if not touching.all():
-            parted = rows[~touching]
+            parted = rows[~touching & (pairs.color.take(rows) != 0)]
             pairs.impulses[:, parted] = pairs.color[parted] = 0
             contacts = contacts.take(rows_where(touching))
         return contacts

@@ -48,7 +48,7 @@ class Pairs(Table):
     ) -> Pairs:
         count, shape = len(key), pieces.shape.take(ends)
         size, kind = geometry.shapes.gauge.take(shape).min(axis=0), geometry.shapes.kind.take(shape)
-        rolls = (kind > Kind.BOX).any(axis=0)
+        rolls = ((kind > Kind.BOX) & (kind != Kind.SPHERE)).any(axis=0)
         material = pieces.material.take(ends)
         if len(geometry.triangles):
             painted = pieces.has_regions.take(ends[0])

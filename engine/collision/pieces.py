@@ -9,7 +9,7 @@ import numpy as np
 
 from ..bodies import Bodies
 from ..definitions import Body, Collider
-from ..maths import dot, gather, length, matrix_of, rotate, runs, unit, unrotate
+from ..maths import EYE, dot, gather, length, matrix_of, rotate, runs, unit, unrotate
 from ..shapes import Hull, TriangleMesh
 from ..table import Table, columns_of, put
 from ..values import Array
@@ -30,6 +30,7 @@ class Pieces(Table):
     local_position: Array  # (3, P) m: from the centre of mass, in the body's frame
     local_axes: Array  # (3, 3, P)
     size: Array  # (P,) m: the shape's
+    spherical: Array  # (P,) bool: its axes stay the world's, so that spinning outdates no manifold
     material: Array  # (P,) its number in `Geometry.surfaces`
     has_regions: Array  # (P,) bool: each triangle adds its region to that number
 
@@ -56,6 +57,7 @@ class Pieces(Table):
             local_position=position,
             local_axes=axes,
             size=shapes.size,
+            spherical=shapes.kind == Kind.SPHERE,
             material=geometry.surfaces.starts_of(palettes),
             has_regions=np.array([bool(c.region_materials) for c in colliders], bool),
         )
@@ -70,6 +72,7 @@ class Pieces(Table):
         axes = gather(bodies.axes, body)
         position = gather(bodies.center, body) + rotate(axes, gather(self.local_position, rows))
         axes = rotate(axes, gather(self.local_axes, rows))
+        np.copyto(axes, EYE[:, :, None], where=self.spherical.take(rows))
         # Half of the squared change in the three axes is the squared chord of their turn.
         turn = (axes - gather(self.axes, rows)).reshape(9, -1)
         swing = np.sqrt(dot(turn, turn) / 2) * self.size.take(rows)

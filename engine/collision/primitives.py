@@ -126,5 +126,7 @@ def _axis(couples: Couples, number: Array) -> Array:
 
 def _face(half: Array, direction: Array) -> Polygons:
     """The face of each box that looks most nearly along `direction`."""
-    face = np.concatenate([direction, -direction]).argmax(axis=0)
+    x, y, z = np.abs(direction)
+    axis = np.where(z > np.maximum(x, y), 2, y > x)
+    face = axis + 3 * (pick(direction, axis) < 0)
     return Polygons(gather(BOX_CORNERS, face) * half[:, None], gather(BOX_NORMALS, face))

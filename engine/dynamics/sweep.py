@@ -94,7 +94,8 @@ class Sweeper:
             jacobian, index, step, measured, before, after, normal, frictions, floor, adds = batch
             own = velocities.take(index, mode="wrap")
             after -= einsum("rcm,cm->rm", jacobian, own, out=measured) * step
-            limit = total(maximum(normal, floor, out=normal))
+            maximum(normal, floor, out=normal)
+            limit = total(normal) if len(normal) > 1 else normal[0]
             for friction in frictions:
                 friction *= limit / maximum(np.sqrt(total(friction * friction)), limit)
             change = einsum("rcm,rm->cm", jacobian, after - before)
