@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -25,13 +26,32 @@ class Underside:
             default=0.0,
         )
 
+    def lower_to(self, body: Body, position: Vector, rotation: Quaternion) -> None:
+        """Take in a carrier, such as a lift, where it has got to."""
+        self._depth = max(self._depth, _reach(body, position, rotation, self._down))
+
     def has_lost(
         self, body: Body, position: Vector, rotation: Quaternion, velocity: Vector
     ) -> bool:
-        """Whether `body` is wholly below it, and still going down."""
-        if body.motion != "dynamic" or self._down @ velocity <= 0:
+        """Whether `body`, which is dynamic, is wholly below it, and still going down."""
+        if self._down @ velocity <= 0:
             return False
         return -_reach(body, position, rotation, -self._down) > self._depth
+
+
+def held_by(anchors: Iterable[object], links: Iterable[tuple[object, object]]) -> set[object]:
+    """`anchors`, and all that hangs from them through any number of `links`."""
+    neighbours = defaultdict(list)
+    for one, other in links:
+        neighbours[one].append(other)
+        neighbours[other].append(one)
+    held = set(anchors)
+    unvisited = list(held)
+    while unvisited:
+        fresh = set(neighbours[unvisited.pop()]) - held
+        held |= fresh
+        unvisited += fresh
+    return held
 
 
 def _reach(body: Body, position: Vector, rotation: Quaternion, direction: Array) -> float:

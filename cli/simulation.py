@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING
 
 from ..engine.values import Quaternion, Vector
 from ..exporter.scene import Scene
-from .falling import Underside
+from .falling import Underside, held_by
 from .opening import open_scene
 from .reports import file_entry, finding_lines, name_list
 from .terminal import Terminal, counted, table
 
 if TYPE_CHECKING:
     from ..engine import World
+    from ..engine.joints.definitions import End
 
 
 @dataclass(frozen=True)
@@ -34,15 +35,25 @@ class _Ending:
     fell: bool  # out of the world
 
 
+@dataclass(frozen=True)
+class _JointEnding:
+    """How a joint ended. `--json` prints these fields."""
+
+    name: str
+    body: End  # in a Scene, a name or None
+    base: End
+    broke_at: float | None  # s
+
+
 def run(options: Namespace, terminal: Terminal) -> bool:
     scene, findings = open_scene(options, terminal)
     terminal.say(*finding_lines(findings, options.verbose))
     world = scene.world()
-    _advance(world, options.seconds, scene.settings.tick_rate, terminal)
-    endings = _endings(scene, world)
+    joints = _advance(world, options.seconds, terminal)
+    endings = _endings(scene, world, joints)
     if options.json:
-        bodies = [asdict(ending) for ending in endings]
-        terminal.result_json(file_entry(options.file, findings, seconds=world.time, bodies=bodies))
+        lists = {"bodies": list(map(asdict, endings)), "joints": list(map(asdict, joints))}
+        terminal.result_json(file_entry(options.file, findings, seconds=world.time, **lists))
         return True
     movers = [ending for ending in endings if ending.motion != "static"]
     terminal.result(f"{options.file} after {world.time:.6g} s", "")
@@ -50,33 +61,53 @@ def run(options: Namespace, terminal: Terminal) -> bool:
         header = ("Body", "X", "Y", "Z", "Moved", "State")
         terminal.result(*table([header, *map(_row, movers)], right=range(1, 5)), "")
     terminal.result(*_summary(endings, options.verbose))
+    if joints:
+        terminal.result(_joint_summary(joints, options.verbose))
     return True
 
 
-def _advance(world: World, seconds: float, tick_rate: float, terminal: Terminal) -> None:
+def _advance(world: World, seconds: float, terminal: Terminal) -> list[_JointEnding]:
     """A tick at a time, to show progress; the result is that of one `world.step(seconds)`."""
     terminal.announce(f"Simulating {seconds:g} s")
+    tick_rate = world.settings.tick_rate
     ticks = math.floor(seconds * tick_rate + 1e-9)
+    broke_at = {}
     for tick in range(ticks):
         world.step(1 / tick_rate)
+        for event in world.events:
+            if event.kind == "joint_break":
+                broke_at[event.joint] = world.time
         if tick % 6 == 0:
             terminal.status(f"Simulating {seconds:g} s: {tick / ticks:.0%}")
+    return [
+        _JointEnding(joint.name, joint.definition.body, joint.definition.base, broke_at.get(joint))
+        for joint in world.joints
+    ]
 
 
-def _endings(scene: Scene, world: World) -> list[_Ending]:
+def _endings(scene: Scene, world: World, joints: Sequence[_JointEnding]) -> list[_Ending]:
     bodies = [entry.body for entry in scene.bodies]
     underside = Underside(bodies, scene.settings.gravity)
+    for body, now in zip(bodies, world.bodies, strict=True):
+        if now.motion == "kinematic" and not body.trigger:
+            underside.lower_to(body, now.position, now.rotation)
+    held = held_by(
+        [None, *(now.name for now in world.bodies if now.motion != "dynamic")],
+        ((joint.body, joint.base) for joint in joints if joint.broke_at is None),
+    )
     return [
         _Ending(
             body.name,
-            body.motion,
+            now.motion,
             now.position,
             now.rotation,
             now.velocity,
             now.angular_velocity,
             moved=math.dist(body.position, now.position),
-            asleep=body.motion == "dynamic" and now.asleep,
-            fell=underside.has_lost(body, now.position, now.rotation, now.velocity),
+            asleep=now.motion == "dynamic" and now.asleep,
+            fell=now.motion == "dynamic"
+            and not (body.name and body.name in held)
+            and underside.has_lost(body, now.position, now.rotation, now.velocity),
         )
         for body, now in zip(bodies, world.bodies, strict=True)
     ]
@@ -108,3 +139,15 @@ def _summary(endings: Sequence[_Ending], verbose: bool) -> list[str]:
         if fallen
         else "None fell out of the world.",
     ]
+
+
+def _joint_summary(joints: Sequence[_JointEnding], verbose: bool) -> str:
+    broken = [
+        f"{joint.name or joint.body or joint.base} at {joint.broke_at:.2f} s"
+        for joint in sorted(joints, key=lambda joint: joint.broke_at or 0.0)
+        if joint.broke_at is not None
+    ]
+    if not broken:
+        return "No joint broke."
+    total = counted(len(joints), "joint")
+    return f"{len(broken):,} of {total} broke: {name_list(broken, verbose)}"

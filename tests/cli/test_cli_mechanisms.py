@@ -97,3 +97,35 @@ def test_inspect_gives_them_as_json(workshop):
 )
 def test_a_joints_settings_have_their_units(joint, words):
     assert joint_in_words(joint) == words
+
+
+def test_simulate_says_which_joints_broke_and_spares_what_hangs(tmp_path):
+    places = {"Heavy": (0, 0, 0), "Bob": (6, 0, 0), "Charm": (6, 1, 0)}
+    bodies = [Body(Sphere(0.1), name=name, position=at, mass=2) for name, at in places.items()]
+    links = (
+        joints.Fixed("Heavy", name="Thread", break_force=10),  # half of its weight
+        joints.Ball("Bob", name="Rod", position=(3, 0.5, 0), break_force=1000),
+        joints.Fixed("Charm", "Bob"),
+    )
+    path = saved(tmp_path, bodies, joints=links)
+    report = json.loads(run("simulate", path, "--seconds", 0.5, "--json").stdout)
+    assert all(body["position"][2] < -1 and body["velocity"][2] < 0 for body in report["bodies"])
+    assert [body["fell"] for body in report["bodies"]] == [True, False, False]
+    thread, *others = report["joints"]
+    assert 0 < thread["broke_at"] <= 2 / 60 and [j["broke_at"] for j in others] == [None, None]
+    last_line = run("simulate", path, "--seconds", 0.1).stdout.splitlines()[-1]
+    assert re.fullmatch(r"1 of 3 joints broke: Thread at 0.0\d s", last_line)
+
+
+def test_a_lifts_load_has_not_fallen_but_what_is_let_go_has(tmp_path):
+    down = Keyframes([0, 4], [(0, 0, 0), (0, 0, -4)], [UPRIGHT] * 2)
+    let_go = Keyframes([0], [(9, 0, 0)], [UPRIGHT], handovers=[0.1])
+    bodies = [
+        Body(Box((2, 2, 0.2)), name="Lift", motion="kinematic", keyframes=down),
+        Body(Box((0.2, 0.2, 0.2)), name="Load", position=(0, 0, 0.2)),
+        Body(Sphere(0.1), name="Drop", motion="kinematic", keyframes=let_go, position=(9, 0, 0)),
+    ]
+    report = json.loads(run("simulate", saved(tmp_path, bodies), "--seconds", 1, "--json").stdout)
+    lift, load, drop = report["bodies"]
+    assert (lift["position"][2], load["position"][2]) == pytest.approx((-1, -0.8), abs=0.02)
+    assert (load["fell"], drop["fell"], drop["motion"]) == (False, True, "dynamic")
