@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,13 +11,21 @@ from .. import constants
 from ..bodies import Bodies
 from ..collision.narrow import Contacts
 from ..definitions import WorldSettings
+from ..joints import tension
 from ..joints.jointset import JointSet
+from ..joints.layers import Layer
+from ..joints.solver import JointSolver
 from ..maths import length
 from ..values import Array
 from . import ballast
 from .movers import Movers
 from .rows import Rows, rows_of
 from .solver import ContactSolver
+
+# Joints and contacts find their shares of a load by running the first tick this often, unmoved.
+REHEARSALS = 12
+
+_NONE = np.zeros(0, np.int64)
 
 
 @dataclass
@@ -27,7 +36,7 @@ class Outcome:
     motion: Array  # (6, n): the new velocity and spin
     step: Array  # (6, n): the shift and turn
     rows: Rows | None  # the contacts, with their impulses
-    broken: Array = field(default_factory=lambda: np.zeros(0, np.int64))  # rows of joints
+    broken: Array  # the joints that broke
 
 
 class Stepper:
@@ -38,41 +47,84 @@ class Stepper:
         self._weight = float(length(gravity)) * tick / self._substeps  # N s a kilogram and sub-step
 
     def take_up_load(
-        self, bodies: Bodies, awake: Array, contacts: Contacts, joints: JointSet | None = None
+        self, bodies: Bodies, awake: Array, contacts: Contacts, joints: JointSet
     ) -> None:
-        """Start stacks that were built at rest with their loads carried, and their ballast lent."""
+        """Start what was built at rest with its loads carried, and its ballast lent."""
         for _ in range(constants.LOADING_ROUNDS if self._weight and len(contacts) else 0):
             movers = Movers.gather(bodies, awake, self._gravity)
             solver = self._contact_solver(bodies, movers, contacts)
             solver.take_up_load()
             solver.rows.remember(contacts.pairs)
             ballast.lend(bodies, movers, solver.rows, self._weight, np.inf)
+        if layers := joints.layers(bodies):
+            for _ in range(REHEARSALS if len(contacts) or len(layers) > 1 else 1):
+                self._solve(bodies, awake, contacts, joints, layers, in_earnest=False)
 
-    def step(
-        self, bodies: Bodies, awake: Array, contacts: Contacts, joints: JointSet | None = None
+    def step(self, bodies: Bodies, awake: Array, contacts: Contacts, joints: JointSet) -> Outcome:
+        return self._solve(bodies, awake, contacts, joints, joints.layers(bodies), in_earnest=True)
+
+    def _solve(
+        self,
+        bodies: Bodies,
+        awake: Array,
+        contacts: Contacts,
+        joints: JointSet,
+        layers: list[Layer],
+        in_earnest: bool,
     ) -> Outcome:
-        ballast.recall(bodies, contacts.bodies, self._settings.length_scale)
+        """A tick. If not `in_earnest`, it leaves only impulses and ballast behind."""
+        self._recall_ballast(bodies, contacts, joints, layers)
         movers = Movers.gather(bodies, awake, self._gravity)
+        if layers:
+            tension.steady(layers, joints, bodies, movers, self._tick, in_earnest)
         motion, step = self._free_flight(bodies, movers)
         if not len(contacts):
             bodies.heft[awake] = 1
-            return Outcome(movers, motion, step, None)
+            if not layers:
+                return Outcome(movers, motion, step, None, _NONE)
 
-        solver = self._contact_solver(bodies, movers, contacts)
-        velocities, steps = np.zeros((2, 6 * (movers.fixed_slot + 1)), np.float32)
-        for _ in range(self._substeps):
-            solver.warm_start(velocities)
-            solver.sweep(velocities)
-            steps += velocities
-        steps *= np.float32(self._tick / self._substeps)
-        solver.finish(velocities, steps)
-
-        solver.rows.remember(contacts.pairs)
-        if self._weight:
-            ballast.lend(bodies, movers, solver.rows, self._weight, constants.BALLAST_GROWTH)
+        touching = [self._contact_solver(bodies, movers, contacts)] if len(contacts) else []
+        joined = [
+            JointSolver(layer, joints, bodies, movers, self._tick, self._substeps, in_earnest)
+            for layer in layers
+        ]
+        velocities, steps = self._sub_steps([*touching, *joined], movers)
+        rows, broken = None, _NONE
+        for solver in touching:
+            solver.finish(velocities, steps)
+            rows = solver.rows
+            rows.remember(contacts.pairs)
+            if self._weight:
+                ballast.lend(bodies, movers, rows, self._weight, constants.BALLAST_GROWTH)
+        for own in joined:
+            own.remember()
+            if in_earnest:
+                broken = np.append(broken, own.finish(steps, self._settings.length_scale))
         motion += movers.unscaled(velocities.reshape(6, -1))
         step += movers.unscaled(steps.reshape(6, -1))
-        return Outcome(movers, motion, step, solver.rows)
+        return Outcome(movers, motion, step, rows, broken)
+
+    def _sub_steps(self, solvers: Sequence[ContactSolver | JointSolver], movers: Movers) -> Array:
+        """The change from free flight in the velocities, then in the steps. Joints come last."""
+        changes = np.zeros((2, 6 * (movers.fixed_slot + 1)), np.float32)
+        velocities, steps = changes
+        for _ in range(self._substeps):
+            for solver in solvers:
+                solver.warm_start(velocities)
+            for solver in solvers:
+                solver.sweep(velocities)
+            steps += velocities
+        steps *= np.float32(self._tick / self._substeps)
+        return changes
+
+    def _recall_ballast(
+        self, bodies: Bodies, contacts: Contacts, joints: JointSet, layers: list[Layer]
+    ) -> None:
+        """Ballast is for what rests, and a body that a joint or a motor moves does not."""
+        ballast.recall(bodies, contacts.bodies, self._settings.length_scale)
+        if layers and len(contacts):
+            ballast.recall(bodies, joints.links(), self._settings.length_scale)
+            bodies.heft[joints.driven()] = 1
 
     def _contact_solver(self, bodies: Bodies, movers: Movers, contacts: Contacts) -> ContactSolver:
         rows = rows_of(contacts, bodies, movers, self._settings.penetration_tolerance)
@@ -83,7 +135,12 @@ class Stepper:
         rows, tick = movers.rows, self._tick
         motion = np.concatenate([bodies.velocity.take(rows, 1), bodies.spin.take(rows, 1)])
         step = motion * tick
-        gained = movers.acceleration[:, :-1] * tick
-        motion[:3] += gained
-        step[:3] += gained * (tick * (self._substeps + 1) / (2 * self._substeps))
+        for axes, acceleration in (
+            (slice(0, 3), movers.acceleration),
+            (slice(3, 6), movers.angular_acceleration),
+        ):
+            if acceleration is not None:
+                gained = acceleration[:, :-1] * tick
+                motion[axes] += gained
+                step[axes] += gained * (tick * (self._substeps + 1) / (2 * self._substeps))
         return motion, step

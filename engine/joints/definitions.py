@@ -192,7 +192,7 @@ class Generic(Joint):
 
     `linear` runs along the X, Y and Z of the base's frame. `angular` are the Euler angles that
     turn the base's frame into the body's: about its X, then its Y, then its Z. The Y angle must
-    stay within a right angle of zero, unless the other two are both locked at zero or both free.
+    stay within a right angle of zero, unless the other two are locked at zero.
     """
 
     _: KW_ONLY
