@@ -27,12 +27,12 @@ def build() -> None:
     _bridge(1.2, 4)
     _lift(7, 4)
     _slide(-5.6, -1.2)
-    _wrecking_ball(1.2, -2)
+    _wrecking_ball(-0.3, -2)
     _spring_pad(lawn, 6.8, -2.2)
     pine, blooms = props.pine(), props.flowers("White")
     for x, y in ((-8.6, 5.8), (-3.9, 5.9), (8.8, 5.9)):
         place("Scenery", "Pine", pine, (x, y, 0), 40 * x)
-    for x, y in ((-8.4, -5), (-2.6, -5.4), (-2.2, 1), (4.6, -5.2), (8.4, -4.6), (5, 1)):
+    for x, y in ((-8.4, -5), (-2.6, -5.4), (-3, 1.6), (4.6, -5.2), (8.4, -4.6), (5, 1)):
         place("Scenery", "Flowers", blooms, (x, y, 0), 40 * x)
     sea(-0.8)
     light_and_frame(eye=(7, -29, 14), target=(0, 0, 1))

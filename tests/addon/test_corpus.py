@@ -4,8 +4,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.spatial.transform import Rotation
 
 from hand_built import Result
+from rigidkit.engine import Ball, Fixed, Generic
 from rigidkit.exporter import load
 from rigidkit.exporter.findings import RigidKitError
 from rigidkit.exporter.pipeline import prepare, write
@@ -33,6 +35,26 @@ def is_solid(obj):
     """Whether Auto surely makes a body of it."""
     plain = obj.type == "MESH" and not obj.modifiers and len(obj.data.polygons)
     return plain and obj.visible_get()
+
+
+def gap(world, joint):
+    """How far apart the joint's two points lie, beyond what its limits allow: in metres."""
+
+    def carried(name):
+        body = world[name]
+        turn = (
+            Rotation.from_quat(body.rotation) * Rotation.from_quat(body.definition.rotation).inv()
+        )
+        return turn, turn.apply(
+            np.subtract(joint.position, body.definition.position)
+        ) + body.position
+
+    (_, on_body), (turn, on_base) = carried(joint.body), carried(joint.base)
+    offset = (turn * Rotation.from_quat(joint.rotation)).inv().apply(on_body - on_base)
+    assert isinstance(joint, (Fixed, Ball, Generic))
+    if isinstance(joint, Generic):
+        offset -= np.clip(offset, *np.transpose([one.limit or (-9e9, 9e9) for one in joint.linear]))
+    return np.linalg.norm(offset)
 
 
 def opens(bpy, path):
@@ -70,7 +92,10 @@ def test_a_real_file_exports_with_all_its_bodies_and_simulates(bpy, tmp_path, na
 
         (binary,) = write(result.scene, tmp_path, "level", ["binary"])
         world = load(binary).world()
-        world.step(5)
+        for _ in range(10):
+            world.step(0.5)
+            holding = (joint.definition for joint in world.joints if not joint.broken)
+            assert max((gap(world, joint) for joint in holding), default=0) < 0.005
         positions, rotations = world.poses()
         assert len(positions) == len(result.bodies) and np.isfinite(positions).all()
         assert np.linalg.norm(rotations, axis=1) == pytest.approx(1, abs=1e-3)

@@ -9,7 +9,8 @@ from pytest import approx
 
 from rigidkit.engine.joints import definitions as joints
 from rigidkit.engine.joints.parts import FREE, LOCKED, Freedom, Motor, Spring
-from rigidkit.exporter import RigidKitError
+from rigidkit.exporter import RigidKitError, load
+from rigidkit.exporter.pipeline import write
 
 
 @pytest.fixture
@@ -180,3 +181,35 @@ def test_extreme_values_are_taken_as_meant_or_refused_by_name(bpy, pair):
     game(s.constraint("Knot", "POINT", *pair, lin_x=(-1, 0)), type="DISTANCE")
     with pytest.raises(RigidKitError, match="Knot: It cannot be a joint"):
         s.exported()
+
+
+def test_rigidkits_own_kinds_run_from_a_file_as_their_settings_say(bpy, tmp_path):
+    def hung(name, x, kind, at=(0, 0, 0), blender=(), **settings):
+        cube = s.body(s.cube(name, location=(x, 0, 0)), linear_damping=0.9, angular_damping=0.9)
+        holder = s.constraint(
+            name, "GENERIC", cube, None, at=np.add((x, 0, 0), at), **dict(blender)
+        )
+        game(holder, type=kind, to_world=True, **settings)
+        return holder
+
+    spring = {"use_spring_z": True, "spring_stiffness_z": 98.1, "spring_damping_z": 10}
+    hung("Rope", 0, "DISTANCE", at=(0, 0, 1), blender={"lin_x": (0, 1.5)})
+    hung("Strut", 5, "SUSPENSION", blender=spring)
+    hung("Wheel", 10, "WHEEL", blender=spring, use_motor=True, motor_spin=3)
+    arm = hung("Arm", 15, "CONE_TWIST", at=(-1, 0, 0), swing=(0.5, 0.5))
+    arm.rotation_euler.y = math.pi / 2
+    bpy.ops.curve.primitive_bezier_circle_add(radius=2, location=(22, 0, 0))
+    hung("Train", 20, "PATH", path=bpy.context.object, use_motor=True, motor_speed=math.pi)
+    world = load(write(s.exported().scene, tmp_path, "kinds", ["binary"])[0]).world()
+    world.step(2)
+    expected = {
+        "Rope": (0, 0, -0.5),
+        "Strut": (5, 0, -0.1),
+        "Wheel": (10, 0, -0.1),
+        "Arm": (14 + math.cos(0.5), 0, -math.sin(0.5)),
+        "Train": (24, 0, 0),  # half a lap
+    }
+    for name, place in expected.items():
+        assert world[name].position == approx(place, abs=0.02), name
+    assert world["Wheel"].angular_velocity == approx((3, 0, 0), abs=0.05)
+    assert abs(world["Train"].rotation[2]) == approx(1, abs=1e-3), "it has turned with the track"

@@ -13,7 +13,7 @@ from rigidkit.engine import Box, Capsule, Cone, Cylinder, Hull, Sphere, Triangle
 from rigidkit.exporter.pipeline import prepare
 
 FOLDER = ROOT / "sample_blends"
-NAMES = ("level", "stack", "gallery")
+NAMES = ("level", "stack", "gallery", "machines")
 # How far each body is placed above where it must rest, in metres. All others start at rest.
 DROPS = {
     "level": {"Ball": 0.7},
@@ -61,7 +61,7 @@ def test_a_sample_exports_with_no_warning(exported, name):
     assert [finding for finding in findings if finding.severity != "note"] == []
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", DROPS)
 def test_a_sample_comes_to_rest_where_it_should(exported, name):
     world = exported(name)[0].world()
     world.step(5)
@@ -106,12 +106,31 @@ def test_the_gallery_shows_every_shape(exported):
     assert {name: shape_types(bodies[name]) for name in expected} == expected
 
 
+def test_the_machines_do_what_they_show(exported):
+    scene = exported("machines")[0]
+    world = scene.world()
+
+    def moved(name):
+        return np.subtract(world[name].position, world[name].definition.position)
+
+    world.step(3)
+    assert moved("Cargo") == pytest.approx((0, 0, 2.13), abs=0.01), "the lift is at the top"
+    world.step(3)
+    assert moved("Cargo") == pytest.approx((0, 0, 0), abs=0.01)
+    assert world["Sails"].angular_velocity == pytest.approx((0, -1, 0), abs=0.01)
+    assert moved("Pad") == pytest.approx((0, 0, -(10 + 20) * 9.81 / 1962), abs=0.01)
+    assert moved("Crate on ice")[1] < -2.9 and np.abs(moved("Crate on sand")).max() < 0.01
+    assert np.abs(moved("Barrel")).max() < 0.15, "the bridge holds"
+    assert moved("Target")[0] > 1 and world["Target"].position[2] > 0, "knocked off, onto the lawn"
+
+
 def test_the_files_are_what_the_script_builds(bpy, exported, tmp_path):
     if bpy.app.version[:2] != (4, 2):
         pytest.skip("the samples are built with bpy 4.2")
     subprocess.run([sys.executable, FOLDER / "build.py", "-o", tmp_path], check=True, timeout=120)
     for name in NAMES:
         built, stored = exported(name, tmp_path)[0], exported(name)[0]
+        assert list(by_name(built.joints)) == list(by_name(stored.joints))
         assert list(by_name(built.scenery)) == list(by_name(stored.scenery))
         for new, old in zip(built.bodies, stored.bodies, strict=True):
             assert (new.name, new.properties) == (old.name, old.properties)
