@@ -97,9 +97,10 @@ class Stepper:
             if self._weight:
                 ballast.lend(bodies, movers, rows, self._weight, constants.BALLAST_GROWTH)
         for own in joined:
-            own.remember()
-            if in_earnest:
-                broken = np.append(broken, own.finish(steps, self._settings.length_scale))
+            broken = np.append(broken, own.finish())
+        # Layers undo some of each other's work, so several take two turns.
+        for own in joined * min(len(joined), 2) if in_earnest else ():
+            own.project(steps, self._settings.length_scale)
         motion += movers.unscaled(velocities.reshape(6, -1))
         step += movers.unscaled(steps.reshape(6, -1))
         return Outcome(movers, motion, step, rows, broken)
@@ -108,12 +109,15 @@ class Stepper:
         """The change from free flight in the velocities, then in the steps. Joints come last."""
         changes = np.zeros((2, 6 * (movers.fixed_slot + 1)), np.float32)
         velocities, steps = changes
-        for _ in range(self._substeps):
-            for solver in solvers:
-                solver.warm_start(velocities)
-            for solver in solvers:
-                solver.sweep(velocities)
-            steps += velocities
+        if len(solvers) == 1 and isinstance(only := solvers[0], JointSolver) and only.only_locks:
+            only.glide(velocities, steps)
+        else:
+            for _ in range(self._substeps):
+                for solver in solvers:
+                    solver.warm_start(velocities)
+                for solver in solvers:
+                    solver.sweep(velocities)
+                steps += velocities
         steps *= np.float32(self._tick / self._substeps)
         return changes
 
@@ -123,8 +127,10 @@ class Stepper:
         """Ballast is for what rests, and a body that a joint or a motor moves does not."""
         ballast.recall(bodies, contacts.bodies, self._settings.length_scale)
         if layers and len(contacts):
-            ballast.recall(bodies, joints.links(), self._settings.length_scale)
-            bodies.heft[joints.driven()] = 1
+            links = joints.links()
+            ballast.recall(bodies, links, self._settings.length_scale)
+            if len(driven := joints.driven()):  # with their neighbours: a car's other wheels
+                bodies.heft[driven] = bodies.heft[links[:, np.isin(links, driven).any(axis=0)]] = 1
 
     def _contact_solver(self, bodies: Bodies, movers: Movers, contacts: Contacts) -> ContactSolver:
         rows = rows_of(contacts, bodies, movers, self._settings.penetration_tolerance)

@@ -57,7 +57,9 @@ def schedule(edges: Array, count: int) -> tuple[Schedule, list[int]]:
 class _Level(NamedTuple):
     """m nodes with K neighbours each. With A a node's own block and B those toward them:"""
 
-    front: Array  # (6, 12 + 6K, m): where [A, B, -1] lies in the matrix
+    front: (
+        Array  # (6, m, 12 + 6K): where [A, B, -1] lies in the matrix. m is often too few to be last
+    )
     fill: Array  # (6K x 6K x m,): and the blocks among the neighbours
     own: Array  # (6, m): where the nodes lie in a vector
     others: Array  # (6K x m,): their neighbours
@@ -82,17 +84,17 @@ class Elimination:
         self._blank[minus_one[_SIX, _SIX]] = -1
 
     def factor(self, blocks: Array) -> Factors:
-        """Of the identity plus each edge's `blocks`, (12, 12, m), which are positive semidefinite."""
+        """Of the identity plus each edge's positive semidefinite `blocks`, (12, 12, m)."""
         matrix = self._blank + np.bincount(self._edge_places, blocks.ravel(), len(self._blank))
         factors = []
         for level in self._levels:
             front = matrix.take(level.front, mode="wrap")
-            coupling = front[:, 6:-6].copy()
+            coupling = front[..., 6:-6].transpose(0, 2, 1).copy()
             for pivot in range(6):  # Gauss-Jordan; a positive definite block needs no search
-                row = front[pivot] / front[pivot, pivot]
-                front -= front[:, pivot, None] * row
+                row = front[pivot] / front[pivot, :, pivot, None]
+                front -= front[..., pivot, None] * row
                 front[pivot] = row
-            solved = -front[:, 6:]
+            solved = np.negative(front[..., 6:].transpose(0, 2, 1), order="C")
             passed = solved[:, :-6]
             if len(level.fill):
                 np.add.at(matrix, level.fill, np.einsum("kim,kjm->ijm", coupling, passed).ravel())
@@ -118,7 +120,8 @@ class Elimination:
         parts.append(np.broadcast_to(minus_one, parts[0].shape))
         both = self.entries(front)
         fill = self._places(others, others).ravel()
-        return _Level(np.concatenate(parts, axis=1), fill, both[-6:], both[:-6].ravel(), both)
+        places = np.concatenate(parts, axis=1).transpose(0, 2, 1).copy()
+        return _Level(places, fill, both[-6:], both[:-6].ravel(), both)
 
     def _keys_of(self, rows: Array, columns: Array) -> Array:
         return np.where(np.maximum(rows, columns) < self._count, rows * self._count + columns, -1)

@@ -93,7 +93,7 @@ class Layer:
 
 
 def deal(ends: Array, movable: Array) -> list[Array]:
-    """The joints of each layer, given their `ends` and which of those are `movable`, (2, J) each."""
+    """The joints of each layer, given their `ends`, (2, J), and which of those are `movable`."""
     bodies, nodes = _graph(ends, movable)
     count = len(bodies)
     inner = nodes.max(axis=0) < count
@@ -103,9 +103,13 @@ def deal(ends: Array, movable: Array) -> list[Array]:
     label = islands(nodes[:, inner], count)
     left = inner & np.isin(label.take(nodes.min(axis=0)), label.take(crowded))
     anchored = nodes.min(axis=0)[~inner].tolist()
-    layers = []
+    layers: list[Array] = []
     while left.any():
-        chosen = _forest(nodes, rows_where(left), anchored)
+        chosen, parents = _forest(nodes, rows_where(left), anchored)
+        if not layers:  # a net's lines of tension run whole, if trees are joined where they meet
+            seams = left & ~np.isin(nodes, parents).any(axis=0)
+            if not schedule(nodes[:, chosen | seams], count)[1]:
+                chosen |= seams
         layers.append(chosen if layers else chosen | ~left)
         left, anchored = left & ~chosen, []
     return [rows_where(layer) for layer in reversed(layers)]  # the fullest has the last word
@@ -117,8 +121,11 @@ def _graph(ends: Array, movable: Array) -> tuple[Array, Array]:
     return bodies, np.where(movable, bodies.searchsorted(ends), len(bodies))
 
 
-def _forest(nodes: Array, joints: Array, roots: list[int]) -> Array:
-    """Marks those of `joints` that span their bodies, by the shortest ways from `roots`."""
+def _forest(nodes: Array, joints: Array, roots: list[int]) -> tuple[Array, list[int]]:
+    """Marks those of `joints` that span their bodies, by the shortest ways from `roots`.
+
+    Also returns the nodes that have children.
+    """
     graph: dict[int, list[tuple[int, int]]] = defaultdict(list)
     for joint, (a, b) in zip(joints.tolist(), nodes[:, joints].T.tolist(), strict=True):
         graph[a].append((b, joint))
@@ -133,4 +140,4 @@ def _forest(nodes: Array, joints: Array, roots: list[int]) -> Array:
                     parent[other] = node
                     queue.append(other)
                 chosen[joint] |= parent[other] == node
-    return chosen
+    return chosen, list(parent.values())

@@ -69,6 +69,10 @@ class JointSolver:
         self._carried = layer.spread(self._jacobian, self._impulses)
         self._delivered = np.zeros_like(self._impulses)
 
+    @property
+    def only_locks(self) -> bool:
+        return self._layer.only_locks
+
     def _linearise(self) -> None:
         layer, ends, h = self._layer, self._ends, self._h
         near = self._joints.state.values[: layer.shape[0]].take(layer.joints, axis=1)
@@ -137,6 +141,24 @@ class JointSolver:
         self._carried += change
         velocities[self._ends.entries] += change
 
+    def glide(self, velocities: Array, steps: Array) -> None:
+        """All sub-steps at once, for locks that nothing else disturbs.
+
+        They all give the same impulses, but for the first, which also takes up what the last tick
+        left. So two solves tell the whole tick.
+        """
+        self.warm_start(velocities)
+        self.sweep(velocities)
+        steps += velocities
+        if rest := self._count - 1:
+            first = velocities.copy()
+            self._gain, self._carried = self._gain * rest, self._carried * rest
+            self._impulses = self._impulses * rest
+            self.warm_start(velocities)
+            self.sweep(velocities)
+            self._impulses = self._impulses / rest
+            steps += velocities * np.float32((rest + 1) / 2) + first * np.float32((rest - 1) / 2)
+
     def _attempt(self, lacking: Array, start: Array) -> tuple[Array, Array, Array]:
         """The change of velocity, the impulses and the speed still lacking, with the rows as held.
 
@@ -195,29 +217,22 @@ class JointSolver:
     def _wrench(self, impulses: Array) -> Array:
         return np.einsum("icn,cn->in", self._middle.wrench, self._layer.by_coordinate(impulses))
 
-    def remember(self) -> None:
-        """Store the forces for the next tick to start from, and the load."""
-        layer, joints = self._layer, self._joints
-        joints.rows.force[layer.rows] = self._impulses / self._h
-        joints.rows.held[layer.rows] = self._held
-        joints.state.load[:, layer.joints] = self._wrench(self._delivered) * (
-            self._intact / self._tick
-        )
+    def finish(self) -> Array:
+        """Store the forces for the next tick to start from. Returns the joints that broke."""
+        layer, rows, state = self._layer, self._joints.rows, self._joints.state
+        rows.force[layer.rows], rows.held[layer.rows] = self._impulses / self._h, self._held
+        state.load[:, layer.joints] = self._wrench(self._delivered) * (self._intact / self._tick)
+        broken: Array = layer.joints[state.intact.take(layer.joints) & ~self._intact]
+        state.intact[broken] = False
+        return broken
 
-    def finish(self, steps: Array, length_scale: float) -> Array:
-        """Add the projection to the tick's shifts and turns. Returns the joints that broke."""
+    def project(self, steps: Array, length_scale: float) -> None:
+        """Close the joints, by way of the tick's shifts and turns."""
         layer, ends, state = self._layer, self._ends, self._joints.state
         falling = self._tick * (self._tick + self._h) / 2
         flight = ends.motion * self._tick + ends.acceleration * falling
         projection = Projection(layer, ends, self._goal, self._intact, flight, length_scale)
         own = steps.take(ends.entries).astype(np.float64)
-        near = self._values
-        if layer.only_locks:
-            near = near + self._middle.rates(flight + ends.unscaled(own))
         old = self._jacobian, self._firmness, self._factors
-        moved, values = projection.run(own, near, old)
-        steps[ends.entries] = moved
+        steps[ends.entries], values = projection.run(own, self._values, old)
         state.values[: len(values), layer.joints] = values
-        broken: Array = layer.joints[state.intact.take(layer.joints) & ~self._intact]
-        state.intact[broken] = False
-        return broken

@@ -21,13 +21,17 @@ from .layers import Layer
 # The greatest (ω x tick)² that is left. Stability ends at 4, and the force is a tick old.
 MOST_PHASE = 1.0
 
+# Inertia may grow by this factor in a tick before the body is slowed for it. What a swing lends
+# gradually it also takes back, whereas a jerk would leave energy behind.
+GRADUAL = 1.2
+
 
 def steady(
     layers: list[Layer], joints: JointSet, bodies: Bodies, movers: Movers, tick: float, moving: bool
 ) -> None:
     """Lower the movers' weights where tension calls for it.
 
-    A body that is `moving` keeps its momentum as it gains inertia, so that it gains no energy.
+    A body that is `moving` keeps its momentum if it suddenly gains inertia.
     """
     rows = layers[0].joints if len(layers) == 1 else np.concatenate([own.joints for own in layers])
     ends, state = joints.ends.take(rows, axis=1), joints.state
@@ -48,7 +52,7 @@ def steady(
             if moving:
                 old = np.ones(count)
                 np.maximum.at(old, slots.ravel(), before[kind].ravel())
-                velocity[:, movers.rows] *= np.minimum(old / heft[kind], 1)[:-1]
+                velocity[:, movers.rows] *= np.minimum(GRADUAL * old / heft[kind], 1)[:-1]
 
 
 def _squared_rates(
