@@ -19,7 +19,7 @@ BOX_ROOM = 0.08
 # tick; only the choice of points and of the normal is old.
 REUSE_FLAT = 0.005
 
-# Any round piece but a sphere carries an old contact point away from under itself, and would roll off it.
+# A round piece other than a sphere carries an old point away from under itself, and would roll off.
 REUSE_ROUND = 1e-4
 
 # The search for a pair's normal ends when its gap is known this well, or after so many steps.

@@ -7,6 +7,9 @@ NumPy and processor are used: arithmetic, `sqrt`, `einsum` and sums over the fir
 
 from __future__ import annotations
 
+import inspect
+from collections.abc import Callable
+
 import numpy as np
 
 from .values import Array
@@ -17,6 +20,11 @@ EYE = np.eye(3)
 _LONG = 600  # from this length on, several simple einsums beat one with four indices
 TINY = 1e-30  # keeps a divisor off zero; float32 can hold it, and no real length comes near
 
+# Without the two Python layers that `np.einsum` wraps it in, which cost a third of a short call.
+einsum: Callable[..., Array] = getattr(inspect.unwrap(np.einsum), "__globals__", {}).get(
+    "c_einsum", np.einsum
+)
+
 
 def gather(table: Array, rows: Array) -> Array:
     """`table[..., rows]`. The mode spares a check of bounds, which would cost as much again."""
@@ -24,7 +32,7 @@ def gather(table: Array, rows: Array) -> Array:
 
 
 def dot(a: Array, b: Array) -> Array:
-    return np.einsum("i...,i...->...", a, b)
+    return einsum("i...,i...->...", a, b)
 
 
 def length(a: Array) -> Array:
@@ -61,10 +69,10 @@ def clamp(a: Array, limit: Array) -> Array:
 def rotate(matrix: Array, vectors: Array) -> Array:
     """Each matrix times its vector, (3, N), or its K vectors, (3, K, N)."""
     if vectors.ndim == 2 or vectors.shape[-1] < _LONG:
-        return np.einsum("ijn,j...n->i...n", matrix, vectors)
+        return einsum("ijn,j...n->i...n", matrix, vectors)
     result = np.empty((len(matrix), *vectors.shape[1:]), np.result_type(matrix, vectors))
     for k in range(vectors.shape[1]):
-        np.einsum("ijn,jn->in", matrix, vectors[:, k], out=result[:, k])
+        einsum("ijn,jn->in", matrix, vectors[:, k], out=result[:, k])
     return result
 
 
@@ -104,7 +112,7 @@ def matrix_of(rotation: Array) -> Array:
     matrix = doubled[:3, None] * rotation[:3]
     entries, skew = matrix.reshape(9, -1), doubled[:3] * rotation[3]
     entries[::4] += doubled[3] * rotation[3] - 1
-    entries += np.einsum("ej,jn->en", _SKEW, skew)
+    entries += einsum("ej,jn->en", _SKEW, skew)
     return matrix
 
 

@@ -14,6 +14,7 @@ from rigidkit.engine import (
     Cylinder,
     Hull,
     Material,
+    MultiSphere,
     Sphere,
     TriangleMesh,
     World,
@@ -59,6 +60,10 @@ def solids():
         "compound": halves,
         "mesh": TriangleMesh(cube.points, cube.triangles),
     }
+
+
+def all_solids():
+    return solids() | {"multisphere": MultiSphere(CUBE_POINTS * 0.6, [0.2] * 8)}
 
 
 def world_of(*bodies, **settings):

@@ -75,7 +75,7 @@ def _span_inside(
     offset = du * window[1] - dv * window[0] - np.float32(FLUSH) * size * side - np.float32(TINY)
     inside = corners[1][:, None] * du - corners[0][:, None] * dv - offset  # corner, side
     graze = graze_of(size) * side
-    grazing = ((inside.max(axis=0) < graze) & (inside.min(axis=0) < -4 * graze)).any(axis=0)
+    grazing = ((np.abs(inside.max(axis=0)) < graze) & (inside.min(axis=0) < -4 * graze)).any(axis=0)
 
     slope = inside - inside.take(following, axis=0)
     with np.errstate(divide="ignore", over="ignore", invalid="ignore"):

@@ -37,12 +37,12 @@ from .search import reach_along, support
 # A pair that slides farther than this share of its size before it meets is tested again there.
 SIDEWAYS = 0.25
 
+# So is any pair that travels this share of its size in a tick, even with a triangle that its
+# neighbours hide. Anything slower meets that triangle before it can sink far.
+FAST = 0.5
+
 # Each round is a further call of the routine. A hit on a face needs one, a near miss two.
 ROUNDS = 2
-
-# A triangle that is hidden by its neighbours is followed only by what travels this share of its
-# own size in a tick. Anything slower meets it before it can sink far.
-FAST = 0.5
 
 
 @dataclass
@@ -61,7 +61,7 @@ def look_ahead(
 ) -> Swept | None:
     """Correct `manifolds` in place. `shift`, (3, M), is how B moves against A in this tick.
 
-    `fresh` marks the pairs that were no contacts in the last tick.
+    `fresh` marks the pairs whose contact has carried no load yet.
     """
     closing = -dot(manifolds.normal, shift)
     graze = graze_of(couples.size)
@@ -121,8 +121,9 @@ def _doubtful(couples: Couples, shift: Array, found: Manifolds, kind: Array) -> 
     closing = -dot(found.normal, shift)
     sideways = length(shift + found.normal * closing) * found.gap
     slides = sideways > SIDEWAYS * couples.size * closing
-    followed = (kind != Kind.MESH) | (length(shift) > FAST * couples.size)
-    return np.where(found.touching(), slides, followed)
+    fast = length(shift) > FAST * couples.size
+    distant = found.gap > constants.SKIN * couples.size
+    return np.where(found.touching(), slides | (fast & distant), fast | (kind != Kind.MESH))
 
 
 def _advance(

@@ -12,6 +12,8 @@ from .. import constants
 from ..maths import (
     cross,
     dot,
+    einsum,
+    frame_around,
     gather,
     length,
     padded_runs,
@@ -47,12 +49,12 @@ def convex_convex(geometry: Geometry, couples: Couples) -> Manifolds:
     rounding_a, rounding_b = (geometry.shapes.rounding.take(s) for s in (couples.a, couples.b))
     gap = closest.gap - rounding_a - rounding_b
     near = gap < couples.margin
-    _drop_inner_edges(geometry, couples, closest, near)
+    buried = _drop_inner_edges(geometry, couples, closest, gap, near)
 
     point = closest.on_b - closest.normal * rounding_b
     manifolds = Manifolds.of_one_point(gap, closest.normal, point).in_full()
     manifolds.gaps[0] = np.where(near, gap, UNUSED)
-    broad = rows_where(near & (geometry.shapes.kind.take(couples.b) != Kind.SPHERE))
+    broad = rows_where(near & ~buried & (geometry.shapes.kind.take(couples.b) != Kind.SPHERE))
     if len(broad):
         manifolds.put(broad, _between_features(geometry, couples.take(broad), closest.take(broad)))
     return manifolds
@@ -71,21 +73,31 @@ def closest_cores(geometry: Geometry, couples: Couples) -> Closest:
     closest = closest_points(search, _first_guess(geometry, couples))
     deep = (closest.gap < -graze_of(couples.size)) & (shapes.kind.take(couples.a) != Kind.MESH)
     if len(rows := rows_where(deep)):
-        axis = _best_plain_axis(geometry, couples.take(rows), search.take(rows))
-        elsewhere = rows_where(dot(axis, gather(closest.normal, rows)) < _SNAP_COSINE)
-        if len(rows := rows.take(elsewhere)):
-            second = closest_points(search.take(rows), gather(axis, elsewhere))
-            better = rows_where(second.gap > closest.gap.take(rows))
-            closest.put(rows.take(better), second.take(better))
+        closest.put(
+            rows,
+            _from_elsewhere(geometry, couples.take(rows), search.take(rows), closest.take(rows)),
+        )
     return closest
 
 
-def _best_plain_axis(geometry: Geometry, couples: Couples, search: Search) -> Array:
-    """(3, M): the one of both shapes' faces and axes along which they overlap least.
+def _from_elsewhere(
+    geometry: Geometry, couples: Couples, search: Search, found: Closest
+) -> Closest:
+    """The best of `found` and of searches that start from, and around, the best plain axis.
 
-    In overlap the search finds the best normal near its guess. There may be a better one elsewhere,
-    as when a box has slid from beside another onto it, so a second search starts from here.
+    In overlap a search finds the best normal near its guess. There may be a better one elsewhere,
+    as when a box has slid from beside another onto it, or where two edges cross.
     """
+    count, starts = len(couples), _AROUND.shape[1]
+    frame = frame_around(_best_plain_axis(geometry, couples, search))
+    guesses = einsum("ijm,jk->ikm", frame, _AROUND).reshape(3, -1)
+    others = closest_points(search.take(np.tile(np.arange(count), starts)), guesses)
+    found = Closest.join([found, others])
+    return found.take(found.gap.reshape(-1, count).argmax(axis=0) * count + np.arange(count))
+
+
+def _best_plain_axis(geometry: Geometry, couples: Couples, search: Search) -> Array:
+    """(3, M): the one of both shapes' faces and axes along which they overlap least."""
     ends = np.broadcast_to(BOX_NORMALS[:, :, None], (3, 6, len(couples)))
     of_a, of_b = (
         np.concatenate([ends, _face_normals(geometry, shape)], axis=1)
@@ -142,11 +154,18 @@ def _first_guess(geometry: Geometry, couples: Couples) -> Array:
     return guess
 
 
-def _drop_inner_edges(geometry: Geometry, couples: Couples, closest: Closest, near: Array) -> None:
-    """Clear `near` for the ghosts of a mesh's inner edges, and level the normals that remain."""
+def _drop_inner_edges(
+    geometry: Geometry, couples: Couples, closest: Closest, gap: Array, near: Array
+) -> Array:
+    """Clear `near` for the ghosts of a mesh's inner edges, and level the normals that remain.
+
+    What is really stuck through level ground is no ghost, though its nearest way out of one
+    triangle is sideways. It gets the face's normal and keeps its one point; those are returned.
+    """
+    buried = np.zeros(len(near), bool)
     rows = rows_where(near & (geometry.shapes.kind.take(couples.a) == Kind.MESH))
     if not len(rows):
-        return
+        return buried
     triangle, normal = couples.triangle.take(rows), gather(closest.normal, rows)
     corners = geometry.triangle_corners(triangle)
     wings = gather(geometry.vertices[:3], gather(geometry.triangles.wings, triangle))
@@ -154,8 +173,12 @@ def _drop_inner_edges(geometry: Geometry, couples: Couples, closest: Closest, ne
     facing = dot(face, normal)
     face *= np.copysign(1.0, facing)
     level, point = np.abs(facing) > _SNAP_COSINE, gather(closest.on_a, rows)
-    near[rows] = level | ~on_inner_edge(corners, wings, point, normal, face)
-    put(closest.normal, rows, np.where(level, face, normal))
+    ghost, ground = on_inner_edge(corners, wings, point, normal, face)
+    stuck = ghost & ground & ~level & (gap < -graze_of(couples.size)).take(rows)
+    upward = face * np.copysign(1.0, dot(face, gather(couples.position, rows) - point))
+    near[rows], buried[rows] = level | stuck | ~ghost, stuck
+    put(closest.normal, rows, np.where(stuck, upward, np.where(level, face, normal)))
+    return buried
 
 
 def _between_features(geometry: Geometry, couples: Couples, closest: Closest) -> Manifolds:
@@ -170,7 +193,12 @@ def _between_features(geometry: Geometry, couples: Couples, closest: Closest) ->
     if not window.flat.all():
         _give_width(window, couples.size)
     frame, candidates, grazing = clip(window, incident, up, couples.size)
-    grazing &= (facing > _SNAP_COSINE) & incident.flat & (closest.gap > -graze_of(couples.size))
+    rounding_b = geometry.shapes.rounding.take(couples.b)
+    rounding = geometry.shapes.rounding.take(couples.a) + rounding_b
+    grazing &= (facing > _SNAP_COSINE) & incident.flat
+    # A triangle's normal is not the shortest way out, so a graze there may seem deep.
+    shallow = closest.gap - rounding > -graze_of(couples.size)
+    grazing &= shallow | (geometry.shapes.kind.take(couples.a) == Kind.MESH)
     candidates[3, :, grazing] = REJECTED
     candidates[3, :, facing < LEAST_FACING] = REJECTED
 
@@ -181,8 +209,6 @@ def _between_features(geometry: Geometry, couples: Couples, closest: Closest) ->
     extra = np.concatenate([found, found_gap[None]]).astype(np.float32)
     candidates = np.concatenate([candidates, extra[:, None]], axis=1)
 
-    rounding_b = geometry.shapes.rounding.take(couples.b)
-    rounding = geometry.shapes.rounding.take(couples.a) + rounding_b
     limit = couples.margin + rounding + constants.REUSE_FLAT * couples.size + handicap
     points, gaps = best_four(candidates, limit, couples.size)
     points[2] -= gaps * (from_b & (gaps < UNUSED)) + rounding_b * side  # on to B's surface
@@ -217,4 +243,7 @@ def _give_width(window: Features, size: Array) -> None:
     window.corners[:, 2:] += aside[:, None]
 
 
+_AROUND = unit(
+    np.array([[0, 1, 0, -1, 0], [0, 0, 1, 0, -1], [1, 2, 2, 2, 2.0]])
+)  # Z, and 27° off it
 _SNAP_COSINE = 1 - constants.FACE_SNAP**2 / 2

@@ -8,7 +8,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from .. import constants
-from ..maths import NEXT, cross, dot, gather, length, padded_runs, pick, rows_where, unit, unit_or_x
+from ..maths import (
+    NEXT,
+    cross,
+    dot,
+    einsum,
+    gather,
+    length,
+    padded_runs,
+    pick,
+    rows_where,
+    unit,
+    unit_or_x,
+)
 from ..table import Table, put
 from ..values import Array
 from .clipping import Polygons
@@ -54,7 +66,7 @@ def farthest_face(geometry: Geometry, shape: Array, point: Array) -> Array:
     count = geometry.shapes.face_count.take(shape)
     faces = padded_runs(geometry.shapes.first_face.take(shape), count, int(count.max()))
     planes = gather(geometry.faces.plane, faces)
-    return pick(faces, (np.einsum("ifm,im->fm", planes[:3], point) + planes[3]).argmax(axis=0))
+    return pick(faces, (einsum("ifm,im->fm", planes[:3], point) + planes[3]).argmax(axis=0))
 
 
 def triangle_normal(corners: Array) -> Array:

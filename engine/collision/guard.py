@@ -19,11 +19,12 @@ from .geometry import Geometry
 from .pieces import Pieces
 from .tree import boxes_between
 
-# Shares of a piece's thickness. A step is checked if it is longer than the first, and strays from
-# what was expected by the second. The core stops short of the surface by the third.
+# Shares of a piece's thickness. A step is checked if it is long, and either a surprise or made by
+# a body whose ends whirl so far that its contacts are soon out of date.
 LONG_STEP = 0.75
 SURPRISE = 0.25
-STAND_OFF = 0.5
+WHIRL = 4.0
+STAND_OFF = 0.5  # how far short of the surface the core stops
 
 
 def hold_back(
@@ -44,7 +45,10 @@ def hold_back(
     slot = awake.searchsorted(body)
     shift = gather(shifts, slot)
     strays = length(shift - gather(travel.shift, body)) > SURPRISE * thickness
-    checked = (length(shift) > LONG_STEP * thickness) & (strays | bodies.continuous.take(body))
+    whirls = travel.stray.take(body) > WHIRL * thickness
+    checked = (length(shift) > LONG_STEP * thickness) & (
+        strays | whirls | bodies.continuous.take(body)
+    )
     rows = rows_where(checked & bodies.dynamic.take(body) & ~bodies.trigger.take(body))
     if not len(rows):
         return

@@ -51,12 +51,15 @@ def _welded(points: Array) -> Array:
     return first
 
 
-def on_inner_edge(corners: Array, wings: Array, point: Array, normal: Array, face: Array) -> Array:
+def on_inner_edge(
+    corners: Array, wings: Array, point: Array, normal: Array, face: Array
+) -> tuple[Array, Array]:
     """Whether contacts whose `normal` leans away from the `face` are ghosts of the mesh's cuts.
 
     A true contact is where the whole surface comes nearest to the other shape. Off the face, that
     can only be on an edge where the surface falls away, and only if no neighbour rises from the
     `point` toward the other shape. Any other contact would just trip what slides by.
+    Also returns where the surface goes on about level beyond the point.
     """
     edges = corners.take(NEXT, axis=1) - corners
     squared = dot(edges, edges)
@@ -66,8 +69,9 @@ def on_inner_edge(corners: Array, wings: Array, point: Array, normal: Array, fac
 
     on_edge = across(point[:, None] - corners) <= 1e-4 * np.sqrt(squared)
     to_wing = wings - point[:, None]
-    noise = constants.FACE_SNAP / 2 * across(to_wing)
+    reach, height = across(to_wing), dot(to_wing, face[:, None])
+    noise = constants.FACE_SNAP / 2 * reach
     rises = dot(to_wing, normal[:, None]) > noise
     border = (wings == corners.take(LAST, axis=1)).all(axis=0)
-    falls = border | (dot(to_wing, face[:, None]) < -noise)
-    return (on_edge & rises).any(axis=0) | ~(on_edge & falls).any(axis=0)
+    ghost = (on_edge & rises).any(axis=0) | ~(on_edge & (border | (height < -noise))).any(axis=0)
+    return ghost, ~(on_edge & (border | (np.abs(height) > reach / 2))).any(axis=0)

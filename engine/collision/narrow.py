@@ -12,7 +12,7 @@ import numpy as np
 
 from .. import constants
 from ..bodies import Bodies
-from ..maths import TINY, dot, gather, length, rotate, rows_where, unrotate
+from ..maths import TINY, dot, einsum, gather, length, rotate, rows_where, unrotate
 from ..table import put
 from ..threads import spread
 from ..values import Array
@@ -132,7 +132,7 @@ class NarrowPhase:
 
         velocity = gather(bodies.velocity, pieces.body.take(ends))
         shift = (velocity[:, 1] - velocity[:, 0]) * self.tick
-        fresh = pairs.color.take(rows) == 0
+        fresh = ~gather(pairs.impulses[:POINTS], rows).any(axis=0) | _jumped(couples, manifolds)
         swept = look_ahead(
             self.geometry, routine, couples, manifolds, unrotate(axes_a, shift), fresh
         )
@@ -141,6 +141,11 @@ class NarrowPhase:
             return None
         pairs.odometer[rows.take(swept.rows)] = -np.inf  # such a manifold serves for one tick
         return rows.take(swept.rows), gather(shift, swept.rows) * swept.time
+
+
+def _jumped(couples: Couples, manifolds: Manifolds) -> Array:
+    """Where the normal has turned so far since the last test that this is another contact."""
+    return dot(manifolds.normal, couples.guess) < 0.9
 
 
 def _either(flags: Array) -> Array:
@@ -163,7 +168,7 @@ def _measure(pieces: Pieces, pairs: Pairs, rows: Array) -> tuple[Array, Array, A
     normal = normal.astype(np.float32)
     points = np.array([gather(part[:used], rows) for part in pairs.points])
     points = rotate(gather(pieces.axes, b).astype(np.float32), points)
-    gaps = np.einsum("im,ikm->km", normal, points) + (lift - gather(pairs.heights[:used], rows))
+    gaps = einsum("im,ikm->km", normal, points) + (lift - gather(pairs.heights[:used], rows))
     return gaps, normal, points
 
 
@@ -172,14 +177,14 @@ def _store(pairs: Pairs, rows: Array, couples: Couples, manifolds: Manifolds) ->
     count = (present * _SLOT_NUMBERS[: len(present)]).max(axis=0)
     pairs.gap[rows], pairs.count[rows] = manifolds.gap, count
     # The old impulses are no guide where the normal has jumped.
-    lost = rows[(count == 0) | (dot(manifolds.normal, couples.guess) < 0.9)]
+    lost = rows[(count == 0) | _jumped(couples, manifolds)]
     lost = lost[pairs.color.take(lost) != 0]
     pairs.impulses[:, lost] = pairs.color[lost] = 0
     put(pairs.normal, rows, manifolds.normal)
 
     near = rows_where(count)
     rows, present, points = rows.take(near), gather(present, near), gather(manifolds.points, near)
-    heights = np.einsum("ikm,im->km", points, gather(manifolds.normal, near))
+    heights = einsum("ikm,im->km", points, gather(manifolds.normal, near))
     put(pairs.heights[: len(present)], rows, heights - gather(manifolds.gaps, near))
     offsets = (points - gather(couples.position, near)[:, None]).astype(np.float32)
     points = unrotate(gather(couples.axes, near).astype(np.float32), offsets)
@@ -194,14 +199,14 @@ def _hand_over_impulses(pairs: Pairs, rows: Array, points: Array, present: Array
     offsets = points[:, :, None] - old[:, None]
     distances = dot(offsets, offsets) + (~present * np.float32(UNUSED))[:, None]  # new, old
     nearest = (distances == distances.min(axis=0)).astype(np.float32)
-    given = np.einsum("nom,om->nm", nearest, impulses / np.add.reduce(nearest))
+    given = einsum("nom,om->nm", nearest, impulses / np.add.reduce(nearest))
 
     # That keeps the force. Tilt it across the points, by least squares, to keep its torque too.
-    lost = np.einsum("ikm,km->im", old, impulses) - np.einsum("ikm,km->im", points, given)
+    lost = einsum("ikm,km->im", old, impulses) - einsum("ikm,km->im", points, given)
     weight = present / np.add.reduce(present, dtype=np.float32)
-    arms = (points - np.einsum("ikm,km->im", points, weight)[:, None]) * present
-    tilt = np.einsum("ikm,im->km", arms, lost).astype(np.float64)
-    regained = np.einsum("ikm,km->im", arms, tilt)
+    arms = (points - einsum("ikm,km->im", points, weight)[:, None]) * present
+    tilt = einsum("ikm,im->km", arms, lost).astype(np.float64)
+    regained = einsum("ikm,km->im", arms, tilt)
     given += tilt * (dot(regained, lost) / (dot(regained, regained) + TINY))
     put(pairs.impulses[:POINTS], rows, np.maximum(given, 0))
 

@@ -20,7 +20,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .. import constants
-from ..maths import NEXT, TINY, dot, gather, length, pick, rotate, rows_where, unrotate
+from ..maths import NEXT, TINY, dot, einsum, gather, length, pick, rotate, rows_where, unrotate
 from ..table import Table
 from ..values import Array
 
@@ -94,7 +94,7 @@ def support(vertices: Array, direction: Array) -> Array:
     `vertices` is (3, V, M), or (5, V, M) with the radii of their discs and balls.
     """
     terms = _terms(vertices, direction)
-    vertex = pick(vertices, np.einsum("ivm,im->vm", vertices, terms).argmax(axis=0))
+    vertex = pick(vertices, einsum("ivm,im->vm", vertices, terms).argmax(axis=0))
     if len(vertices) > 3:
         vertex[:2] += direction[:2] * (vertex[3] / (terms[3] + TINY))
         vertex[:3] += direction * vertex[4]
@@ -103,7 +103,7 @@ def support(vertices: Array, direction: Array) -> Array:
 
 def reach_along(vertices: Array, directions: Array) -> Array:
     """(K, M): how far each core reaches along each of its K unit `directions`, (3, K, M)."""
-    return np.einsum("ivm,ikm->vkm", vertices, _terms(vertices, directions)).max(axis=0)
+    return einsum("ivm,ikm->vkm", vertices, _terms(vertices, directions)).max(axis=0)
 
 
 def _terms(vertices: Array, direction: Array) -> Array:
@@ -123,9 +123,9 @@ def _nearest_with(simplex: Array, point: Array, target: Array) -> tuple[Array, A
     """
     spokes = simplex - point[:, None]
     e = spokes[:3]
-    ee = np.einsum("ikm,ikm->km", e, e)
-    ef = np.einsum("ikm,ikm->km", e, e.take(NEXT, axis=1))
-    eg = np.einsum("ikm,im->km", e, target - point[:3])
+    ee = einsum("ikm,ikm->km", e, e)
+    ef = einsum("ikm,ikm->km", e, e.take(NEXT, axis=1))
+    eg = einsum("ikm,im->km", e, target - point[:3])
     ff, fg = ee.take(NEXT, axis=0), eg.take(NEXT, axis=0)
 
     product = ee * ff
@@ -140,7 +140,7 @@ def _nearest_with(simplex: Array, point: Array, target: Array) -> tuple[Array, A
     best = gain.argmax(axis=0)
     kept = pick(simplex, gather(_KEPT, best))
     weights = pick(np.array([s, t]), best)
-    nearest = point + np.einsum("ikm,km->im", kept - point[:, None], weights)
+    nearest = point + einsum("ikm,km->im", kept - point[:, None], weights)
     return np.concatenate([kept, point[:, None]], axis=1), nearest
 
 

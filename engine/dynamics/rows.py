@@ -8,8 +8,7 @@ with direction d, at arms r from the two centres of mass, measures the relative 
 
 and its twelve factors, in the scaled units of `Movers`, are its Jacobian. The friction rows are
 multiplied by their coefficients, and the twist by the patch's radius too. Coulomb's law then reads:
-the impulses of sliding and twisting lie in a ball whose radius is the sum of the normal ones, and
-those of rolling in a disc of that radius.
+each group of friction impulses lies in a ball whose radius is the sum of the normal ones.
 """
 
 from __future__ import annotations
@@ -25,7 +24,7 @@ from ..collision.manifolds import POINTS, UNUSED
 from ..collision.narrow import Contacts
 from ..collision.pairs import Pairs
 from ..collision.surfaces import RESTITUTION, ROLLING, SLIDING, STATIC
-from ..maths import cross, dot, frame_around, gather, length, rotate, unrotate
+from ..maths import cross, dot, einsum, frame_around, gather, length, rotate, unrotate
 from ..table import put
 from ..values import Array
 from .coloring import colored, with_tail_joined
@@ -170,19 +169,19 @@ def _patch(points: Array, gaps: Array, live: Array, size: Array) -> tuple[Array,
     above = (gaps - gaps.min(axis=0)) * live / (np.float32(FRICTION_FALLOFF) * size) + np.float32(1)
     share = live / (above * above)
     share /= np.add.reduce(share)
-    center = np.einsum("ikm,km->im", points, share)[:, None]
+    center = einsum("ikm,km->im", points, share)[:, None]
     return center, dot(length(points - center), share)
 
 
 def _along_linear(linear: Array, vectors: Array) -> Array:
     """(R, M): what each row makes of the velocities or accelerations, (3, 2, M), of its bodies."""
-    return np.einsum("irm,im->rm", linear, _narrow(vectors[:, 1] - vectors[:, 0]))
+    return einsum("irm,im->rm", linear, _narrow(vectors[:, 1] - vectors[:, 0]))
 
 
 def _along_angular(angular: Array, vectors: Array) -> Array:
     spins = _narrow(vectors)
     spins[:, 0] *= -1
-    return np.einsum("crm,cm->rm", angular.reshape(6, *angular.shape[2:]), spins.reshape(6, -1))
+    return einsum("crm,cm->rm", angular.reshape(6, *angular.shape[2:]), spins.reshape(6, -1))
 
 
 def _let_stick(

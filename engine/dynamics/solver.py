@@ -20,7 +20,7 @@ import numpy as np
 
 from .. import constants
 from ..definitions import WorldSettings
-from ..maths import clamp
+from ..maths import clamp, einsum
 from ..values import Array
 from .rows import Rows
 from .sweep import NO_LOAD, Sweeper
@@ -43,7 +43,7 @@ class ContactSolver:
 
         self._sweeps = 0  # in each sub-step; the first decides
         self._carried = np.zeros(6 * slot_count, np.float32)  # what the impulses do in a sub-step
-        changes = np.einsum("rcm,rm->cm", rows.jacobian, rows.impulses)
+        changes = einsum("rcm,rm->cm", rows.jacobian, rows.impulses)
         np.add.at(self._carried, rows.index.ravel(), changes.ravel())
 
     def take_up_load(self) -> None:
@@ -82,7 +82,7 @@ class ContactSolver:
         rows.impulses = self._sweeper.unpack(self._impulses)
         falling = rows.acceleration[:count] * (self._h * (self._substeps + 1) / 2)
         gaps = rows.gaps + (rows.speed[:count] + falling) * self._tick
-        gaps += np.einsum("rcm,cm->rm", rows.jacobian[:count], steps.take(rows.index, mode="wrap"))
+        gaps += einsum("rcm,cm->rm", rows.jacobian[:count], steps.take(rows.index, mode="wrap"))
         if rows.restitution.any():
             self._bounce(velocities, gaps)
         steps += self._push(gaps)
@@ -97,8 +97,10 @@ class ContactSolver:
         rows, count = self.rows, len(self.rows.gaps)
         error = rows.speed.copy()
         error[:count] += np.maximum(rows.gaps, 0) / self._tick
-        if not (error[:count] * self._tick < -np.float32(constants.IMPACT) * rows.size).any():
+        hit = (error[:count] * self._tick < -np.float32(constants.IMPACT) * rows.size).any(axis=0)
+        if not hit.any():
             return False
+        error[count:] *= hit  # elsewhere, slip that was there before is the sub-steps' business
         load = self._impulses * np.float32(self._substeps)  # it may be eased, as well as added to
         sweeps = self._affordable(constants.IMPACT_SWEEPS_MOST, 1)
         self._delivered += (
@@ -166,13 +168,14 @@ class ContactSolver:
         """
         rows, steps = self.rows, np.zeros_like(self._carried)
         excess = gaps - clamp(gaps, rows.slop)
-        if ((excess < 0) | ((excess > 0) & (rows.impulses[: len(gaps)] > NO_LOAD))).any():
+        matters = (gaps < 0) | (rows.impulses[: len(gaps)] > NO_LOAD)
+        if (matters & (np.abs(excess) > rows.slop)).any():
             most = np.float32(constants.PUSH_SPEED * self._settings.length_scale) * self._tick
             wanted = np.maximum(excess * np.float32(self._settings.penetration_correction), -most)
             load = self._impulses * (self._tick * self._substeps)
             # An overshoot here would stay, and could drive a body deeper into its other neighbour.
             self._sweeper.shorten_steps(constants.OVER_RELAXATION)
-            self._sweeper.sweep(steps, load, self._packed(wanted, 0))
+            self._converge(steps, load, self._packed(wanted, 0), self._sweeps)
         return steps
 
     def _packed(self, normal: Array, friction: float) -> Array:

@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..maths import rows_where
+from ..maths import einsum, rows_where
 from ..values import Array
 from .coloring import OVERFLOW
 from .rows import Rows
+from .steps import friction_groups
 
 _FLOOR = 1e-18  # under every real impulse, yet float32 still holds its square
 NO_LOAD = 1e-15  # an impulse up to this counts as none
@@ -33,9 +34,9 @@ class _Batch(NamedTuple):
     before: Array
     after: Array
     normal: Array  # the first K rows of `after`
-    frictions: tuple[Array, ...]  # its rows of sliding and twisting, and any of rolling
+    frictions: list[Array]  # and its groups of friction rows
     floor: Array  # (K, m)
-    accumulate: bool
+    flat_places: Array | None  # where the changes are added up, not assigned
 
 
 class Sweeper:
@@ -50,23 +51,21 @@ class Sweeper:
         self._step, self.measured, self._before, self._after = self._values
         self._step[:] = self.pack(rows.step)
         floor = np.full(count * width, _FLOOR, np.float32)
-        self._batches = []
+        groups, self._batches = friction_groups(count, height), []
         for start, end in pairwise(bounds):
-            block = self._values[:, height * start : height * end]
-            step, measured, before, after = block.reshape(4, height, -1)
+            block = self._values[:, height * start : height * end].reshape(4, height, -1)
+            after, places = block[3], rows.index[:, start:end].copy()
             batch = _Batch(
                 rows.jacobian[..., start:end],
-                np.ascontiguousarray(rows.index[:, start:end]),
-                step,
-                measured,
-                before,
+                places,
+                block[0],
+                block[1],
+                block[2],
                 after,
-                normal=after[:count],
-                frictions=tuple(
-                    part for part in (after[count : count + 3], after[count + 3 :]) if len(part)
-                ),
-                floor=floor[count * start : count * end].reshape(count, -1),
-                accumulate=end - start >= _MANY or colors[start] == OVERFLOW,
+                after[:count],
+                [after[group] for group in groups],
+                floor[count * start : count * end].reshape(count, -1),
+                places.ravel() if end - start >= _MANY or colors[start] == OVERFLOW else None,
             )
             self._batches.append(batch)
 
@@ -89,18 +88,18 @@ class Sweeper:
         """
         self._before[:] = impulses
         np.subtract(impulses, self._step * error, out=self._after)
-        einsum, total, maximum = np.einsum, np.add.reduce, np.maximum
+        total, maximum, sqrt = np.add.reduce, np.maximum, np.sqrt
         for batch in self._batches:
-            jacobian, index, step, measured, before, after, normal, frictions, floor, adds = batch
+            jacobian, index, step, measured, before, after, normal, frictions, floor, flat = batch
             own = velocities.take(index, mode="wrap")
             after -= einsum("rcm,cm->rm", jacobian, own, out=measured) * step
             maximum(normal, floor, out=normal)
             limit = total(normal) if len(normal) > 1 else normal[0]
             for friction in frictions:
-                friction *= limit / maximum(np.sqrt(total(friction * friction)), limit)
+                friction *= limit / maximum(sqrt(total(friction * friction)), limit)
             change = einsum("rcm,rm->cm", jacobian, after - before)
-            if adds:
-                np.add.at(velocities, index.ravel(), change.ravel())
+            if flat is not None:
+                np.add.at(velocities, flat, change.ravel())
             else:
                 velocities[index] = own + change
         return self._after.copy()

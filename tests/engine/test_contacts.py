@@ -11,7 +11,7 @@ from engines.rigidkit import simulate
 from grading import grade
 from rigidkit.engine import Body, Box, Capsule, Cylinder, Hull, Sphere, World
 from scenes import SCENES
-from worlds import CUBE_POINTS, floor, grid, settle, solids, turn, world_of
+from worlds import CUBE_POINTS, all_solids, floor, grid, settle, turn, world_of
 
 CUBE = Box((1, 1, 1))
 
@@ -19,7 +19,9 @@ CUBE = Box((1, 1, 1))
 def test_every_shape_stops_on_every_shape():
     world, tops = World(), {}
     guided = {"lock_position": (True, True, False), "lock_rotation": (True, True, True)}
-    for place, ((lower, below), (upper, above)) in enumerate(product(solids().items(), repeat=2)):
+    for place, ((lower, below), (upper, above)) in enumerate(
+        product(all_solids().items(), repeat=2)
+    ):
         world.add(Body(below, motion="static", position=(3 * place, 0, 0)))
         tops[lower, upper] = world.add(Body(above, position=(3 * place, 0, 1.5), **guided))
     world.step(1)
@@ -33,7 +35,7 @@ def test_tumbled_shapes_come_to_rest_on_a_side(kind):
     heights = {"sphere": [0.5], "capsule": [0.3], "cone": [0.5, 0.5 / 5**0.5]}
     bodies = [
         Body(shape, name=name, position=(3 * place - 10, 0.3, 1.5), rotation=turn("xy", (35, 20)))
-        for place, (name, shape) in enumerate(solids().items())
+        for place, (name, shape) in enumerate(all_solids().items())
     ]
     world, _, *handles = world_of(floor(kind), *[replace(b, angular_damping=2) for b in bodies])
     assert settle(world, 10)
