@@ -56,8 +56,8 @@ class Layer:
 
         self.breakable = bool(np.isfinite(self.frames.strength).any())
         self.only_locks = bool(self.is_[Part.LOCK].all()) and not self.breakable
-        # A forest has one edge fewer than nodes in each tree. All that is fixed is one node.
-        self.looped = len(joints) > count + 1 - len(np.unique(islands(self.nodes, count + 1)))
+        self.in_loops = self.bodies[_in_loops(self.nodes, count)]
+        self.looped = len(self.in_loops) > 0
 
     def by_coordinate(self, values: Array) -> Array:
         """(C, J): the sums of the rows' `values`."""
@@ -119,6 +119,16 @@ def _graph(ends: Array, movable: Array) -> tuple[Array, Array]:
     """The n bodies that can move, and the ends as nodes: n for those that cannot."""
     bodies = np.unique(ends[movable])
     return bodies, np.where(movable, bodies.searchsorted(ends), len(bodies))
+
+
+def _in_loops(nodes: Array, count: int) -> Array:
+    """Marks the nodes of islands that have more joints than a tree, which may hang from one."""
+    inner, first = nodes.max(axis=0) < count, nodes.min(axis=0)
+    label = islands(nodes[:, inner], count)
+    joints = np.bincount(label.take(first), minlength=count)
+    anchored = np.bincount(label.take(first[~inner]), minlength=count) > 0
+    looped: Array = joints >= np.bincount(label, minlength=count) + anchored
+    return looped.take(label)
 
 
 def _forest(nodes: Array, joints: Array, roots: list[int]) -> tuple[Array, list[int]]:

@@ -169,14 +169,14 @@ class JointSolver:
             self._factors, jacobian, firmness * lacking + (start - self._impulses)
         )
         lacking = lacking - layer.along_rows(jacobian, change)
-        impulses = start + firmness * lacking
+        added = firmness * lacking
         if layer.looped:
             # Redundant locks that disagree by a hair strain against each other with all of D. Keep
             # the least impulses that have the same effect.
             locks = layer.is_[Part.LOCK]
-            effect = layer.respond(self._factors, jacobian, impulses * locks)
-            impulses = np.where(locks, firmness * layer.along_rows(jacobian, effect), impulses)
-        return change, impulses, lacking
+            effect = layer.respond(self._factors, jacobian, added * locks)
+            added = np.where(locks, firmness * layer.along_rows(jacobian, effect), added)
+        return change, start + added, lacking
 
     def _settle(self, lacking: Array) -> tuple[Array, Array]:
         """Solve, until each row is either held within its bounds or rightly let go."""

@@ -21,9 +21,17 @@ from .layers import Layer
 # The greatest (ω x tick)² that is left. Stability ends at 4, and the force is a tick old.
 MOST_PHASE = 1.0
 
+# In a loop that is pulled straight, such as a bridge, the force can grow many times over in a tick.
+# More so where layers share a body, as each sees only its own pull. These get more inertia.
+LOOPED_MARGIN = 5
+LAYERED_MARGIN = 20
+
 # Inertia may grow by this factor in a tick before the body is slowed for it. What a swing lends
 # gradually it also takes back, whereas a jerk would leave energy behind.
 GRADUAL = 1.2
+
+# In a loop, this share of it is left after a tick without tension: it will soon be taut again.
+FADING = 0.98
 
 
 def steady(
@@ -39,8 +47,17 @@ def steady(
     slots = np.where(movable, movers.slots_of(bodies, ends), movers.fixed_slot)
     rates = _squared_rates(joints, rows, bodies, movers, slots) * (tick * tick / MOST_PHASE)
     count = movers.fixed_slot + 1
-    heft = np.maximum([np.bincount(slots.ravel(), own.ravel(), count) for own in rates], 1)
-    before, state.heft[..., rows] = state.heft.take(rows, axis=2), heft.take(slots, axis=1)
+    phase = np.array([np.bincount(slots.ravel(), own.ravel(), count) for own in rates])
+    margin = np.ones(count)
+    if layers[-1].looped:
+        margin[movers.slots_of(bodies, layers[-1].in_loops)] = LOOPED_MARGIN
+    for layer in layers[:-1]:
+        margin[movers.slots_of(bodies, layer.bodies)] = LAYERED_MARGIN
+    old = np.ones_like(phase)
+    for own, before in zip(old, state.heft.take(rows, axis=2), strict=True):
+        np.maximum.at(own, slots.ravel(), before.ravel())
+    heft = np.maximum(np.maximum(phase * margin, old * FADING * (margin > 1)), 1)
+    state.heft[..., rows] = heft.take(slots, axis=1)
     for kind, velocity, weight, acceleration in (
         (0, bodies.velocity, movers.linear_weight, movers.acceleration),
         (1, bodies.spin, movers.angular_weight, movers.angular_acceleration),
@@ -50,9 +67,7 @@ def steady(
             if acceleration is not None:
                 acceleration /= heft[kind]
             if moving:
-                old = np.ones(count)
-                np.maximum.at(old, slots.ravel(), before[kind].ravel())
-                velocity[:, movers.rows] *= np.minimum(GRADUAL * old / heft[kind], 1)[:-1]
+                velocity[:, movers.rows] *= np.minimum(GRADUAL * old[kind] / heft[kind], 1)[:-1]
 
 
 def _squared_rates(

@@ -185,3 +185,16 @@ def test_joints_that_cannot_be_met_or_are_torn_open_stay_sane():
     assert math.hypot(*links[0].position) == approx(0.25, abs=1e-3)
     for link in links:  # none is faster than a fall from the highest place would make it
         assert abs(link.position[1]) < 1e-3 and math.hypot(*link.velocity) < math.sqrt(2 * G * 5)
+
+
+def test_a_bridge_with_no_slack_carries_a_heavy_load_and_sleeps():
+    world = World()
+    planks = [part(world, (0.5 * plank + 0.25, 0, 0)) for plank in range(20)]
+    for place, (base, body) in enumerate(pairwise([None, *planks, None])):
+        world.add(Hinge(body, base, position=(0.5 * place, 0, 0), axis=Y))
+    load = part(world, (3.2, 0, -0.3), (0.4, 0.4, 0.4), mass=100)
+    hook = world.add(Ball(load, planks[6], position=(3.2, 0, 0)))
+    world.step(3)
+    assert load.asleep
+    assert load.position[2] == approx(-0.3, abs=0.1)
+    assert hook.force[2] == approx(100 * G, rel=0.05)
