@@ -26,7 +26,7 @@ einsum: Callable[..., Array] = getattr(inspect.unwrap(np.einsum), "__globals__",
 )
 
 
-def gather(table: Array, rows: Array) -> Array:
+def gather(table: Array, rows: Array | list[int]) -> Array:
     """`table[..., rows]`. The mode spares a check of bounds, which would cost as much again."""
     return table.take(rows, -1, None, "wrap")
 

@@ -11,9 +11,9 @@ from .maths import gather
 from .values import Array
 
 # The C library gives memory back to the system whenever a tick frees its temporary arrays, and the
-# next tick then pays a page fault for each 4 kB: a fifth of all time in a large pile. Once glibc has
-# seen a block this large freed, it keeps twice as much at hand (mallopt(3), M_MMAP_THRESHOLD). The
-# block is never touched, so elsewhere this costs nothing.
+# next tick then pays a page fault for each 4 kB: a fifth of all time in a large pile. Once glibc
+# has seen a block this large freed, it keeps twice as much at hand (mallopt(3), M_MMAP_THRESHOLD).
+# The block is never touched, so elsewhere this costs nothing.
 np.empty(31 << 20, np.uint8)
 
 

@@ -142,17 +142,17 @@ class BroadPhase:
 
     def _renew(self, pieces: Pieces, key: Array, ends: Array, triangle: Array) -> None:
         """Make these the pairs of the outdated pieces. Those that are known keep what they know."""
-        # Keys differ, so any sort gives one order, and sorted keys are found several times faster.
-        pairs, order, given = self.pairs, self.pairs.key.argsort(), key.argsort()
-        key, ends, triangle = key.take(given), gather(ends, given), triangle.take(given)
+        # The table is a few sorted runs, which a stable sort only has to merge.
+        pairs, order = self.pairs, self.pairs.key.argsort(kind="stable")
         known = places_in(pairs.key.take(order), key)
         pairs.wanted &= ~np.logical_or(*self._outdated.take(pairs.pieces))
         pairs.wanted[order.take(known[known >= 0])] = True
         if self._sweep_due or np.count_nonzero(pairs.wanted) < (1 - DEAD_SHARE) * len(pairs):
-            self.pairs, self._sweep_due = pairs.take(rows_where(pairs.wanted)), False
+            self.pairs, self._sweep_due = pairs.take(order[pairs.wanted.take(order)]), False
 
         new = rows_where(known < 0)
         if len(new):
+            new = new.take(key.take(new).argsort(kind="stable"))
             key, ends = key.take(new), gather(ends, new)
             fresh = Pairs.untested(self.geometry, pieces, key, ends, triangle.take(new))
             self._parked.restore(fresh)

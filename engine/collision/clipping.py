@@ -45,9 +45,9 @@ def clip(
     Last come the pairs that only graze, (M,): whose overlap is a sliver along a side of the window.
     """
     frame = frame_around(normal)
-    narrow = frame.astype(np.float32)
-    below = unrotate(narrow, window.corners.astype(np.float32))
-    above = unrotate(narrow, incident.corners.astype(np.float32))
+    narrow = frame.astype(np.float32, copy=False)
+    below = unrotate(narrow, window.corners.astype(np.float32, copy=False))
+    above = unrotate(narrow, incident.corners.astype(np.float32, copy=False))
     count = below.shape[1]
     following = np.arange(1, count + 1) % count
     edges = above.take(following, axis=1) - above
@@ -98,7 +98,7 @@ def _enclosed(points: Array, corners: Array, edges: Array) -> Array:
 def _height_on(polygons: Polygons, frame: Array, points: Array) -> Array:
     """The height of each polygon's plane at the u and v of its `points`, (2+, J, M)."""
     u, v, up = unrotate(frame, polygons.normal)
-    distance = dot(polygons.normal, polygons.corners[:, 0])  # float64: the corner may be far off
+    distance = dot(polygons.normal, polygons.corners[:, 0])
     steep = np.copysign(np.maximum(np.abs(up), 1e-6), up)
     base, slope_u, slope_v = (np.array([distance, u, v]) / steep).astype(np.float32)
     return base - slope_u * points[0] - slope_v * points[1]
@@ -122,7 +122,7 @@ def best_four(candidates: Array, limit: Array, size: Array) -> tuple[Array, Arra
 
     chosen = pick(candidates, choice)
     span, least = np.sqrt(dot(line, line)), np.float32(DISTINCT) * size
-    useful = chosen[3] <= limit
+    useful = chosen[3] <= limit.astype(np.float32)
     useful[1:] &= span > least
     useful[2:] &= np.abs(pick(area, choice[2:])) > least * span
-    return chosen[:3].astype(np.float64), np.where(useful, chosen[3].astype(np.float64), UNUSED)
+    return chosen[:3], np.where(useful, chosen[3].astype(np.float64), UNUSED)

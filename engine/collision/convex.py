@@ -211,6 +211,7 @@ def _between_features(geometry: Geometry, couples: Couples, closest: Closest) ->
 
     limit = couples.margin + rounding + constants.REUSE_FLAT * couples.size + handicap
     points, gaps = best_four(candidates, limit, couples.size)
+    points = points.astype(np.float64)
     points[2] -= gaps * (from_b & (gaps < UNUSED)) + rounding_b * side  # on to B's surface
     points = rotate(frame, points) + couples.position[:, None]
     return Manifolds(closest.gap - rounding, up * side, points, gaps - rounding)

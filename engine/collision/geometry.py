@@ -56,7 +56,7 @@ def _box_faces() -> tuple[Array, Array]:
     u = np.tile(EYE[:, NEXT], 2)
     v = np.concatenate([EYE[:, LAST], -EYE[:, LAST]], axis=1)
     corners = [normals + u + v, normals - u + v, normals - u - v, normals + u - v]
-    return normals, np.stack(corners, axis=1)
+    return normals.astype(np.float32), np.stack(corners, axis=1).astype(np.float32)
 
 
 BOX_NORMALS, BOX_CORNERS = _box_faces()  # (3, 6) and (3, 4, 6), anticlockwise from outside

@@ -24,9 +24,9 @@ from .pairs import Pairs
 from .pieces import Pieces
 from .routines import Routine, batches
 
-# Longer batches are cut into parts of this many pairs. A part's arrays stay in the processor's
+# Longer batches are cut into equal parts of at most this many. A part's arrays stay in the processor's
 # cache, and parts can go to threads. The cut is the same with any number of those, so the bits are.
-PART = 2048
+PART = 4096
 
 
 @dataclass
@@ -47,9 +47,15 @@ class Contacts:
         return len(self.pair)
 
     def take(self, rows: Array) -> Contacts:
-        names = ("pair", "bodies", "gaps", "normal", "points", "lead")
-        columns = {name: getattr(self, name) for name in names}
-        return replace(self, **{k: gather(v, rows) for k, v in columns.items() if v is not None})
+        return replace(
+            self,
+            pair=self.pair.take(rows),
+            bodies=gather(self.bodies, rows),
+            gaps=gather(self.gaps, rows),
+            normal=gather(self.normal, rows),
+            points=gather(self.points, rows),
+            lead=None if self.lead is None else gather(self.lead, rows),
+        )
 
     def in_world(self) -> tuple[Array, Array, Array]:
         """The centres of the B pieces, (3, M); the points from there; the normals."""
@@ -101,12 +107,14 @@ class NarrowPhase:
             return self._test(job[0], bodies, pieces, pairs, job[1], margin.take(job[1]))
 
         jobs = [
-            (routine, stale.take(rows[start : start + PART]))
+            (routine, part)
             for routine, rows in batches(pairs.routine.take(stale))
-            for start in range(0, len(rows), PART)
+            for part in _parts(stale.take(rows))
         ]
         swept = [result for result in spread(test, jobs, self.threads) if result is not None]
-        lead = np.zeros((3, len(pairs)), np.float32) if swept else None
+        if not swept:
+            return None
+        lead = np.zeros((3, len(pairs)), np.float32)
         for rows, own in swept:
             put(lead, rows, own)
         return lead
@@ -141,6 +149,10 @@ class NarrowPhase:
             return None
         pairs.odometer[rows.take(swept.rows)] = -np.inf  # such a manifold serves for one tick
         return rows.take(swept.rows), gather(shift, swept.rows) * swept.time
+
+
+def _parts(rows: Array) -> list[Array]:
+    return np.array_split(rows, -(-len(rows) // PART)) if len(rows) > PART else [rows]
 
 
 def _jumped(couples: Couples, manifolds: Manifolds) -> Array:

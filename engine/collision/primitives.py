@@ -40,7 +40,7 @@ def sphere_sphere(geometry: Geometry, couples: Couples) -> Manifolds:
     radius_a, radius_b = (geometry.shapes.rounding.take(side) for side in (couples.a, couples.b))
     normal = unit_or_x(couples.position)
     gap = length(couples.position) - radius_a - radius_b
-    return Manifolds.of_one_point(gap, normal, couples.position - normal * radius_b)
+    return _if_near(couples, gap, normal, couples.position - normal * radius_b)
 
 
 def box_sphere(geometry: Geometry, couples: Couples) -> Manifolds:
@@ -55,47 +55,54 @@ def box_sphere(geometry: Geometry, couples: Couples) -> Manifolds:
         axis = gather(EYE, beyond.argmax(axis=0))
         normal[:, inside] = np.copysign(axis, gather(center, inside))
         distance[inside] = beyond.max(axis=0)
-    return Manifolds.of_one_point(distance - radius, normal, center - normal * radius)
+    return _if_near(couples, distance - radius, normal, center - normal * radius)
+
+
+def _if_near(couples: Couples, gap: Array, normal: Array, point: Array) -> Manifolds:
+    return Manifolds(gap, normal, point[:, None], np.where(gap < couples.margin, gap, UNUSED)[None])
 
 
 def box_box(geometry: Geometry, couples: Couples) -> Manifolds:
     """Find the best of the 15 separating axes, then clip the two faces that look along it."""
     half_a, half_b = (gather(geometry.shapes.half, side) for side in (couples.a, couples.b))
-    gaps = _axis_gaps(couples, half_a, half_b)
+    boxes = [part.astype(np.float32) for part in (couples.axes, couples.position, half_a, half_b)]
+    gaps = _axis_gaps(*boxes)
     gap = gaps.max(axis=0).astype(np.float64)
     manifolds = Manifolds.without_points(gap, np.zeros((3, len(gap))))
     near = rows_where(gap < couples.margin)
     if not len(near):
         return manifolds
 
-    couples, gaps = couples.take(near), gather(gaps, near)
-    size = couples.size.astype(np.float32)
+    axes, position, gaps = (
+        gather(boxes[0], near),
+        gather(couples.position, near),
+        gather(gaps, near),
+    )
+    size = couples.size.take(near).astype(np.float32)
     gaps[3:6] -= np.float32(SECOND_FACE_HANDICAP) * size
     gaps[6:] -= np.float32(EDGE_HANDICAP) * size
-    normal = _axis(couples, gaps.argmax(axis=0))
+    normal = _axis(axes, gather(boxes[1], near), gaps.argmax(axis=0))
     below = _face(gather(half_a, near), normal)
-    below.corners -= couples.position[:, None]
-    above = _face(gather(half_b, near), -unrotate(couples.axes, normal)).moved(couples.axes)
-    frame, candidates, grazing = clip(below, above, normal, couples.size)
-    limit = couples.margin + constants.REUSE_FLAT * couples.size
-    points, point_gaps = best_four(candidates, limit, couples.size)
-    point_gaps[:, grazing & (gap.take(near) > -graze_of(couples.size))] = UNUSED
+    below.corners = (below.corners - position[:, None]).astype(np.float32)  # A may be vast
+    above = _face(gather(boxes[3], near), -unrotate(axes, normal)).moved(axes)
+    frame, candidates, grazing = clip(below, above, normal, size)
+    limit = couples.margin.take(near) + constants.REUSE_FLAT * size
+    points, point_gaps = best_four(candidates, limit, size)
+    point_gaps[:, grazing & (gap.take(near) > -graze_of(size))] = UNUSED
     put(manifolds.normal, near, normal)
-    put(manifolds.points, near, rotate(frame, points) + couples.position[:, None])
+    put(manifolds.points, near, rotate(frame, points) + position[:, None])
     put(manifolds.gaps, near, point_gaps)
     return manifolds
 
 
-def _axis_gaps(couples: Couples, half_a: Array, half_b: Array) -> Array:
-    """(15, M) float32: the gap along A's axes, along B's, and along each A_i x B_j.
+def _axis_gaps(axes: Array, offset: Array, a: Array, b: Array) -> Array:
+    """(15, M): the gap along A's axes, along B's, and along each A_i x B_j.
 
-    The terms are those of Gottschalk, Lin and Manocha, "OBBTree" (1996), section 5.
+    `a` and `b` are the half sizes. The terms are those of Gottschalk, Lin and Manocha, "OBBTree"
+    (1996), section 5.
     """
-    axes, offset, a, b = (
-        part.astype(np.float32) for part in (couples.axes, couples.position, half_a, half_b)
-    )
     spread = np.abs(axes)
-    gaps = np.empty((15, len(couples)), np.float32)
+    gaps = np.empty((15, offset.shape[1]), np.float32)
     gaps[:3] = np.abs(offset) - a - rotate(spread, b)
     gaps[3:6] = np.abs(unrotate(axes, offset)) - b - unrotate(spread, a)
 
@@ -116,12 +123,15 @@ def _axis_gaps(couples: Couples, half_a: Array, half_b: Array) -> Array:
     return gaps
 
 
-def _axis(couples: Couples, number: Array) -> Array:
+def _axis(axes: Array, offset: Array, number: Array) -> Array:
     """(3, M): the axis of that number in `_axis_gaps`, pointing from A to B."""
-    of_a = gather(EYE, np.where(number < 6, number % 3, number // 3 - 2))
-    of_b = pick(couples.axes, number % 3)
-    axis = np.where(number < 3, of_a, np.where(number < 6, of_b, unit(cross(of_a, of_b))))
-    return axis * np.copysign(1.0, dot(axis, couples.position))
+    of_a, of_b = gather(_AXIS_OF_A, number), pick(axes, _AXIS_OF_B.take(number))
+    axis = unit(np.where(number < 6, of_a + of_b * (number >= 3), cross(of_a, of_b)))
+    return axis * np.copysign(np.float32(1), dot(axis, offset))
+
+
+_AXIS_OF_A = np.hstack([EYE, 0 * EYE, EYE.repeat(3, axis=1)]).astype(np.float32)
+_AXIS_OF_B = np.arange(15) % 3
 
 
 def _face(half: Array, direction: Array) -> Polygons:
