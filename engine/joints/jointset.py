@@ -157,6 +157,10 @@ class JointSet:
             dealt = deal(ends[:, joints], movable[:, joints]) if len(joints) else []
             parts = movable, self.frames, self.rows, self._segments
             self._layers = [Layer(joints.take(own), *parts) for own in dealt]
+            if len(self._layers) > 1:
+                shared = np.concatenate([layer.bodies for layer in self._layers[:-1]])
+                for layer in self._layers:
+                    layer.shared = np.isin(layer.frames.ends, shared).any(axis=0).take(layer.joint)
             self._movable, self._planned = movable, int(np.count_nonzero(wanted))
         return self._layers
 

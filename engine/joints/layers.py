@@ -54,6 +54,7 @@ class Layer:
         self.always_held = self.is_[Part.LOCK] | self.is_[Part.SPRING]
         self.mends = _MENDS.take(self.part, axis=1)
 
+        self.shared = np.zeros(len(self.rows), bool)  # (R,): another layer moves its bodies too
         self.breakable = bool(np.isfinite(self.frames.strength).any())
         self.only_locks = bool(self.is_[Part.LOCK].all()) and not self.breakable
         self.in_loops = self.bodies[_in_loops(self.nodes, count)]

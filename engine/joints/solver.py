@@ -42,6 +42,10 @@ RETRIES = 4
 # A row is not let go or held again over less speed (m/s or rad/s) than this.
 INDIFFERENCE = 2e-5
 
+# A row whose bodies several layers share starts a tick with this part of its last force.
+# With all, layers that disagree would strain against each other ever harder.
+KEPT_FORCE = 0.95
+
 # A servo closes its distance at this rate (1/s), once that is less than its top speed.
 SERVO_HASTE = 30.0
 
@@ -100,8 +104,9 @@ class JointSolver:
         self._goal, self._slowest, self._fastest = terms[:3]
         alive = self._intact.take(layer.joint) & (room > 0)
         self._least, self._most = np.where(alive, terms[3:5] * h, 0)
+        kept = np.where(layer.shared, KEPT_FORCE, 1.0)
         self._held = alive & (rows.held.take(layer.rows) | layer.always_held)
-        self._impulses = self._bounded(rows.force.take(layer.rows) * h)
+        self._impulses = self._bounded(rows.force.take(layer.rows) * (h * kept))
         self._haste = np.array([0, 1 / h, 1 / h, min(SERVO_HASTE, 1 / h), 0, 0]).take(layer.part)
         self._softness = np.zeros_like(room)
         if len(springs := layer.springs):

@@ -27,7 +27,7 @@ LOOPED_MARGIN = 5
 LAYERED_MARGIN = 20
 
 # Inertia may grow by this factor in a tick before the body is slowed for it. What a swing lends
-# gradually it also takes back, whereas a jerk would leave energy behind.
+# gradually it also takes back, whereas a jerk, or a loop's tremor, would leave energy behind.
 GRADUAL = 1.2
 
 # In a loop, this share of it is left after a tick without tension: it will soon be taut again.
@@ -58,6 +58,7 @@ def steady(
         np.maximum.at(own, slots.ravel(), before.ravel())
     heft = np.maximum(np.maximum(phase * margin, old * FADING * (margin > 1)), 1)
     state.heft[..., rows] = heft.take(slots, axis=1)
+    allowed = np.where(margin > 1, 1, GRADUAL)
     for kind, velocity, weight, acceleration in (
         (0, bodies.velocity, movers.linear_weight, movers.acceleration),
         (1, bodies.spin, movers.angular_weight, movers.angular_acceleration),
@@ -67,7 +68,7 @@ def steady(
             if acceleration is not None:
                 acceleration /= heft[kind]
             if moving:
-                velocity[:, movers.rows] *= np.minimum(GRADUAL * old[kind] / heft[kind], 1)[:-1]
+                velocity[:, movers.rows] *= np.minimum(allowed * old[kind] / heft[kind], 1)[:-1]
 
 
 def _squared_rates(

@@ -198,3 +198,19 @@ def test_a_bridge_with_no_slack_carries_a_heavy_load_and_sleeps():
     assert load.asleep
     assert load.position[2] == approx(-0.3, abs=0.1)
     assert hook.force[2] == approx(100 * G, rel=0.05)
+
+
+def test_a_big_net_that_hangs_from_its_corners_comes_to_rest():
+    world, side = World(), 16
+    cells = [(x, y) for x in range(side) for y in range(side)]
+    net = {(x, y): part(world, (x, y, 0), (0.5, 0.5, 0.5)) for x, y in cells}
+    for x, y in cells:
+        for u, v in ((x + 1, y), (x, y + 1)):
+            if (u, v) in net:
+                world.add(Ball(net[x, y], net[u, v], position=((x + u) / 2, (y + v) / 2, 0)))
+        if {x, y} <= {0, side - 1}:
+            world.add(Ball(net[x, y]))
+    world.step(4)
+    heights = world.poses()[0][:, 2]
+    assert heights.max() < 0.1 and heights.min() > -0.1 * side
+    assert max(math.hypot(*knot.velocity) for knot in net.values()) < 1
