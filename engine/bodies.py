@@ -54,7 +54,8 @@ class Bodies(Table):
     mass: Array  # (N,) kg
     inertia: Array  # (3, 3, N) kg m², in the body's frame
     drag: Array  # (2, N): the shares of velocity and spin that are left after a tick
-    sleep_limits: Array  # (2, N) m/s and rad/s; negative if it never sleeps
+    sleep_limits: Array  # (2, N): of speed, and of spin by its gauge; negative if it never sleeps
+    spin_gauge: Array  # (3, 3, N): see `_spin_gauges`
     reach: Array  # (N,) m: how far its outline moves in a turn of one radian, at most
     trigger: Array  # (N,) bool
     continuous: Array  # (N,) bool
@@ -75,6 +76,7 @@ class Bodies(Table):
         kind = np.array([body.motion for body in definitions], str)
         locks = [column(name, 3, dtype=bool) for name in ("lock_position", "lock_rotation")]
         local_center, inertia = centers_and_inertias(definitions)
+        mass = np.array([body.mass if is_ever_dynamic(body) else 1.0 for body in definitions])
         bodies = cls(
             center=np.empty((3, count)),
             rotation=np.empty((4, count)),
@@ -97,10 +99,11 @@ class Bodies(Table):
             static=kind == "static",
             unlocked=~np.concatenate(locks),
             local_center=local_center,
-            mass=np.array([body.mass if is_ever_dynamic(body) else 1.0 for body in definitions]),
+            mass=mass,
             inertia=inertia,
             drag=columns_of([_drag(body, settings) for body in definitions], 2),
             sleep_limits=columns_of([_sleep_limits(body, settings) for body in definitions], 2),
+            spin_gauge=_spin_gauges(definitions, inertia, mass),
             reach=np.zeros(count),
             trigger=column("trigger", dtype=bool),
             continuous=column("continuous", dtype=bool),
@@ -118,15 +121,11 @@ class Bodies(Table):
         bodies.awake |= bodies.velocity.any(axis=0) | bodies.spin.any(axis=0)
         return bodies
 
-    def measure(self, owner: Array, first_piece: int, reach: Array, radius: Array) -> None:
-        """Take in what depends on the pieces, given each one's body, reach and outermost point."""
+    def measure(self, owner: Array, first_piece: int, reach: Array, *_: Array) -> None:
+        """Take in what depends on the pieces, given each one's body and reach."""
         self.piece_count = np.bincount(owner, minlength=len(self)).astype(np.int64)
         self.first_piece = first_piece + np.cumsum(self.piece_count) - self.piece_count
         np.maximum.at(self.reach, owner, reach)
-        outermost = np.full(len(self), 1e-3)
-        np.maximum.at(outermost, owner, radius)
-        unset = np.signbit(self.sleep_limits[1]) & (self.sleep_limits[0] >= 0)
-        self.sleep_limits[1, unset] /= -outermost[unset]
 
     def set_dynamic(self, rows: Array, dynamic: Array) -> None:
         """Let forces move those at `rows` that `dynamic` marks, and none of the others."""
@@ -182,12 +181,21 @@ def _drag(body: Body, settings: WorldSettings) -> tuple[float, float]:
 
 
 def _sleep_limits(body: Body, settings: WorldSettings) -> tuple[float, float]:
-    """Where the limit of spin is to follow from the body's size, it is minus a speed."""
     if not body.can_sleep:
         return -1.0, -1.0
     usual = settings.sleep_speed * settings.length_scale
     speed = usual if body.sleep_speed is None else body.sleep_speed
-    return speed, -usual if body.sleep_spin is None else body.sleep_spin
+    return speed, usual if body.sleep_spin is None else body.sleep_spin
+
+
+def _spin_gauges(definitions: Sequence[Body], inertia: Array, mass: Array) -> Array:
+    """G, such that sqrt(w G w) is what sleep makes of a spin w in the body's frame.
+
+    Unless the body has a `sleep_spin`, that is the speed that the spin gives its mass: a rod's
+    tips as it swings, and next to nothing as it rolls.
+    """
+    given = np.array([body.sleep_spin is not None for body in definitions], bool)
+    return np.where(given, EYE[:, :, None], 3 * inertia / mass)
 
 
 def inverse_factor(inertia: Array, free: Array) -> Array:

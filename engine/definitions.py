@@ -187,7 +187,7 @@ class WorldSettings:
     gravity: Vector = (0.0, 0.0, -9.81)
     tick_rate: float = 60.0  # fixed ticks a second
     sleep: bool = True  # whether bodies at rest stop being simulated
-    sleep_speed: float = 0.02  # m/s: a body counts as still while no point of it is faster
+    sleep_speed: float = 0.02  # m/s: a body counts as still while it moves and turns no faster
     sleep_time: float = 0.5  # s for which an island must be still
     penetration_tolerance: float | None = None  # m; None: 0.02 % of the smaller collider's radius
     penetration_correction: float = 0.5  # the share of the rest that a tick pushes out

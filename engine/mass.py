@@ -177,10 +177,10 @@ def _pebble(shape: MultiSphere) -> _Solid:
         return _solid(Sphere(radii[0]))._replace(center=first)
     if len(radii) == 2:
         apart = math.hypot(*offsets[1])
-        volume, center, across, along = pebbles.tapered_capsule(radii[0], radii[1], apart)
+        volume, lead, across, along = pebbles.tapered_capsule(radii[0], radii[1], apart)
         axis = offsets[1] / apart
         covariance = np.eye(3) * across + np.outer(axis, axis) * (along - across)
-        return _Solid(volume, first + axis * center, covariance)
+        return _Solid(volume, first + axis * lead, covariance)
     corners = pebbles.surface_of(offsets, radii)
     volumes = _tetrahedra(corners)
     volume = math.fsum(volumes)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .collision import rays
-from .collision.advancement import first_touch
+from .collision.advancement import first_touch, passes_by
 from .collision.broad import filters_agree, in_order, with_triangles
 from .collision.convex import closest_cores, cores_of
 from .collision.geometry import Geometry
@@ -106,6 +106,7 @@ class Queries:
         )
         guess, local = closest_cores(geometry, couples).normal, near.local
         touch = first_touch(search, guess, local.heading, rounding_a + rounding_b, local.reach)
+        touch.distance[passes_by(search, local.heading, rounding_a + rounding_b)] = np.inf
         point = touch.on_a + touch.normal * rounding_a
         return self._nearest(len(paths), query, near, touch.distance, point, touch.normal)
 
@@ -145,7 +146,7 @@ class Queries:
     def _couples(
         self, colliders: Sequence[Collider], paths: Paths, rotation: Array, seen: Filter
     ) -> tuple[Geometry, Array, Candidates, Couples]:
-        """What `colliders` may meet on each path: the query of each candidate, and it as a couple."""
+        """What `colliders` may meet on the paths, with each candidate's query and couple."""
         pieces = self._simulation.pieces
         geometry, shapes = self._workbench.widened(self._simulation.geometry, colliders)
         probes = Probes.place(geometry, shapes, colliders, (paths.start, rotation))

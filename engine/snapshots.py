@@ -44,7 +44,7 @@ class Snapshot:
 
 
 def _twin(population: Population) -> Population:
-    """A deep copy, but for handles and for the arrays that are only ever replaced, never changed."""
+    """A deep copy, but for handles, and for arrays that are replaced and never changed."""
     simulation = population.simulation
     geometry = _shallow(simulation.geometry)
     geometry.surfaces = _shallow(geometry.surfaces)

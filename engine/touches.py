@@ -19,6 +19,8 @@ from .values import Array
 TOUCHING = 2e-4
 PARTED = 0.01
 
+LEAST_IMPULSE = 1e-14  # N s: the solver leaves a trace even in a contact that pushes nothing
+
 
 @dataclass
 class Touches(Table):
@@ -33,7 +35,8 @@ class Touches(Table):
     @classmethod
     def blank(cls, key: Array) -> Touches:
         count = len(key)
-        return cls(key, *np.zeros((2, 3, count)), np.zeros(count), np.zeros(count, bool))
+        point, normal = np.zeros((2, 3, count))
+        return cls(key, point, normal, np.zeros(count), np.zeros(count, bool))
 
     def bodies(self) -> Array:
         return np.array([self.key >> 32, self.key & 0xFFFFFFFF])
@@ -87,6 +90,7 @@ def touches_of(contacts: Contacts, rows: Rows | None, known: Array) -> Touches:
     delivered = np.zeros(len(contacts.pairs))
     delivered[rows.pair] = rows.delivered
     impulse, size = delivered.take(contacts.pair), contacts.pairs.size.take(contacts.pair)
+    impulse *= impulse > LEAST_IMPULSE
     a, b = contacts.bodies
     key = (np.minimum(a, b) << 32) | np.maximum(a, b)
     reach = size * np.where(places_in(known, key) < 0, TOUCHING, PARTED)

@@ -11,10 +11,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..maths import dot, gather, rows_where
+from ..maths import EYE, cross, dot, gather, rows_where, unit_or_x, unrotate
 from ..table import Table
 from ..values import Array
-from .search import Search, closest_points
+from .search import Search, closest_points, reach_along
 
 # A graze halves its distance in each step; any other hit needs about four.
 MOST_STEPS = 48
@@ -44,7 +44,8 @@ def first_touch(
     One that touches from the start hits at zero, unless it is moving along or away.
     """
     count = len(search)
-    result = Touch(np.full(count, np.inf), *np.zeros((2, 3, count)), np.zeros(count, bool))
+    normal, on_a = np.zeros((2, 3, count))
+    result = Touch(np.full(count, np.inf), normal, on_a, np.zeros(count, bool))
     rows, gone = np.arange(count), np.zeros(count)
     for steps in range(MOST_STEPS):
         closest = closest_points(replace(search, position=search.position + heading * gone), guess)
@@ -63,3 +64,19 @@ def first_touch(
             gather(part, going) for part in (rows, gone, heading, rounding, reach)
         )
     return result
+
+
+def passes_by(search: Search, heading: Array, rounding: Array) -> Array:
+    """(M,): whether B stays beyond a side of A's box, or the plane of A's first three vertices.
+
+    A shape that slides on a floor of triangles or boxes grazes the edge of each that lies ahead.
+    Those are no hits, but at such an edge the search cannot tell the top from the side.
+    """
+    a, b, c = search.vertices_a[:3].take([0, 1, 2], axis=1, mode="clip").transpose(1, 0, 2)
+    sides = np.broadcast_to(EYE[:, :, None], (3, 3, len(search)))
+    normals = np.concatenate([sides, unit_or_x(cross(b - a, c - a))[:, None]], axis=1)
+    normals = np.concatenate([normals, -normals], axis=1)
+    gaps = dot(normals, search.position[:, None]) - reach_along(search.vertices_a, normals)
+    gaps -= reach_along(search.vertices_b, -unrotate(search.axes, normals)) + rounding
+    leaving = dot(normals, heading[:, None]) >= -LEAST_CLOSING
+    return np.logical_or.reduce(leaving & (gaps > -TOUCHING * search.tolerance))

@@ -80,7 +80,7 @@ def _precess(euler: Array, spin: Array, rate: Array, tick: float) -> tuple[Array
     """The spin after a tick, and the tick's turn, in the body's frame. `rate` bounds the pace."""
     substeps = min(math.ceil(rate.max() * tick / LONGEST_TURN), MOST_SUBSTEPS)
     h = tick / substeps
-    # The rule turns the momentum by 2 atan(a/2) while the body turns by a. A longer step evens that.
+    # The rule turns the momentum by 2 atan(a/2) while the body turns by a. Lengthen it to match.
     half = np.minimum(h * (1 + dot(spin, spin) * (h * h / 12)), LONGEST_TURN * 1.02 / rate) / 2
     euler, turns = euler * half, []
     for _ in range(substeps):

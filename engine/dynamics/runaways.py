@@ -71,7 +71,7 @@ def _undo(simulation: Simulation, outcome: Outcome, slots: Array) -> Array:
 
 
 def _strangeness(bodies: Bodies, rows: Array, motion: Array) -> Array:
-    """(n,): the greatest factor by which mass, inertia or speed is off from one. NaN is greatest."""
+    """(n,): the greatest factor by which mass, inertia or speed is off from one."""
     moments = np.einsum("iin->in", gather(bodies.inertia, rows))
     sizes = np.concatenate([moments, bodies.mass.take(rows)[None]])
     return np.concatenate([sizes, 1 / sizes, motion * motion]).max(axis=0)

@@ -1,6 +1,6 @@
 """Sleep. Bodies that touch or are joined form an island, which falls asleep and wakes as one.
 
-An island that is far from the viewer *waits*: it stops like one that sleeps, but keeps its velocity.
+An island that is far from the viewer *waits*: it stops too, but keeps its velocity.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ import numpy as np
 from .. import constants
 from ..bodies import Bodies
 from ..definitions import WorldSettings
-from ..maths import gather, length, rows_where
+from ..maths import dot, gather, length, rows_where, unrotate
 from ..values import ORIGIN, Array, Vector
 
 if TYPE_CHECKING:
@@ -87,11 +87,10 @@ class Rest:
 
     def _count_stillness(self, bodies: Bodies, rows: Array, step: Array) -> None:
         """Advance the clocks of those whose `step`, (6, n), was slow, and reset the others'."""
-        parts = step.reshape(2, 3, -1)
-        slow = (
-            np.sqrt(np.einsum("kin,kin->kn", parts, parts))
-            <= gather(bodies.sleep_limits, rows) * self._tick
-        )
+        turn = unrotate(gather(bodies.axes, rows), step[3:])
+        swing = np.einsum("ijn,in,jn->n", gather(bodies.spin_gauge, rows), turn, turn)
+        moved = np.sqrt(np.abs([dot(step[:3], step[:3]), swing]))
+        slow = moved <= gather(bodies.sleep_limits, rows) * self._tick
         bodies.still_time[rows] = (bodies.still_time.take(rows) + self._tick) * (slow[0] & slow[1])
 
     def _beyond(self, bodies: Bodies, rows: Array) -> Array:

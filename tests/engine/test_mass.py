@@ -13,7 +13,16 @@ from scipy.spatial.transform import Rotation
 
 from rigidkit.engine.definitions import Body, Collider
 from rigidkit.engine.mass import mass_properties, with_mass_properties
-from rigidkit.engine.shapes import Box, Capsule, Cone, Cylinder, Hull, Sphere, TriangleMesh
+from rigidkit.engine.shapes import (
+    Box,
+    Capsule,
+    Cone,
+    Cylinder,
+    Hull,
+    MultiSphere,
+    Sphere,
+    TriangleMesh,
+)
 
 seeds = st.integers(0, 2**32 - 1)
 CUBE = np.array(list(itertools.product((-0.5, 0.5), repeat=3)))
@@ -153,3 +162,36 @@ def test_a_body_gets_what_it_lacks_and_keeps_what_it_states():
     assert with_mass_properties(Body(parts, inertia=stated)).inertia == stated
     wall = with_mass_properties(Body(parts, motion="static"))
     assert (wall.center_of_mass, wall.inertia) == ((0, 0, 1.5), None)
+
+
+def test_two_spheres_of_one_size_are_a_capsule():
+    along = Rotation.from_euler("y", 90, degrees=True).as_quat()
+    capsule = of(Capsule(0.4, 1.2), position=(0.6, 0, 1), rotation=along)
+    pair = MultiSphere([(0, 0, 1), (1.2, 0, 1), (0.1, 0, 1)], [0.4, 0.4, 0.1])
+    assert_solid(of(pair), capsule.volume, capsule.center, capsule.inertia, 1e-12)
+
+
+def test_a_rounded_box_has_steiners_volume():
+    volume = 6 + 22 * 0.5 + 6 * pi * 0.5**2 + 4 / 3 * pi * 0.5**3
+    assert of(MultiSphere(CUBE * (1, 2, 3), [0.5] * 8)).volume == pytest.approx(volume, rel=1e-3)
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 6])
+def test_multi_spheres_equal_the_hull_of_many_points_on_them(count):
+    random = np.random.default_rng(count)
+    centers, radii = random.normal(size=(count, 3)) / 2, random.uniform(0.2, 0.8, count)
+    z = np.linspace(-1, 1, 40_001)[1::2]
+    angle, ring = np.arange(len(z)) * pi * (3 - 5**0.5), np.sqrt(1 - z * z)
+    directions = np.column_stack([ring * np.cos(angle), ring * np.sin(angle), z])
+    outer = (directions @ centers.T + radii).argmax(axis=1)
+    points = centers[outer] + directions * radii[outer, None]
+    middle, hull = points.mean(axis=0), ConvexHull(points)
+    corners = points[hull.simplices] - middle
+    shares, sums = abs(np.linalg.det(corners)) / 6 / hull.volume, corners.sum(axis=1)
+    center = shares @ sums / 4
+    second = np.einsum("t,tvi,tvj->ij", shares, corners, corners) + (shares * sums.T) @ sums
+    spread = second / 20 - np.outer(center, center)
+    found = of(MultiSphere(centers, radii))
+    assert found.volume == pytest.approx(hull.volume, rel=1e-3)
+    assert_allclose(found.center, middle + center, atol=3e-4)
+    assert_allclose(found.inertia, np.eye(3) * spread.trace() - spread, atol=1e-3 * spread.trace())
