@@ -35,6 +35,11 @@ def dot(a: Array, b: Array) -> Array:
     return einsum("i...,i...->...", a, b)
 
 
+def total(a: Array) -> float:
+    """The sum of a flat array, in order. `np.sum` pairs its terms differently between versions."""
+    return float(a.cumsum(dtype=np.float64)[-1])
+
+
 def length(a: Array) -> Array:
     return np.sqrt(dot(a, a))
 

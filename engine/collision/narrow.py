@@ -24,8 +24,8 @@ from .pairs import Pairs
 from .pieces import Pieces
 from .routines import Routine, batches
 
-# Longer batches are cut into equal parts of at most this many. A part's arrays stay in the processor's
-# cache, and parts can go to threads. The cut is the same with any number of those, so the bits are.
+# Longer batches are cut into equal parts. Their arrays stay in the processor's cache, and they can
+# go to threads. The cut is the same with any number of those, so the bits are too.
 PART = 4096
 
 

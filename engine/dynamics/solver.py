@@ -20,7 +20,7 @@ import numpy as np
 
 from .. import constants
 from ..definitions import WorldSettings
-from ..maths import clamp, einsum
+from ..maths import clamp, einsum, total
 from ..values import Array
 from .rows import Rows
 from .sweep import NO_LOAD, Sweeper
@@ -103,9 +103,16 @@ class ContactSolver:
         error[count:] *= hit  # elsewhere, slip that was there before is the sub-steps' business
         load = self._impulses * np.float32(self._substeps)  # it may be eased, as well as added to
         sweeps = self._affordable(constants.IMPACT_SWEEPS_MOST, 1)
-        self._delivered += (
-            self._converge(velocities, load, self._sweeper.pack(error), sweeps) - load
-        )
+        packed, change = self._sweeper.pack(error), np.zeros_like(velocities)
+        blow = self._converge(change, load, packed, sweeps) - load
+        if sweeps > 2:
+            # Momentum can run wild where a light body is wedged between heavy ones. Of the blow
+            # that was found, take the share that leaves the least energy, which is never a gain.
+            gain, square = total(blow * packed), total(change * change)
+            share = np.float32(min(max(-gain / square, 0), 1) if square else 0)
+            blow, change = blow * share, change * share
+        velocities += change
+        self._delivered += blow
         return True
 
     def _landing(self) -> bool:
@@ -127,16 +134,19 @@ class ContactSolver:
         """
         last_impulses, last_velocities = impulses, velocities.copy()
         impulses = self._sweeper.sweep(velocities, impulses, error)
-        enough = constants.CONVERGED * np.abs(impulses - last_impulses).max() if sweeps > 2 else 0
-        for done in range(1, sweeps):
-            momentum = np.float32((done - 1) / (done + 2))
+        first = least = np.abs(impulses - last_impulses).max() if sweeps > 2 else 0
+        run = 0  # sweeps since the momentum was last dropped
+        for _ in range(1, sweeps):
+            momentum = np.float32(run / (run + 3))
             start = impulses + momentum * (impulses - last_impulses)
             gained = momentum * (velocities - last_velocities)
             last_impulses, last_velocities = impulses, velocities.copy()
             velocities += gained
             impulses = self._sweeper.sweep(velocities, start, error)
-            if enough and np.abs(impulses - start).max() < enough:
+            correction = np.abs(impulses - start).max()
+            if correction < constants.CONVERGED * first:
                 break
+            run, least = (0 if correction > 2 * least else run + 1), min(least, correction)
         return impulses
 
     def _bounce(self, velocities: Array, gaps: Array) -> None:

@@ -11,7 +11,7 @@ from scipy.spatial.transform import Rotation
 
 from grading import Recording, grade
 from ragdoll import ragdoll
-from rigidkit.engine import Body, Box, Collider, Cylinder, Hull, Sphere, World
+from rigidkit.engine import Body, Box, Collider, Cylinder, Hull, Material, Sphere, World
 from setups import Setup, any_rotation, loose
 from worlds import CUBE_POINTS, SLICK, G, floor, grid, settle, speed, turn, world_of
 
@@ -93,9 +93,9 @@ def test_stacks_that_may_not_sleep_gain_no_energy():
     assert crept.max() < 0.005
 
 
-def test_a_pile_of_mixed_sizes_at_one_density_sleeps():
+def mixed_pile(seed):
     """From 5 cm to 1 m, so masses differ 8,000-fold. Walls keep what rolls in the pile."""
-    random = np.random.default_rng(1)
+    random = np.random.default_rng(seed)
     wall = Body(Box((1, 6, 8)), motion="static")
     bodies = [floor(), *(replace(wall, position=(x, 0, 4)) for x in (-2, 2))]
     bodies += [replace(wall, position=(0, y, 4), rotation=turn("z", 90)) for y in (-2, 2)]
@@ -105,6 +105,20 @@ def test_a_pile_of_mixed_sizes_at_one_density_sleeps():
             kind = random.choice(list(SHAPES))
             bodies.append(solid(kind, size, (x, y, height + 0.9 * size), any_rotation(random)))
         height += 1.8 * size
+    return bodies
+
+
+@pytest.mark.parametrize("seed", [3, 6])
+def test_light_bodies_wedged_between_heavy_ones_are_not_shot_out(seed):
+    world, *bodies = world_of(*mixed_pile(seed))
+    fastest = max(max(map(speed, bodies)) for _ in range(15) if world.step(0.1))
+    assert fastest < 3 * math.sqrt(2 * G * 4.7)  # the speed of a fall from the top
+
+
+def test_a_pile_of_mixed_sizes_at_one_density_sleeps():
+    """Without any rolling friction, a cylinder that rolls clear is right to roll on for long."""
+    wood = Material(rolling_friction=0.01)
+    bodies = [replace(body, material=wood) for body in mixed_pile(1)]
     world, *_ = world_of(*bodies)
     assert settle(world, 15)
     result = final_grade(bodies, world)
