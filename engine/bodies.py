@@ -121,7 +121,7 @@ class Bodies(Table):
         bodies.awake |= bodies.velocity.any(axis=0) | bodies.spin.any(axis=0)
         return bodies
 
-    def measure(self, owner: Array, first_piece: int, reach: Array, *_: Array) -> None:
+    def measure(self, owner: Array, first_piece: int, reach: Array) -> None:
         """Take in what depends on the pieces, given each one's body and reach."""
         self.piece_count = np.bincount(owner, minlength=len(self)).astype(np.int64)
         self.first_piece = first_piece + np.cumsum(self.piece_count) - self.piece_count

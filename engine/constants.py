@@ -61,9 +61,10 @@ TAIL = 0.2
 # A contact that closes by more than this share of the pair's size in a tick is an impact.
 IMPACT = 5e-4
 
-# A tick with an impact gets sweeps for that, and more in each sub-step: as many as amount to this
-# number of manifolds, from one up to these bounds. A small scene can afford to have each blow
-# exact, and in a large one none stands out.
+# Impacts get sweeps of their own, and a sub-step gets more while its last sweep still corrected
+# this speed (m/s): as many as amount to this number of manifolds, from one up to these bounds. A
+# small scene can afford to have each blow exact, and in a large one none stands out.
+STIRRED = 2e-3
 SPARE_WORK = 3000
 IMPACT_SWEEPS_MOST = 24
 SWEEPS_MOST = 4

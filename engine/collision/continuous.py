@@ -26,7 +26,7 @@ from ..maths import (
     unrotate,
 )
 from ..values import Array
-from .convex import cores_of
+from .convex import core_of_b, cores_of
 from .features import triangle_normal
 from .geometry import Geometry, Kind
 from .manifolds import UNUSED, Couples, Manifolds, graze_of
@@ -162,7 +162,7 @@ def _onto_triangles(
     couples, shift = couples.take(rows), gather(shift, rows)
     corners = geometry.triangle_corners(couples.triangle)
     face = triangle_normal(corners)
-    normal = face * np.copysign(1.0, dot(face, couples.position - corners[:, 0]))
+    normal = face * np.copysign(1.0, dot(face, core_of_b(geometry, couples) - corners[:, 0]))
     point = _lowest_point(geometry, couples, cores_of(geometry, couples.b), normal)
     gap, closing = dot(normal, point - corners[:, 0]), -dot(normal, shift)
     time = np.maximum(gap, 0) / np.maximum(closing, TINY)

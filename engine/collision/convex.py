@@ -130,6 +130,11 @@ def cores_of(geometry: Geometry, shape: Array, triangle: Array | None = None) ->
     return gather(geometry.vertices if curved else geometry.vertices[:3], indices)
 
 
+def core_of_b(geometry: Geometry, couples: Couples) -> Array:
+    """(3, M): a point deep inside B, in A's frame. It tells which side of a triangle B is on."""
+    return couples.position + rotate(couples.axes, gather(geometry.shapes.core, couples.b))
+
+
 def _first_guess(geometry: Geometry, couples: Couples) -> Array:
     """The last normal, or else that of the side of A which B's centre lies beyond.
 
@@ -141,7 +146,7 @@ def _first_guess(geometry: Geometry, couples: Couples) -> Array:
     if len(rows := rows_where(kind == Kind.MESH)):
         corners = geometry.triangle_corners(couples.triangle.take(rows))
         normal = triangle_normal(corners)
-        side = dot(normal, gather(couples.position, rows) - corners[:, 0])
+        side = dot(normal, core_of_b(geometry, couples.take(rows)) - corners[:, 0])
         put(guess, rows, normal * np.copysign(1.0, side))
     if len(rows := rows_where(unknown & ((kind == Kind.HULL) | (kind == Kind.BOX)))):
         face = farthest_face(geometry, couples.a.take(rows), gather(couples.position, rows))
@@ -175,7 +180,7 @@ def _drop_inner_edges(
     level, point = np.abs(facing) > _SNAP_COSINE, gather(closest.on_a, rows)
     ghost, ground = on_inner_edge(corners, wings, point, normal, face)
     stuck = ghost & ground & ~level & (gap < -graze_of(couples.size)).take(rows)
-    upward = face * np.copysign(1.0, dot(face, gather(couples.position, rows) - point))
+    upward = face * np.copysign(1.0, dot(face, gather(core_of_b(geometry, couples), rows) - point))
     near[rows], buried[rows] = level | stuck | ~ghost, stuck
     put(closest.normal, rows, np.where(stuck, upward, np.where(level, face, normal)))
     return buried

@@ -2,8 +2,8 @@
 
 Contacts are found for the motion that a tick is expected to bring. A body that the solver throws
 elsewhere, by a ricochet or a blow, has none there; and one that lands on a corner at great speed
-would swing its centre on through a thin floor. So the step of such a body is checked with a ray
-from its core, and cut short. Its velocity is left to the next tick's contacts.
+would swing its centre on through a thin floor; and a heavy load can press a light one through a
+mesh. So the step of such a body is checked with a ray from its core, and cut short. Its velocity is left to the next tick's contacts.
 """
 
 from __future__ import annotations
@@ -24,6 +24,7 @@ from .tree import boxes_between
 LONG_STEP = 0.75
 SURPRISE = 0.25
 WHIRL = 4.0
+SUNK = 0.1  # of the pair's size: what is this deep in a mesh is checked at any speed
 STAND_OFF = 0.5  # how far short of the surface the core stops
 
 
@@ -39,7 +40,11 @@ def hold_back(
 ) -> None:
     """Shorten `shifts`, (3, n), of the bodies `awake`, whose pieces are `active`. Both sorted."""
     thickness = geometry.shapes.thickness.take(pieces.shape.take(active))
-    if not len(active) or 3**0.5 * np.abs(shifts).max() < LONG_STEP * thickness.min():
+    pairs = broad.pairs
+    sunk = rows_where(pairs.gap < -SUNK * pairs.size)
+    if not len(active) or (
+        not len(sunk) and 3**0.5 * np.abs(shifts).max() < LONG_STEP * thickness.min()
+    ):
         return
     body = pieces.body.take(active)
     slot = awake.searchsorted(body)
@@ -49,6 +54,8 @@ def hold_back(
     checked = (length(shift) > LONG_STEP * thickness) & (
         strays | whirls | bodies.continuous.take(body)
     )
+    sunk = sunk[pieces.are_meshes(geometry, pairs.pieces[0].take(sunk))]
+    checked |= np.isin(active, pairs.pieces[1].take(sunk))
     rows = rows_where(checked & bodies.dynamic.take(body) & ~bodies.trigger.take(body))
     if not len(rows):
         return
@@ -89,6 +96,9 @@ def _free_share(
     origin, shift = unrotate(axes, core - gather(pieces.position, ends[0])), unrotate(axes, shift)
     distance, normal = rays.cast(geometry, other, triangle, origin, unit(shift))
     thickness = geometry.shapes.thickness.take(own)
-    steep = np.isfinite(distance) & (-dot(np.nan_to_num(normal), shift) > SURPRISE * thickness)
-    free = np.where(steep, np.maximum(distance - STAND_OFF * thickness, 0), np.inf)
-    return np.minimum(free / np.maximum(length(shift), 1e-12), 1)
+    # How far the core is from the surface that it heads for, and how much of that it would use up.
+    heading = -dot(np.nan_to_num(normal), shift)
+    travel = np.maximum(length(shift), 1e-12)
+    with np.errstate(invalid="ignore"):
+        room = np.maximum(distance * heading / travel - STAND_OFF * thickness, 0)
+    return np.where(np.isfinite(distance) & (heading > room), room / np.maximum(heading, 1e-12), 1)

@@ -63,7 +63,7 @@ class Pieces(Table):
         )
         pieces.follow(bodies, np.arange(len(pieces)))
         radius = length(position) + shapes.size
-        bodies.measure(owner, first_piece, radius - shapes.rounding, radius)
+        bodies.measure(owner, first_piece, radius - shapes.rounding)
         return pieces
 
     def follow(self, bodies: Bodies, rows: Array) -> None:

@@ -25,6 +25,8 @@ from ..values import Array
 from .rows import Rows
 from .sweep import NO_LOAD, Sweeper
 
+_OPEN = 1e15  # as a gap or a speed: more than any tick can close
+
 
 class ContactSolver:
     def __init__(self, rows: Rows, slot_count: int, settings: WorldSettings, substeps: int) -> None:
@@ -39,9 +41,10 @@ class ContactSolver:
         # Each gap as the speed that would close it in one sub-step; friction rows never open.
         loaded = rows.impulses[: len(rows.gaps)] > NO_LOAD
         gaps = rows.gaps - loaded * (np.float32(constants.GRIP) * rows.size)
-        self._slack = self._packed(gaps, -1e15) / self._h
+        self._slack = self._packed(gaps, -_OPEN) / self._h
 
-        self._sweeps = 0  # in each sub-step; the first decides
+        self._begun, self._stirred = False, False
+        self._spare = self._affordable(constants.SWEEPS_MOST, substeps) - 1  # in each sub-step
         self._carried = np.zeros(6 * slot_count, np.float32)  # what the impulses do in a sub-step
         changes = einsum("rcm,rm->cm", rows.jacobian, rows.impulses)
         np.add.at(self._carried, rows.index.ravel(), changes.ravel())
@@ -60,9 +63,9 @@ class ContactSolver:
 
     def warm_start(self, velocities: Array) -> None:
         """Begin a sub-step with the impulses that ended the last."""
-        if not self._sweeps:
-            stirred = self._absorb_impacts(velocities) or self._landing()
-            self._sweeps = self._affordable(constants.SWEEPS_MOST, self._substeps) if stirred else 1
+        if not self._begun:
+            self._begun = True
+            self._absorb_impacts(velocities)
         self._speed += self._gain
         velocities += self._carried
 
@@ -70,8 +73,12 @@ class ContactSolver:
         """Correct the sub-step's impulses. An open gap may be closed, and no more."""
         before = velocities.copy()
         error = self._speed + np.maximum(self._slack, self._zero)
-        for _ in range(self._sweeps):
+        self._impulses = self._sweeper.sweep(velocities, self._impulses, error)
+        for _ in range(self._spare):
+            if not self._sweeper.corrected(constants.STIRRED * self._settings.length_scale):
+                break
             self._impulses = self._sweeper.sweep(velocities, self._impulses, error)
+            self._stirred = True
         self._carried += velocities - before
         self._delivered += self._impulses
         self._slack += self._speed + self._sweeper.measured  # near enough, until `finish`
@@ -88,18 +95,18 @@ class ContactSolver:
         steps += self._push(gaps)
         rows.tally = partial(self._sweeper.unpack, self._delivered)
 
-    def _absorb_impacts(self, velocities: Array) -> bool:
+    def _absorb_impacts(self, velocities: Array) -> None:
         """Slow whatever would hit within the tick, so that it just arrives as the tick ends.
 
         Left to the sub-steps, a blow would be taken for a load and dealt again in the next, and
-        what one sweep fails to take back of that would throw the body up. Returns whether any hit.
+        what one sweep fails to take back of that would throw the body up.
         """
         rows, count = self.rows, len(self.rows.gaps)
         error = rows.speed.copy()
         error[:count] += np.maximum(rows.gaps, 0) / self._tick
         hit = (error[:count] * self._tick < -np.float32(constants.IMPACT) * rows.size).any(axis=0)
         if not hit.any():
-            return False
+            return
         error[count:] *= hit  # elsewhere, slip that was there before is the sub-steps' business
         load = self._impulses * np.float32(self._substeps)  # it may be eased, as well as added to
         sweeps = self._affordable(constants.IMPACT_SWEEPS_MOST, 1)
@@ -113,16 +120,6 @@ class ContactSolver:
             blow, change = blow * share, change * share
         velocities += change
         self._delivered += blow
-        return True
-
-    def _landing(self) -> bool:
-        """Whether a manifold that carried nothing will close in this tick, and take up a load."""
-        rows, count = self.rows, len(self.rows.gaps)
-        if len(rows.size) * 2 * self._substeps > constants.SPARE_WORK:
-            return False  # there would be no sweeps to spare for it
-        closing = (rows.speed[:count] + rows.acceleration[:count] * self._tick) * -self._tick
-        hard = closing > np.maximum(rows.gaps, np.float32(constants.IMPACT) * rows.size)
-        return bool((hard.any(axis=0) & (rows.load <= 4 * NO_LOAD)).any())
 
     def _affordable(self, most: int, times: int) -> int:
         return min(max(constants.SPARE_WORK // (len(self.rows.size) * times), 1), most)
@@ -163,7 +160,7 @@ class ContactSolver:
         if not hit.any():
             return
         rebound = rows.restitution * np.sqrt(np.maximum(squared, 0))
-        speed[:count] += np.where(hit, -rebound, np.maximum(gaps, 0) / self._tick)
+        speed[:count] += np.where(hit, -rebound, (gaps > rows.slop) * np.float32(_OPEN))
         impulses, error = self._impulses, self._sweeper.pack(speed)
         for _ in range(constants.BOUNCE_SWEEPS):
             impulses = self._sweeper.sweep(velocities, impulses, error)
@@ -185,7 +182,7 @@ class ContactSolver:
             load = self._impulses * (self._tick * self._substeps)
             # An overshoot here would stay, and could drive a body deeper into its other neighbour.
             self._sweeper.shorten_steps(constants.OVER_RELAXATION)
-            self._converge(steps, load, self._packed(wanted, 0), self._sweeps)
+            self._converge(steps, load, self._packed(wanted, 0), 1 + self._spare * self._stirred)
         return steps
 
     def _packed(self, normal: Array, friction: float) -> Array:

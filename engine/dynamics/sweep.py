@@ -69,6 +69,10 @@ class Sweeper:
             )
             self._batches.append(batch)
 
+    def corrected(self, speed: float) -> bool:
+        """Whether the last sweep changed any row by more than `speed` (m/s)."""
+        return bool((np.abs(self._after - self._before) > self._step * np.float32(speed)).any())
+
     def shorten_steps(self, divisor: float) -> None:
         self._step /= np.float32(divisor)
 
