@@ -64,10 +64,10 @@ IMPACT = 5e-4
 # Impacts get sweeps of their own, and a sub-step gets more while its last sweep still corrected
 # this speed (m/s): as many as amount to this number of manifolds, from one up to these bounds. A
 # small scene can afford to have each blow exact, and in a large one none stands out.
-STIRRED = 2e-3
-SPARE_WORK = 3000
+STIRRED = 2e-4
+SPARE_WORK = 4000
 IMPACT_SWEEPS_MOST = 24
-SWEEPS_MOST = 4
+SWEEPS_MOST = 8
 
 # A run of sweeps ends early once one corrects only this share of what the first did.
 CONVERGED = 0.003

@@ -1,9 +1,10 @@
 """The last guard against tunnelling: no piece's core is ever moved through a surface.
 
 Contacts are found for the motion that a tick is expected to bring. A body that the solver throws
-elsewhere, by a ricochet or a blow, has none there; and one that lands on a corner at great speed
-would swing its centre on through a thin floor; and a heavy load can press a light one through a
-mesh. So the step of such a body is checked with a ray from its core, and cut short. Its velocity is left to the next tick's contacts.
+elsewhere, by a ricochet or a blow, has none there. One that lands on a corner at great speed would
+swing its centre on through a thin floor, and a heavy load can press a light one through a mesh. So
+the step of such a body is checked with a ray from its core, and cut short. Its velocity is left to
+the next tick's contacts.
 """
 
 from __future__ import annotations
