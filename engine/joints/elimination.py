@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..maths import einsum
 from ..values import Array
 
 # Eliminating a node joins its neighbours to each other, and costs the square of their number. A
@@ -92,22 +93,21 @@ class Elimination:
             coupling = front[..., 6:-6].transpose(0, 2, 1).copy()
             for pivot in range(6):  # Gauss-Jordan; a positive definite block needs no search
                 row = front[pivot] / front[pivot, :, pivot, None]
-                front -= front[..., pivot, None] * row
+                front -= einsum("km,mj->kmj", front[..., pivot], row)
                 front[pivot] = row
             solved = np.negative(front[..., 6:].transpose(0, 2, 1), order="C")
             passed = solved[:, :-6]
             if len(level.fill):
-                np.add.at(matrix, level.fill, np.einsum("kim,kjm->ijm", coupling, passed).ravel())
+                np.add.at(matrix, level.fill, einsum("kim,kjm->ijm", coupling, passed).ravel())
             factors.append((passed, solved))
         return factors
 
     def solve(self, factors: Factors, vector: Array) -> Array:
         """Multiply `vector` by the matrix's inverse, in place."""
-        einsum, take = np.einsum, vector.take
         for level, (passed, _) in zip(self._levels[:-1], factors, strict=False):
-            np.add.at(vector, level.others, einsum("kim,km->im", passed, take(level.own)).ravel())
+            np.add.at(vector, level.others, einsum("kim,km->im", passed, vector[level.own]).ravel())
         for level, (_, solved) in zip(self._levels[::-1], factors[::-1], strict=True):
-            vector[level.own] = einsum("kim,im->km", solved, take(level.both))
+            vector[level.own] = einsum("kim,im->km", solved, vector[level.both])
         return vector
 
     def entries(self, nodes: Array) -> Array:

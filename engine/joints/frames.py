@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..bodies import Bodies
-from ..maths import EYE, cross, matrix_of, quaternion_of, rotate, runs, unit
+from ..maths import EYE, cross, einsum, gather, matrix_of, quaternion_of, rotate, runs, unit
 from ..table import Table, columns_of
 from ..values import Array
 from .definitions import Distance, Joint, Path
@@ -65,7 +65,7 @@ class Frames(Table):
         strengths = [(joint.break_force, joint.break_torque) for joint in joints]
         return cls(
             ends=ends,
-            local=np.einsum("jien,jken->iken", axes, placed),
+            local=einsum("jien,jken->iken", axes, placed),
             angles=columns_of([layout.angles for layout in layouts], dtype=np.int64),
             cone=columns_of([layout.cone for layout in layouts], 2),
             distance=columns_of([isinstance(joint, Distance) for joint in joints], dtype=bool),
@@ -85,7 +85,7 @@ class Frames(Table):
         """Returns `segments` with the path's own, and where on them its body starts."""
         poses = self.take(np.array([row])).poses(bodies)
         origin, axes = poses.center[:, 1] + poses.frame[:, 3, 1], poses.frame[:, :3, 1, 0]
-        points = np.einsum("ji,jn->in", axes, columns_of(path.points, 3) - origin)
+        points = einsum("ji,jn->in", axes, columns_of(path.points, 3) - origin)
         own = Segments.through(points, path.closed, path.smooth)
         start = own.nearest(np.zeros(3))  # the two frames start as one
         if path.turning == "follow":
@@ -108,14 +108,15 @@ class Frames(Table):
 
     def poses(self, bodies: Bodies) -> Poses:
         center, axes = _bodies_at(bodies, self.ends)
-        return Poses(center, np.einsum("ijen,jken->iken", axes, self.local))
+        return Poses(center, einsum("ijen,jken->iken", axes, self.local))
 
 
 def _bodies_at(bodies: Bodies, ends: Array) -> tuple[Array, Array]:
     """The centre and axes of each end. The world is a body at the origin."""
-    real = ends >= 0
-    axes = np.where(real, bodies.axes.take(ends, axis=2), EYE[:, :, None, None])
-    return np.where(real, bodies.center.take(ends, axis=1), 0), axes
+    center, axes = gather(bodies.center, ends), gather(bodies.axes, ends)
+    if np.count_nonzero(world := ends < 0):
+        return np.where(world, 0, center), np.where(world, EYE[:, :, None, None], axes)
+    return center, axes
 
 
 def _in_world(

@@ -11,10 +11,11 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from ..maths import EYE, cross, length, rotate, rows_where, unit_or_x, unrotate
+from ..maths import EYE, einsum, gather, length, rotate, rows_where, unit_or_x, unrotate
 from ..values import Array
 from .angles import euler, twist_and_swing
 from .frames import Frames, Poses
@@ -22,6 +23,7 @@ from .layout import Angles
 from .tracks import Segments
 
 _SIGNS = np.array([[1.0], [-1.0]])  # the body's and the base's
+_CROSS = np.cross(EYE[:, None], EYE)  # (a x b)[k] is the sum of _CROSS[i, j, k] a[i] b[j]
 
 
 @dataclass
@@ -30,11 +32,19 @@ class Reading:
 
     values: Array  # (C, J) m and rad
     wrench: Array  # (6, C, J)
-    jacobian: Array  # (6, C, 2, J): the factors of each end's velocity and spin in the rate
+    arms: Array  # (3, 2, J) m: from each end's centre of mass to where the wrench acts
+
+    @cached_property
+    def jacobian(self) -> Array:
+        """(6, C, 2, J): the factors of each end's velocity and spin in the rate."""
+        jacobian: Array = self.wrench[:, :, None] * _SIGNS
+        levers = einsum("ijk,ien->jken", _CROSS, self.arms)
+        jacobian[3:] += einsum("jken,jcen->kcen", levers, jacobian[:3])
+        return jacobian
 
     def rates(self, motion: Array) -> Array:
         """(C, J), given each end's velocity and spin, (6, 2, J)."""
-        return np.einsum("icen,ien->cn", self.jacobian, motion)
+        return einsum("icen,ien->cn", self.jacobian, motion)
 
 
 class Gauge:
@@ -43,7 +53,7 @@ class Gauge:
         self._distances = rows_where(frames.distance)
         self._cones = rows_where(frames.angles == Angles.CONE)
         self._balls = rows_where(frames.angles == Angles.NONE)
-        self._weights = frames.cone.take(self._cones, axis=1)
+        self._weights = gather(frames.cone, self._cones)
         self.paths = rows_where(frames.track[0] >= 0)
         self._tracks = frames.take(self.paths)
 
@@ -55,7 +65,7 @@ class Gauge:
         values, wrench = np.empty_like(near), np.zeros((6, *near.shape))
         values[:3], wrench[:3, :3] = unrotate(axes, gap), axes
         if len(rows := self._distances):
-            own = gap.take(rows, axis=1)
+            own = gather(gap, rows)
             values[0, rows], wrench[:3, 0, rows] = length(own), unit_or_x(own)
         if len(rows := self.paths):
             axes, bend = self._read_paths(axes, near[0].take(rows), values, wrench)
@@ -64,14 +74,12 @@ class Gauge:
             values[3:] = angles + math.tau * np.rint((near[3:] - angles) / math.tau)
             wrench[3:, 3:] = rotate(axes, gradients)
             if len(rows):  # to slide along a bend is to turn against the track
-                turning = unrotate(gradients.take(rows, axis=2), bend)
+                turning = unrotate(gather(gradients, rows), bend)
                 wrench[:3, 3:, rows] = -turning * wrench[:3, :1, rows]
 
         arms = arm.copy()
         arms[:, 1] = reach
-        jacobian = wrench[:, :, None] * _SIGNS
-        jacobian[3:] += cross(arms[:, None], jacobian[:3])
-        return Reading(values, wrench, jacobian)
+        return Reading(values, wrench, arms)
 
     def _read_paths(
         self, axes: Array, along: Array, values: Array, wrench: Array
@@ -86,9 +94,9 @@ class Gauge:
         scale = within + starts.take(first)
         segment = np.clip(starts.searchsorted(scale, "right") - 1, first, last)
         place, heading, bend = self._segments.at(segment, scale - starts.take(segment))
-        values[:3, rows] = unrotate(heading, values[:3].take(rows, axis=1) - place)
+        values[:3, rows] = unrotate(heading, gather(values[:3], rows) - place)
         values[0, rows] += along
-        base, axes = axes.take(rows, axis=2), axes.copy()
+        base, axes = gather(axes, rows), axes.copy()
         wrench[:3, :3, rows] = ahead = rotate(base, heading)
         axes[..., rows] = np.where(tracks.follows, ahead, base)
         return axes, unrotate(heading, bend) * tracks.follows
@@ -96,7 +104,7 @@ class Gauge:
     def _read_angles(self, turned: Array) -> tuple[Array, Array]:
         angles, gradients = euler(turned)
         if len(rows := self._cones):
-            own = twist_and_swing(turned.take(rows, axis=2), self._weights)
+            own = twist_and_swing(gather(turned, rows), self._weights)
             angles[:, rows], gradients[..., rows] = own
         if len(rows := self._balls):
             gradients[..., rows] = EYE[:, :, None]

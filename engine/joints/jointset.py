@@ -150,9 +150,9 @@ class JointSet:
             return []
         ends = self.ends
         movable = bodies.dynamic.take(ends) & bodies.awake.take(ends) & (ends >= 0) & ~self.removed
-        wanted = movable.any(axis=0) & self.intact
+        wanted = (movable[0] | movable[1]) & self.intact
         decayed = np.count_nonzero(wanted) < (1 - _IDLE_SHARE) * self._planned
-        if decayed or not np.array_equal(movable, self._movable):
+        if decayed or np.count_nonzero(movable != self._movable):
             joints = rows_where(wanted & (np.bincount(self.rows.joint, minlength=len(self)) > 0))
             dealt = deal(ends[:, joints], movable[:, joints]) if len(joints) else []
             parts = movable, self.frames, self.rows, self._segments

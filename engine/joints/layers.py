@@ -12,8 +12,9 @@ from math import inf
 
 import numpy as np
 
+from ..dynamics.movers import Movers
 from ..dynamics.sleep import islands
-from ..maths import rows_where
+from ..maths import einsum, gather, rows_where
 from ..values import Array
 from .elimination import Elimination, Factors, schedule
 from .frames import Frames
@@ -35,11 +36,12 @@ class Layer:
         self, joints: Array, movable: Array, frames: Frames, rows: JointRows, segments: Segments
     ) -> None:
         self.joints, self.frames = joints, frames.take(joints)
-        self.bodies, self.nodes = _graph(self.frames.ends, movable.take(joints, axis=1))
+        self.bodies, self.nodes = _graph(self.frames.ends, gather(movable, joints))
         count = len(self.bodies)
+        self._padded_bodies = np.append(self.bodies, np.iinfo(np.int64).max)
         self._elimination = Elimination(schedule(self.nodes, count)[0], self.nodes, count)
         self._entries = self._elimination.entries(self.nodes)  # (12, J)
-        self._size = 6 * (count + 1)
+        self._flat_entries, self._size = self._entries.ravel(), 6 * (count + 1)
 
         self.rows = rows_where(np.isin(rows.joint, joints))
         self.joint = joints.searchsorted(rows.joint.take(self.rows))  # (R,) among the J
@@ -52,13 +54,17 @@ class Layer:
         self.springs = rows_where(self.is_[Part.SPRING])
         self.sprung = self.by_coordinate(self.is_[Part.SPRING]) > 0  # (C, J)
         self.always_held = self.is_[Part.LOCK] | self.is_[Part.SPRING]
-        self.mends = _MENDS.take(self.part, axis=1)
+        self.mends = gather(_MENDS, self.part)
 
-        self.shared = np.zeros(len(self.rows), bool)  # (R,): another layer moves its bodies too
+        self.shared: Array | None = None  # (R,) bool: another layer moves its bodies too
         self.breakable = bool(np.isfinite(self.frames.strength).any())
         self.only_locks = bool(self.is_[Part.LOCK].all()) and not self.breakable
         self.in_loops = self.bodies[_in_loops(self.nodes, count)]
         self.looped = len(self.in_loops) > 0
+
+    def slots(self, movers: Movers) -> Array:
+        """(n + 1,): each node's slot among the `movers`, which are in order."""
+        return movers.rows.searchsorted(self._padded_bodies)
 
     def by_coordinate(self, values: Array) -> Array:
         """(C, J): the sums of the rows' `values`."""
@@ -66,24 +72,24 @@ class Layer:
 
     def at_ends(self, vector: Array) -> Array:
         """(12, J): the body's six entries, then the base's."""
-        return vector.take(self._entries, mode="wrap")
+        return gather(vector, self._entries)
 
     def rates(self, jacobian: Array, vector: Array, free: Array) -> Array:
         """(C, J): the coordinates' rates, which are `free` but for the velocities in `vector`."""
-        return free + np.einsum("cin,in->cn", jacobian, self.at_ends(vector))
+        return free + einsum("cin,in->cn", jacobian, self.at_ends(vector))
 
     def along_rows(self, jacobian: Array, vector: Array) -> Array:
         """(R,): J `vector`, for a `jacobian` of (C, 12, J)."""
-        return np.einsum("cin,in->cn", jacobian, self.at_ends(vector)).take(self.place)
+        return einsum("cin,in->cn", jacobian, self.at_ends(vector)).take(self.place)
 
     def spread(self, jacobian: Array, impulses: Array) -> Array:
         """Jᵀ `impulses`: what they would do to bodies that nothing held."""
-        changes = np.einsum("cin,cn->in", jacobian, self.by_coordinate(impulses))
-        return np.bincount(self._entries.ravel(), changes.ravel(), self._size)
+        changes = einsum("cin,cn->in", jacobian, self.by_coordinate(impulses))
+        return np.bincount(self._flat_entries, changes.ravel(), self._size)
 
     def blocks(self, jacobian: Array, firmness: Array) -> Array:
         """(12, 12, J): each joint's share of Jᵀ D J, where D holds the rows' `firmness`."""
-        return np.einsum("cin,cjn->ijn", jacobian * self.by_coordinate(firmness)[:, None], jacobian)
+        return einsum("cin,cjn->ijn", jacobian * self.by_coordinate(firmness)[:, None], jacobian)
 
     def factor(self, blocks: Array) -> Factors:
         return self._elimination.factor(blocks)

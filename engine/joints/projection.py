@@ -91,7 +91,7 @@ class Projection:
         factors: Factors,
     ) -> Array | None:
         unheld = (sizes > SMALL / 4) & (firmness == 0)
-        if unheld.any() or np.abs(step[3:, 1]).max() > CALM_TURN:
+        if np.count_nonzero(unheld) or np.abs(step[3:, 1]).max() > CALM_TURN:
             return None
         change = self._layer.respond(factors, jacobian, firmness * errors)
         calm = np.abs(self._ends.unscaled(change)[3:]).max() < CALM_CORRECTION

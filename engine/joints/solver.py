@@ -25,7 +25,7 @@ import numpy as np
 
 from ..bodies import Bodies
 from ..dynamics.movers import Movers
-from ..maths import TINY, length
+from ..maths import TINY, einsum, gather, length, rows_where
 from ..values import Array
 from .ends import Ends
 from .jointset import JointSet
@@ -71,15 +71,20 @@ class JointSolver:
         self._load_rows()
         self._factor()
         self._carried = layer.spread(self._jacobian, self._impulses)
-        self._delivered = np.zeros_like(self._impulses)
+        self._delivered = np.zeros(len(layer.rows))
 
     @property
     def only_locks(self) -> bool:
         return self._layer.only_locks
 
+    @property
+    def held_slots(self) -> Array:
+        """(2, m): the movers at the ends of the joints that hold."""
+        return gather(self._ends.slots, rows_where(self._intact))
+
     def _linearise(self) -> None:
         layer, ends, h = self._layer, self._ends, self._h
-        near = self._joints.state.values[: layer.shape[0]].take(layer.joints, axis=1)
+        near = gather(self._joints.state.values[: layer.shape[0]], layer.joints)
         start = layer.gauge.read(ends.poses, near)
         rates = start.rates(ends.motion)
         # A sub-step's velocity is that of its middle, so the tick's first is half of one old.
@@ -93,25 +98,25 @@ class JointSolver:
         # more than J v itself, the joint would give back more speed than it took.
         bend = (speed - rates) * (self._tick / 2 / lead)
         passive = np.minimum(np.maximum(bend, np.minimum(speed, 0)), np.maximum(speed, 0))
-        bend = np.where(layer.sprung, bend, passive)
+        bend = np.where(layer.sprung, bend, passive) if len(layer.springs) else passive
         self._values = start.values
         self._speed = speed - bend  # (C, J): in free flight
         self._gain = self._middle.rates(ends.acceleration) * h + bend * (2 / self._count)
 
     def _load_rows(self) -> None:
         layer, rows, h, room = self._layer, self._joints.rows, self._h, self._room
-        terms = rows.terms.take(layer.rows, axis=1)
+        terms = gather(rows.terms, layer.rows)
         self._goal, self._slowest, self._fastest = terms[:3]
         alive = self._intact.take(layer.joint) & (room > 0)
         self._least, self._most = np.where(alive, terms[3:5] * h, 0)
-        kept = np.where(layer.shared, KEPT_FORCE, 1.0)
+        kept = 1.0 if layer.shared is None else np.where(layer.shared, KEPT_FORCE, 1.0)
         self._held = alive & (rows.held.take(layer.rows) | layer.always_held)
         self._impulses = self._bounded(rows.force.take(layer.rows) * (h * kept))
         self._haste = np.array([0, 1 / h, 1 / h, min(SERVO_HASTE, 1 / h), 0, 0]).take(layer.part)
-        self._softness = np.zeros_like(room)
+        self._softness = np.zeros(len(room))
         if len(springs := layer.springs):
             # impulse = -h (k (x + θ h v) + c v). θ = 0 keeps energy, and θ = 1 is always stable.
-            stiffness, damping = terms[5:].take(springs, axis=1)
+            stiffness, damping = gather(terms[5:], springs)
             phase = stiffness * room.take(springs) * (h * h)  # (ω h)², at most
             damping += h * stiffness * (phase + 1e-6) / (phase + 1)
             self._haste[springs], self._softness[springs] = stiffness / damping, 1 / (h * damping)
@@ -149,20 +154,24 @@ class JointSolver:
     def glide(self, velocities: Array, steps: Array) -> None:
         """All sub-steps at once, for locks that nothing else disturbs.
 
-        They all give the same impulses, but for the first, which also takes up what the last tick
-        left. So two solves tell the whole tick.
+        They all give the same impulses, so one solve tells the whole tick. The first also takes up
+        the speed that the last tick left, and gets a solve of its own if that is the greater part.
+        Otherwise all share it, and the projection makes up for the way that is lost.
         """
-        self.warm_start(velocities)
-        self.sweep(velocities)
-        steps += velocities
-        if rest := self._count - 1:
-            first = velocities.copy()
-            self._gain, self._carried = self._gain * rest, self._carried * rest
-            self._impulses = self._impulses * rest
+        count, place = self._count, self._layer.place
+        left, gained = self._speed.take(place), self._gain.take(place)
+        if count > 1 and np.abs(left).max() > np.abs(gained).max():
             self.warm_start(velocities)
             self.sweep(velocities)
-            self._impulses = self._impulses / rest
-            steps += velocities * np.float32((rest + 1) / 2) + first * np.float32((rest - 1) / 2)
+            count -= 1
+            steps += velocities * np.float32((count + 1) / 2)
+        self._gain *= count
+        self._carried *= count
+        self._impulses *= count
+        self.warm_start(velocities)
+        self.sweep(velocities)
+        self._impulses /= count
+        steps += velocities * np.float32((count + 1) / 2)
 
     def _attempt(self, lacking: Array, start: Array) -> tuple[Array, Array, Array]:
         """The change of velocity, the impulses and the speed still lacking, with the rows as held.
@@ -220,14 +229,14 @@ class JointSolver:
         return rows
 
     def _wrench(self, impulses: Array) -> Array:
-        return np.einsum("icn,cn->in", self._middle.wrench, self._layer.by_coordinate(impulses))
+        return einsum("icn,cn->in", self._middle.wrench, self._layer.by_coordinate(impulses))
 
     def finish(self) -> Array:
         """Store the forces for the next tick to start from. Returns the joints that broke."""
         layer, rows, state = self._layer, self._joints.rows, self._joints.state
         rows.force[layer.rows], rows.held[layer.rows] = self._impulses / self._h, self._held
         state.load[:, layer.joints] = self._wrench(self._delivered) * (self._intact / self._tick)
-        broken: Array = layer.joints[state.intact.take(layer.joints) & ~self._intact]
+        broken: Array = layer.joints[state.intact.take(layer.joints) > self._intact]
         state.intact[broken] = False
         return broken
 

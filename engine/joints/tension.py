@@ -13,7 +13,8 @@ import numpy as np
 
 from ..bodies import Bodies
 from ..dynamics.movers import Movers
-from ..maths import TINY, dot, length, rotate, unrotate
+from ..maths import TINY, dot, einsum, gather, length, rotate, rows_where, unrotate
+from ..table import put
 from ..values import Array
 from .jointset import JointSet
 from .layers import Layer
@@ -41,51 +42,60 @@ def steady(
 
     A body that is `moving` keeps its momentum if it suddenly gains inertia.
     """
-    rows = layers[0].joints if len(layers) == 1 else np.concatenate([own.joints for own in layers])
-    ends, state = joints.ends.take(rows, axis=1), joints.state
-    movable = bodies.dynamic.take(ends) & bodies.awake.take(ends) & (ends >= 0)
-    slots = np.where(movable, movers.slots_of(bodies, ends), movers.fixed_slot)
-    rates = _squared_rates(joints, rows, bodies, movers, slots) * (tick * tick / MOST_PHASE)
-    count = movers.fixed_slot + 1
-    phase = np.array([np.bincount(slots.ravel(), own.ravel(), count) for own in rates])
-    margin = np.ones(count)
-    if layers[-1].looped:
-        margin[movers.slots_of(bodies, layers[-1].in_loops)] = LOOPED_MARGIN
+    rows = np.concatenate([layer.joints for layer in layers])
+    slots = np.concatenate([layer.slots(movers)[layer.nodes] for layer in layers], axis=1)
+    force = length(gather(joints.state.load[:3], rows))
+    margin, fading, allowed = _caution(layers, bodies, movers)
+
+    def lend(
+        lent: Array, rates: Array, velocity: Array, weight: Array, acceleration: Array | None
+    ) -> None:
+        """`lent` is the mass's or the inertia's part of `JointState.heft`."""
+        old = np.ones(movers.fixed_slot + 1)
+        np.maximum.at(old, slots.ravel(), gather(lent, rows).ravel())
+        phase = np.bincount(slots.ravel(), rates.ravel(), len(old)) * (tick * tick / MOST_PHASE)
+        heft = np.maximum(np.maximum(phase * margin, old * fading), 1)
+        put(lent, rows, heft[slots])
+        if np.count_nonzero(heft > 1):
+            weight /= np.sqrt(heft)
+            if acceleration is not None:
+                acceleration /= heft
+            if moving and len(jerked := rows_where(allowed * old < heft)):
+                velocity[:, movers.rows[jerked]] *= (allowed * old / heft)[jerked]
+
+    mass, inertia = joints.state.heft
+    rates = _turning_rates(joints, rows, bodies, movers, slots) * force
+    lend(inertia, rates, bodies.spin, movers.angular_weight, movers.angular_acceleration)
+    if np.count_nonzero(joints.frames.distance):
+        rates = _shifting_rates(joints, rows, movers, slots) * force
+        lend(mass, rates, bodies.velocity, movers.linear_weight, movers.acceleration)
+
+
+def _caution(layers: list[Layer], bodies: Bodies, movers: Movers) -> tuple[Array | float, ...]:
+    """For each slot, or for all: the margin, the share that stays, and the growth that is free."""
+    if len(layers) == 1 and not layers[0].looped:
+        return 1.0, 0.0, GRADUAL
+    margin = np.ones(movers.fixed_slot + 1)
+    margin[movers.slots_of(bodies, layers[-1].in_loops)] = LOOPED_MARGIN
     for layer in layers[:-1]:
         margin[movers.slots_of(bodies, layer.bodies)] = LAYERED_MARGIN
-    old = np.ones_like(phase)
-    for own, before in zip(old, state.heft.take(rows, axis=2), strict=True):
-        np.maximum.at(own, slots.ravel(), before.ravel())
-    heft = np.maximum(np.maximum(phase * margin, old * FADING * (margin > 1)), 1)
-    state.heft[..., rows] = heft.take(slots, axis=1)
-    allowed = np.where(margin > 1, 1, GRADUAL)
-    for kind, velocity, weight, acceleration in (
-        (0, bodies.velocity, movers.linear_weight, movers.acceleration),
-        (1, bodies.spin, movers.angular_weight, movers.angular_acceleration),
-    ):
-        if heft[kind].max() > 1:
-            weight /= np.sqrt(heft[kind])
-            if acceleration is not None:
-                acceleration /= heft[kind]
-            if moving:
-                velocity[:, movers.rows] *= np.minimum(allowed * old[kind] / heft[kind], 1)[:-1]
+    return margin, FADING * (margin > 1), np.where(margin > 1, 1, GRADUAL)
 
 
-def _squared_rates(
+def _turning_rates(
     joints: JointSet, rows: Array, bodies: Bodies, movers: Movers, slots: Array
 ) -> Array:
-    """(2, 2, J) 1/s²: the ω² of shifting and of turning that each joint gives each of its ends."""
-    frames, state = joints.frames, joints.state
-    force = length(state.load[:3].take(rows, axis=1))
-    axes = bodies.axes.take(frames.ends.take(rows, axis=1).ravel(), axis=2)
-    arm = rotate(axes, frames.local[:, 3].take(rows, axis=2).reshape(3, -1))
-    weight = movers.angular_weight.take(slots.ravel(), axis=2)
+    """(2, J) 1/(N s²): the ω² with which a newton in each joint turns each of its ends."""
+    axes = gather(bodies.axes, gather(joints.ends, rows).ravel())
+    arm = rotate(axes, gather(joints.frames.local[:, 3], rows).reshape(3, -1))
+    weight = gather(movers.angular_weight, slots.ravel())
     # The inverse inertia about the two axes across the arm: its trace, less that along the arm.
     size, along = length(arm), unrotate(weight, arm)
-    across = np.einsum("ijn,ijn->n", weight, weight) * size - dot(along, along) / (size + TINY)
-    rates = np.zeros((2, *slots.shape))
-    rates[1] = across.reshape(2, -1) * (force / 2)
-    if (rods := frames.distance.take(rows)).any():
-        stiffness = 2 * force * rods / (np.abs(state.values[0].take(rows)) + 1e-3)
-        rates[0] = stiffness * np.square(movers.linear_weight.max(axis=0).take(slots))
-    return rates
+    across = einsum("ijn,ijn->n", weight, weight) * size - dot(along, along) / (size + TINY)
+    return across.reshape(2, -1) / 2
+
+
+def _shifting_rates(joints: JointSet, rows: Array, movers: Movers, slots: Array) -> Array:
+    """The same for shifting across a rod. Other joints give none."""
+    stiffness = 2 * joints.frames.distance[rows] / (np.abs(joints.state.values[0, rows]) + 1e-3)
+    return stiffness * np.square(movers.linear_weight.max(axis=0)[slots])
