@@ -15,7 +15,7 @@ from ..joints import tension
 from ..joints.jointset import JointSet
 from ..joints.layers import Layer
 from ..joints.solver import JointSolver
-from ..maths import length
+from ..maths import gather, length
 from ..values import Array
 from . import ballast
 from .movers import Movers
@@ -77,11 +77,10 @@ class Stepper:
         movers = Movers.gather(bodies, awake, self._gravity)
         if layers:
             tension.steady(layers, joints, bodies, movers, self._tick, in_earnest)
-        motion, step = self._free_flight(bodies, movers)
         if not len(contacts):
             bodies.heft[awake] = 1
             if not layers:
-                return Outcome(movers, motion, step, None, _NONE)
+                return Outcome(movers, *self._free_flight(bodies, movers, []), None, _NONE)
 
         touching = [self._contact_solver(bodies, movers, contacts)] if len(contacts) else []
         joined = [
@@ -97,10 +96,12 @@ class Stepper:
             if self._weight:
                 ballast.lend(bodies, movers, rows, self._weight, constants.BALLAST_GROWTH)
         for own in joined:
-            broken = np.append(broken, own.finish())
+            broken = np.concatenate([broken, own.finish()])
         # Layers undo some of each other's work, so several take two turns.
         for own in joined * min(len(joined), 2) if in_earnest else ():
             own.project(steps, self._settings.length_scale)
+        bound = [own.rows.slots for own in touching] + [own.held_slots for own in joined]
+        motion, step = self._free_flight(bodies, movers, bound)
         motion += movers.unscaled(velocities.reshape(6, -1))
         step += movers.unscaled(steps.reshape(6, -1))
         return Outcome(movers, motion, step, rows, broken)
@@ -136,10 +137,20 @@ class Stepper:
         rows = rows_of(contacts, bodies, movers, self._settings.penetration_tolerance)
         return ContactSolver(rows, movers.fixed_slot + 1, self._settings, self._substeps)
 
-    def _free_flight(self, bodies: Bodies, movers: Movers) -> tuple[Array, Array]:
-        """Motion and step with nothing in the way. Each sub-step first gains speed, then moves."""
+    def _free_flight(
+        self, bodies: Bodies, movers: Movers, bound: list[Array]
+    ) -> tuple[Array, Array]:
+        """Motion and step with nothing in the way.
+
+        A body on its own follows the parabola, v t + a t² / 2. Those in the `bound` slots go as
+        their constraints reckon: each sub-step h first gains speed and then moves, which makes it
+        v t + a t (t + h) / 2. Both gain the same speed, so there is no jolt between the two.
+        """
         rows, tick = movers.rows, self._tick
-        motion = np.concatenate([bodies.velocity.take(rows, 1), bodies.spin.take(rows, 1)])
+        span = np.full(len(rows) + 1, tick / 2)  # s: the step, over the speed gained
+        for slots in bound:
+            span[slots] = (tick + tick / self._substeps) / 2
+        motion = np.concatenate([gather(bodies.velocity, rows), gather(bodies.spin, rows)])
         step = motion * tick
         for axes, acceleration in (
             (slice(0, 3), movers.acceleration),
@@ -148,5 +159,5 @@ class Stepper:
             if acceleration is not None:
                 gained = acceleration[:, :-1] * tick
                 motion[axes] += gained
-                step[axes] += gained * (tick * (self._substeps + 1) / (2 * self._substeps))
+                step[axes] += gained * span[:-1]
         return motion, step
