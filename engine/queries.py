@@ -11,7 +11,7 @@ import numpy as np
 from .collision import rays
 from .collision.advancement import first_touch, passes_by
 from .collision.broad import filters_agree, in_order, with_triangles
-from .collision.convex import closest_cores, cores_of
+from .collision.closest import closest_cores, cores_of
 from .collision.geometry import Geometry
 from .collision.manifolds import Couples
 from .collision.pieces import pieces_of

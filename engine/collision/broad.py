@@ -15,7 +15,8 @@ from .. import constants
 from ..bodies import Bodies
 from ..maths import gather, rows_where, unrotate
 from ..values import Array
-from .geometry import Geometry, Kind
+from .forms import Kind
+from .geometry import Geometry
 from .pairs import Pairs, Parked, places_in
 from .pieces import Pieces
 from .tree import BoxIndex, boxes_between, overlapping

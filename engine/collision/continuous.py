@@ -19,18 +19,18 @@ from ..maths import (
     dot,
     gather,
     length,
-    padded_runs,
     pick,
     rotate,
     rows_where,
     unrotate,
 )
 from ..values import Array
-from .convex import core_of_b, cores_of
+from .closest import core_of_b, cores_of
 from .features import triangle_normal
-from .geometry import Geometry, Kind
+from .forms import Kind
+from .geometry import Geometry
 from .manifolds import UNUSED, Couples, Manifolds, graze_of
-from .primitives import box_box
+from .primitives import box_box, sphere_sphere
 from .routines import Routine
 from .search import reach_along, support
 
@@ -57,15 +57,15 @@ def look_ahead(
     couples: Couples,
     manifolds: Manifolds,
     shift: Array,
-    fresh: Array,
 ) -> Swept | None:
-    """Correct `manifolds` in place. `shift`, (3, M), is how B moves against A in this tick.
-
-    `fresh` marks the pairs whose contact has carried no load yet.
-    """
+    """Correct `manifolds` in place. `shift`, (3, M), is how B moves against A in this tick."""
     closing = -dot(manifolds.normal, shift)
     graze = graze_of(couples.size)
-    due = (closing > np.maximum(manifolds.gap, graze)) & (fresh | (manifolds.gap > graze))
+    if routine in (box_box, sphere_sphere):  # once these touch, there is nothing to correct
+        due = closing > np.maximum(manifolds.gap, graze)
+        due &= (manifolds.gap > graze) | ~manifolds.touching()
+    else:  # a round shape meets a seam at a very flat angle
+        due = closing > np.maximum(manifolds.gap - graze, constants.SEARCH_TOLERANCE * couples.size)
     coming = rows_where(due)
     if not len(coming):
         return None
@@ -102,9 +102,7 @@ def _along_faces(
     So what slides from one box or hull onto the next does not catch on the edge between them.
     """
     couples, shift = couples.take(rows), gather(shift, rows)
-    count = geometry.shapes.face_count.take(couples.a)
-    faces = padded_runs(geometry.shapes.first_face.take(couples.a), count, int(count.max()))
-    planes, cores = gather(geometry.faces.plane, faces), cores_of(geometry, couples.b)
+    planes, cores = geometry.some_planes(couples.a), cores_of(geometry, couples.b)
     rounding = geometry.shapes.rounding.take(couples.b)
     gaps = dot(planes[:3], couples.position[:, None]) + planes[3] - rounding
     gaps -= reach_along(cores, -unrotate(couples.axes, planes[:3]))
@@ -112,7 +110,8 @@ def _along_faces(
     best = least.argmax(axis=0)
     normal, gap = pick(planes[:3], best), pick(gaps, best)
     point = _lowest_point(geometry, couples, cores, normal)
-    clear = rows_where(pick(least, best) > -graze_of(couples.size))
+    another = dot(normal, gather(found.normal, rows)) < 1 - 1e-9
+    clear = rows_where(another & (pick(least, best) > -graze_of(couples.size)))
     return rows.take(clear), Manifolds.of_one_point(gap, normal, point).take(clear)
 
 
@@ -123,7 +122,11 @@ def _doubtful(couples: Couples, shift: Array, found: Manifolds, kind: Array) -> 
     slides = sideways > SIDEWAYS * couples.size * closing
     fast = length(shift) > FAST * couples.size
     distant = found.gap > constants.SKIN * couples.size
-    return np.where(found.touching(), slides | (fast & distant), fast | (kind != Kind.MESH))
+    return np.where(
+        found.touching(),
+        slides | (fast & distant),
+        (fast | (kind != Kind.MESH)) & (closing > found.gap),
+    )
 
 
 def _advance(

@@ -24,7 +24,8 @@ from ..maths import (
 from ..table import Table, put
 from ..values import Array
 from .clipping import Polygons
-from .geometry import RIM, Geometry, Kind
+from .forms import RIM, Kind
+from .geometry import Geometry
 
 
 @dataclass

@@ -1,68 +1,30 @@
 """Every distinct shape of a world, prepared for batched collision.
 
-All convex shapes have one form. Their *core* is the hull of a few vertices, each of which may be
-the centre of a ball, or of a disc that lies across Z. The shape is the core, grown by a *rounding*:
-
-| shape        | vertices | discs    | balls              | rounding         |
-|--------------|----------|----------|--------------------|------------------|
-| sphere       | 1        |          |                    | radius           |
-| capsule      | 2        |          |                    | radius           |
-| multi-sphere | any      |          | the rest of each   | the least radius |
-| cylinder     | 2        | both     |                    |                  |
-| cone         | 2        | the base |                    |                  |
-| box, hull    | 8, any   |          |                    |                  |
-
 Shapes differ in length, so their vertices, faces and triangles lie end to end in shared pools.
 """
 
 from __future__ import annotations
 
 import copy
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from enum import IntEnum
+from dataclasses import dataclass
 
 import numpy as np
 
-from .. import constants
-from ..hull import hull_faces
-from ..maths import EYE, LAST, NEXT, cross, dot, gather, length, unit
-from ..shapes import Box, Capsule, Cone, Cylinder, Hull, MultiSphere, Shape, Sphere, TriangleMesh
+from ..maths import gather, length
+from ..shapes import Shape
 from ..table import Table, columns_of
-from ..values import ORIGIN, Array
-from .meshes import Triangles, triangles_of
+from ..values import Array
+from .forms import Form, Kind, form_of, starts_of
+from .meshes import Triangles
 from .surfaces import Surfaces
 from .tree import Tree, boxes_between
 
 # A sheet counts as this thick, as a share of its size, where a thickness is needed.
 LEAST_THICKNESS = 0.02
 
-
-class Kind(IntEnum):
-    MESH = 0
-    HULL = 1
-    BOX = 2
-    CYLINDER = 3
-    CONE = 4
-    MULTI_SPHERE = 5
-    CAPSULE = 6
-    SPHERE = 7
-
-
-def _box_faces() -> tuple[Array, Array]:
-    """Face f of the cube from -1 to 1 looks along axis f % 3: forward if f < 3, else backward."""
-    normals = np.concatenate([EYE, -EYE], axis=1)
-    u = np.tile(EYE[:, NEXT], 2)
-    v = np.concatenate([EYE[:, LAST], -EYE[:, LAST]], axis=1)
-    corners = [normals + u + v, normals - u + v, normals - u - v, normals + u - v]
-    return normals.astype(np.float32), np.stack(corners, axis=1).astype(np.float32)
-
-
-BOX_NORMALS, BOX_CORNERS = _box_faces()  # (3, 6) and (3, 4, 6), anticlockwise from outside
-
-_ANGLES = np.arange(constants.RIM_CORNERS)[:, None] * (2 * np.pi / constants.RIM_CORNERS)
-RIM = np.round([np.cos(_ANGLES), np.sin(_ANGLES)], 10)  # rounded: libraries differ in the last bit
+# Trying each face against each vertex grows as a square, so no more faces than this are tried.
+MANY_FACES = 64
 
 
 @dataclass
@@ -92,22 +54,6 @@ class Faces(Table):
     corner_count: Array
 
 
-@dataclass
-class _Prepared:
-    """One shape's share of the pools, with indices that count from zero."""
-
-    kind: Kind
-    vertices: Array  # (5, V): x, y, z and the radii of the disc and the ball
-    thickness: float
-    rounding: float = 0.0
-    center: Sequence[float] = ORIGIN
-    core: Sequence[float] = ORIGIN
-    planes: Array = field(default_factory=lambda: np.zeros((4, 0)))
-    corners: Array = field(default_factory=lambda: np.zeros((3, 0)))
-    corner_counts: Sequence[int] = ()
-    triangles: Triangles | None = None
-
-
 class Geometry:
     """The pools. A shape is stored once, however many colliders use it."""
 
@@ -129,7 +75,7 @@ class Geometry:
         """Each shape's row in `self.shapes`. Those that are new are added."""
         new = [shape for shape in dict.fromkeys(shapes) if shape not in self._numbers]
         if new:
-            self._append([_prepare(shape) for shape in new])
+            self._append([form_of(shape) for shape in new])
             self._numbers.update({shape: row for row, shape in enumerate(new, len(self._numbers))})
         return np.array([self._numbers[shape] for shape in shapes], np.int64)
 
@@ -139,19 +85,31 @@ class Geometry:
             return self, self._numbers[shape]
         wider = copy.copy(self)
         wider._numbers = {}
-        wider._append([_prepare(shape)])
+        wider._append([form_of(shape)])
         return wider, len(self.shapes)
+
+    def some_planes(self, shape: Array) -> Array:
+        """(4, F, n): each shape's faces, or an even sample of them if it has very many.
+
+        A shape with none is padded with another's, which serve as directions all the same.
+        """
+        count = self.shapes.face_count.take(shape)
+        width = min(int(count.max()), MANY_FACES)
+        faces = self.shapes.first_face.take(shape) + np.arange(width)[:, None] * count // max(
+            width, 1
+        )
+        return gather(self.faces.plane, faces)
 
     def triangle_corners(self, triangle: Array) -> Array:
         """(3, 3, n): the coordinates of the three corners of each triangle."""
         return gather(self.vertices[:3], gather(self.triangles.corners, triangle))
 
-    def _append(self, prepared: Sequence[_Prepared]) -> None:
+    def _append(self, prepared: Sequence[Form]) -> None:
         vertex_count = np.array([shape.vertices.shape[1] for shape in prepared], np.int64)
         face_count = np.array([len(shape.corner_counts) for shape in prepared], np.int64)
         corner_count = np.array([n for shape in prepared for n in shape.corner_counts], np.int64)
         vertices = np.concatenate([shape.vertices for shape in prepared], axis=1)
-        starts = _starts(vertex_count, 0)
+        starts = starts_of(vertex_count, 0)
         rounding = np.array([shape.rounding for shape in prepared])
         extents = np.abs(vertices[:3]) + vertices[4]
         extents[:2] += vertices[3]
@@ -173,18 +131,18 @@ class Geometry:
             rolling_radius=np.where(roundness > 0, roundness, size),
             first_vertex=first_vertex,
             vertex_count=vertex_count,
-            first_face=_starts(face_count, len(self.faces)),
+            first_face=starts_of(face_count, len(self.faces)),
             face_count=face_count,
             root=self._append_meshes(prepared, first_vertex),
         )
         planes = np.concatenate([shape.planes for shape in prepared], axis=1)
-        faces = Faces(planes, _starts(corner_count, self.corners.shape[1]), corner_count)
+        faces = Faces(planes, starts_of(corner_count, self.corners.shape[1]), corner_count)
         self.shapes = Shapes.join([self.shapes, shapes])
         self.faces = Faces.join([self.faces, faces])
         self.vertices = np.concatenate([self.vertices, vertices], axis=1)
         self.corners = np.concatenate([self.corners, *[s.corners for s in prepared]], axis=1)
 
-    def _append_meshes(self, prepared: Sequence[_Prepared], first_vertex: Array) -> Array:
+    def _append_meshes(self, prepared: Sequence[Form], first_vertex: Array) -> Array:
         """Add each mesh's triangles and tree; returns the roots."""
         roots = np.zeros(len(prepared), np.int64)
         trees, triangles = [self.tree], [self.triangles]
@@ -201,107 +159,3 @@ class Geometry:
         if len(trees) > 1:
             self.tree, self.triangles = Tree.join(trees), Triangles.join(triangles)
         return roots
-
-
-def _starts(counts: Array, first: int) -> Array:
-    return first + np.cumsum(counts) - counts
-
-
-def _prepare(shape: Shape) -> _Prepared:
-    match shape:
-        case Sphere(radius):
-            return _Prepared(Kind.SPHERE, np.zeros((5, 1)), radius, rounding=radius)
-        case Capsule(radius, height):
-            return _Prepared(Kind.CAPSULE, _axis(height, 0, 0), radius, rounding=radius)
-        case Cylinder(radius, height):
-            return _prepare_revolved(Kind.CYLINDER, height, radius, radius)
-        case Cone(radius, height):
-            return _prepare_revolved(Kind.CONE, height, radius, 0)
-        case Box(size):
-            return _prepare_box(np.array(size) / 2)
-        case MultiSphere():
-            return _prepare_multi_sphere(shape)
-        case Hull():
-            return _prepare_hull(shape)
-        case TriangleMesh():
-            center, points = _centered(shape.points)
-            triangles = triangles_of(points, shape.triangles, shape.regions)
-            return _Prepared(Kind.MESH, _sharp(points), 0, center=center, triangles=triangles)
-
-
-def _axis(height: float, bottom: float, top: float) -> Array:
-    return np.array([[0, 0], [0, 0], [-height / 2, height / 2], [bottom, top], [0, 0]], np.float64)
-
-
-def _prepare_revolved(kind: Kind, height: float, bottom: float, top: float) -> _Prepared:
-    """Its "faces" have no corners. They sample the side's normals, for a search to start from."""
-    slant = math.sqrt(height * height + (bottom - top) * (bottom - top))
-    inner = min(bottom, height / 2) if top else bottom * height / (bottom + slant)
-    x, y = RIM[..., 0] * (height / slant)
-    distance = (bottom + top) / 2 * height / slant
-    return _Prepared(
-        kind,
-        _axis(height, bottom, top),
-        inner,
-        core=ORIGIN if top else (0, 0, inner - height / 2),
-        planes=np.array(
-            [x, y, np.full_like(x, (bottom - top) / slant), np.full_like(x, -distance)]
-        ),
-        corner_counts=(0,) * len(x),
-    )
-
-
-def _sharp(points: Array) -> Array:
-    return np.concatenate([points, np.zeros((2, points.shape[1]))])
-
-
-def _prepare_multi_sphere(shape: MultiSphere) -> _Prepared:
-    center, points = _centered(np.array(shape.centers))
-    vertices, least = _sharp(points), min(shape.radii)
-    vertices[4] = np.array(shape.radii) - least
-    core, mean = (
-        [math.fsum(row) / len(row) for row in points],
-        math.fsum(shape.radii) / len(shape.radii),
-    )
-    return _Prepared(Kind.MULTI_SPHERE, vertices, mean, least, center, core)
-
-
-def _centered(rows: Array) -> tuple[Sequence[float], Array]:
-    points = np.ascontiguousarray(rows.T, np.float64)
-    center = (points.min(axis=1) + points.max(axis=1)) / 2
-    return center.tolist(), points - center[:, None]
-
-
-def _prepare_box(half: Array) -> _Prepared:
-    corners = (BOX_CORNERS * half[:, None, None]).transpose(0, 2, 1)
-    return _Prepared(
-        Kind.BOX,
-        _sharp(corners[:, ::3].reshape(3, 8)),  # two opposite faces hold every vertex
-        thickness=min(half.tolist()),
-        planes=np.concatenate([BOX_NORMALS, -np.concatenate([half, half])[None]]),
-        corners=corners.reshape(3, 24),
-        corner_counts=(4,) * 6,
-    )
-
-
-def _prepare_hull(hull: Hull) -> _Prepared:
-    faces = hull_faces(hull.points, hull.triangles)
-    center, points = _centered(hull.points)
-    counts = [len(face) for face in faces]
-    starts = _starts(np.array(counts), 0)
-    corners = gather(points, [index for face in faces for index in face])
-    following = gather(points, [index for face in faces for index in (*face[1:], face[0])])
-    normals = unit(np.add.reduceat(cross(corners, following), starts, axis=1))  # Newell's method
-    distances = np.maximum.reduceat(dot(np.repeat(normals, counts, axis=1), corners), starts)
-    vertices = gather(points, sorted({index for face in faces for index in face}))
-    core = [math.fsum(row) / len(row) for row in vertices.tolist()]
-    return _Prepared(
-        Kind.HULL,
-        _sharp(vertices),
-        thickness=(distances - dot(normals, np.array(core)[:, None])).min(),
-        core=core,
-        center=center,
-        planes=np.concatenate([normals, -distances[None]]),
-        corners=corners,
-        corner_counts=counts,
-    )

@@ -12,14 +12,15 @@ import numpy as np
 
 from .. import constants
 from ..bodies import Bodies
-from ..maths import TINY, dot, einsum, gather, length, rotate, rows_where, unrotate
+from ..maths import gather, length, rows_where, unrotate
 from ..table import put
 from ..threads import spread
 from ..values import Array
 from .broad import Travel
 from .continuous import look_ahead
 from .geometry import Geometry
-from .manifolds import POINTS, UNUSED, Couples, Manifolds
+from .manifolds import UNUSED, Couples
+from .memory import measure, store
 from .pairs import Pairs
 from .pieces import Pieces
 from .routines import Routine, batches
@@ -77,7 +78,7 @@ class NarrowPhase:
         ghost = _either(bodies.trigger.take(owners))
         sensed = gather(owners, rows_where(ghost & (pairs.gap < 0)))
         rows = rows_where((pairs.count > 0) & ~ghost)
-        gaps, normal, points = _measure(pieces, pairs, rows)
+        gaps, normal, points = measure(pieces, pairs, rows)
         live = gaps < margin.take(rows)
         gaps = np.where(live, gaps, UNUSED).astype(np.float32)
         lead = None if lead is None else gather(lead, rows)
@@ -140,11 +141,8 @@ class NarrowPhase:
 
         velocity = gather(bodies.velocity, pieces.body.take(ends))
         shift = (velocity[:, 1] - velocity[:, 0]) * self.tick
-        fresh = ~gather(pairs.impulses[:POINTS], rows).any(axis=0) | _jumped(couples, manifolds)
-        swept = look_ahead(
-            self.geometry, routine, couples, manifolds, unrotate(axes_a, shift), fresh
-        )
-        _store(pairs, rows, couples, manifolds)
+        swept = look_ahead(self.geometry, routine, couples, manifolds, unrotate(axes_a, shift))
+        store(pairs, rows, couples, manifolds)
         if swept is None:
             return None
         pairs.odometer[rows.take(swept.rows)] = -np.inf  # such a manifold serves for one tick
@@ -153,11 +151,6 @@ class NarrowPhase:
 
 def _parts(rows: Array) -> list[Array]:
     return np.array_split(rows, -(-len(rows) // PART)) if len(rows) > PART else [rows]
-
-
-def _jumped(couples: Couples, manifolds: Manifolds) -> Array:
-    """Where the normal has turned so far since the last test that this is another contact."""
-    return dot(manifolds.normal, couples.guess) < 0.9
 
 
 def _either(flags: Array) -> Array:
@@ -169,58 +162,3 @@ def _margins(travel: Travel, bodies: Array, size: Array) -> Array:
     closing = length(gather(travel.shift, bodies[0]) - gather(travel.shift, bodies[1]))
     alone = np.maximum(*travel.distance.take(bodies))
     return constants.SKIN * size + np.maximum(closing, alone) + np.add(*travel.stray.take(bodies))
-
-
-def _measure(pieces: Pieces, pairs: Pairs, rows: Array) -> tuple[Array, Array, Array]:
-    """The stored manifolds at `rows` as the pieces now stand: gaps, normals and points."""
-    used = int(pairs.count.take(rows).max(initial=1))
-    a, b = gather(pairs.pieces, rows)
-    normal = rotate(gather(pieces.axes, a), gather(pairs.normal, rows))
-    lift = dot(normal, gather(pieces.position, b) - gather(pieces.position, a))
-    normal = normal.astype(np.float32)
-    points = np.array([gather(part[:used], rows) for part in pairs.points])
-    points = rotate(gather(pieces.axes, b).astype(np.float32), points)
-    gaps = einsum("im,ikm->km", normal, points) + (lift - gather(pairs.heights[:used], rows))
-    return gaps, normal, points
-
-
-def _store(pairs: Pairs, rows: Array, couples: Couples, manifolds: Manifolds) -> None:
-    present = manifolds.gaps < UNUSED / 2
-    count = (present * _SLOT_NUMBERS[: len(present)]).max(axis=0)
-    pairs.gap[rows], pairs.count[rows] = manifolds.gap, count
-    # The old impulses are no guide where the normal has jumped.
-    lost = rows[(count == 0) | _jumped(couples, manifolds)]
-    lost = lost[pairs.color.take(lost) != 0]
-    pairs.impulses[:, lost] = pairs.color[lost] = 0
-    put(pairs.normal, rows, manifolds.normal)
-
-    near = rows_where(count)
-    rows, present, points = rows.take(near), gather(present, near), gather(manifolds.points, near)
-    heights = einsum("ikm,im->km", points, gather(manifolds.normal, near))
-    put(pairs.heights[: len(present)], rows, heights - gather(manifolds.gaps, near))
-    offsets = (points - gather(couples.position, near)[:, None]).astype(np.float32)
-    points = unrotate(gather(couples.axes, near).astype(np.float32), offsets)
-    if len(present) > 1:
-        _hand_over_impulses(pairs, rows, points, present)
-    put(pairs.points[:, : len(present)], rows, points)
-
-
-def _hand_over_impulses(pairs: Pairs, rows: Array, points: Array, present: Array) -> None:
-    """Give each old point's impulse to the nearest of the new `points`."""
-    old, impulses = gather(pairs.points, rows), gather(pairs.impulses[:POINTS], rows)
-    offsets = points[:, :, None] - old[:, None]
-    distances = dot(offsets, offsets) + (~present * np.float32(UNUSED))[:, None]  # new, old
-    nearest = (distances == distances.min(axis=0)).astype(np.float32)
-    given = einsum("nom,om->nm", nearest, impulses / np.add.reduce(nearest))
-
-    # That keeps the force. Tilt it across the points, by least squares, to keep its torque too.
-    lost = einsum("ikm,km->im", old, impulses) - einsum("ikm,km->im", points, given)
-    weight = present / np.add.reduce(present, dtype=np.float32)
-    arms = (points - einsum("ikm,km->im", points, weight)[:, None]) * present
-    tilt = einsum("ikm,im->km", arms, lost).astype(np.float64)
-    regained = einsum("ikm,km->im", arms, tilt)
-    given += tilt * (dot(regained, lost) / (dot(regained, regained) + TINY))
-    put(pairs.impulses[:POINTS], rows, np.maximum(given, 0))
-
-
-_SLOT_NUMBERS = np.arange(1, POINTS + 1, dtype=np.int8)[:, None]

@@ -10,7 +10,8 @@ from .. import constants
 from ..maths import gather, rows_where
 from ..table import Table
 from ..values import Array
-from .geometry import Geometry, Kind
+from .forms import Kind
+from .geometry import Geometry
 from .manifolds import POINTS, UNUSED
 from .pieces import Pieces
 from .routines import routine_numbers

@@ -13,7 +13,8 @@ from ..maths import EYE, dot, gather, length, matrix_of, rotate, runs, unit, unr
 from ..shapes import Hull, TriangleMesh
 from ..table import Table, columns_of, put
 from ..values import Array
-from .geometry import Geometry, Kind
+from .forms import Kind
+from .geometry import Geometry
 from .meshes import triangles_of
 from .tree import boxes_between
 

@@ -25,7 +25,8 @@ from ..maths import (
 from ..table import put
 from ..values import Array
 from .clipping import Polygons, best_four, clip
-from .geometry import BOX_CORNERS, BOX_NORMALS, Geometry
+from .forms import BOX_CORNERS, BOX_NORMALS
+from .geometry import Geometry
 from .manifolds import UNUSED, Couples, Manifolds, graze_of
 
 # A's faces beat B's, and faces beat edges, unless they are worse by these shares of the pair's

@@ -13,8 +13,9 @@ from ..maths import EYE, TINY, cross, dot, length, padded_runs, pick, rows_where
 from ..table import put
 from ..values import Array
 from .advancement import first_touch
-from .convex import cores_of
-from .geometry import Geometry, Kind
+from .closest import cores_of
+from .forms import Kind
+from .geometry import Geometry
 from .search import Search
 
 Hits = tuple[Array, Array]

@@ -9,7 +9,8 @@ import numpy as np
 from ..maths import rows_where
 from ..values import Array
 from .convex import convex_convex
-from .geometry import Geometry, Kind
+from .forms import Kind
+from .geometry import Geometry
 from .manifolds import Couples, Manifolds
 from .primitives import box_box, box_sphere, sphere_sphere
 

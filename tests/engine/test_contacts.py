@@ -6,10 +6,11 @@ from itertools import product
 import numpy as np
 import pytest
 from pytest import approx
+from scipy.spatial.transform import Rotation
 
 from engines.rigidkit import simulate
 from grading import grade
-from rigidkit.engine import Body, Box, Capsule, Cylinder, Hull, Sphere, World
+from rigidkit.engine import Body, Box, Capsule, Cone, Cylinder, Hull, MultiSphere, Sphere, World
 from scenes import SCENES
 from worlds import CUBE_POINTS, all_solids, floor, grid, settle, turn, world_of
 
@@ -59,6 +60,29 @@ def test_a_capsule_lies_across_two_rails():
     world, _, _, log = world_of(*rails, log)
     assert settle(world, 3)
     assert log.position[2] == approx(0.7, abs=1e-3)
+
+
+def test_uneven_multi_spheres_rest_on_their_spheres():
+    club = MultiSphere([(0, 0, 0), (1, 0, 0)], [0.3, 0.1])
+    pebble = MultiSphere([(0, 0, 0), (0.8, 0, 0), (0.3, 0.7, 0)], [0.3, 0.2, 0.1])
+    bodies = [
+        Body(shape, position=(0, y, 1), rotation=turn("xy", (20, 10)), angular_damping=5)
+        for shape, y in ((club, -3), (pebble, 3))
+    ]
+    world, _, *handles = world_of(floor("mesh"), *bodies)
+    assert settle(world, 5)
+    for body in handles:
+        shape = body.definition.shape
+        heights = Rotation.from_quat(body.rotation).apply(shape.centers)[:, 2] + body.position[2]
+        assert heights == approx(shape.radii, abs=1e-3)
+
+
+def test_a_heavy_body_does_not_press_a_light_one_through_a_mesh():
+    light = [Body(Cone(0.04, 0.1), position=(3 * k + 0.3, 0.2, 0.05), mass=0.05) for k in range(4)]
+    heavy = [Body(CUBE, position=(3 * k + 0.3, 0.2, 0.7 + k), mass=2000) for k in range(4)]
+    world, _, *handles = world_of(floor("mesh"), *light, *heavy)
+    world.step(1.5)
+    assert min(body.position[2] for body in handles) > -0.05
 
 
 def test_a_ball_finds_the_bottom_of_a_concave_mesh():

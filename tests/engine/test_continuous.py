@@ -99,18 +99,19 @@ def test_a_small_fast_ball_takes_a_shallow_ramp():
 @pytest.mark.parametrize("tile", [Box((1, 9, 1)), Hull(CUBE_POINTS * (1, 9, 1))])
 def test_nothing_trips_on_flush_tiles(tile):
     tiles = [Body(tile, motion="static", position=(x, 0, -0.5), material=SLICK) for x in range(8)]
-    names = ["sphere", "cylinder", "hull", "capsule"]
-    starts = [(0, 2 * lane - 3, 0.5) for lane in range(4)]
+    speeds = [3, 3, 3, 3, 2.3, 1.1, 3.4, 0.7]
     bodies = [
-        Body(all_solids()[n], position=p, velocity=(3, 0, 0))
-        for n, p in zip(names, starts, strict=True)
+        Body(all_solids()[name], position=(0, 1.1 * lane - 3.9, 0.5), velocity=(speed, 0, 0))
+        for lane, (name, speed) in enumerate(
+            zip(["sphere", "cylinder", "hull", "capsule"] * 2, speeds, strict=True)
+        )
     ]
     world, *handles = world_of(*tiles, *bodies)
     velocities = np.array(
         [[b.velocity for b in handles[8:]] for _ in range(120) if world.step(1 / 60)]
     )
     assert np.abs(velocities[..., 2]).max() < 0.02
-    assert velocities[-1, :, 0] == approx([3] * 4, rel=0.01)
+    assert velocities[-1, :, 0] == approx(speeds, rel=0.01)
 
 
 def test_a_box_slides_off_the_top_of_a_mesh():

@@ -17,7 +17,7 @@ def test_free_fall():
     world, ball = world_of(Body(Sphere(0.5), position=(0, 0, 50), velocity=(3, 0, 0)))
     world.step(2)
     assert ball.velocity == approx((3, 0, -2 * G))
-    assert ball.position == approx((6, 0, 50 - G * 2**2 / 2), abs=G * 2 / 400)
+    assert ball.position == approx((6, 0, 50 - G * 2**2 / 2), abs=1e-9)
 
 
 def test_damping_is_a_rate():

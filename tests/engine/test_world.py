@@ -7,7 +7,6 @@ import pytest
 from pytest import approx
 
 from rigidkit.engine import Body, Box, Hull, Sphere, TriangleMesh, World
-from rigidkit.engine.constants import SUBSTEP_RATE
 from scenes import SCENES
 from worlds import G, floor, grid, settle, solids, turn, world_of
 
@@ -87,8 +86,7 @@ def test_setting_a_velocity_wakes_a_body():
     assert settle(world, 2)
     box.velocity = (0, 0, G / 2)
     world.step(0.5)
-    lag = G * 0.5 / (2 * SUBSTEP_RATE)  # of semi-implicit Euler steps
-    assert box.position[2] == approx(0.5 + G / 8 - lag, abs=1e-3)
+    assert box.position[2] == approx(0.5 + G / 8, abs=1e-3)
 
 
 def test_a_kinematic_body_that_starts_to_move_wakes_its_load():
