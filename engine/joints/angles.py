@@ -1,6 +1,6 @@
 """The angles between two frames, and the axes about which spin changes them.
 
-Each function takes `turned`, (3, 3, J): the body's axes, as columns, in the base's frame. It
+The two measures take `turned`, (3, 3, J): the body's axes, as columns, in the base's frame. Each
 returns three angles, (3, J), and their gradients, (3, 3, J): column k, dotted with the body's spin
 against the base, is the rate of angle k.
 """
@@ -11,12 +11,34 @@ import math
 
 import numpy as np
 
-from ..maths import TINY, cross
+from ..maths import EYE, TINY, cross, dot, einsum, matrix_of, quaternion_of
 from ..values import Array
 
 # Gradients grow without bound toward a pole: where the Y angle is a right angle, or the swing a
 # half turn. They are held to about the inverse of this.
 _POLE = 0.05
+
+LEVI_CIVITA = np.cross(EYE[:, None], EYE)  # (a x b)[k] is the sum of [i, j, k] a[i] b[j]
+
+# sin(a) / a and (1 - cos a) / a², by powers of a². They are right to 1e-12 up to a radian.
+_SERIES = np.array([[(-1) ** k / math.factorial(2 * k + n) for k in range(7)] for n in (1, 2)])
+_IDENTITY = EYE[:, :, None]
+
+
+def matrix_of_turn(turn: Array) -> Array:
+    """The rotation matrices, (3, 3, n), of rotation vectors, (3, n), in few calls.
+
+    With K the cross product by a turn of a radians, it is Rodrigues' 1 + K sin(a) / a + K² (1 -
+    cos a) / a². A turn that is too long for the series goes by way of a quaternion.
+    """
+    powers = np.ones((_SERIES.shape[1], turn.shape[1]))
+    powers[1:] = squared = dot(turn, turn)
+    if np.count_nonzero(squared > 1):
+        return matrix_of(quaternion_of(turn))
+    factors = einsum("fp,pn->fn", _SERIES, np.multiply.accumulate(powers))
+    skew = einsum("ijk,in->kjn", LEVI_CIVITA, turn)
+    inner = skew * factors[1] + _IDENTITY * factors[0]
+    return einsum("ikn,kjn->ijn", skew, inner) + _IDENTITY
 
 
 def arctangent(y: Array, x: Array) -> Array:

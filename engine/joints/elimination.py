@@ -58,10 +58,9 @@ def schedule(edges: Array, count: int) -> tuple[Schedule, list[int]]:
 class _Level(NamedTuple):
     """m nodes with K neighbours each. With A a node's own block and B those toward them:"""
 
-    front: (
-        Array  # (6, m, 12 + 6K): where [A, B, -1] lies in the matrix. m is often too few to be last
-    )
-    fill: Array  # (6K x 6K x m,): and the blocks among the neighbours
+    front: Array  # (6, m, 12 + 6K): where [A, B, -1] lies in the matrix. m is often short
+    fill: Array  # (6K x 6K x m,): and the blocks among the neighbours; m is first unless `wide`
+    wide: bool  # m > 6K > 0. NumPy's inner loop should run along the longer of them
     own: Array  # (6, m): where the nodes lie in a vector
     others: Array  # (6K x m,): their neighbours
     both: Array  # (6K + 6, m): the neighbours, then the nodes
@@ -90,15 +89,15 @@ class Elimination:
         factors = []
         for level in self._levels:
             front = matrix.take(level.front, mode="wrap")
-            coupling = front[..., 6:-6].transpose(0, 2, 1).copy()
-            for pivot in range(6):  # Gauss-Jordan; a positive definite block needs no search
-                row = front[pivot] / front[pivot, :, pivot, None]
-                front -= einsum("km,mj->kmj", front[..., pivot], row)
-                front[pivot] = row
-            solved = np.negative(front[..., 6:].transpose(0, 2, 1), order="C")
+            reduced = _reduced(front)
+            solved = np.negative(reduced[..., 6:].transpose(0, 2, 1), order="C")
             passed = solved[:, :-6]
-            if len(level.fill):
+            if level.wide:
+                coupling = front[..., 6:-6].transpose(0, 2, 1).copy()
                 np.add.at(matrix, level.fill, einsum("kim,kjm->ijm", coupling, passed).ravel())
+            elif len(level.fill):
+                lost = einsum("kmi,kmj->mij", front[..., 6:-6], reduced[..., 6:-6])
+                np.subtract.at(matrix, level.fill, lost.ravel())
             factors.append((passed, solved))
         return factors
 
@@ -119,9 +118,10 @@ class Elimination:
         parts = [self._places(own, own), self._places(own, others)]
         parts.append(np.broadcast_to(minus_one, parts[0].shape))
         both = self.entries(front)
-        fill = self._places(others, others).ravel()
+        fill, wide = self._places(others, others), own.size > 6 * len(others) > 0
+        fill = (fill if wide else fill.transpose(2, 0, 1)).ravel()
         places = np.concatenate(parts, axis=1).transpose(0, 2, 1).copy()
-        return _Level(places, fill, both[-6:], both[:-6].ravel(), both)
+        return _Level(places, fill, wide, both[-6:], both[:-6].ravel(), both)
 
     def _keys_of(self, rows: Array, columns: Array) -> Array:
         return np.where(np.maximum(rows, columns) < self._count, rows * self._count + columns, -1)
@@ -131,6 +131,21 @@ class Elimination:
         blocks = self._keys.searchsorted(self._keys_of(rows[:, None], columns))
         places: Array = 36 * blocks[:, None, :, None] + np.arange(36).reshape(6, 1, 6, 1)
         return places.reshape(6 * len(rows), 6 * len(columns), rows.shape[1])
+
+
+def _reduced(front: Array) -> Array:
+    """A⁻¹ `front`, whose first six columns are A, by Gauss-Jordan.
+
+    A is positive definite, so no pivot is searched for. Each pivot's row goes to the back of a
+    queue of six, which leaves the other five in one slice.
+    """
+    queue = np.empty((12, *front.shape[1:]))
+    queue[:6] = front
+    for pivot in range(6):
+        row, others = queue[pivot], queue[pivot + 1 : pivot + 6]
+        row = np.divide(row, row[:, pivot, None], queue[pivot + 6])
+        others -= einsum("km,mj->kmj", others[..., pivot], row)
+    return queue[6:]
 
 
 def _padded(level: list[tuple[int, list[int]]], padding: int) -> Array:

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..bodies import Bodies
-from ..maths import EYE, cross, einsum, gather, matrix_of, quaternion_of, rotate, runs, unit
+from ..maths import EYE, cross, einsum, gather, matrix_of, rotate, runs, unit
 from ..table import Table, columns_of
 from ..values import Array
+from .angles import matrix_of_turn
 from .definitions import Distance, Joint, Path
 from .layout import Layout
 from .tracks import Segments
@@ -25,7 +26,7 @@ class Poses:
 
     def moved(self, step: Array) -> Poses:
         """After a shift and a turn, (6, 2, J)."""
-        turn = matrix_of(quaternion_of(step[3:].reshape(3, -1)))
+        turn = matrix_of_turn(step[3:].reshape(3, -1))
         frame = rotate(turn, self.frame.reshape(3, 4, -1))
         return Poses(self.center + step[:3], frame.reshape(self.frame.shape))
 

@@ -17,13 +17,12 @@ import numpy as np
 
 from ..maths import EYE, einsum, gather, length, rotate, rows_where, unit_or_x, unrotate
 from ..values import Array
-from .angles import euler, twist_and_swing
+from .angles import LEVI_CIVITA, euler, twist_and_swing
 from .frames import Frames, Poses
 from .layout import Angles
 from .tracks import Segments
 
 _SIGNS = np.array([[1.0], [-1.0]])  # the body's and the base's
-_CROSS = np.cross(EYE[:, None], EYE)  # (a x b)[k] is the sum of _CROSS[i, j, k] a[i] b[j]
 
 
 @dataclass
@@ -38,7 +37,7 @@ class Reading:
     def jacobian(self) -> Array:
         """(6, C, 2, J): the factors of each end's velocity and spin in the rate."""
         jacobian: Array = self.wrench[:, :, None] * _SIGNS
-        levers = einsum("ijk,ien->jken", _CROSS, self.arms)
+        levers = einsum("ijk,ien->jken", LEVI_CIVITA, self.arms)
         jacobian[3:] += einsum("jken,jcen->kcen", levers, jacobian[:3])
         return jacobian
 

@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 from scipy.spatial.transform import Rotation
 
-from rigidkit.engine.joints.angles import arctangent, euler, twist_and_swing
+from rigidkit.engine.joints.angles import arctangent, euler, matrix_of_turn, twist_and_swing
 from rigidkit.engine.joints.elimination import Elimination, schedule
 
 
@@ -16,6 +16,12 @@ def columns(rotations):
 def test_arctangent():
     y, x = np.random.default_rng(0).normal(size=(2, 2000))
     assert arctangent(y, x) == approx(np.arctan2(y, x), abs=1e-9)
+
+
+@pytest.mark.parametrize(("most", "error"), [(0.57, 1e-12), (8, 1e-7)])
+def test_matrices_of_short_and_long_turns(most, error):
+    turns = np.random.default_rng(2).uniform(-most, most, (200, 3))
+    assert matrix_of_turn(turns.T) == approx(columns(Rotation.from_rotvec(turns)), abs=error)
 
 
 def test_angles_and_their_gradients():
