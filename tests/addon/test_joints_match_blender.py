@@ -95,6 +95,9 @@ def cases():
 
 
 CASES = cases()
+# Blender's steps gain speed and then move, so a body that nothing holds falls g h t / 2 too far.
+FALLING = ("breaks by force", "breaks by torque", "disabled", "no limits")
+OVERSHOOT = 9.81 * SECONDS / (2 * FPS * SUBSTEPS)
 
 
 def build(bpy):
@@ -134,8 +137,9 @@ def gap(world, start, end, name):
     body = world[name]
     theirs = Rotation.from_matrix(end[name][:3, :3] @ np.linalg.inv(start[name][:3, :3]))
     ours = Rotation.from_quat(body.rotation) * Rotation.from_quat(body.definition.rotation).inv()
+    place = end[name][:3, 3] + (0, 0, OVERSHOOT * name.endswith(FALLING))
     travelled = math.dist(end[name][:3, 3], start[name][:3, 3])
-    return math.dist(body.position, end[name][:3, 3]), (ours * theirs.inv()).magnitude(), travelled
+    return math.dist(body.position, place), (ours * theirs.inv()).magnitude(), travelled
 
 
 @pytest.mark.parametrize("name", CASES)
