@@ -60,12 +60,13 @@ def look_ahead(
 ) -> Swept | None:
     """Correct `manifolds` in place. `shift`, (3, M), is how B moves against A in this tick."""
     closing = -dot(manifolds.normal, shift)
-    graze = graze_of(couples.size)
-    if routine in (box_box, sphere_sphere):  # once these touch, there is nothing to correct
-        due = closing > np.maximum(manifolds.gap, graze)
-        due &= (manifolds.gap > graze) | ~manifolds.touching()
+    if routine in (box_box, sphere_sphere):  # these need only the second correction
+        due = (closing > manifolds.gap) & (closing > graze_of(couples.size))
+        if due.any():
+            due &= _doubtful(couples, shift, manifolds, np.False_)
     else:  # a round shape meets a seam at a very flat angle
-        due = closing > np.maximum(manifolds.gap - graze, constants.SEARCH_TOLERANCE * couples.size)
+        least = constants.SEARCH_TOLERANCE * couples.size
+        due = closing > np.maximum(manifolds.gap - graze_of(couples.size), least)
     coming = rows_where(due)
     if not len(coming):
         return None
@@ -77,7 +78,7 @@ def look_ahead(
         rows, along = _along_faces(geometry, couples, shift, found, rows)
         found.put(rows, along.like(found))
         time[rows] = 0
-    if len(rows := rows_where(_doubtful(couples, shift, found, kind) & (time < 0))):
+    if len(rows := rows_where(_doubtful(couples, shift, found, kind == Kind.MESH) & (time < 0))):
         time[rows], later = _advance(
             geometry, routine, couples.take(rows), gather(shift, rows), found.take(rows)
         )
@@ -115,7 +116,7 @@ def _along_faces(
     return rows.take(clear), Manifolds.of_one_point(gap, normal, point).take(clear)
 
 
-def _doubtful(couples: Couples, shift: Array, found: Manifolds, kind: Array) -> Array:
+def _doubtful(couples: Couples, shift: Array, found: Manifolds, mesh: Array | np.bool_) -> Array:
     """Which pairs may meet otherwise than their manifolds say."""
     closing = -dot(found.normal, shift)
     sideways = length(shift + found.normal * closing) * found.gap
@@ -125,7 +126,7 @@ def _doubtful(couples: Couples, shift: Array, found: Manifolds, kind: Array) -> 
     return np.where(
         found.touching(),
         slides | (fast & distant),
-        (fast | (kind != Kind.MESH)) & (closing > found.gap),
+        (fast | ~mesh) & (closing > found.gap),
     )
 
 

@@ -17,6 +17,7 @@ from ..table import Table, put
 from ..values import Array
 
 FAN_OUT = 8
+FEW = 48  # so many boxes make one wide node: to try them all is quicker than another level
 REFITS = 12  # how often a tree is refitted to boxes that have moved, before it is sorted again
 
 # Given the children's boxes of n nodes, (6, 8, n), and the query at each: which to enter, (8, n).
@@ -163,6 +164,9 @@ class BoxIndex:
         if self._waste > len(self._roaming):  # by now a full rebuild would have been cheaper
             self._sort_out(active)
             return
+        if len(self._roamers) <= FEW:
+            self._roaming_tree, self._age = self._tree_of(self._roamers), REFITS
+            return
         boxes = gather(self.boxes, self._roamers)
         self._age = 0 if len(newcomers) or self._age >= REFITS else self._age + 1
         if not self._age:
@@ -188,4 +192,7 @@ class BoxIndex:
         self._roaming_tree = self._tree_of(active)
 
     def _tree_of(self, items: Array) -> Tree:
-        return Tree.build(gather(self.boxes, items), items)
+        boxes = gather(self.boxes, items)
+        if len(items) <= FEW:
+            return Tree(boxes[..., None], ~items[:, None])
+        return Tree.build(boxes, items)

@@ -10,11 +10,12 @@ from __future__ import annotations
 import numpy as np
 
 from .. import constants
-from ..maths import rows_where
+from ..maths import gather, rows_where
 from ..values import Array
 
 OVERFLOW = 1 << constants.COLORS  # the colour of those that found no other; they may share bodies
 _BITS = 1 << np.arange(constants.COLORS + 1)
+_SETTLED = 2  # a manifold of a colour up to this does not look for a lower one
 
 
 def colored(colors: Array, slots: Array, fixed_slot: int) -> Array:
@@ -23,17 +24,18 @@ def colored(colors: Array, slots: Array, fixed_slot: int) -> Array:
     `slots`, (2, M), gives each manifold's bodies.
     """
     used = _used_by(colors, slots, fixed_slot)
-    pending = rows_where((colors == 0) | (_lowest_free(used, slots) < colors))
+    high = rows_where(colors > _SETTLED)
+    freed = high[_lowest_free(used, gather(slots, high)) < colors.take(high)]
+    pending = np.concatenate([rows_where(colors == 0), freed])
     if not len(pending):
         return colors
     colors = colors.copy()
-    colors[pending] = 0
-    used = _used_by(colors, slots, fixed_slot)
+    used -= _used_by(colors.take(freed), gather(slots, freed), fixed_slot)
     # In each round, every body serves the first of its manifolds (Jones and Plassmann, 1993).
     # Shuffling them makes that a few rounds, where a chain in order would take one a link.
     pending = pending.take((pending * 0x9E3779B1 & 0xFFFFFFFF).argsort(kind="stable"))
     while len(pending):
-        ends, turn = slots.take(pending, axis=1), np.arange(len(pending))
+        ends, turn = gather(slots, pending), np.arange(len(pending))
         wanted = _lowest_free(used, ends)
         first = np.full(fixed_slot + 1, len(pending))
         np.minimum.at(first, ends.ravel(), np.concatenate([turn, turn]))
