@@ -10,7 +10,18 @@ import numpy as np
 
 from .definitions import Body, WorldSettings, is_ever_dynamic
 from .mass import centers_and_inertias
-from .maths import EYE, compose, cross, gather, length, matrix_of, quaternion_of, rotate, unit
+from .maths import (
+    EYE,
+    compose,
+    cross,
+    einsum,
+    gather,
+    length,
+    matrix_of,
+    quaternion_of,
+    rotate,
+    unit,
+)
 from .table import Table, columns_of, put
 from .values import Array
 
@@ -132,10 +143,8 @@ class Bodies(Table):
         free, inertia = gather(self.unlocked, rows) & dynamic, gather(self.inertia, rows)
         turns = free[3:].all(axis=0)
         factor = inverse_factor(inertia, free[3:] & turns)
-        inverse = np.einsum("ikn,jkn->ijn", factor, factor)
-        euler = np.einsum(
-            "iln,ljkn->ijkn", -inverse, np.einsum("ljm,mkn->ljkn", _LEVI_CIVITA, inertia)
-        )
+        inverse = einsum("ikn,jkn->ijn", factor, factor)
+        euler = einsum("iln,ljkn->ijkn", -inverse, einsum("ljm,mkn->ljkn", _LEVI_CIVITA, inertia))
         euler = (euler + euler.transpose(0, 2, 1, 3)) / 2
         wobble = length(euler.reshape(27, -1))
         self.dynamic[rows], self.heft[rows] = dynamic, 1

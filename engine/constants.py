@@ -11,9 +11,10 @@ are multiplied by the world's `length_scale`.
 # close. More costs solver work; less lets a body that is shoved in mid-tick start to overlap.
 SKIN = 0.02
 
-# The broad phase's boxes have this much room around a moving piece, so that a body that only
-# trembles does not search for neighbours again.
+# The broad phase's boxes have this much room around a moving piece, and enough for this many more
+# ticks of its travel, so that it need not search for neighbours again in each.
 BOX_ROOM = 0.08
+BOX_TICKS = 2
 
 # A manifold is kept until its pieces have moved this far. Its gaps are still measured in every
 # tick; only the choice of points and of the normal is old.
@@ -68,6 +69,9 @@ STIRRED = 2e-4
 SPARE_WORK = 4000
 IMPACT_SWEEPS_MOST = 24
 SWEEPS_MOST = 8
+
+# However large the scene, each sub-step gets a second sweep while any overlap is this deep.
+DEEP = 0.03
 
 # A run of sweeps ends early once one corrects only this share of what the first did.
 CONVERGED = 0.003

@@ -17,7 +17,7 @@ from .values import Array
 NEXT = np.array([1, 2, 0])  # the axis after each axis
 LAST = np.array([2, 0, 1])  # and the one after that
 EYE = np.eye(3)
-_LONG = 600  # from this length on, several simple einsums beat one with four indices
+_LONG = 300  # from this length on, several simple einsums beat one with four indices
 TINY = 1e-30  # keeps a divisor off zero; float32 can hold it, and no real length comes near
 
 # Without the two Python layers that `np.einsum` wraps it in, which cost a third of a short call.

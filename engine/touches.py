@@ -10,7 +10,7 @@ from .bodies import Bodies
 from .collision.narrow import Contacts
 from .collision.pairs import places_in
 from .dynamics.rows import Rows
-from .maths import cross, dot, gather, rows_where, unit
+from .maths import cross, dot, einsum, gather, rows_where, unit
 from .table import Table
 from .values import Array
 
@@ -111,7 +111,7 @@ def _middles(contacts: Contacts, size: Array) -> Array:
     """(3, M) m: the mean of each manifold's nearest points, on B where it now is."""
     origin, points, _ = contacts.in_world()
     nearest = contacts.gaps <= contacts.gaps.min(axis=0) + PARTED * size
-    return origin + np.einsum("ikm,km->im", points, nearest / nearest.sum(axis=0))
+    return origin + einsum("ikm,km->im", points, nearest / nearest.sum(axis=0))
 
 
 def approach_speeds(bodies: Bodies, touches: Touches) -> Array:

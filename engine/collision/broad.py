@@ -100,13 +100,14 @@ class BroadPhase:
         ahead = np.concatenate([np.minimum(shift, 0), np.minimum(-shift, 0)])
         needed = pieces.boxes(self.geometry, active) + ahead - around
 
-        escaped = (needed < gather(self._index.boxes, active)).any(axis=0)
-        escaped |= self._outdated.take(active)
+        boxes, due = gather(self._index.boxes, active), self._outdated.take(active)
         if len(self.geometry.triangles):  # a mesh can turn its triangles within one box
-            escaped |= pieces.are_meshes(self.geometry, active)
-        rows = rows_where(escaped)
-        if len(rows):
-            roomy = gather(needed + ahead - constants.BOX_ROOM * size, rows)
+            due |= pieces.are_meshes(self.geometry, active)
+        if due.any() or (needed < boxes).any():
+            # A search costs much the same for few as for many, so take along those who are next.
+            room = constants.BOX_ROOM * size + travel.stray.take(body) - constants.BOX_TICKS * ahead
+            rows = rows_where(due | (needed - room / 2 < boxes).any(axis=0))
+            roomy = gather(needed - room, rows)
             movers = active.take(rows)
             self._index.update(movers, roomy.astype(np.float32), active)
             self._outdated[movers] = True
@@ -127,15 +128,15 @@ class BroadPhase:
         once = rows_where((mover < other) | ~self._outdated.take(other))
         ends = np.array([mover.take(once), other.take(once)])
         ends = gather(ends, rows_where(self._may_meet(bodies, pieces.body.take(ends))))
-        ends = in_order(self.geometry, pieces, ends)
-        ends = gather(ends, rows_where(~pieces.are_meshes(self.geometry, ends[1])))
-
-        ends, triangle = self._with_triangles(pieces, ends, travel)
+        if not ends.size and not len(self.pairs):
+            return
+        ends, triangle = self._with_triangles(pieces, in_order(self.geometry, pieces, ends), travel)
         self._renew(pieces, _keys(ends, triangle), ends, triangle)
 
     def _with_triangles(self, pieces: Pieces, ends: Array, travel: Travel) -> tuple[Array, Array]:
         if not len(self.geometry.triangles):
             return ends, np.zeros(ends.shape[1], np.int64)
+        ends = gather(ends, rows_where(~pieces.are_meshes(self.geometry, ends[1])))
         mesh = pieces.body.take(ends[0])
         room = travel.distance.take(mesh) + travel.stray.take(mesh)  # zero unless the mesh moves
         boxes = gather(self._index.boxes, ends[1]) - room

@@ -42,7 +42,7 @@ def hold_back(
     """Shorten `shifts`, (3, n), of the bodies `awake`, whose pieces are `active`. Both sorted."""
     thickness = geometry.shapes.thickness.take(pieces.shape.take(active))
     pairs = broad.pairs
-    sunk = rows_where(pairs.gap < -SUNK * pairs.size)
+    sunk = rows_where(pairs.gap < -SUNK * pairs.size) if len(geometry.triangles) else active[:0]
     if not len(active) or (
         not len(sunk) and 3**0.5 * np.abs(shifts).max() < LONG_STEP * thickness.min()
     ):
@@ -51,12 +51,12 @@ def hold_back(
     slot = awake.searchsorted(body)
     shift = gather(shifts, slot)
     strays = length(shift - gather(travel.shift, body)) > SURPRISE * thickness
-    whirls = travel.stray.take(body) > WHIRL * thickness
-    checked = (length(shift) > LONG_STEP * thickness) & (
-        strays | whirls | bodies.continuous.take(body)
-    )
-    sunk = sunk[pieces.are_meshes(geometry, pairs.pieces[0].take(sunk))]
-    checked |= np.isin(active, pairs.pieces[1].take(sunk))
+    whirls = (travel.stray.take(body) > WHIRL * thickness) & (len(pairs) > 0)
+    checked = length(shift) > LONG_STEP * thickness
+    checked &= strays | whirls | bodies.continuous.take(body)
+    if len(sunk):
+        sunk = sunk[pieces.are_meshes(geometry, pairs.pieces[0].take(sunk))]
+        checked |= np.isin(active, pairs.pieces[1].take(sunk))
     rows = rows_where(checked & bodies.dynamic.take(body) & ~bodies.trigger.take(body))
     if not len(rows):
         return

@@ -72,6 +72,11 @@ class NarrowPhase:
 
     def contacts(self, bodies: Bodies, pieces: Pieces, pairs: Pairs, travel: Travel) -> Contacts:
         owners = pieces.body.take(pairs.pieces)
+        if not len(pairs):
+            nothing = np.zeros((3, 1, 0), np.float32)
+            return Contacts(
+                pairs, pieces, owners[0], owners, nothing[0], nothing[:, 0], nothing, None, owners
+            )
         margin = _margins(travel, owners, pairs.size)
         lead = self._refresh(bodies, pieces, pairs, margin)
 

@@ -20,7 +20,7 @@ FAN_OUT = 8
 FEW = 48  # so many boxes make one wide node: to try them all is quicker than another level
 REFITS = 12  # how often a tree is refitted to boxes that have moved, before it is sorted again
 
-# Given the children's boxes of n nodes, (6, 8, n), and the query at each: which to enter, (8, n).
+# Given the children's boxes of n nodes, (6, 8, n or 1), and the query at each: which to enter, (8, n).
 Test = Callable[[Array, Array], Array]
 
 
@@ -84,6 +84,9 @@ class Tree(Table):
     def search(self, test: Test, roots: Array) -> tuple[Array, Array]:
         """Every (query, item) that passes `test`. Query i starts at the node `roots[i]`."""
         query, node = np.arange(len(roots)), roots
+        if self.children.shape[1] == 1 and self.children.max(initial=-1) < 0:  # one node of leaves
+            child, query = test(self.bounds, query).nonzero()
+            return query, ~self.children.take(child)
         queries, items = [query[:0]], [node[:0]]
         while len(node):
             entered = rows_where(test(gather(self.bounds, node), query).ravel())

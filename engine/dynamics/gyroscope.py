@@ -17,6 +17,7 @@ from ..bodies import Bodies
 from ..maths import (
     compose,
     dot,
+    einsum,
     gather,
     length,
     matrix_of,
@@ -61,7 +62,7 @@ class Tumble:
         before = unrotate(axes, gather(spin, chosen))
         after, turn = _precess(gather(bodies.euler, rows), before, rate, tick)
         # What the iteration leaves undone must not add energy.
-        energy = [np.einsum("ijn,in,jn->n", inertia, w, w) for w in (before, after)]
+        energy = [einsum("ijn,in,jn->n", inertia, w, w) for w in (before, after)]
         spin = rotate(axes, after * np.sqrt(energy[0] / energy[1]))
         put(bodies.spin, rows, spin)
         return cls(rows, spin, rotate(axes, turn))
@@ -86,7 +87,7 @@ def _precess(euler: Array, spin: Array, rate: Array, tick: float) -> tuple[Array
     for _ in range(substeps):
         middle = spin
         for _ in range(ROUNDS):
-            middle = spin + np.einsum("ijkn,jn,kn->in", euler, middle, middle)
+            middle = spin + einsum("ijkn,jn,kn->in", euler, middle, middle)
         spin = 2 * middle - spin
         turns.append(middle * h)
     if substeps == 1:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..bodies import Bodies, inverse_factor
-from ..maths import compose, gather, matrix_of, quaternion_of, rotate, rows_where, unit
+from ..maths import compose, einsum, gather, matrix_of, quaternion_of, rotate, rows_where, unit
 from ..table import put
 from ..values import Array
 
@@ -38,7 +38,7 @@ class Movers:
         turning = rotate(axes, gather(bodies.inertia_factor, rows))
         if len(locked := rows_where(bodies.partly_locked.take(rows))):  # on the world's axes
             own, axes = rows.take(locked), gather(axes, locked)
-            inertia = np.einsum("ikn,jkn->ijn", rotate(axes, gather(bodies.inertia, own)), axes)
+            inertia = einsum("ikn,jkn->ijn", rotate(axes, gather(bodies.inertia, own)), axes)
             put(turning, locked, inverse_factor(inertia, gather(bodies.free[3:], own)))
         share = gather(bodies.free[:3], rows) * lightness
         np.sqrt(share / bodies.mass.take(rows), out=movers.linear_weight[:, :count])

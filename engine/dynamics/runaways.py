@@ -9,7 +9,7 @@ import numpy as np
 
 from ..collision.pieces import pieces_of
 from ..definitions import WorldSettings
-from ..maths import TINY, gather, length, rows_where
+from ..maths import TINY, einsum, gather, length, rows_where
 from ..values import Array, Vector
 
 if TYPE_CHECKING:
@@ -72,6 +72,6 @@ def _undo(simulation: Simulation, outcome: Outcome, slots: Array) -> Array:
 
 def _strangeness(bodies: Bodies, rows: Array, motion: Array) -> Array:
     """(n,): the greatest factor by which mass, inertia or speed is off from one."""
-    moments = np.einsum("iin->in", gather(bodies.inertia, rows))
+    moments = einsum("iin->in", gather(bodies.inertia, rows))
     sizes = np.concatenate([moments, bodies.mass.take(rows)[None]])
     return np.concatenate([sizes, 1 / sizes, motion * motion]).max(axis=0)

@@ -13,7 +13,7 @@ import numpy as np
 from .. import constants
 from ..bodies import Bodies
 from ..definitions import WorldSettings
-from ..maths import dot, gather, length, rows_where, unrotate
+from ..maths import dot, einsum, gather, length, rows_where, unrotate
 from ..values import ORIGIN, Array, Vector
 
 if TYPE_CHECKING:
@@ -88,7 +88,7 @@ class Rest:
     def _count_stillness(self, bodies: Bodies, rows: Array, step: Array) -> None:
         """Advance the clocks of those whose `step`, (6, n), was slow, and reset the others'."""
         turn = unrotate(gather(bodies.axes, rows), step[3:])
-        swing = np.einsum("ijn,in,jn->n", gather(bodies.spin_gauge, rows), turn, turn)
+        swing = einsum("ijn,in,jn->n", gather(bodies.spin_gauge, rows), turn, turn)
         moved = np.sqrt(np.abs([dot(step[:3], step[:3]), swing]))
         slow = moved <= gather(bodies.sleep_limits, rows) * self._tick
         bodies.still_time[rows] = (bodies.still_time.take(rows) + self._tick) * (slow[0] & slow[1])

@@ -45,6 +45,8 @@ class ContactSolver:
 
         self._begun, self._stirred = False, False
         self._spare = self._affordable(constants.SWEEPS_MOST, substeps) - 1  # in each sub-step
+        if not self._spare and (rows.gaps < np.float32(-constants.DEEP) * rows.size).any():
+            self._spare = 1
         self._carried = np.zeros(6 * slot_count, np.float32)  # what the impulses do in a sub-step
         changes = einsum("rcm,rm->cm", rows.jacobian, rows.impulses)
         np.add.at(self._carried, rows.index.ravel(), changes.ravel())

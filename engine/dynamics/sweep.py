@@ -71,7 +71,7 @@ class Sweeper:
 
     def corrected(self, speed: float) -> bool:
         """Whether the last sweep changed any row by more than `speed` (m/s)."""
-        return bool((np.abs(self._after - self._before) > self._step * np.float32(speed)).any())
+        return bool(np.count_nonzero(np.abs(self._after - self._before) > self._step * speed))
 
     def shorten_steps(self, divisor: float) -> None:
         self._step /= np.float32(divisor)
