@@ -20,7 +20,7 @@ FAN_OUT = 8
 FEW = 48  # so many boxes make one wide node: to try them all is quicker than another level
 REFITS = 12  # how often a tree is refitted to boxes that have moved, before it is sorted again
 
-# Given the children's boxes of n nodes, (6, 8, n or 1), and the query at each: which to enter, (8, n).
+# Given the children's boxes at n nodes, (6, 8, n), and each one's query: which to enter, (8, n).
 Test = Callable[[Array, Array], Array]
 
 
