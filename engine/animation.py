@@ -16,7 +16,7 @@ import numpy as np
 from .bodies import Bodies
 from .collision.pieces import pieces_of
 from .definitions import Body
-from .maths import gather, rows_where, runs
+from .maths import gather, rows_where, runs, starts_of
 from .table import Table, put
 from .tracks import Keys, Tracks, motion_between, tracks_of
 from .values import Array
@@ -92,7 +92,7 @@ class Animation:
 
     def _keep(self, tracks: Tracks, keys: Keys) -> None:
         self.keys = keys.take(runs(tracks.first, tracks.count))
-        tracks.first = np.cumsum(tracks.count) - tracks.count
+        tracks.first = starts_of(tracks.count)
         self.keys.stamp.real = np.repeat(tracks.first, tracks.count)
         self._tracks, self._next = tracks, 0.0
 

@@ -20,6 +20,7 @@ from .maths import (
     matrix_of,
     quaternion_of,
     rotate,
+    starts_of,
     unit,
 )
 from .table import Table, columns_of, put
@@ -135,7 +136,7 @@ class Bodies(Table):
     def measure(self, owner: Array, first_piece: int, reach: Array) -> None:
         """Take in what depends on the pieces, given each one's body and reach."""
         self.piece_count = np.bincount(owner, minlength=len(self)).astype(np.int64)
-        self.first_piece = first_piece + np.cumsum(self.piece_count) - self.piece_count
+        self.first_piece = starts_of(self.piece_count, first_piece)
         np.maximum.at(self.reach, owner, reach)
 
     def set_dynamic(self, rows: Array, dynamic: Array) -> None:

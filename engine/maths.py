@@ -149,9 +149,14 @@ def quaternion_of(turn: Array) -> Array:
     return np.concatenate([turn * sine, cosine[None]])
 
 
+def starts_of(counts: Array, first: int = 0) -> Array:
+    """Where each run of these lengths starts, when they lie end to end from `first`."""
+    return first + np.cumsum(counts) - counts
+
+
 def runs(first: Array, count: Array) -> Array:
     """The ranges `first[i]` to `first[i] + count[i]`, end to end."""
-    offsets: Array = np.repeat(first - (np.cumsum(count) - count), count)
+    offsets: Array = np.repeat(first - starts_of(count), count)
     offsets += np.arange(len(offsets))
     return offsets
 
@@ -159,6 +164,12 @@ def runs(first: Array, count: Array) -> Array:
 def padded_runs(first: Array, count: Array, width: int) -> Array:
     """The same ranges as columns of a (width, N) array, each padded with its last member."""
     return first + np.minimum(np.arange(width)[:, None], count - 1)
+
+
+def groups_of(numbers: Array) -> list[tuple[int, Array]]:
+    """Each of the small `numbers` that occurs, in order, with the rows that hold it."""
+    present = rows_where(np.bincount(numbers)).tolist()
+    return [(number, rows_where(numbers == number)) for number in present]
 
 
 def rows_where(condition: Array) -> Array:

@@ -20,7 +20,7 @@ from .definitions import Body, is_ever_dynamic
 from .dynamics import sleep
 from .handles import BodyHandle
 from .joints.handle import JointHandle
-from .maths import rows_where
+from .maths import rows_where, starts_of
 from .shapes import Sphere, TriangleMesh
 from .simulation import Simulation
 from .values import Array
@@ -128,7 +128,7 @@ class Population:
 
     def _append(self, bodies: Bodies, pieces: Pieces) -> None:
         simulation, counts = self.simulation, bodies.piece_count
-        bodies.first_piece = len(simulation.pieces) + np.cumsum(counts) - counts
+        bodies.first_piece = starts_of(counts, len(simulation.pieces))
         simulation.bodies = Bodies.join([simulation.bodies, bodies])
         simulation.pieces = Pieces.join([simulation.pieces, pieces])
         simulation.moved = np.concatenate([simulation.moved, np.ones(len(pieces), bool)])

@@ -109,9 +109,8 @@ def touches_of(contacts: Contacts, rows: Rows | None, known: Array) -> Touches:
 
 def _middles(contacts: Contacts, size: Array) -> Array:
     """(3, M) m: the mean of each manifold's nearest points, on B where it now is."""
-    origin, points, _ = contacts.in_world()
     nearest = contacts.gaps <= contacts.gaps.min(axis=0) + PARTED * size
-    return origin + einsum("ikm,km->im", points, nearest / nearest.sum(axis=0))
+    return contacts.origins() + einsum("ikm,km->im", contacts.points, nearest / nearest.sum(axis=0))
 
 
 def approach_speeds(bodies: Bodies, touches: Touches) -> Array:

@@ -100,6 +100,11 @@ def core_of_b(geometry: Geometry, couples: Couples) -> Array:
     return couples.position + rotate(couples.axes, gather(geometry.shapes.core, couples.b))
 
 
+def toward_b(geometry: Geometry, couples: Couples, corners: Array, face: Array) -> Array:
+    """(3, M): each triangle's normal, `face`, turned to the side that B is on."""
+    return face * np.copysign(1.0, dot(face, core_of_b(geometry, couples) - corners[:, 0]))
+
+
 def _first_guess(geometry: Geometry, couples: Couples) -> Array:
     """The last normal, or else that of the side of A which B's centre lies beyond.
 
@@ -110,9 +115,7 @@ def _first_guess(geometry: Geometry, couples: Couples) -> Array:
     unknown = ~guess.any(axis=0)
     if len(rows := rows_where(kind == Kind.MESH)):
         corners = geometry.triangle_corners(couples.triangle.take(rows))
-        normal = triangle_normal(corners)
-        side = dot(normal, core_of_b(geometry, couples.take(rows)) - corners[:, 0])
-        put(guess, rows, normal * np.copysign(1.0, side))
+        put(guess, rows, toward_b(geometry, couples.take(rows), corners, triangle_normal(corners)))
     if len(rows := rows_where(unknown & ((kind == Kind.HULL) | (kind == Kind.BOX)))):
         face = farthest_face(geometry, couples.a.take(rows), gather(couples.position, rows))
         put(guess, rows, gather(geometry.faces.plane[:3], face))

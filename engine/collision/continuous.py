@@ -25,7 +25,7 @@ from ..maths import (
     unrotate,
 )
 from ..values import Array
-from .closest import core_of_b, cores_of
+from .closest import cores_of, toward_b
 from .features import triangle_normal
 from .forms import Kind
 from .geometry import Geometry
@@ -137,7 +137,7 @@ def _advance(
 
     Returns when each pair was last tested, and that manifold, moved back to the tick's start.
     """
-    time, start_gap, rows = np.zeros(len(couples)), found.gap.copy(), np.arange(len(couples))
+    time, start_gap = np.zeros(len(couples)), found.gap.copy()
     skin = constants.SKIN * couples.size
     for _ in range(ROUNDS):
         closing, touching = -dot(found.normal, shift), found.touching()
@@ -166,7 +166,7 @@ def _onto_triangles(
     couples, shift = couples.take(rows), gather(shift, rows)
     corners = geometry.triangle_corners(couples.triangle)
     face = triangle_normal(corners)
-    normal = face * np.copysign(1.0, dot(face, core_of_b(geometry, couples) - corners[:, 0]))
+    normal = toward_b(geometry, couples, corners, face)
     point = _lowest_point(geometry, couples, cores_of(geometry, couples.b), normal)
     gap, closing = dot(normal, point - corners[:, 0]), -dot(normal, shift)
     time = np.maximum(gap, 0) / np.maximum(closing, TINY)

@@ -14,6 +14,7 @@ from ..maths import (
     dot,
     einsum,
     gather,
+    groups_of,
     length,
     padded_runs,
     pick,
@@ -49,23 +50,18 @@ class Features(Polygons):
 
 
 def features_of(geometry: Geometry, views: Views) -> Features:
-    routine = _ROUTINE_OF_KIND.take(geometry.shapes.kind.take(views.shape))
-    present = rows_where(np.bincount(routine)).tolist()
-    if len(present) == 1:
-        return _ROUTINES[present[0]](geometry, views)
-    groups = [rows_where(routine == number) for number in present]
-    parts = [
-        _ROUTINES[n](geometry, views.take(rows)) for n, rows in zip(present, groups, strict=True)
-    ]
+    groups = groups_of(_ROUTINE_OF_KIND.take(geometry.shapes.kind.take(views.shape)))
+    if len(groups) == 1:
+        return _ROUTINES[groups[0][0]](geometry, views)
+    parts = [_ROUTINES[number](geometry, views.take(rows)) for number, rows in groups]
     width = max(part.corners.shape[1] for part in parts)
     joined = Features.join([part.widened_to(width) for part in parts])
-    return joined.take(np.concatenate(groups).argsort(kind="stable"))
+    return joined.take(np.concatenate([rows for _, rows in groups]).argsort(kind="stable"))
 
 
 def farthest_face(geometry: Geometry, shape: Array, point: Array) -> Array:
     """(M,): the face of each box or hull that `point` lies farthest in front of."""
-    count = geometry.shapes.face_count.take(shape)
-    faces = padded_runs(geometry.shapes.first_face.take(shape), count, int(count.max()))
+    faces = geometry.faces_of(shape)
     planes = gather(geometry.faces.plane, faces)
     return pick(faces, (einsum("ifm,im->fm", planes[:3], point) + planes[3]).argmax(axis=0))
 

@@ -24,7 +24,7 @@ import numpy as np
 
 from .. import constants
 from ..hull import hull_faces
-from ..maths import EYE, LAST, NEXT, cross, dot, gather, unit
+from ..maths import EYE, LAST, NEXT, cross, dot, gather, starts_of, unit
 from ..shapes import Box, Capsule, Cone, Cylinder, Hull, MultiSphere, Shape, Sphere, TriangleMesh
 from ..values import ORIGIN, Array
 from .meshes import Triangles, triangles_of
@@ -70,10 +70,6 @@ class Form:
     corners: Array = field(default_factory=lambda: np.zeros((3, 0)))
     corner_counts: Sequence[int] = ()
     triangles: Triangles | None = None
-
-
-def starts_of(counts: Array, first: int) -> Array:
-    return first + np.cumsum(counts) - counts
 
 
 def form_of(shape: Shape) -> Form:

@@ -11,11 +11,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..maths import gather, length
+from ..maths import gather, length, padded_runs, starts_of
 from ..shapes import Shape
 from ..table import Table, columns_of
 from ..values import Array
-from .forms import Form, Kind, form_of, starts_of
+from .forms import Form, Kind, form_of
 from .meshes import Triangles
 from .surfaces import Surfaces
 from .tree import Tree, boxes_between
@@ -87,6 +87,11 @@ class Geometry:
         wider._numbers = {}
         wider._append([form_of(shape)])
         return wider, len(self.shapes)
+
+    def faces_of(self, shape: Array) -> Array:
+        """(F, n): the rows of each shape's faces, padded with its last."""
+        count = self.shapes.face_count.take(shape)
+        return padded_runs(self.shapes.first_face.take(shape), count, int(count.max()))
 
     def some_planes(self, shape: Array) -> Array:
         """(4, F, n): each shape's faces, or an even sample of them if it has very many.

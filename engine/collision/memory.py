@@ -12,11 +12,6 @@ from .pairs import Pairs
 from .pieces import Pieces
 
 
-def jumped(couples: Couples, manifolds: Manifolds) -> Array:
-    """Where the normal has turned so far since the last test that this is another contact."""
-    return dot(manifolds.normal, couples.guess) < 0.9
-
-
 def measure(pieces: Pieces, pairs: Pairs, rows: Array) -> tuple[Array, Array, Array]:
     """The stored manifolds at `rows` as the pieces now stand: gaps, normals and points."""
     used = int(pairs.count.take(rows).max(initial=1))
@@ -35,7 +30,7 @@ def store(pairs: Pairs, rows: Array, couples: Couples, manifolds: Manifolds) -> 
     count = (present * _SLOT_NUMBERS[: len(present)]).max(axis=0)
     pairs.gap[rows], pairs.count[rows] = manifolds.gap, count
     # The old impulses are no guide where the normal has jumped.
-    lost = rows[(count == 0) | jumped(couples, manifolds)]
+    lost = rows[(count == 0) | (dot(manifolds.normal, couples.guess) < 0.9)]
     lost = lost[pairs.color.take(lost) != 0]
     pairs.impulses[:, lost] = pairs.color[lost] = 0
     put(pairs.normal, rows, manifolds.normal)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .. import constants
+from ..facets import weld
 from ..maths import LAST, NEXT, TINY, cross, dot, gather, length, rows_where
 from ..table import Table
 from ..values import Array
@@ -23,7 +24,8 @@ class Triangles(Table):
 
 def triangles_of(points: Array, indices: Array, regions: Array | None = None) -> Triangles:
     """From `points`, (3, V), and `indices`, (T, 3). Triangles with no area are left out."""
-    corners = np.ascontiguousarray(_welded(points).take(indices).T)
+    first, place = weld(points.T)
+    corners = np.ascontiguousarray(first.take(place).take(indices).T)
     a, b, c = points.take(corners, axis=1).transpose(1, 0, 2)
     longest = np.maximum(dot(b - a, b - a), dot(c - a, c - a))
     kept = rows_where(length(cross(b - a, c - a)) > 1e-12 * longest)
@@ -39,16 +41,6 @@ def triangles_of(points: Array, indices: Array, regions: Array | None = None) ->
     wings = corners.take(LAST, axis=0).ravel()
     wings[left], wings[right] = wings.take(right), wings.take(left)
     return Triangles(corners, wings.reshape(3, -1), region.astype(np.int64))
-
-
-def _welded(points: Array) -> Array:
-    """(V,): for each point, the first that lies in the same place."""
-    order = np.lexsort(points)
-    ordered = gather(points, order)
-    new = np.concatenate([[True], (ordered[:, 1:] != ordered[:, :-1]).any(axis=0)])
-    first = np.empty(len(order), np.int64)
-    first[order] = order[new].take(np.cumsum(new) - 1)
-    return first
 
 
 def on_inner_edge(

@@ -58,10 +58,9 @@ class Contacts:
             lead=None if self.lead is None else gather(self.lead, rows),
         )
 
-    def in_world(self) -> tuple[Array, Array, Array]:
-        """The centres of the B pieces, (3, M); the points from there; the normals."""
-        piece = self.pairs.pieces[1].take(self.pair)
-        return gather(self.pieces.position, piece), self.points, self.normal
+    def origins(self) -> Array:
+        """(3, M) m: the centres of the B pieces, from which `points` are measured."""
+        return gather(self.pieces.position, self.pairs.pieces[1].take(self.pair))
 
 
 @dataclass
@@ -80,7 +79,7 @@ class NarrowPhase:
         margin = _margins(travel, owners, pairs.size)
         lead = self._refresh(bodies, pieces, pairs, margin)
 
-        ghost = _either(bodies.trigger.take(owners))
+        ghost = np.logical_or(*bodies.trigger.take(owners))
         sensed = gather(owners, rows_where(ghost & (pairs.gap < 0)))
         rows = rows_where((pairs.count > 0) & ~ghost)
         gaps, normal, points = measure(pieces, pairs, rows)
@@ -156,10 +155,6 @@ class NarrowPhase:
 
 def _parts(rows: Array) -> list[Array]:
     return np.array_split(rows, -(-len(rows) // PART)) if len(rows) > PART else [rows]
-
-
-def _either(flags: Array) -> Array:
-    return flags[0] | flags[1]
 
 
 def _margins(travel: Travel, bodies: Array, size: Array) -> Array:

@@ -9,7 +9,19 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..maths import EYE, TINY, cross, dot, length, padded_runs, pick, rows_where, unit, unit_or_x
+from ..maths import (
+    EYE,
+    TINY,
+    cross,
+    dot,
+    groups_of,
+    length,
+    padded_runs,
+    pick,
+    rows_where,
+    unit,
+    unit_or_x,
+)
 from ..table import put
 from ..values import Array
 from .advancement import first_touch
@@ -25,13 +37,11 @@ def cast(
     geometry: Geometry, shape: Array, triangle: Array, origin: Array, direction: Array
 ) -> Hits:
     distance, normal = np.full(len(shape), np.inf), np.zeros((3, len(shape)))
-    kinds = geometry.shapes.kind.take(shape)
-    for kind in rows_where(np.bincount(kinds)).tolist():
-        rows = rows_where(kinds == kind)
+    for kind, rows in groups_of(geometry.shapes.kind.take(shape)):
         what = (triangle if kind == Kind.MESH else shape).take(rows)
         ray = origin.take(rows, axis=1), direction.take(rows, axis=1)
         with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
-            found, facing = _ROUTINES[kind](geometry, what, *ray)
+            found, facing = _ROUTINES[Kind(kind)](geometry, what, *ray)
         distance[rows] = np.where(found >= 0, found, np.inf)
         put(normal, rows, facing)
     return distance, normal
@@ -50,8 +60,7 @@ def _triangle(geometry: Geometry, triangle: Array, origin: Array, direction: Arr
 
 def _polyhedron(geometry: Geometry, shape: Array, origin: Array, direction: Array) -> Hits:
     """The ray is inside from the last face that it enters by to the first that it leaves by."""
-    count = geometry.shapes.face_count.take(shape)
-    faces = padded_runs(geometry.shapes.first_face.take(shape), count, int(count.max()))
+    faces = geometry.faces_of(shape)
     planes = geometry.faces.plane.take(faces, axis=1)
     height = dot(planes[:3], origin[:, None]) + planes[3]
     climb = dot(planes[:3], direction[:, None])
@@ -60,7 +69,9 @@ def _polyhedron(geometry: Geometry, shape: Array, origin: Array, direction: Arra
     enter, leave = entries.max(axis=0), np.where(climb < 0, np.inf, crossing).min(axis=0)
     face = entries.argmax(axis=0)
     hit = enter <= leave + 1e-7 * geometry.shapes.size.take(shape)
-    if len(flat := rows_where(count == 2)):  # a polygon has no side faces to bound it
+    if len(
+        flat := rows_where(geometry.shapes.face_count.take(shape) == 2)
+    ):  # a polygon has no side faces to bound it
         point = (origin + direction * enter).take(flat, axis=1)
         hit[flat] &= _within_face(geometry, pick(faces, face).take(flat), point)
     return np.where(hit, enter, np.inf), pick(planes[:3], face)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..maths import rows_where
+from ..maths import groups_of
 from ..values import Array
 from .convex import convex_convex
 from .forms import Kind
@@ -40,8 +40,7 @@ def routine_numbers(geometry: Geometry, shapes: Array) -> Array:
 
 def batches(numbers: Array) -> list[tuple[Routine, Array]]:
     """Each routine that `numbers` calls for, with the rows that call for it."""
-    present = rows_where(np.bincount(numbers)).tolist()
-    return [(ROUTINES[number], rows_where(numbers == number)) for number in present]
+    return [(ROUTINES[number], rows) for number, rows in groups_of(numbers)]
 
 
 def manifolds_of(geometry: Geometry, couples: Couples) -> Manifolds:

@@ -140,7 +140,7 @@ def _directions(
     contacts: Contacts, bodies: Bodies, live: Array, frame: Array, surface: Array, size: Array
 ) -> tuple[Array, Array]:
     """Each row's force, (3, R, M), and its torques about both centres of mass, (3, 2, R, M)."""
-    origin, points, normal = contacts.in_world()
+    origin, points, normal = contacts.origins(), contacts.points, contacts.normal
     count, rolls = len(live), bool(surface[ROLLING].any())
     turning = 3 if rolls else int(count > 1)
     center, radius = _patch(points, contacts.gaps, live, size)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..maths import cross, dot, length, unit, unit_or_x
+from ..maths import cross, dot, length, starts_of, unit, unit_or_x
 from ..table import Table
 from ..values import Array
 
@@ -44,7 +44,7 @@ class Segments(Table):
         size = length(np.diff(points)) * (1 + dot(bend, bend) / 24)  # as an arc's, to its chord
         sides = _sides(np.stack([leaving, arriving], axis=2).reshape(3, -1)).reshape(3, -1, 2)
         side = np.stack([sides[..., 0], (sides[..., 1] - sides[..., 0]) / size], axis=1)
-        return cls(np.cumsum(size) - size, size, _hermite(points, leaving, arriving, size), side)
+        return cls(starts_of(size), size, _hermite(points, leaving, arriving, size), side)
 
     @property
     def end(self) -> float:
