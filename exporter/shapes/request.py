@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,6 +12,12 @@ from ..findings import Finding
 from ..settings import Role
 
 FittedType = Literal["box", "sphere", "capsule", "cylinder", "cone", "hull", "mesh"]
+# Told the share of the work that is done, from 0 to 1. It cancels the work by raising.
+Progress = Callable[[float], None]
+
+
+def unwatched(share: float) -> None:
+    """The `Progress` of work that nobody waits for."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +35,19 @@ class Request:
     dynamic: bool = False  # moved by the simulation, and so never a triangle mesh
     speed: float = 0.0  # m/s, the most that it is expected to reach
     up: Vector = (0.0, 0.0, 1.0)  # the world's up in the body's frame: an actor stands along it
+
+
+@dataclass(frozen=True)
+class FitError:
+    """How far a collider and its mesh part ways, in metres."""
+
+    bulge: float = 0.0  # the most that the collider stands off the mesh
+    sink: float = 0.0  # the most that the mesh sticks out of the collider
+    where: Vector | None = None  # the place of the greater one, in the body's frame
+
+    @property
+    def worst(self) -> float:
+        return max(self.bulge, self.sink)
 
 
 @dataclass(frozen=True)
