@@ -91,6 +91,13 @@ class Envelope:
         result: Array = axes * np.sign(leading)
         return result
 
+    @cached_property
+    def extents(self) -> Array:
+        """(3,): the sides of the least box round the mesh, the longest first."""
+        from .fitting import tightest
+
+        return -np.sort(-2 * tightest("box", self).half)
+
     def rim_normals(self, axis: Array) -> Array:
         """Directions across `axis`. Among them, in one sense, are all the silhouette's normals."""
         _, start, end = self._rims[self._rims[:, 1] < self._rims[:, 2]].T
@@ -132,6 +139,11 @@ def envelop(surface: Surface, up: Vector) -> tuple[Envelope, list[Finding]]:
     for axis in axes[1:] if dimensions else np.eye(3):
         points = np.vstack([points + axis * thickness / 2, points - axis * thickness / 2])
     return Envelope(_rounded(points), thickness), [_collapsed_mesh(dimensions, thickness)]
+
+
+def envelope_of(points: Array) -> Envelope:
+    """The envelope of bare `points`, (N, 3), which may repeat or lie in a plane."""
+    return envelop(Surface(points, np.empty((0, 3), np.int64)), (0.0, 0.0, 1.0))[0]
 
 
 def frame_about(axis: Array) -> Array:

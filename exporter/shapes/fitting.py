@@ -42,6 +42,11 @@ def fit_primitive(kind: Kind, envelope: Envelope) -> Primitive:
     return best_of([aligned, turned], envelope, CLEAR_GAIN)
 
 
+def tightest(kind: Kind, envelope: Envelope) -> Primitive:
+    """The least shape of this kind round the mesh, at any orientation."""
+    return fit_primitive("capsule" if kind == "multi-sphere" else kind, envelope)
+
+
 def best_of(candidates: list[Primitive], envelope: Envelope, gain: float = NEAR_TIE) -> Primitive:
     """The first of `candidates` that none beats by the factor `gain`."""
     if len(candidates) == 1:

@@ -9,13 +9,13 @@ from ...engine.hull import convex_hull
 from ...engine.values import Array
 from .cleaning import used_part
 from .distance import TriangleTree, farthest_point
-from .envelope import GUIDE_VERTICES, MAX_PRODUCTS, NOISE_MARGIN, Envelope
+from .envelope import GUIDE_VERTICES, MAX_PRODUCTS, NOISE_MARGIN, Envelope, envelope_of
 from .request import Surface
 
 LEAST_VERTICES = 4
 
 
-def budget_hull(envelope: Envelope, max_vertices: int) -> tuple[Surface, float]:
+def budget_hull(envelope: Envelope, max_vertices: int, slack: float = 0.0) -> tuple[Surface, float]:
     """A hull on at most `max_vertices` of the mesh's own, and how far the mesh sticks out of it."""
     points, budget = envelope.points, max(max_vertices, LEAST_VERTICES)
     if envelope.front is not None:
@@ -36,6 +36,12 @@ def overhang(envelope: Envelope, hull: Surface) -> float:
     """How far the mesh sticks out of `hull`; zero if by rounding alone."""
     outside = heights_above(hull, envelope.points) > NOISE_MARGIN * envelope.noise
     return farthest_point(envelope.points[outside], TriangleTree(hull)) if outside.any() else 0.0
+
+
+def hull_planes(points: Array) -> tuple[Array, Array]:
+    """The unit normals, (F, 3), and offsets, (F,), of the planes that bound `points`."""
+    envelope = envelope_of(points)
+    return envelope.normals, envelope.support(envelope.normals)
 
 
 def heights_above(hull: Surface, points: Array) -> Array:

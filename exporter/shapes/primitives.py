@@ -14,7 +14,9 @@ from ...engine.shapes import Shape
 from ...engine.values import Array, Quaternion
 from .envelope import Envelope
 
-Kind = Literal["box", "sphere", "capsule", "cylinder", "cone"]
+Kind = Literal["box", "sphere", "capsule", "cylinder", "cone", "multi-sphere"]
+# From cheap to dear at run time.
+KINDS: tuple[Kind, ...] = ("sphere", "capsule", "box", "cylinder", "cone", "multi-sphere")
 
 # A mesh rolls if no flat dips more than this share of its radius under the round. A prism of nine
 # sides does and one of eight does not; a ball of 80 faces does and a die of 20 does not.
