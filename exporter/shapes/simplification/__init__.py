@@ -1,0 +1,12 @@
+"""Fewer triangles, to a tolerance or a budget, with borders, holes and regions' outlines kept.
+
+stars      how the mesh hangs together, and where each vertex may go
+collapses  which edge collapses are sound
+witnesses  what a collapse costs in distance from the full mesh
+reduction  rounds of collapses, and taking them back
+stages     from lossless, through the tolerance, to the budget
+"""
+
+from .stages import Simplified, simplify
+
+__all__ = ["Simplified", "simplify"]
