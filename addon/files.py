@@ -11,19 +11,30 @@ from typing import Any
 import bpy
 
 from ..exporter.findings import Finding, RigidKitError
+from ..exporter.meshfiles.kinds import Convention, is_mesh_file
+from ..exporter.settings import Layer
 from ..exporter.source import Source
 from . import settings
 from .diagnosis import check_header, why_unreadable
+from .imports import read_mesh_file
 from .read import read
 from .read.text import listed, name_of
 
 
-def read_file(path: Path, scene: str | None = None) -> Source:
+def read_file(
+    path: Path,
+    scene: str | None = None,
+    convention: Convention | None = None,
+    overrides: Layer | None = None,
+) -> Source:
     """Open `path` in place of the open file, with its scripts off, and read one scene.
 
     That is the scene of the given name, or else the one that was active when the file was saved.
+    A mesh file has no choice of scenes, and is read as props, by `convention` and `overrides`.
     """
     settings.register()
+    if is_mesh_file(Path(path)):
+        return read_mesh_file(Path(path), convention or Convention(), overrides or Layer())
     findings = _open(Path(path))
     try:
         source = read(_scene(scene))

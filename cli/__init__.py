@@ -1,6 +1,6 @@
 """The commands.
 
-Their own process never imports bpy: .blend files are opened by workers (`pool`, `worker`), so
+Their own process never imports bpy: files are opened by workers (`pool`, `worker`), so
 that a crash in Blender costs one file, and its chatter stays out of the results.
 """
 

@@ -12,9 +12,10 @@ from typing import NoReturn
 from .. import __version__
 from ..exporter.findings import RigidKitError
 from ..exporter.formats.files import FORMATS, find_format
+from ..exporter.meshfiles.kinds import CUSTOMARY_UP, UNITS, Convention
 from ..exporter.settings import Layer
 from ..exporter.spelling import suggest
-from .inputs import is_blend
+from .inputs import KINDS, is_blend, needs_blender
 from .jobs import Job
 
 # Each worker is a whole Blender, of some hundreds of megabytes before it opens a file.
@@ -49,16 +50,28 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     if unknown:
         command.error(f'It takes one file, so "{unknown[0]}" is too much.')
     options.command = argv[0]
-    if "file" in options and not is_blend(options.file):
-        plain = Job(options.file)
-        if job_for(options.file, options) != plain:
-            command.error("--scene, --auto and --keep-addon-properties apply only to a .blend.")
+    _refuse_idle_flags(options, command)
     return options
+
+
+def _refuse_idle_flags(options: argparse.Namespace, command: argparse.ArgumentParser) -> None:
+    """A flag must apply to at least one input. A folder may hold any kind."""
+    paths = options.paths if "paths" in options else [options.file]
+    if any(map(os.path.isdir, paths)):
+        return
+    if options.scene is not None and not any(map(is_blend, paths)):
+        command.error("--scene applies only to a .blend.")
+    switched = (options.auto, options.keep_addon_properties) != (None, None)
+    if switched and not any(map(needs_blender, paths)):
+        command.error("--auto and --keep-addon-properties apply only to a .blend or a mesh file.")
+    silent = any(path.suffix.lower() in CUSTOMARY_UP for path in paths)
+    if (options.up or options.unit) and not silent:
+        command.error("--up and --unit apply only to .obj, .ply and .stl; others state their own.")
 
 
 def job_for(path: Path, options: argparse.Namespace, formats: Sequence[str] = ("binary",)) -> Job:
     overrides = Layer(auto=options.auto, keep_addon_properties=options.keep_addon_properties)
-    return Job(path, options.scene, overrides, tuple(formats))
+    return Job(path, options.scene, overrides, tuple(formats), Convention(options.up, options.unit))
 
 
 def _parsers() -> tuple[_Parser, dict[str, argparse.ArgumentParser]]:
@@ -68,7 +81,7 @@ def _parsers() -> tuple[_Parser, dict[str, argparse.ArgumentParser]]:
     group = parser.add_subparsers(title="commands", metavar="COMMAND")
     commands: dict[str, argparse.ArgumentParser] = {}
     for name, summary, add_own in (
-        ("export", "write .blend files as game scenes", _add_export),
+        ("export", "write .blend files as game scenes, and mesh files as props", _add_export),
         ("inspect", "list a file's bodies, their shapes, and why each was chosen", _add_file),
         ("simulate", "run a file's physics, and say where its bodies end", _add_simulate),
     ):
@@ -82,8 +95,8 @@ def _parsers() -> tuple[_Parser, dict[str, argparse.ArgumentParser]]:
 
 def _add_export(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("paths", nargs="+", type=_path, metavar="PATH", help="a .blend, or a folder of them")
-    add("-o", "--output", type=_path, metavar="DIR", help="default: beside each .blend")
+    add("paths", nargs="+", type=_path, metavar="PATH", help=f"a {KINDS}, or a folder")
+    add("-o", "--output", type=_path, metavar="DIR", help="default: beside each input")
     add(
         "--format",
         type=_formats,
@@ -101,7 +114,7 @@ def _add_export(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_file(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=_path, metavar="FILE", help="a .blend, .rkb or .rk.json")
+    parser.add_argument("file", type=_path, metavar="FILE", help=f"a {KINDS}, or an export")
 
 
 def _add_simulate(parser: argparse.ArgumentParser) -> None:
@@ -117,6 +130,8 @@ def _add_common(parser: argparse.ArgumentParser) -> None:
     add("--scene", metavar="NAME", help="the .blend's scene (default: the active one)")
     add("--auto", action=switch, help="choose every shape, and make untagged meshes solid")
     add("--keep-addon-properties", action=switch, help="keep other add-ons' custom properties")
+    add("--up", type=str.lower, choices=("y", "z"), help="of .obj (default: y), .ply and .stl (z)")
+    add("--unit", type=str.lower, choices=UNITS, help="of .obj, .ply and .stl (default: m)")
     add("--json", action="store_true", help="print the result as JSON")
     add("--verbose", action="store_true", help="show Blender's own output, and cut no list short")
 

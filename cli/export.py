@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from argparse import Namespace
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,7 +13,7 @@ from ..exporter.findings import Finding, RigidKitError
 from ..exporter.formats.atomic import check_writable
 from ..exporter.pipeline import DEFAULT_FORMATS, write_encoded
 from .arguments import job_for
-from .inputs import Input, gather
+from .inputs import Input, check_spared, gather
 from .jobs import Outcome
 from .pool import Pool
 from .reports import error_lines, file_entry, finding_lines, name_list
@@ -67,15 +68,17 @@ def _export(
     sound = [index for index, entry in enumerate(inputs) if not entry.error]
     formats = list(dict.fromkeys(options.format or DEFAULT_FORMATS))
     jobs = [job_for(inputs[index].path, options, formats) for index in sound]
+    real_paths = {os.path.realpath(inputs[index].path): inputs[index].path for index in sound}
     with Pool(jobs, options.jobs, terminal, options.verbose) as pool:
         for position, outcome in pool.outcomes():
-            yield sound[position], _write(inputs[sound[position]], outcome)
+            yield sound[position], _write(inputs[sound[position]], outcome, real_paths)
 
 
-def _write(entry: Input, outcome: Outcome) -> _Result:
+def _write(entry: Input, outcome: Outcome, inputs: Mapping[str, Path]) -> _Result:
     if outcome.error:
         return _failed(entry, outcome.error)
     try:
+        check_spared((entry.folder / (entry.stem + end) for end in outcome.contents), inputs)
         outputs = write_encoded(outcome.contents, entry.folder, entry.stem)
     except RigidKitError as error:
         return _failed(entry, error)

@@ -5,12 +5,17 @@ from __future__ import annotations
 import os
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from ..exporter.findings import RigidKitError
 from ..exporter.formats.files import unreadable
+from ..exporter.meshfiles.kinds import SUFFIXES, is_mesh_file
+
+KINDS = f".blend, {', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]}"
 
 
 @dataclass(frozen=True)
@@ -18,11 +23,13 @@ class Input:
     path: Path
     folder: Path = Path()  # of its outputs
     error: RigidKitError | None = None  # why it cannot be exported, where that shows unopened
+    has_namesake: bool = False  # another input in its folder differs only in its suffix
 
     @property
     def stem(self) -> str:
-        """A backup keeps its whole name, so that it never takes the place of its original."""
-        return self.path.stem if self.path.suffix.lower() == ".blend" else self.path.name
+        """A backup or a namesake keeps its whole name, and so takes no other's place."""
+        plain = is_mesh_file(self.path) and not self.has_namesake
+        return self.path.stem if plain or self.path.suffix.lower() == ".blend" else self.path.name
 
 
 def is_blend(path: Path) -> bool:
@@ -30,14 +37,20 @@ def is_blend(path: Path) -> bool:
     return re.fullmatch(r"\.blend\d*", path.suffix.lower()) is not None
 
 
+def needs_blender(path: Path) -> bool:
+    return is_blend(path) or is_mesh_file(path)
+
+
 def gather(paths: Sequence[Path], output: Path | None) -> list[Input]:
     """Every input once, in a fixed order. One whose outputs are another's gets an error."""
     inputs = []
     owners: dict[str, Path] = {}
+    stems_in = cache(_stems_in)
     for entry in (entry for path in paths for entry in _expand(path, output)):
-        # Compared as Windows and macOS do, since outputs are shared with those.
-        target = os.path.join(os.path.realpath(entry.folder), entry.stem)
-        key = unicodedata.normalize("NFC", target).casefold()
+        # By what is on the disk, not by what was asked for, so that separate runs agree.
+        namesakes = stems_in(entry.path.parent)[_folded(entry.path.stem)]
+        entry = replace(entry, has_namesake=namesakes > 1)
+        key = _folded(os.path.join(os.path.realpath(entry.folder), entry.stem))
         if entry.error:
             inputs.append(entry)
         elif key not in owners:
@@ -48,9 +61,26 @@ def gather(paths: Sequence[Path], output: Path | None) -> list[Input]:
     return inputs
 
 
+def _folded(name: str) -> str:
+    """As Windows and macOS compare names, since outputs are shared with those."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def _stems_in(folder: Path) -> Counter[str]:
+    try:
+        return Counter(_folded(path.stem) for path in folder.iterdir() if _is_picked(path))
+    except OSError:
+        return Counter()
+
+
+def _is_picked(path: Path) -> bool:
+    """Whether a folder that holds `path` stands for it."""
+    return path.suffix.lower() == ".blend" or is_mesh_file(path)
+
+
 def _expand(path: Path, output: Path | None) -> list[Input]:
     if not os.path.isdir(path):
-        return [Input(path, output or path.parent, check_blend(path))]
+        return [Input(path, output or path.parent, check_input(path))]
     found = list(_walk(path, output or path, frozenset()))
     return found or [Input(path, error=_empty())]
 
@@ -67,29 +97,37 @@ def _walk(folder: Path, output: Path, above: frozenset[str]) -> Iterator[Input]:
     for name in names:
         if os.path.isdir(folder / name):
             yield from _walk(folder / name, output / name, above | {real})
-        elif name.lower().endswith(".blend"):
-            yield Input(folder / name, output, check_blend(folder / name))
+        elif _is_picked(folder / name):
+            yield Input(folder / name, output, check_input(folder / name))
 
 
-def check_blend(path: Path) -> RigidKitError | None:
+def check_input(path: Path) -> RigidKitError | None:
     """What is wrong with `path`, as far as that shows without the seconds that Blender takes."""
     try:
         path.stat()
     except OSError as error:
         return unreadable(path, error)
-    if is_blend(path) and path.is_file():
+    if needs_blender(path) and path.is_file():
         return None
     return RigidKitError(
-        "file-wrong-kind", "This is not a .blend file.", "Give a file that Blender has saved."
+        "file-wrong-kind", "This is not a scene or a mesh file.", f"Give a {KINDS} file."
     )
 
 
 def _empty() -> RigidKitError:
     return RigidKitError(
         "folder-empty",
-        "There is no .blend file in this folder or below it.",
+        f"There is no {KINDS} file in this folder or below it.",
         "Check the path; hidden folders and .blend1 backups are passed over.",
     )
+
+
+def check_spared(outputs: Iterable[Path], inputs: Mapping[str, Path]) -> None:
+    """Raises if an output would replace one of `inputs`, which are given by their real paths."""
+    for output in outputs:
+        if (victim := inputs.get(os.path.realpath(output))) is not None:
+            message = f"Its output {output} would take the place of the input {victim}."
+            raise RigidKitError("output-clash", message, "Choose another folder with --output.")
 
 
 def _clash(owner: Path) -> RigidKitError:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO
 
 from ..exporter.findings import Finding, RigidKitError
+from ..exporter.meshfiles.kinds import Convention
 from ..exporter.settings import Layer
 
 # A Blender binary prints before our code runs; messages start after this line.
@@ -20,12 +21,13 @@ GREETING = b"rigidkit: messages follow\n"
 
 @dataclass(frozen=True)
 class Job:
-    """One .blend to read. Workers write nothing, so a death leaves no partial output."""
+    """One file to read. Workers write nothing, so a death leaves no partial output."""
 
     path: Path
     scene: str | None = None
     overrides: Layer = field(default_factory=Layer)
     formats: tuple[str, ...] = ("binary",)
+    convention: Convention = field(default_factory=Convention)
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Started:
 
 @dataclass(frozen=True)
 class Progress:
-    done: int
+    done: float  # objects, with the share of the one that is being fitted
     total: int
 
 

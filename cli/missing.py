@@ -55,7 +55,7 @@ def _no_bpy(python: tuple[int, int]) -> RigidKitError:
         remedy = "In RigidKit's folder, run `uv tool install --python 3.11 .`"
     return RigidKitError(
         "blender-missing",
-        f"Reading a .blend needs Blender's bpy module, {problem}.",
+        f"Reading this file needs Blender's bpy module, {problem}.",
         f"{remedy}, or {_IN_BLENDER}.",
     )
 

@@ -1,4 +1,4 @@
-"""The Scene of one file, be it a .blend or an export."""
+"""The Scene of one file, be it a .blend, a mesh file or an export."""
 
 from __future__ import annotations
 
@@ -9,28 +9,28 @@ from ..exporter.findings import Finding, RigidKitError
 from ..exporter.formats.files import FORMATS, decode, load
 from ..exporter.scene import Scene
 from .arguments import job_for
-from .inputs import check_blend, is_blend
+from .inputs import check_input, needs_blender
 from .pool import Pool
 from .terminal import Terminal
 
 
 def open_scene(options: Namespace, terminal: Terminal) -> tuple[Scene, tuple[Finding, ...]]:
-    """A .blend goes by way of the binary form, so it gives just what its export would."""
+    """An input goes by way of the binary form, so it gives just what its export would."""
     try:
         if os.path.isdir(options.file):
             raise RigidKitError(
-                "file-wrong-kind", "This is a folder.", "Give one .blend, .rkb or .rk.json file."
+                "file-wrong-kind", "This is a folder.", "Give one of the files in it."
             )
-        if not is_blend(options.file):
+        if not needs_blender(options.file):
             return load(options.file), ()
-        return _open_blend(options, terminal)
+        return _open_in_blender(options, terminal)
     except RigidKitError as error:
         error.path = error.path or str(options.file)
         raise
 
 
-def _open_blend(options: Namespace, terminal: Terminal) -> tuple[Scene, tuple[Finding, ...]]:
-    if error := check_blend(options.file):
+def _open_in_blender(options: Namespace, terminal: Terminal) -> tuple[Scene, tuple[Finding, ...]]:
+    if error := check_input(options.file):
         raise error
     with Pool([job_for(options.file, options)], 1, terminal, options.verbose) as pool:
         _, outcome = next(pool.outcomes())

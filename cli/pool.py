@@ -1,4 +1,4 @@
-"""Sharing .blend files out among workers that stay alive between them."""
+"""Sharing files out among workers that stay alive between them."""
 
 from __future__ import annotations
 
@@ -61,7 +61,7 @@ class Pool:
                     raise message.error
             elif isinstance(message, Progress):
                 share = message.done / max(message.total, 1)
-                self._terminal.status(f"{self._label(duty.index)}: {share:.0%}")
+                self._terminal.status(f"{self._label(duty.index, 'Fitting')}: {share:.0%}")
             elif isinstance(message, Outcome):
                 finished = duty.index
                 self._reassign(worker, duty)
@@ -111,9 +111,9 @@ class Pool:
         if self._waiting:
             self._hire(self._waiting.popleft())
 
-    def _label(self, index: int) -> str:
+    def _label(self, index: int, verb: str = "Reading") -> str:
         count = f"[{index + 1}/{len(self._jobs)}] " if len(self._jobs) > 1 else ""
-        return f"{count}Reading {self._jobs[index].path}"
+        return f"{count}{verb} {self._jobs[index].path}"
 
 
 def _crashed(cause: str) -> RigidKitError:

@@ -1,4 +1,4 @@
-"""Inside a worker process: open one .blend after another, until the command hangs up."""
+"""Inside a worker process: open one file after another, until the command hangs up."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ def _load_blender() -> Started:
     return Started()
 
 
-def _attempt(job: Job, progress: Callable[[int, int], None]) -> Outcome:
+def _attempt(job: Job, progress: Callable[[float, int], None]) -> Outcome:
     try:
         return _work(job, progress)
     except RigidKitError as error:
@@ -57,17 +57,18 @@ def _attempt(job: Job, progress: Callable[[int, int], None]) -> Outcome:
         return Outcome(error=unexpected(error))
 
 
-def _work(job: Job, progress: Callable[[int, int], None]) -> Outcome:
+def _work(job: Job, progress: Callable[[float, int], None]) -> Outcome:
     from ..addon.files import read_file
 
-    scene, findings = pipeline.prepare(read_file(job.path, job.scene), job.overrides, progress)
+    source = read_file(job.path, job.scene, job.convention, job.overrides)
+    scene, findings = pipeline.prepare(source, job.overrides, progress)
     return Outcome(encode(scene, job.formats), len(scene.bodies), findings)
 
 
-def _reporter(replies: IO[bytes]) -> Callable[[int, int], None]:
+def _reporter(replies: IO[bytes]) -> Callable[[float, int], None]:
     due = 0.0
 
-    def report(done: int, total: int) -> None:
+    def report(done: float, total: int) -> None:
         nonlocal due
         if time.monotonic() >= due:
             due = time.monotonic() + _PROGRESS_INTERVAL
