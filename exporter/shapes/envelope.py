@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from ...engine import Collider, TriangleMesh
 from ...engine.facets import area_vectors, cross, dot, length, unit
-from ...engine.hull import ROUNDING, convex_hull, hull_faces, rounding
-from ...engine.mass import mass_properties
+from ...engine.hull import PLANE_SLACK, ROUNDING, SAME_FACING, convex_hull, hull_faces, rounding
 from ...engine.values import Array, Vector
 from ..findings import Finding
+from .boxes import least_box
 from .cleaning import used_part
+from .optima import TIE
+from .primitives import Primitive
 from .request import Surface
 from .wording import distance_text
 
@@ -27,7 +29,17 @@ LEAST_EXTENT = 1e-6  # m; anything thinner is taken to have no thickness
 NOISE_MARGIN = 8.0  # a real extent is at least this many times its coordinates' rounding
 # The hull that guides a fit is cut to this many vertices. Sizes still come from every point.
 GUIDE_VERTICES = 128
+PART_GUIDE_VERTICES = 72  # for one of many parts; a cylinder of 32 sides is still whole
+SHARP = 0.94  # the cosine between two faces under which their edge is sharp: 20 degrees
 MAX_PRODUCTS = 2**21  # of points and directions, held at once
+
+
+class Edges(NamedTuple):
+    """Those of a hull, but for the diagonals of its flat faces."""
+
+    spans: Array  # (E, 3): from one end to the other
+    left: Array  # (E, 3): the unit normals of the faces on either side
+    right: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +48,8 @@ class Envelope:
     thickness: float = 0.0  # what was added to make them so
     # Of a flat mesh, the way that it faces. The first half of `points` is then its front.
     front: Array | None = None
+    guide: int = GUIDE_VERTICES  # the most vertices in `hull`
+    up: Vector | None = None  # tells which face it stands on
 
     @cached_property
     def noise(self) -> float:
@@ -50,12 +64,12 @@ class Envelope:
 
     @cached_property
     def hull(self) -> Surface:
-        return used_part(Surface(self.points, convex_hull(self.points, GUIDE_VERTICES)))
+        return used_part(Surface(self.points, convex_hull(self.points, self.guide)))
 
     @cached_property
     def extremes(self) -> Array:
         """Points that have the same convex hull as all of them."""
-        return self.hull.points if len(self.hull.points) < GUIDE_VERTICES else self.points
+        return self.hull.points if len(self.hull.points) < self.guide else self.points
 
     @cached_property
     def faces(self) -> list[list[int]]:
@@ -64,45 +78,83 @@ class Envelope:
     @cached_property
     def face_areas(self) -> Array:
         """(F, 3): each face's normal times its area, the largest first."""
-        points = self.hull.points - self.hull.points.mean(axis=0)
-        areas = np.zeros((len(self.faces), 3))
-        face, start, end = self._rims.T
-        np.add.at(areas, face, cross(points[start], points[end]) / 2)
-        return areas[np.argsort(-length(areas), kind="stable")]
+        areas = np.zeros((len(self._face_of), 3))
+        np.add.at(areas, self._face_of, self._triangle_areas)
+        areas = areas[self._face_of == np.arange(len(areas))]
+        return areas[_largest_first(length(areas))]
 
     @cached_property
     def normals(self) -> Array:
         return unit(self.face_areas)
 
     @cached_property
-    def volume(self) -> float:
-        return signed_volume(self.hull)
+    def edges(self) -> Edges:
+        points, triangles = self.hull.points, self.hull.triangles
+        starts, ends = triangles.ravel(), triangles[:, [1, 2, 0]].ravel()
+        faces = np.empty((len(points), len(points)), np.int64)  # by directed edge
+        faces[starts, ends] = self._face_of.repeat(3)
+        starts, ends = np.divmod(np.sort((starts * len(points) + ends)[starts < ends]), len(points))
+        left, right = faces[starts, ends], faces[ends, starts]
+        real, normals = left != right, unit(self._triangle_areas)
+        spans = points[ends] - points[starts]
+        return Edges(spans[real], normals[left[real]], normals[right[real]])
 
     @cached_property
-    def own_axes(self) -> Array:
-        """Where a round shape's axis may lie: on a principal axis, or across the largest face.
+    def probes(self) -> tuple[Array, Array]:
+        """The directions, (D, 3), in which the mesh's reach has a sharp dip, and that reach, (D,).
 
-        The face serves where the three moments are equal, as in a cylinder of the right height.
+        They are the faces' normals, in their order, and then some across each sharp edge.
         """
-        solid = TriangleMesh(self.hull.points, self.hull.triangles)  # a Hull would be built anew
-        inertia = mass_properties([Collider(solid)]).inertia
-        axes = np.vstack([self.normals[:1], np.linalg.eigh(inertia)[1].T])
-        leading = np.take_along_axis(axes, np.abs(axes).argmax(axis=1)[:, None], axis=1)
-        result: Array = axes * np.sign(leading)
+        _, left, right = self.edges
+        sharp = dot(left, right) < SHARP
+        left, right = left[sharp], right[sharp]
+        middle = unit(left + right)
+        directions = np.vstack([self.normals, middle, unit(left + middle), unit(right + middle)])
+        directions = directions[length(directions) > 0.5]  # a knife's edge has no middle
+        return directions, self.support(directions)
+
+    @cached_property
+    def volume(self) -> float:
+        return float(self._pyramids[1].sum())
+
+    @cached_property
+    def center(self) -> Array:
+        """The hull's centre of mass."""
+        corners, volumes = self._pyramids
+        shift = volumes @ corners.sum(axis=1) / (4 * self.volume or 1)
+        result: Array = self.hull.points.mean(axis=0) + shift
         return result
 
     @cached_property
+    def principal_axes(self) -> Array:
+        """(3, 3): the hull's, as rows, from the shortest to the longest."""
+        corners, volumes = self._pyramids
+        # A pyramid's second moment is a twentieth of its volume times the sum of these squares.
+        terms = np.concatenate([corners, corners.sum(axis=1, keepdims=True)], axis=1)
+        moments = (terms * volumes[:, None, None]).reshape(-1, 3).T @ terms.reshape(-1, 3) / 20
+        shift = self.center - self.hull.points.mean(axis=0)
+        return np.linalg.eigh(moments - self.volume * np.outer(shift, shift))[1].T
+
+    @cached_property
+    def box(self) -> Primitive:
+        """The least box round the mesh, with no favour for the object's axes."""
+        return least_box(self)
+
+    @cached_property
     def extents(self) -> Array:
-        """(3,): the sides of the least box round the mesh, the longest first."""
-        from .fitting import tightest
+        """(3,): the sides of the least box, the longest first."""
+        return -np.sort(-2 * self.box.half)
 
-        return -np.sort(-2 * tightest("box", self).half)
+    def outlines(self, axes: Array) -> tuple[Array, Array]:
+        """The edges of the hull's outline as seen along each of `axes`, (A, 3).
 
-    def rim_normals(self, axis: Array) -> Array:
-        """Directions across `axis`. Among them, in one sense, are all the silhouette's normals."""
-        _, start, end = self._rims[self._rims[:, 1] < self._rims[:, 2]].T
-        normals = cross(self.hull.points[end] - self.hull.points[start], axis)
-        return unit(normals[length(normals) > NOISE_MARGIN * self.noise])
+        For each, the index of its axis, and its unit normal in one sense or the other.
+        """
+        spans, left, right = self.edges
+        owners, edges = ((axes @ left.T) * (axes @ right.T) <= TIE).nonzero()
+        normals = cross(spans[edges], axes[owners])
+        seen = length(normals) > 1e-9 * length(spans[edges])
+        return owners[seen], unit(normals[seen])
 
     def support(self, directions: Array) -> Array:
         """How far the mesh reaches along each of `directions`, (D, 3)."""
@@ -114,10 +166,29 @@ class Envelope:
         return result
 
     @cached_property
-    def _rims(self) -> Array:
-        """A row of face, start and end for each edge of each face."""
-        rims = [(f, c[i - 1], c[i]) for f, c in enumerate(self.faces) for i in range(len(c))]
-        return np.array(rims)
+    def _triangle_areas(self) -> Array:
+        return area_vectors(self.hull.points[self.hull.triangles])
+
+    @cached_property
+    def _face_of(self) -> Array:
+        """(T,): for each of the hull's triangles, the largest one in whose plane it lies."""
+        points, triangles = self.hull.points, self.hull.triangles
+        order = _largest_first(length(self._triangle_areas))
+        normals = unit(self._triangle_areas)
+        heights = points @ normals[order].T - dot(normals, points[triangles[:, 0]])[order]
+        in_plane = (heights >= -PLANE_SLACK * self.noise)[triangles].all(axis=1)
+        same = in_plane & (normals @ normals[order].T > SAME_FACING)
+        same[order, np.arange(len(order))] = True
+        leaders: Array = order[same.argmax(axis=1)]
+        while (leaders[leaders] != leaders).any():
+            leaders = leaders[leaders]
+        return leaders
+
+    @cached_property
+    def _pyramids(self) -> tuple[Array, Array]:
+        """From the mean of the hull's vertices to each triangle: corners (T, 3, 3) and volumes."""
+        corners = (self.hull.points - self.hull.points.mean(axis=0))[self.hull.triangles]
+        return corners, dot(corners[:, 0], self._triangle_areas) / 3
 
 
 def envelop(surface: Surface, up: Vector) -> tuple[Envelope, list[Finding]]:
@@ -128,7 +199,7 @@ def envelop(surface: Surface, up: Vector) -> tuple[Envelope, list[Finding]]:
     extents = np.ptp(points @ axes.T, axis=0)
     dimensions = int((extents > max(NOISE_MARGIN * noise, LEAST_EXTENT)).sum())
     if dimensions == 3:
-        return Envelope(points), []
+        return Envelope(points, up=up), []
 
     wanted = np.clip(THICKNESS * extents[0], *THICKNESS_RANGE) if dimensions else POINT_SIZE
     thickness = float(f"{max(wanted, 2 * NOISE_MARGIN * noise):.1g}")
@@ -143,7 +214,8 @@ def envelop(surface: Surface, up: Vector) -> tuple[Envelope, list[Finding]]:
 
 def envelope_of(points: Array) -> Envelope:
     """The envelope of bare `points`, (N, 3), which may repeat or lie in a plane."""
-    return envelop(Surface(points, np.empty((0, 3), np.int64)), (0.0, 0.0, 1.0))[0]
+    envelope, _ = envelop(Surface(points, np.empty((0, 3), np.int64)), (0.0, 0.0, 1.0))
+    return replace(envelope, guide=PART_GUIDE_VERTICES, up=None)
 
 
 def frame_about(axis: Array) -> Array:
@@ -160,6 +232,14 @@ def signed_volume(surface: Surface) -> float:
     """What a closed surface holds; negative if it is inside out."""
     corners = (surface.points - surface.points.mean(axis=0))[surface.triangles]
     return float(dot(corners[:, 0], area_vectors(corners)).sum()) / 3
+
+
+def _largest_first(sizes: Array) -> Array:
+    """The order of `sizes`; those that are all but equal keep theirs."""
+    order = np.argsort(-sizes, kind="stable")
+    ranks = np.cumsum(np.concatenate([[0], sizes[order[1:]] < (1 - TIE) * sizes[order[:-1]]]))
+    result: Array = order[np.lexsort([order, ranks])]
+    return result
 
 
 def _spanning_axes(points: Array) -> Array:

@@ -1,24 +1,33 @@
 """Sizing and turning each primitive to suit a mesh.
 
-The object's own axes are what the artist sees and Blender uses, so a fit leaves them only for a
-clear gain.
+A tight fit is the least of its kind round the mesh. A shape that the artist chose is fitted much as
+Blender would. The object's own axes are what the artist sees, so the first leaves them only for
+some gain, and the second only for a clear one.
 """
 
 from __future__ import annotations
 
 import itertools
+from collections.abc import Iterator
 
 import numpy as np
 
-from ...engine.facets import area_vectors, cross, dot, length, unit
+from ...engine.facets import area_vectors, dot, length, unit
 from ...engine.values import Array, Vector
+from .boxes import ALIGNED, bounds, least_turned
 from .envelope import NOISE_MARGIN, Envelope, frame_about
+from .multispheres import rounded_box, sphere_rows
+from .optima import TIE, first_least, least_ball
 from .primitives import Kind, Primitive, misfits
 from .request import Surface
+from .rounds import laid, round_starts, spindle_axes, upward
+from .tightening import tightened
 
 NEAR_TIE = 0.9  # a later candidate must bring the misfit under this share of an earlier one's
 CLEAR_GAIN = 0.5  # and a turned one under this share of an aligned one's
-BOX_FACES = 12  # a turned box is tried on this many of the hull's largest faces
+SAME_VOLUME = 1.02  # an aligned tight fit may be this many times as large as the least
+STARTS = 3  # a round shape is tightened from this many axes
+HOPELESS = 1.5  # but not from one that starts this many times as large as the best
 BOX_LIKE = 0.75  # the share of a turned box that the hull must fill: a log does, a gem does not
 SLANTED = 3.0  # unless the aligned box is this many times larger, as round a slanted sword
 # A round shape encloses the mesh if that takes at most this much more radius than spanning it.
@@ -26,25 +35,63 @@ SLANTED = 3.0  # unless the aligned box is this many times larger, as round a sl
 ENCLOSING = 1.16
 SQUARE = 1e-3  # the cosine up to which two edges meet at a right angle
 
-_ALIGNED = np.eye(3)
-
-
-def fit_primitive(kind: Kind, envelope: Envelope) -> Primitive:
-    if kind == "box":
-        return _box(envelope)
-    if kind == "sphere":
-        center, radius = _ball(envelope.points)
-        return Primitive("sphere", _ALIGNED, center, np.full(3, radius))
-    if envelope.front is not None and kind != "capsule":
-        return _round(kind, envelope.extremes, envelope.front)
-    aligned = _best_round(kind, envelope, _ALIGNED[[2, 0, 1]])
-    turned = _best_round(kind, envelope, envelope.own_axes)
-    return best_of([aligned, turned], envelope, CLEAR_GAIN)
-
 
 def tightest(kind: Kind, envelope: Envelope) -> Primitive:
     """The least shape of this kind round the mesh, at any orientation."""
-    return fit_primitive("capsule" if kind == "multi-sphere" else kind, envelope)
+    if kind == "box":
+        return aligned_if_tied(envelope.box, envelope)
+    if kind == "sphere":
+        center, radius = least_ball(envelope.extremes)
+        return Primitive(kind, ALIGNED, center, np.full(3, radius))
+    if kind == "multi-sphere":
+        return best_of(list(multi_spheres(envelope)), envelope, CLEAR_GAIN)
+    starts = round_starts(kind, envelope, STARTS)
+    hopeful = [start for start in starts if start.volume < HOPELESS * starts[0].volume]
+    shapes = [tightened(start, envelope.extremes) for start in hopeful]
+    return aligned_if_tied(shapes[first_least(np.array([s.volume for s in shapes]))], envelope)
+
+
+def multi_spheres(envelope: Envelope, rows: bool = True) -> Iterator[Primitive]:
+    """Those worth trying, from the fewest spheres to the most."""
+    if rows:
+        (line,) = round_starts("cylinder", envelope, axes=spindle_axes(envelope))
+        yield from sphere_rows(line, envelope.extremes)
+    yield rounded_box(tightest("box", envelope), envelope.extremes)
+
+
+def aligned_if_tied(shape: Primitive, envelope: Envelope) -> Primitive:
+    """The like of `shape` on the object's own axes, if that is about as small and as close."""
+    if shape.kind == "box":
+        if (shape.axes == ALIGNED).all():
+            return shape
+        aligned = bounds(envelope.extremes, ALIGNED)
+    else:
+        axis = shape.axes[2]
+        nearest = np.abs(axis).argmax()
+        sense = np.sign(axis[nearest]) if shape.kind == "cone" else 1
+        slope = shape.half[0] / (2 * shape.half[2])
+        aligned = laid(shape.kind, envelope.extremes, sense * ALIGNED[nearest], slope)
+    noise = NOISE_MARGIN * envelope.noise
+    if aligned.volume > shape.volume * (SAME_VOLUME + noise / shape.half.min()):
+        return shape
+    return aligned if aligned.error(envelope) <= shape.error(envelope) / NEAR_TIE + noise else shape
+
+
+def fit_primitive(kind: Kind, envelope: Envelope) -> Primitive:
+    """The shape for an artist who chose this kind."""
+    if kind == "box":
+        return _box(envelope)
+    if kind == "multi-sphere":
+        return tightest(kind, envelope)
+    if kind == "sphere":
+        center, radius = _ball(envelope.points)
+        return Primitive("sphere", ALIGNED, center, np.full(3, radius))
+    if envelope.front is not None and kind != "capsule":
+        return _round(kind, envelope.extremes, envelope.front)
+    aligned = _best_round(kind, envelope, ALIGNED[[2, 0, 1]])
+    (start,) = round_starts(kind, envelope)
+    axes = np.vstack([start.axes[2], upward(envelope.principal_axes)])
+    return best_of([aligned, _best_round(kind, envelope, axes)], envelope, CLEAR_GAIN)
 
 
 def best_of(candidates: list[Primitive], envelope: Envelope, gain: float = NEAR_TIE) -> Primitive:
@@ -59,7 +106,7 @@ def best_of(candidates: list[Primitive], envelope: Envelope, gain: float = NEAR_
 def upright_capsule(surface: Surface, envelope: Envelope, up: Vector) -> Primitive:
     """A capsule from an actor's soles to its crown, as wide as its trunk and not its arms."""
     axes = frame_about(unit(np.array(up, np.float64)))
-    box = _bounds(envelope.points, axes)
+    box = bounds(envelope.points, axes)
     (narrow, wide), top = sorted(box.half[:2]), box.half[2]
     radius = wide
     if len(surface.triangles):
@@ -96,47 +143,19 @@ def is_sheared_box(envelope: Envelope) -> bool:
 
 def _box(envelope: Envelope) -> Primitive:
     front = envelope.front
-    axes = _ALIGNED if front is None else _nearest(frame_about(front))
+    axes = ALIGNED if front is None else least_turned(frame_about(front))
     if envelope.is_aligned_box:
-        return _bounds(envelope.points, axes)
-    aligned = _bounds(envelope.extremes, axes)
-    volume = 8 * aligned.half.prod()
+        return bounds(envelope.points, axes)
+    aligned = bounds(envelope.extremes, axes)
+    volume = aligned.volume
     # So much of it may be empty through rounding alone.
     unsure = volume * NOISE_MARGIN * envelope.noise / aligned.half.max()
     if volume - envelope.volume <= unsure:
         return aligned
-    normals = envelope.normals[:BOX_FACES] if front is None else front[None]
-    turned = _bounds(envelope.extremes, _nearest(_tightest_axes(envelope, normals)))
-    turned_volume = 8 * turned.half.prod()
-    saves = turned_volume - envelope.volume < CLEAR_GAIN * (volume - envelope.volume)
-    follows = envelope.volume > BOX_LIKE * turned_volume or volume > SLANTED * turned_volume
+    turned = envelope.box
+    saves = turned.volume - envelope.volume < CLEAR_GAIN * (volume - envelope.volume)
+    follows = envelope.volume > BOX_LIKE * turned.volume or volume > SLANTED * turned.volume
     return turned if saves and follows else aligned
-
-
-def _tightest_axes(envelope: Envelope, normals: Array) -> Array:
-    """The axes of the least box that has one of `normals` and lies along an edge of the hull."""
-    frames = []
-    for normal in normals:
-        x = envelope.rim_normals(normal)
-        frames.append(np.stack([x, cross(normal, x), np.broadcast_to(normal, x.shape)], axis=1))
-    axes = np.concatenate(frames)
-    extents = np.ptp(envelope.hull.points @ axes.reshape(-1, 3).T, axis=0)
-    result: Array = axes[extents.reshape(-1, 3).prod(axis=1).argmin()]
-    return result
-
-
-def _nearest(axes: Array) -> Array:
-    """The same box's axes, renamed so that it is turned as little as can be."""
-    orders = (axes[list(order)] for order in itertools.permutations(range(3)))
-    x, y, _ = max(orders, key=lambda rows: float(np.abs(rows.diagonal()).sum()))
-    x, y = np.copysign(1, x[0]) * x, np.copysign(1, y[1]) * y
-    return np.array([x, y, cross(x, y)])
-
-
-def _bounds(points: Array, axes: Array) -> Primitive:
-    local = points @ axes.T
-    low, high = local.min(axis=0), local.max(axis=0)
-    return Primitive("box", axes, (low + high) / 2 @ axes, (high - low) / 2)
 
 
 def _best_round(kind: Kind, envelope: Envelope, axes: Array) -> Primitive:
@@ -160,12 +179,9 @@ def _ball(points: Array) -> tuple[Array, float]:
     middle = (points.min(axis=0) + points.max(axis=0)) / 2
     offsets = points - middle
     span = float(np.abs(offsets).max())
-    # The middle of the bounds is off the centre of an odd polygon, so try a least-squares centre
-    # too: |p - c| = r is linear in c and r^2 - |c|^2. Only outer points count, not a cone's tip.
-    outer = offsets[length(offsets) > span / 2] / span
-    system = np.column_stack([2 * outer, np.ones(len(outer))])
-    shift = span * np.linalg.lstsq(system, dot(outer, outer), rcond=None)[0][:-1]
-    about_middle, about_fitted = float(length(offsets).max()), float(length(offsets - shift).max())
-    if min(about_middle, about_fitted) > ENCLOSING * span:
+    center, radius = least_ball(points)
+    if radius > ENCLOSING * span:
         return middle, span
-    return (middle + shift, about_fitted) if about_fitted < about_middle else (middle, about_middle)
+    # The middle of the bounds is off the centre of an odd polygon, but otherwise has less rounding.
+    about_middle = float(length(offsets).max())
+    return (middle, about_middle) if about_middle <= radius * (1 + TIE) else (center, radius)

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from ...engine import Box, Capsule, Collider, Cone, Cylinder, Sphere
+from ...engine import Box, Capsule, Collider, Cone, Cylinder, MultiSphere, Sphere
 from ...engine.facets import length
 from ...engine.shapes import Shape
 from ...engine.values import Array, Quaternion
-from .envelope import Envelope
+
+if TYPE_CHECKING:
+    from .envelope import Envelope
 
 Kind = Literal["box", "sphere", "capsule", "cylinder", "cone", "multi-sphere"]
 # From cheap to dear at run time.
@@ -23,16 +25,18 @@ KINDS: tuple[Kind, ...] = ("sphere", "capsule", "box", "cylinder", "cone", "mult
 MAX_DIP = 0.07
 LEAST_SIDES = math.ceil(math.pi / math.acos(1 - MAX_DIP))  # of any outline that rolls
 SIDE_FACE = 0.5  # the cosine to the axis under which a face is one to roll on, and not an end
+STOUT = 5.0  # up to this many widths long, a body with a flat end is meant to stand on it
 
 
-def _spiral(count: int) -> Array:
+def spiral(count: int) -> Array:
     """Directions spread evenly over the sphere, by the golden angle."""
     z = 1 - (2 * np.arange(count) + 1) / count
     angle, radius = np.arange(count) * math.pi * (3 - math.sqrt(5)), np.sqrt(1 - z * z)
     return np.stack([radius * np.cos(angle), radius * np.sin(angle), z], axis=1)
 
 
-DIRECTIONS = _spiral(256)
+DIRECTIONS = spiral(256)
+_OWN_DIRECTIONS = np.vstack([DIRECTIONS, np.eye(3), -np.eye(3)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,49 +45,76 @@ class Primitive:
     axes: Array  # (3, 3): its own X, Y and Z, as rows
     center: Array  # (3,)
     half: Array  # (3,): half of its extent along each of its axes
+    spheres: Array | None = None  # (S, 4): a multi-sphere's centres, on its own axes, and radii
+
+    @property
+    def volume(self) -> float:
+        """Exact, but for a multi-sphere, which gives that of its bounds."""
+        x, y, z = self.half.tolist()
+        match self.kind:
+            case "sphere" | "capsule":
+                return 2 * math.pi * x * y * (z - x / 3)
+            case "cylinder":
+                return 2 * math.pi * x * y * z
+            case "cone":
+                return 2 * math.pi * x * y * z / 3
+        return 8.0 * x * y * z
 
     def support(self, directions: Array) -> Array:
         """How far it reaches along each of the unit `directions`, (D, 3)."""
-        across, along = self._profile(directions).T
-        radius, _, top = self.half
-        match self.kind:
-            case "box":
-                reach = np.abs(directions @ self.axes.T) @ self.half
-            case "sphere" | "capsule":
-                reach = radius + (top - radius) * np.abs(along)
-            case "cylinder":
-                reach = radius * across + top * np.abs(along)
-            case "cone":
-                reach = np.maximum(top * along, radius * across - top * along)
+        local = directions @ self.axes.T
+        along, (radius, _, top) = local[:, 2], self.half
+        if self.spheres is not None:
+            reach = (self.spheres[:, :3] @ local.T + self.spheres[:, 3:]).max(axis=0)
+        elif self.kind == "box":
+            reach = np.abs(local) @ self.half
+        elif self.kind == "cylinder":
+            reach = radius * length(local[:, :2]) + top * np.abs(along)
+        elif self.kind == "cone":
+            reach = np.maximum(top * along, radius * length(local[:, :2]) - top * along)
+        else:
+            reach = radius + (top - radius) * np.abs(along)
         result: Array = directions @ self.center + reach
         return result
 
-    def error(self, envelope: Envelope) -> float:
-        """The greatest distance between it and the mesh's hull.
+    def error(self, envelope: Envelope, limit: float = math.inf) -> float:
+        """The greatest distance between it and the mesh's hull, either way; never too much.
 
         For convex bodies that is the greatest difference in reach. It peaks sharply only over a
-        flat face, so the faces' normals are tried, beside an even spread of directions.
+        face or an edge, so those are tried, beside an even spread of directions. Once the error
+        is known to be over `limit`, that much is returned.
         """
-        directions = np.vstack([DIRECTIONS, envelope.normals, self.axes, -self.axes])
-        return float(np.abs(self.support(directions) - envelope.support(directions)).max())
+        probes, reach = envelope.probes
+        error = float(np.abs(self.support(probes) - reach).max())
+        if error > limit:
+            return error
+        spread = _OWN_DIRECTIONS @ self.axes
+        return max(error, float(np.abs(self.support(spread) - envelope.support(spread)).max()))
 
     def rolls_falsely(self, envelope: Envelope) -> bool:
         """Whether it would roll where the mesh would come to rest on a flat."""
         if self.kind == "box":
             return False
-        offsets, normals = envelope.hull.points - self.center, envelope.normals
+        normals = envelope.normals
+        reach = envelope.probes[1][: len(normals)]
+        if self.spheres is not None:
+            return bool((self.support(normals) - reach).max() > MAX_DIP * self.spheres[:, 3].max())
+        offsets, reach = envelope.hull.points - self.center, reach - normals @ self.center
         if self.kind == "sphere":
-            flats, radius = normals, length(offsets).max()
-            spun = radius
-        else:
-            axis = self.axes[2]
-            rim = envelope.rim_normals(axis)
-            flats = np.vstack([rim, -rim, normals[np.abs(normals @ axis) < SIDE_FACE]])
-            profile = self._profile(offsets)
-            radius, spun = profile[:, 0].max(), (profile @ self._profile(flats).T).max(axis=0)
+            return bool(reach.min() < (1 - MAX_DIP) * length(offsets).max())
+
         # Over each flat, how far the mesh falls short of what it would sweep if it were spun.
-        dips = spun - (envelope.support(flats) - flats @ self.center)
-        return bool(dips.max() > MAX_DIP * radius)
+        profile, facing = self._profile(offsets), self._profile(normals)
+        radius, is_side = profile[:, 0].max(), np.abs(facing[:, 1]) < SIDE_FACE
+        dips = ((profile @ facing.T).max(axis=0) - reach)[is_side]
+        if self.kind == "capsule" and self.half[2] < STOUT * radius:
+            ends = normals[~is_side]
+            dips = np.append(dips, self.support(ends) - ends @ self.center - reach[~is_side])
+        if dips.max(initial=0) > MAX_DIP * radius:
+            return True
+        _, rim = envelope.outlines(self.axes[2:])
+        rim = np.vstack([rim, -rim])
+        return bool((envelope.support(rim) - rim @ self.center).min() < (1 - MAX_DIP) * radius)
 
     def collider(self, noise: float) -> Collider:
         """The collider, with numbers that are within `noise` of round ones made round."""
@@ -97,6 +128,11 @@ class Primitive:
 
     def _shape(self, noise: float) -> Shape:
         noise *= 4  # a size has two ends, and each may have been turned into place
+        if self.spheres is not None:
+            centers = [
+                (x, y, z) for x, y, z in np.vectorize(_tidy)(self.spheres[:, :3], noise).tolist()
+            ]
+            return MultiSphere(centers, [_tidy(r, min(noise, r / 100)) for r in self.spheres[:, 3]])
         # However thin it is, a size must not be tidied away.
         width, depth, height = (_tidy(size, min(noise, size / 100)) for size in 2 * self.half)
         match self.kind:
@@ -108,8 +144,7 @@ class Primitive:
                 return Capsule(width / 2, max(_tidy(height - width, noise), 0.0))
             case "cylinder":
                 return Cylinder(width / 2, height)
-            case "cone":
-                return Cone(width / 2, height)
+        return Cone(width / 2, height)
 
 
 def misfits(candidates: list[Primitive], envelope: Envelope) -> list[float]:

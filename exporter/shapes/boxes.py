@@ -1,0 +1,73 @@
+"""The least box round a convex hull.
+
+Nearly always the least box lies flat on one of the hull's faces, and along an edge of the outline
+that the hull shows from there. Otherwise it rests on edges alone (O'Rourke, 1985), which the
+planes through pairs of long edges and a last tightening find.
+"""
+
+from __future__ import annotations
+
+import itertools
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...engine.facets import cross, dot, length, unit
+from ...engine.values import Array
+from .optima import first_least
+from .primitives import Primitive
+from .tightening import snug, tightened
+
+if TYPE_CHECKING:
+    from .envelope import Envelope
+
+FACES = 40  # the box is tried on this many of the largest faces
+LONG_EDGES = 6  # and between any two of this many edges
+FULL = 0.999  # a box that the hull fills to this share cannot shrink
+# A wedge has two boxes of one volume. The diagonal, to this power, favours the one on its legs.
+COMPACTNESS = 0.01
+
+ALIGNED = np.eye(3)
+_ORDERS = np.array(list(itertools.permutations(range(3))))
+_PAIRS = np.triu_indices(LONG_EDGES, 1)
+
+
+def least_box(envelope: Envelope) -> Primitive:
+    if envelope.is_aligned_box:
+        return bounds(envelope.points, ALIGNED)
+    # One face settles a mesh that is a box.
+    box = bounds(envelope.extremes, least_axes(envelope, envelope.normals[:1]))
+    if envelope.volume < FULL * box.volume and envelope.front is None:
+        axes = least_axes(envelope, _likely_normals(envelope))
+        box = tightened(bounds(envelope.extremes, axes), envelope.extremes)
+    return bounds(envelope.extremes, least_turned(box.axes))
+
+
+def bounds(points: Array, axes: Array) -> Primitive:
+    return snug("box", points, axes, np.zeros(3), np.zeros(3))
+
+
+def least_axes(envelope: Envelope, normals: Array) -> Array:
+    """The axes of the least box that has one of `normals`, (F, 3), and lies along an edge."""
+    owners, x = envelope.outlines(normals)
+    y = cross(normals[owners], x)
+    reaches = envelope.hull.points @ np.vstack([x, y, normals]).T
+    widths = reaches.max(axis=0) - reaches.min(axis=0)
+    sides = np.column_stack([*widths[: 2 * len(x)].reshape(2, -1), widths[2 * len(x) :][owners]])
+    best = first_least(sides.prod(axis=1) * length(sides) ** COMPACTNESS)
+    return np.array([x[best], y[best], normals[owners[best]]])
+
+
+def least_turned(axes: Array) -> Array:
+    """The same box's axes, renamed so that it is turned as little as can be."""
+    x, y, _ = axes[_ORDERS[np.abs(axes[_ORDERS, (0, 1, 2)]).sum(axis=1).argmax()]]
+    x, y = np.copysign(1, x[0]) * x, np.copysign(1, y[1]) * y
+    return np.array([x, y, cross(x, y)])
+
+
+def _likely_normals(envelope: Envelope) -> Array:
+    spans = envelope.edges.spans
+    longest = unit(spans[np.resize(np.argsort(-dot(spans, spans), kind="stable"), LONG_EDGES)])
+    between = cross(longest[_PAIRS[0]], longest[_PAIRS[1]])
+    between = unit(between[length(between) > 0.1])  # edges that are nearly parallel fix no plane
+    return np.vstack([envelope.normals[:FACES], envelope.principal_axes, between])
