@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from ...engine.facets import area_vectors, length, weld
@@ -14,7 +16,14 @@ FARTHEST = 1e9  # m. Beyond it a coordinate is damage, and a shape could pass th
 FLOAT32_STEP = 2.0**-23  # relative to a coordinate
 
 
-def clean(surface: Surface, keep_loose: bool) -> tuple[Surface, list[Finding]]:
+@dataclass(frozen=True, eq=False)
+class CleanSurface(Surface):
+    # (T,): whether the triangle was there with both windings. Such a face is a sheet, or the wall
+    # between two parts that touch; either way, neither of its sides is known to be the inside.
+    two_sided: Array
+
+
+def clean(surface: Surface, keep_loose: bool) -> tuple[CleanSurface, list[Finding]]:
     """`surface` at float32's precision, welded, and with only triangles that count.
 
     Vertices that belong to no face stay if `keep_loose`, or if there are no faces at all.
@@ -29,17 +38,17 @@ def clean(surface: Surface, keep_loose: bool) -> tuple[Surface, list[Finding]]:
     welded = len(points) - len(kept)
     points, faces = points[kept], places[sound.triangles]
     with_area = faces[_has_area(points[faces])]
-    # Triangles collide on both sides, so one that is merely wound the other way is a duplicate.
-    triangles = with_area[weld(np.sort(with_area, axis=1))[0]]
+    triangles, two_sided = _distinct(with_area)
     if welded or len(triangles) < len(faces):
         degenerate, doubled = len(faces) - len(with_area), len(with_area) - len(triangles)
         findings.append(_cleaned(welded, degenerate, doubled))
 
     if keep_loose or not len(triangles):
-        return Surface(points, triangles), findings
+        return CleanSurface(points, triangles, two_sided), findings
     if loose := len(points) - len(np.unique(faces)):
         findings.append(_loose_vertices(loose))
-    return used_part(Surface(points, triangles)), findings
+    used = used_part(Surface(points, triangles))
+    return CleanSurface(used.points, used.triangles, two_sided), findings
 
 
 def finite_part(surface: Surface) -> Surface:
@@ -59,6 +68,18 @@ def used_part(surface: Surface) -> Surface:
 def _only(surface: Surface, wanted: Array) -> Surface:
     whole = surface.triangles[wanted[surface.triangles].all(axis=1)]
     return Surface(surface.points[wanted], (np.cumsum(wanted, dtype=np.int64) - 1)[whole])
+
+
+def _distinct(triangles: Array) -> tuple[Array, Array]:
+    """The first of each set of triangles on the same corners, and whether the set faces both ways.
+
+    Triangles collide on both sides, so one that is merely wound the other way is a duplicate.
+    """
+    kept, places = weld(np.sort(triangles, axis=1))
+    windings = np.sign(triangles - triangles[:, [1, 2, 0]]).prod(axis=1)
+    two_sided = np.zeros(len(kept), bool)
+    two_sided[places[windings != windings[kept][places]]] = True
+    return triangles[kept], two_sided
 
 
 def _has_area(corners: Array) -> Array:

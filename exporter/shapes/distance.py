@@ -11,13 +11,12 @@ import math
 
 import numpy as np
 
-from ...engine.facets import area_vectors, length, triangle_distance
+from ...engine.facets import area_vectors, length
 from ...engine.values import Array
 from .cleaning import finite_part, used_part
+from .nearest import TriangleTree as TriangleTree
 from .request import Surface
 
-BRANCHES = 4  # children of a node: fewer levels mean fewer NumPy calls
-MAX_PAIRS = 16_384  # of a point and a node, handled at once; this bounds the memory
 VERTEX_BATCH = 2048  # vertices measured against one record before it is raised
 MAX_FACES = 4096  # only the largest are searched: a small face is as far off as its vertices
 EXPLORING_ROUNDS = 8  # each halves the pieces where most could hide
@@ -79,67 +78,6 @@ def farthest_point(points: Array, target: TriangleTree, record: float = 0.0) -> 
     return record
 
 
-class TriangleTree:
-    """A complete tree of bounding boxes, for distances to a surface.
-
-    Node n's children are the BRANCHES nodes from n * BRANCHES on in the next level.
-    """
-
-    def __init__(self, surface: Surface) -> None:
-        corners = surface.points[surface.triangles]
-        self._corners = corners[_median_order(corners.mean(axis=1))]
-        low, high = self._corners.min(axis=1).T, self._corners.max(axis=1).T
-        witness = self._corners.mean(axis=1).T  # a point of the surface, inside the node
-        # Each level is (9, nodes), and the root's comes first.
-        self._levels = [np.vstack([low, high, witness])]
-        while low.shape[1] > 2 * BRANCHES:
-            low = low.reshape(3, -1, BRANCHES).min(axis=2)
-            high = high.reshape(3, -1, BRANCHES).max(axis=2)
-            witness = witness[:, BRANCHES // 2 :: BRANCHES]
-            self._levels.insert(0, np.vstack([low, high, witness]))
-
-    def distances(self, points: Array, enough: float = 0.0) -> Array:
-        """Each point's distance; of one within `enough`, only some bound that is within it too."""
-        columns = np.ascontiguousarray(points.T)
-        best = np.full(len(points), np.inf)  # squared, as are all distances here
-        roots = self._levels[0].shape[1]
-        stack = [(0, *np.divmod(np.arange(len(points) * roots), roots))]
-        while stack:
-            depth, point, node = stack.pop()
-            if len(point) > MAX_PAIRS:
-                half = len(point) // 2
-                stack += [(depth, point[half:], node[half:]), (depth, point[:half], node[:half])]
-                continue
-            here = columns.take(point, axis=1)
-            low, high, witness = self._levels[depth].take(node, axis=1).reshape(3, 3, -1)
-            np.minimum.at(best, point, _squared(here - witness))
-            to_box = _squared(here - np.minimum(np.maximum(here, low), high))
-            bound = best[point]
-            could_be_nearer = (to_box < bound) & (bound > enough**2)
-            point, node = point[could_be_nearer], node[could_be_nearer]
-            if depth + 1 < len(self._levels):
-                children = node[:, None] * BRANCHES + np.arange(BRANCHES)
-                stack.append((depth + 1, point.repeat(BRANCHES), children.ravel()))
-            else:
-                exact = triangle_distance(points[point], *self._corners[node].swapaxes(0, 1))
-                np.minimum.at(best, point, exact**2)
-        result: Array = np.sqrt(best)
-        return result
-
-
-def _median_order(centers: Array) -> Array:
-    """Indices, some repeated to make a power of two, in which every half is a compact group."""
-    count = 1 << (len(centers) - 1).bit_length()
-    order = (np.arange(count, dtype=np.int64) * len(centers) // count)[None]
-    columns = np.ascontiguousarray(centers.T)
-    while order.shape[1] > BRANCHES:
-        groups = columns.take(order, axis=1)  # (3, groups, members)
-        widest = np.ptp(groups, axis=2).argmax(axis=0)
-        ranks = np.argsort(groups[widest, np.arange(len(order))], axis=1, kind="stable")
-        order = np.take_along_axis(order, ranks, axis=1).reshape(2 * len(order), -1)
-    return order.ravel()
-
-
 def _measurable(surface: Surface) -> Surface:
     surface = finite_part(surface)
     if len(surface.triangles):
@@ -159,8 +97,3 @@ def _quartered(corners: Array) -> Array:
 
 def _greatest(values: Array, count: int) -> Array:
     return np.argsort(-values, kind="stable")[:count]
-
-
-def _squared(columns: Array) -> Array:
-    result: Array = np.einsum("in,in->n", columns, columns)
-    return result
