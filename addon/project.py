@@ -28,12 +28,14 @@ WORLD_UNITS = {
 SCENE_UNITS = {
     "auto": "",
     "keep_addon_properties": "",
+    "stretch_fast": "",
     "small": "m",
     "large": "m",
     "fast": "m/s",
     "tolerance": "m",
     "max_parts": "",
     "max_hull_vertices": "",
+    "max_triangles": "",
 }
 UNITS = SCENE_UNITS | WORLD_UNITS
 

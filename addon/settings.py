@@ -43,6 +43,17 @@ _BODY_TYPES = (
     ("DYNAMIC", "Dynamic", "Moves, but never tumbles", 1),
     ("RIGID", "Rigid Body", "Moves and tumbles", 2),
 )
+_SHAPES = (
+    ("AUTO", "Automatic", "The rigid body's shape, or else the cheapest within the tolerance", 0),
+    ("SPHERE", "Sphere", "The tightest sphere", 1),
+    ("CAPSULE", "Capsule", "The tightest capsule. An actor's stands upright", 2),
+    ("BOX", "Box", "The tightest box", 3),
+    ("CYLINDER", "Cylinder", "The tightest cylinder. An actor's stands upright", 4),
+    ("CONE", "Cone", "The tightest cone", 5),
+    ("HULL", "Convex Hull", "One convex shape, which covers hollows", 6),
+    ("COMPOUND", "Compound", "As many convex parts as it takes, however small the object is", 7),
+    ("MESH", "Mesh", "The triangles themselves. A moving body gets a compound", 8),
+)
 _CENTERS = (
     ("SHAPE", "Shape", "The centre of the collider's volume", 0),
     ("ORIGIN", "Origin", "The object's origin, as in Blender's own simulation", 1),
@@ -67,6 +78,16 @@ def _layers(name: str, description: str, default: list[bool]) -> Any:
     )
 
 
+def _max_parts() -> Any:
+    description = "The most shapes in a compound"
+    return field(IntProperty, "Max Parts", description, default=Metrics.max_parts, min=1)
+
+
+def _max_triangles() -> Any:
+    description = "A mesh collider with more triangles is simplified"
+    return field(IntProperty, "Max Triangles", description, default=1000, min=1)
+
+
 class RigidKitTimer(bpy.types.PropertyGroup):
     """Marks the float custom property of the same `name` as a timer."""
 
@@ -79,6 +100,17 @@ class RigidKitObjectSettings(bpy.types.PropertyGroup):
         items=(("AUTO", "From Collection", "The role of its collection, if any", 0), *_ROLES),
     )
     body_type: field(EnumProperty, "Type", "Whether a moving body may tumble", items=_BODY_TYPES)
+    shape: field(EnumProperty, "Shape", "The kind of collider", items=_SHAPES)
+    use_tolerance: field(BoolProperty, "Use Tolerance", "Overrule the scene's tolerance")
+    tolerance: length(
+        "Tolerance", "How far the collider may stray. A Mesh is simplified to it", 0.02
+    )
+    use_max_parts: field(BoolProperty, "Use Max Parts", "Overrule the scene's limit of parts")
+    max_parts: _max_parts()
+    use_max_triangles: field(
+        BoolProperty, "Use Max Triangles", "Overrule the scene's limit of triangles"
+    )
+    max_triangles: _max_triangles()
     actor: field(
         BoolProperty, "Actor", "Flag the body for the game's sensors. It does not affect physics"
     )
@@ -190,8 +222,8 @@ _RELATIVE = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else s
 class RigidKitSceneSettings(bpy.types.PropertyGroup):
     """A value counts only once it is assigned; `property_unset` lets rigidkit.toml through."""
 
-    small: length("Small", "Objects up to this long get one simple shape", Metrics.small)
-    large: length("Large", "Static objects from this long may get a triangle mesh", Metrics.large)
+    small: length("Small", "Objects up to this long get one convex shape", Metrics.small)
+    large: length("Large", "Static objects from this long are level geometry", Metrics.large)
     fast: field(
         FloatProperty,
         "Fast",
@@ -201,9 +233,8 @@ class RigidKitSceneSettings(bpy.types.PropertyGroup):
         unit="VELOCITY",
     )
     tolerance: length("Tolerance", "How far a collider may stray from its mesh", 0.02)
-    max_parts: field(
-        IntProperty, "Max Parts", "The most shapes in a compound", default=Metrics.max_parts, min=1
-    )
+    max_parts: _max_parts()
+    max_triangles: _max_triangles()
     max_hull_vertices: field(
         IntProperty,
         "Hull Vertices",
@@ -218,6 +249,11 @@ class RigidKitSceneSettings(bpy.types.PropertyGroup):
     )
     keep_addon_properties: field(
         BoolProperty, "Add-on Properties", "Also export the custom properties that add-ons left"
+    )
+    stretch_fast: field(
+        BoolProperty,
+        "Stretch Fast",
+        "Stretch fast bodies' shapes along their travel, for engines with no continuous collision",
     )
     tick_rate: field(
         FloatProperty,

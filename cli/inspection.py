@@ -11,8 +11,9 @@ from ..engine.definitions import is_ever_dynamic
 from ..engine.joints.definitions import Joint
 from ..exporter.formats.joints import JOINT
 from ..exporter.formats.kinds import Writer
-from ..exporter.formats.records import MATERIAL, SHAPE, WORLD
+from ..exporter.formats.records import ERROR, MATERIAL, SHAPE, WORLD
 from ..exporter.scene import Scene, SceneBody
+from ..exporter.shapes.wording import error_text
 from .opening import open_scene
 from .phrases import joint_in_words, keyframes_in_words, rounded, settings_in_words, shapes_in_words
 from .reports import file_entry, finding_lines, name_list
@@ -28,8 +29,8 @@ def run(options: Namespace, terminal: Terminal) -> bool:
     if changed := _changed_settings(scene):
         terminal.result(f"World: {settings_in_words(changed)}")
     if scene.bodies:
-        header = ("Body", "Motion", "Mass", "Shape", "Why")
-        terminal.result("", *table([header, *map(_row, scene.bodies)], right=[2]))
+        header = ("Body", "Motion", "Mass", "Shape", "Bulge", "Sink", "Why")
+        terminal.result("", *table([header, *map(_row, scene.bodies)], right=[2, 4, 5]))
     tables: dict[tuple[str, ...], list[tuple[str, ...]]] = {
         ("Animated", "Keyframes"): [
             (entry.name, keyframes_in_words(entry.body.keyframes))
@@ -60,13 +61,14 @@ def _totals(scene: Scene) -> str:
 
 
 def _row(entry: SceneBody) -> tuple[str, ...]:
-    body = entry.body
+    body, error = entry.body, entry.error
     traits = {body.motion: True, "trigger": body.trigger, "continuous": body.continuous}
     return (
         body.name,
         ", ".join(trait for trait, present in traits.items() if present),
         f"{rounded(body.mass)} kg" if is_ever_dynamic(body) else "-",
         shapes_in_words(body.colliders),
+        *(map(error_text, (error.bulge, error.sink)) if error else "--"),
         entry.reason,
     )
 
@@ -124,6 +126,7 @@ def _body_details(entry: SceneBody) -> dict[str, Any]:
         "materials": [MATERIAL.write(material, Writer()) for material in _materials(body)],
         "keyframes": _keyframe_details(body.keyframes) if body.keyframes else None,
         "reason": entry.reason,
+        "error": ERROR.write(entry.error, Writer()) if entry.error else None,
     }
 
 

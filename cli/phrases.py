@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from ..engine import (
@@ -19,10 +18,8 @@ from ..engine import (
 )
 from ..engine.joints import definitions as joints
 from ..engine.joints.parts import LOCKED, Freedom
-from ..exporter.formats.records import SHAPE
+from ..exporter.shapes.wording import kind_of, shapes_text
 from .terminal import counted
-
-_PLURALS = {"box": "boxes", "mesh": "meshes"}
 
 
 def rounded(value: float) -> str:
@@ -34,9 +31,7 @@ def shapes_in_words(colliders: Sequence[Collider]) -> str:
         regions = len(colliders[0].region_materials)
         surfaces = f", {counted(regions, 'surface')}" if regions else ""
         return _shape_in_words(colliders[0].shape) + surfaces
-    kinds = Counter(_kind(collider.shape) for collider in colliders)
-    parts = (counted(count, kind, _PLURALS.get(kind, "")) for kind, count in kinds.items())
-    return " + ".join(parts) or "none"
+    return shapes_text(colliders)
 
 
 def settings_in_words(settings: Mapping[str, object]) -> str:
@@ -69,10 +64,6 @@ def joint_in_words(joint: joints.Joint) -> str:
     return "; ".join(parts)
 
 
-def _kind(shape: Shape) -> str:
-    return SHAPE.tag(shape).replace("_", "-")
-
-
 def _shape_in_words(shape: Shape) -> str:
     if isinstance(shape, Hull):
         return f"hull, {counted(len(shape.points), 'vertex', 'vertices')}"
@@ -85,7 +76,7 @@ def _shape_in_words(shape: Shape) -> str:
     if isinstance(shape, Sphere):
         return f"sphere, {rounded(2 * shape.radius)} m wide"
     length = shape.height + (2 * shape.radius if isinstance(shape, Capsule) else 0)
-    return f"{_kind(shape)}, {rounded(2 * shape.radius)} m wide, {rounded(length)} m long"
+    return f"{kind_of(shape)}, {rounded(2 * shape.radius)} m wide, {rounded(length)} m long"
 
 
 def _value(value: object) -> str:

@@ -64,6 +64,7 @@ TABLES: Mapping[str, Mapping[str, _Rule]] = {
         "tolerance": _LENGTH,
         "max_parts": _count(1, 100_000),
         "max_hull_vertices": _count(4, 100_000),  # a tetrahedron is the least with a volume
+        "max_triangles": _count(1, 100_000_000),
     },
     "roles": dict.fromkeys(get_args(Role), _NAMES),
     "world": {
@@ -76,7 +77,7 @@ TABLES: Mapping[str, Mapping[str, _Rule]] = {
         "simulation_distance": _LENGTH,
         "length_scale": _LENGTH,
     },
-    "export": {"auto": _SWITCH, "keep_addon_properties": _SWITCH},
+    "export": {"auto": _SWITCH, "keep_addon_properties": _SWITCH, "stretch_fast": _SWITCH},
 }
 
 

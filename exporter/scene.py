@@ -9,6 +9,7 @@ from ..engine.joints.definitions import Joint
 from ..engine.values import IDENTITY, ORIGIN, Quaternion, Vector
 from .properties import Properties
 from .settings import Role
+from .shapes.request import FitError
 from .visual import Visual
 
 
@@ -21,7 +22,8 @@ class SceneBody:
     properties: Properties = field(default_factory=dict)
     role: Role | None = None
     actor: bool = False  # the game engine's old flag: data for the game, with no effect here
-    reason: str = ""  # why it has this shape, in one line
+    reason: str = ""  # its shape, how true that is and why it was chosen, in one line
+    error: FitError | None = None  # between its colliders and its mesh; None if not measured
 
     @property
     def name(self) -> str:

@@ -24,6 +24,7 @@ class Metrics:
     tolerance: float | None = None  # m; None: 2 % of the object's diagonal, at most 5 cm
     max_parts: int = 32
     max_hull_vertices: int = 32
+    max_triangles: int | None = None  # in a triangle mesh; None: any number
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Layer:
     roles: Mapping[Role, tuple[str, ...]] = field(default_factory=dict)  # collection patterns
     auto: bool | None = None
     keep_addon_properties: bool | None = None
+    stretch_fast: bool | None = None
     world: Mapping[str, Any] = field(default_factory=dict)  # by those of WorldSettings' fields
 
 
@@ -48,11 +50,12 @@ class Settings:
     roles: Mapping[Role, tuple[str, ...]] = field(default_factory=dict)  # beside the usual names
     auto: bool = False  # the factory chooses every shape, and untagged meshes are level geometry
     keep_addon_properties: bool = False
+    stretch_fast: bool = False  # fast bodies get a shape as long as a tick's travel
     world: WorldSettings = field(default_factory=WorldSettings)  # but gravity is the .blend's
 
     def under(self, layer: Layer) -> Settings:
         """These settings, overruled by whatever `layer` says."""
-        plain = ("auto", "keep_addon_properties")
+        plain = ("auto", "keep_addon_properties", "stretch_fast")
         stated = {name: getattr(layer, name) for name in plain if getattr(layer, name) is not None}
         metrics, world = replace(self.metrics, **layer.metrics), replace(self.world, **layer.world)
         roles = {**self.roles, **layer.roles}

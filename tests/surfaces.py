@@ -71,6 +71,14 @@ def grid(size, cells=1, height=lambda x, y: 0 * x):
     return Surface(points, _quads(np.arange(len(points)).reshape(cells + 1, -1)))
 
 
+def table(width=1.6, depth=0.8, height=0.75):
+    """A top 4 cm thick on four legs of 6 cm, as five loose boxes."""
+    corners = itertools.product((-1, 1), repeat=2)
+    places = [(x * (width / 2 - 0.1), y * (depth / 2 - 0.1), height / 2 - 0.02) for x, y in corners]
+    legs = [placed(box(0.06, 0.06, height - 0.04), offset=place) for place in places]
+    return joined(placed(box(width, depth, 0.04), offset=(0, 0, height - 0.02)), *legs)
+
+
 def placed(surface, turn=None, offset=(0, 0, 0), scale=1):
     """Scaled, turned, moved, and rounded to float32 as Blender would store it."""
     points = (Rotation.identity() if turn is None else turn).apply(surface.points * scale) + offset

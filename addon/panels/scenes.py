@@ -72,7 +72,7 @@ def _shown(value: float | None, name: str) -> str:
     if isinstance(value, bool):
         return "On" if value else "Off"
     if value is None:
-        return "No limit" if name == "simulation_distance" else "By size"
+        return "No limit" if name in ("simulation_distance", "max_triangles") else "By size"
     return f"{value:g} {UNITS[name]}"
 
 

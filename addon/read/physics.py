@@ -13,7 +13,7 @@ from .text import name_of
 
 _DEFAULT_GRAVITY = (0.0, 0.0, -9.81)
 _LENGTH_METRICS = ("small", "large", "fast", "tolerance")
-_COUNT_METRICS = ("max_parts", "max_hull_vertices")
+_COUNT_METRICS = ("max_parts", "max_hull_vertices", "max_triangles")
 _WORLD_LENGTHS = ("sleep_speed", "penetration_tolerance", "simulation_distance", "length_scale")
 _WORLD_NUMBERS = ("tick_rate", "sleep_time", "penetration_correction")
 
@@ -50,6 +50,10 @@ def read_game_settings(obj: Any, unit: float) -> GameSettings:
     return GameSettings(
         role=choice(game.role),
         body_type=choice(game.body_type),
+        shape=choice(game.shape),
+        tolerance=scaled(game.tolerance, unit) if game.use_tolerance else None,
+        max_parts=game.max_parts if game.use_max_parts else None,
+        max_triangles=game.max_triangles if game.use_max_triangles else None,
         actor=game.actor,
         ghost=game.ghost,
         never_sleeps=game.never_sleeps,
@@ -119,6 +123,7 @@ def read_layer(scene: Any) -> Layer:
         metrics=metrics,
         auto=stated("auto"),
         keep_addon_properties=stated("keep_addon_properties"),
+        stretch_fast=stated("stretch_fast"),
         world=world,
     )
 

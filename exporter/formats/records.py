@@ -30,6 +30,7 @@ from ...engine.definitions import Combine, Motion
 from ...engine.values import ALL_BITS, ORIGIN, quaternion
 from ..scene import Placement, SceneBody
 from ..settings import Role
+from ..shapes.request import FitError
 from ..visual import VisualMaterial, VisualPart
 from . import meshes
 from .common import AMOUNT, FLAG, LENGTH, NUMBER, POSITION, ROTATION, TEXT, VECTOR
@@ -138,6 +139,13 @@ COLLIDER = Record(
     Field("region_materials", ListOf(Index("materials")), ()),
 )
 
+ERROR = Record(
+    FitError,
+    Field("bulge", AMOUNT),
+    Field("sink", AMOUNT),
+    Field("where", Nullable(VECTOR), None),
+)
+
 # A body's record is flat, but the Scene splits it: these are the engine's Body's,
 _PHYSICS = (
     Field("name", TEXT),
@@ -171,6 +179,7 @@ _GAME = (
     Field("role", Nullable(Choice(get_args(Role))), None),
     Field("actor", FLAG, False),
     Field("reason", TEXT, ""),
+    Field("error", Nullable(ERROR), None),
     PROPERTIES,
 )
 

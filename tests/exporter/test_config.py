@@ -29,7 +29,8 @@ def test_the_manuals_example_gives_the_defaults_and_every_key(read):
     layer = read(EXAMPLE)
     roles = {"actor": ("Enemies", "NPC*")}
     world = WorldSettings(penetration_tolerance=0.001, simulation_distance=100)
-    assert Settings().under(layer) == Settings(Metrics(tolerance=0.02), roles, world=world)
+    metrics = Metrics(tolerance=0.02, max_triangles=1000)
+    assert Settings().under(layer) == Settings(metrics, roles, world=world)
     assert layer.world.keys() == vars(world).keys() - {"gravity"}
     assert layer.metrics.keys() == dataclasses.asdict(Metrics()).keys()
     assert None not in dataclasses.astuple(layer)

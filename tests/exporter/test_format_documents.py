@@ -18,12 +18,14 @@ from rigidkit.exporter.formats.files import decode
 from rigidkit.exporter.formats.kinds import REQUIRED, Index, Writer
 from rigidkit.exporter.formats.schema import json_schema
 from rigidkit.exporter.scene import Placement, SceneBody
+from rigidkit.exporter.shapes.request import FitError
 from rigidkit.exporter.visual import Visual, VisualMaterial, VisualPart
 
 SCHEMA = json.loads((DOCS / "rigidkit.schema.json").read_text(encoding="utf-8"))
 RECORDS = {
     "World": (records.WORLD, WorldSettings),
     "Body": (records.BODY, Body, SceneBody),
+    "Error": (records.ERROR, FitError),
     "Collider": (records.COLLIDER, Collider),
     "Material": (records.MATERIAL, Material),
     "Mesh": (records.MESH, Visual),
