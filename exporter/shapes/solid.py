@@ -12,10 +12,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ...engine.facets import TINY, area_vectors, dot, length, unit
+from ...engine.facets import TINY, area_vectors, cross, dot, length, unit
 from ...engine.hull import rounding
 from ...engine.values import Array, Vector
 from .cleaning import CleanSurface
+from .forms import heights_over
 from .nearest import TriangleTree
 from .request import Surface
 from .topology import Topology, border, pieces
@@ -31,6 +32,7 @@ UPRIGHT = math.cos(math.radians(25))  # a vessel's mouth faces up within this
 LEAST_DEPTH = 0.02  # of a vessel, on average, in radii of its mouth; a flatter one is a sheet
 HEADROOM = 0.1  # in radii too: a mouth with something nearer over it is covered
 OPEN_MOUTH = (0.3, 0.6)  # the winding number just over a mouth that no other sheet closes
+MAX_CONVEX_PRODUCTS = 1 << 24  # of a vertex and a face: beyond it, proving convexity saves no time
 
 
 class Solid:
@@ -63,10 +65,15 @@ class Solid:
             inside[rest] = True
         return inside
 
+    @property
+    def has_openings(self) -> bool:
+        """Whether the solid may end anywhere but at the surface."""
+        return bool(len(self.surface.triangles) and len(self._lids))
+
     @cached_property
     def closed_openings(self) -> bool:
         """Whether a missing face was taken as closed."""
-        if not len(self.surface.triangles) or not len(self._lids):
+        if not self.has_openings:
             return False
         centers = self._lids.mean(axis=1)
         apart = self.distances(centers) > self.noise
@@ -75,12 +82,36 @@ class Solid:
     @cached_property
     def is_open_vessel(self) -> bool:
         """Whether it is, or has, a cup of one sheet that stands open, and so is left hollow."""
-        return bool(len(self.surface.triangles) and len(self._lids) and len(self._vessels))
+        return self.has_openings and len(self._vessels) > 0
 
     @cached_property
     def noise(self) -> float:
         """The distance under which a gap may be mere rounding."""
         return 2 * rounding(self.surface.points)  # the mesh's own, and as much in a collider
+
+    @cached_property
+    def diagonal(self) -> float:
+        return float(length(np.ptp(self.surface.points, axis=0)))
+
+    @cached_property
+    def convex_planes(self) -> tuple[Array, Array] | None:
+        """Normals and offsets, if it is plainly a convex polyhedron or a convex polygon."""
+        points, triangles = self.surface.points, self.surface.triangles
+        if not 0 < len(points) * len(triangles) <= MAX_CONVEX_PRODUCTS:
+            return None
+        normals, through = unit(area_vectors(points[triangles])), points[triangles[:, 0]]
+        edges = border(triangles)
+        if np.ptp(points @ normals[0]) <= self.noise:
+            a, b = points[edges[:, 0]], points[edges[:, 1]]
+            normals = np.vstack([normals[:1], -normals[:1], unit(cross(b - a, normals[0]))])
+            through = np.vstack([through[:1], through[:1], a])
+        elif len(edges):
+            return None
+        offsets = dot(normals, through)
+        for tried in points[:: 1 + len(points) // 16], points:  # a few refute most meshes
+            if heights_over(normals, offsets, tried).max() > self.noise:
+                return None
+        return normals, offsets
 
     @cached_property
     def tree(self) -> TriangleTree:
