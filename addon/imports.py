@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -26,6 +27,7 @@ from .read.text import name_of, repaired
 
 # Few single meshes are longer in metres, and few in millimetres or centimetres are shorter.
 _SUSPECT_SIZE = 30.0
+_COPY = "imported"  # an importer gives this name to a mesh that has none
 _FORWARD = {"y": "NEGATIVE_Z", "z": "Y"}  # by the up axis: both keep X as it is
 
 
@@ -67,7 +69,7 @@ def _import(path: Path, convention: Convention) -> list[Finding]:
 
 def _copy(path: Path, vetted: Vetted, folder: Path) -> Path:
     suffix = path.suffix.lower()
-    copy = folder / f"mesh{'.glb' if suffix == '.gltf' else suffix}"
+    copy = folder / f"{_COPY}{'.glb' if suffix == '.gltf' else suffix}"
     copy.write_bytes(vetted.content)
     for name, file in vetted.companions.items():
         shutil.copyfile(file, folder / name)
@@ -103,15 +105,18 @@ def _settle(path: Path, convention: Convention) -> None:
         if convention.unit is not None:
             for item in scene.objects:
                 item.scale = [UNITS[convention.unit]] * 3
-        if "mesh" in scene.objects:
-            scene.objects["mesh"].name = repaired(path.stem)
+        if scene.objects.keys() == [_COPY]:
+            scene.objects[_COPY].name = repaired(path.stem)
 
 
 def _refused(report: str) -> RigidKitError:
     """A Python importer reports a whole traceback, whose last line but the location says most."""
     lines = [line for line in report.splitlines() if line.strip() and "Location:" not in line]
-    complaint = (lines or ["no reason"])[-1].replace("Error: ", ": ").strip(" .:")
+    complaint = (lines or ["no reason"])[-1].removeprefix("Error: ").strip(" .")
     message = f"Blender cannot import the file. It reported: {complaint}."
+    if re.search("extension|draco|meshopt", complaint, re.IGNORECASE):
+        remedy = "Export it again without that extension or compression, or use a newer Blender."
+        return RigidKitError("file-unsupported", message, remedy)
     return RigidKitError("file-damaged", message, AGAIN)
 
 
@@ -122,7 +127,8 @@ def _on_faces(vetted: Vetted) -> Iterator[Finding]:
             f"Blender left out {vetted.faces - read_faces:,} of its {vetted.faces:,} faces, which "
             "repeat a face or a corner, or name a vertex that the file lacks."
         )
-        yield Finding("faces-dropped", "warning", None, message, f"If holes show: {AGAIN.lower()}")
+        remedy = "If the mesh has holes, download or export it again."
+        yield Finding("faces-dropped", "warning", None, message, remedy)
 
 
 def _on_textures(path: Path, vetted: Vetted, scratch: Path) -> Iterator[Finding]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from ..findings import RigidKitError
+from ..findings import Finding, RigidKitError
 from .vetted import AGAIN, Vetted, damaged, plain_text, texture_missing, truncated, wrong_kind
 
 _MAGIC = b"glTF"
@@ -24,7 +24,10 @@ def vet(path: Path, data: bytes) -> Vetted:
             raise _too_old()
         buffers = _gather(path, document.get("buffers", []))
         lost = [name for name in _images(document) if not os.path.isfile(path.parent / name)]
+        findings = (*([texture_missing(lost)] if lost else []), *_drop_other_scenes(document))
         _drop_textures(document.get("materials"))
+        for key in {"extensionsUsed", "extensionsRequired"} & document.keys():
+            document[key] = [name for name in document[key] if "_texture_" not in name]
     except (TypeError, LookupError, AttributeError):
         raise damaged("it does not follow the glTF specification") from None
     # Blender would pose the nodes by the first animation, which may start anywhere.
@@ -33,7 +36,6 @@ def vet(path: Path, data: bytes) -> Vetted:
     text = json.dumps(document).encode()
     text += b" " * (-len(text) % 4)
     header = _HEADER.pack(_MAGIC, 2, _HEADER.size + len(text) + len(chunks), len(text), b"JSON")
-    findings = (texture_missing(lost),) if lost else ()
     return Vetted(header + text + chunks, buffers, findings=findings)
 
 
@@ -90,6 +92,26 @@ def _images(document: dict[str, Any]) -> list[str]:
 def _file_name(entry: dict[str, Any]) -> str | None:
     uri = entry.get("uri")
     return None if uri is None or uri.startswith("data:") else unquote(uri).replace("\\", "/")
+
+
+def _drop_other_scenes(document: dict[str, Any]) -> list[Finding]:
+    """Blender's versions differ in what they make of several scenes: 4.2 lays them together."""
+    scenes, nodes = document.get("scenes", []), document.get("nodes", [])
+    if len(scenes) < 2:
+        return []
+    scene = scenes[document.get("scene") or 0]
+    document.update(scenes=[scene], scene=0)
+    kept, waiting = set(), list(scene.get("nodes", []))
+    while waiting:
+        if (index := waiting.pop()) not in kept:
+            kept.add(index)
+            waiting += nodes[index].get("children", [])
+    for node in (node for index, node in enumerate(nodes) if index not in kept):
+        for key in ("mesh", "skin", "extras"):
+            node.pop(key, None)
+    message = f"Of its {len(scenes)} scenes, only the default one is read."
+    remedy = "If the game needs the others, put them in files of their own."
+    return [Finding("meshes-left-out", "note", None, message, remedy)]
 
 
 def _drop_textures(value: Any) -> None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from .vetted import Vetted, bad_line, damaged, plain_text, truncated, wrong_kind
 
 _END = re.compile(rb"^end_header[ \t]*\r?\n", re.MULTILINE)
-_NOT_NUMERIC = re.compile(rb"[^-+.\deE\s]")
+_NOT_NUMERIC = re.compile(rb"[^-+.\de\snaif]", re.IGNORECASE)  # scans have normals of "nan"
 _ORDERS = {"binary_little_endian": "<", "binary_big_endian": ">"}
 # The codes of `struct`, by both of each type's names.
 _TYPES = {

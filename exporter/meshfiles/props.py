@@ -64,7 +64,7 @@ def _wanted(objects: Sequence[SourceObject], findings: list[Finding]) -> list[So
     hidden = {item.name for item in objects if not (item.visible or item.renderable)}
     left_out = {item.name for item in objects if item.mesh} & (coarse | hidden)
     if left_out:
-        message = f"Coarser levels of detail and other scenes are left out: {_listed(left_out)}."
+        message = f"Coarser levels of detail and hidden meshes are left out: {_listed(left_out)}."
         remedy = "If the game needs them, put them in files of their own."
         findings.append(Finding("meshes-left-out", "note", None, message, remedy))
     # An importer's collections and a stray copy of RigidKit's settings are not the artist's word.

@@ -1,0 +1,67 @@
+"""The commands on mesh files."""
+
+import json
+import os
+
+import pytest
+from command_runs import files_in, finish, run, start
+
+from rigidkit.cli.inputs import check_spared, gather
+from rigidkit.exporter import load
+from rigidkit.exporter.findings import RigidKitError
+
+CUBE = "".join(f"v {x} {y} {z}\n" for x in (0, 6) for y in (0, 6) for z in (0, 6))
+CUBE += "f 1 2 4 3\nf 5 7 8 6\nf 1 5 6 2\nf 3 4 8 7\nf 1 3 7 5\nf 2 6 8 4\n"
+
+
+def test_namesakes_keep_their_suffixes_even_in_separate_runs(tmp_path):
+    names = ["Crate.FBX", "crate.blend", "crate.obj", "mug.STL", "mug.mtl", "mug.rkb"]
+    for name in names:
+        (tmp_path / name).touch()
+    inputs = gather([tmp_path], None)
+    assert [entry.stem for entry in inputs] == ["Crate.FBX", "crate", "crate.obj", "mug"]
+    assert [entry.error for entry in inputs] == [None] * 4
+    assert gather([tmp_path / "crate.obj"], tmp_path / "out")[0].stem == "crate.obj"
+
+
+def test_an_output_never_replaces_an_input(tmp_path):
+    inputs = {os.path.realpath(tmp_path / "a.glb"): tmp_path / "a.glb"}
+    check_spared([tmp_path / "a.rkb"], inputs)
+    with pytest.raises(RigidKitError, match="place of the input"):
+        check_spared([tmp_path / "a.rkb", tmp_path / "sub/../a.glb"], inputs)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [("inspect", "a.glb", "--unit", "mm"), ("export", "a.obj", "--scene", "Main")],
+)
+def test_a_flag_that_would_do_nothing_is_wrong_usage(arguments):
+    result = run(*arguments)
+    assert result.returncode == 2 and arguments[2] in result.stderr and "only" in result.stderr
+
+
+@pytest.mark.blender
+def test_a_pack_gets_colliders_in_one_quiet_command(tmp_path):
+    pack, out = tmp_path / "pack", tmp_path / "out"
+    (pack / "rocks").mkdir(parents=True)
+    (pack / "rocks/cube.OBJ").write_text(CUBE)
+    (pack / "broken.glb").write_bytes(b"glTF\2\0\0\0")
+    (pack / "rigidkit.toml").write_text("[world]\ntick_rate = 30\n")
+    result = finish(start("export", pack, "-o", out, "--unit", "CM", "--jobs", "1", "--json"))
+    broken, cube = json.loads(result.stdout)["files"]
+    assert result.returncode == 1 and broken["findings"][0]["code"] == "file-truncated"
+    assert cube["ok"] and files_in(out) == ["rocks/cube.rk.json", "rocks/cube.rkb"]
+    assert files_in(pack) == ["broken.glb", "rigidkit.toml", "rocks/cube.OBJ"]
+    assert len(result.stderr.splitlines()) == 5, "two files read, an error and its remedy, the sum"
+    scene = load(out / "rocks/cube.rkb")
+    assert scene.settings.tick_rate == 30
+    assert scene.bodies[0].body.mass == pytest.approx(0.06**3 * 500, rel=1e-3)
+
+
+@pytest.mark.blender
+def test_a_mesh_file_is_simulated(tmp_path):
+    (path := tmp_path / "cube.obj").write_text(CUBE)
+    result = finish(start("simulate", path, "--seconds", "0.5", "--json"))
+    (body,) = json.loads(result.stdout)["bodies"]
+    assert body["name"] == "cube"
+    assert body["velocity"][2] == pytest.approx(-9.81 * 0.5, rel=0.02)
