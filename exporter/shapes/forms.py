@@ -230,7 +230,7 @@ def _direction(vectors: Array) -> Array:
 
 
 def _across(vectors: Array, axis: Array) -> Array:
-    """The direction of each away from the unit `axis`; of one along it, any that is square to it."""
+    """The direction of each away from the unit `axis`; of one along it, any square to it."""
     normal = cross(axis, vectors)
     on_axis = length(normal) <= 1e-12 * length(vectors)
     normal[on_axis] = np.eye(3)[np.abs(axis).argmin()]

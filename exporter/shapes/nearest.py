@@ -183,10 +183,10 @@ def _frames(corners: Array) -> Array:
     no_area = length(normal) <= 1e-12 * base  # then any normal to the edge will do
     normal[no_area] = cross(along[no_area], np.eye(3)[np.abs(along[no_area]).argmin(axis=1)])
     upward = unit(cross(normal, along))
-    before, height = dot(apex - a, along), np.abs(dot(apex - a, upward))
+    before, height = np.clip(dot(apex - a, along), 0, base), np.abs(dot(apex - a, upward))
     foot = a + before[:, None] * along
     axes = (np.vstack([axis.T, -dot(axis, foot)]) for axis in (along, upward, cross(along, upward)))
-    return np.vstack([*axes, before, base - before, height])
+    return np.ascontiguousarray(np.vstack([*axes, before, base - before, height]))
 
 
 def _squared_distances(columns: Array, frames: Array) -> Array:

@@ -154,7 +154,7 @@ class Solid:
     @cached_property
     def _unsealed(self) -> Array:
         """(U, 3): the triangles whose winding could add to what is sealed."""
-        counts = self.topology.in_open_patch
+        counts = ~self.topology.in_room.any(axis=1)
         if isinstance(self.surface, CleanSurface):
             counts = counts & ~self.surface.two_sided
         triangles: Array = self.topology.oriented[counts]

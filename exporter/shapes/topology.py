@@ -34,7 +34,13 @@ class Topology:
 
     @cached_property
     def sealed(self) -> Array:
-        """(S, 3): the walls of every closed room, each facing out of it.
+        """(S, 3): the walls between closed rooms and the air outside, each facing out."""
+        front, back = self.in_room.T
+        return np.vstack([self._triangles[back & ~front], self._triangles[front & ~back, ::-1]])
+
+    @cached_property
+    def in_room(self) -> Array:
+        """(T, 2): whether each side looks into a closed room.
 
         Round an edge, each side borders the same air as the side that faces it; at a border, that
         is the triangle's own other side. Sides joined so form shells, and a shell that faces
@@ -47,8 +53,8 @@ class Topology:
             shells = islands(shells[links], len(shells))[shells]
         volumes = np.bincount(shells, np.outer(self._volumes, (1, -1)).ravel())
         areas = np.bincount(shells, length(self._vectors).repeat(2))
-        front, back = (volumes < -LEAST_FULLNESS * areas**1.5)[shells].reshape(-1, 2).T
-        return np.vstack([self._triangles[back & ~front], self._triangles[front & ~back, ::-1]])
+        result: Array = (volumes < -LEAST_FULLNESS * areas**1.5)[shells].reshape(-1, 2)
+        return result
 
     @cached_property
     def oriented(self) -> Array:
@@ -58,12 +64,6 @@ class Topology:
         tied = np.isclose(votes[fronts], votes[backs], rtol=1e-4, atol=0)
         flip = np.where(tied, backs < fronts, votes[backs] > votes[fronts])
         return np.where(flip[:, None], self._triangles[:, ::-1], self._triangles)
-
-    @cached_property
-    def in_open_patch(self) -> Array:
-        """(T,): whether the triangle's patch ends anywhere, at a border or where patches meet."""
-        patches = self._patches.reshape(-1, 2).min(axis=1)
-        return np.isin(patches, patches[np.flatnonzero(self._sharing != 2) // 3])
 
     def brinks(self) -> tuple[Array, Array]:
         """Where a face ends in a border or a crease: the edge's middle, (B, 3), and a step, (B, 3),

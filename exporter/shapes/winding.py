@@ -68,7 +68,7 @@ class _Crossings:
         a, u, v = corners[:, 0], corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]
         # (9, T): a corner, the matrix that gives a point's shares of u and v, and their rise.
         inverse = np.array([v[:, 1], -v[:, 0], -u[:, 1], u[:, 0]]) / shadows
-        self._table = np.vstack([a.T, inverse, u[:, 2], v[:, 2]])
+        self._table = np.array([*a.T, *inverse, u[:, 2], v[:, 2]])
         self._sort(corners[..., :2].min(axis=1), corners[..., :2].max(axis=1))
 
     def count(self, points: Array) -> Array:
@@ -132,7 +132,7 @@ class _SolidAngles:
             dipoles = _dipoles(corners, vectors, count).reshape(7, -1, BRANCHES)
             self._levels.insert(0, np.ascontiguousarray(dipoles.swapaxes(1, 2)))
             count //= BRANCHES
-        self._levels.insert(0, _dipoles(corners, vectors, count)[..., None])
+        self._levels.insert(0, _dipoles(corners, vectors, count)[..., None].copy())
 
     def turns(self, points: Array) -> Array:
         """(N,): the solid angle of the triangles' backs, in whole spheres."""
