@@ -34,14 +34,14 @@ def report(found: Results) -> str:
     targets = [(name, v.target, v.measured, answers[v.holds]) for name, v in verdicts(found)]
     parts = []
     if targets:
-        parts.append(_table(("Scene", "Target", "Measured", "Holds"), targets))
+        parts.append(table(("Scene", "Target", "Measured", "Holds"), targets))
     if found.results:
-        parts += [_table(COLUMNS, (_cells(result, found) for result in found.results)), METHOD]
+        parts += [table(COLUMNS, (_cells(result, found) for result in found.results)), METHOD]
     parts += [f"{engine} was not run: {reason}." for engine, reason in found.absent.items()]
     return "\n\n".join([*parts, f"{'; '.join(found.versions)}."])
 
 
-def _table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in [columns, ["---"] * len(columns), *rows])
 
 

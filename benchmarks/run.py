@@ -42,9 +42,19 @@ def parse_arguments() -> argparse.Namespace:
             parser.error(f"there is no scene or study {name!r}. {choices}")
     if arguments.repeat < 1:
         parser.error("--repeat must be 1 or more")
-    if arguments.output and (arguments.output.is_dir() or not arguments.output.parent.is_dir()):
-        parser.error(f"{arguments.output} must name a file in a folder that exists")
+    check_output(parser, arguments.output)
     return arguments
+
+
+def check_output(parser: argparse.ArgumentParser, path: Path | None) -> None:
+    if path and (path.is_dir() or not path.parent.is_dir()):
+        parser.error(f"{path} must name a file in a folder that exists")
+
+
+def write_whole(path: Path, text: str) -> None:
+    draft = path.with_name(f"{path.name}.part")
+    draft.write_text(f"{text}\n", encoding="utf-8")
+    draft.replace(path)
 
 
 def private_output() -> TextIO:
@@ -92,9 +102,7 @@ def main() -> None:
                     print(f"{name} in {label}", file=sys.stderr)
                     run_scene(name, label, engine, found)
             if arguments.output:
-                draft = arguments.output.with_name(f"{arguments.output.name}.part")
-                draft.write_text(f"{found.to_json()}\n", encoding="utf-8")
-                draft.replace(arguments.output)
+                write_whole(arguments.output, found.to_json())
         print(found.to_json() if arguments.json else report(found), file=output)
 
 

@@ -20,6 +20,16 @@ from setups import loose
 Figures = dict[str, float]
 
 
+def peak_memory() -> int | None:
+    """The most bytes that this process has held; None on Windows."""
+    if sys.platform == "win32":
+        return None
+    import resource
+
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+
+
 def scaling() -> Figures:
     """Piles five deep fall for three seconds. Building the world is counted."""
     figures = {}
@@ -28,11 +38,8 @@ def scaling() -> Figures:
         start = time.process_time()
         build(setup, sleep=False).step(setup.seconds)
         figures[f"cpu_{len(setup.bodies) - 1}"] = time.process_time() - start
-    if sys.platform != "win32":
-        import resource
-
-        unit = 1 if sys.platform == "darwin" else 1024
-        figures["peak_memory"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+    if peak := peak_memory():
+        figures["peak_memory"] = peak
     return figures
 
 

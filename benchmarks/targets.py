@@ -13,7 +13,7 @@ from results import BASELINE, OURS, Result, Results
 class Verdict:
     target: str
     measured: str
-    holds: bool | None  # None: Blender, which the target depends on, was not run
+    holds: bool | None  # None: something that the target depends on was not measured
 
 
 Check = Callable[[Result, Result | None], Verdict]  # of our result and Blender's
