@@ -3,7 +3,9 @@
 stars      how the mesh hangs together, and where each vertex may go
 collapses  which edge collapses are sound
 witnesses  what a collapse costs in distance from the full mesh
-reduction  rounds of collapses, and taking them back
+reduction  rounds of collapses
+history    taking them back
+checking   the measured error
 stages     from lossless, through the tolerance, to the budget
 """
 

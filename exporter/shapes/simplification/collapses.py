@@ -26,7 +26,7 @@ class Collapses:
 
     sources: Array  # (C,)
     targets: Array  # (C,)
-    heights: Array  # (C,) the source's greatest distance from its fan's planes; 0 loses nothing
+    losses: Array  # (C,) in metres; 0 just where the fan is the same surface as the star
     owners: Array  # (F,) the collapse of each fan triangle
     faces: Array  # (F,) its row in the mesh
     triangles: Array  # (F, 3) its new corners
@@ -36,7 +36,7 @@ class Collapses:
         return Collapses(
             self.sources[wanted],
             self.targets[wanted],
-            self.heights[wanted],
+            self.losses[wanted],
             (np.cumsum(wanted, dtype=np.int64) - 1)[self.owners[rows]],
             self.faces[rows],
             self.triangles[rows],
@@ -67,6 +67,7 @@ def sound_collapses(
     thinnest_before = np.ones(len(moves))
     np.minimum.at(thinnest_before, owners, _plumpness_of(stars, corners // 3)[rows])
 
+    gains = -np.bincount(owners, stars.areas[faces], len(moves))
     rows = stays & sound[owners]
     owners, faces, triangles = owners[rows], faces[rows], np.stack([apex, left, right], 1)[rows]
     a, b, c = stars.points[triangles.T]
@@ -77,10 +78,14 @@ def sound_collapses(
     thinnest, heights = np.ones(len(moves)), np.zeros(len(moves))
     np.minimum.at(thinnest, owners, _plumpness(a, b, c, sizes))
     np.maximum.at(heights, owners, np.abs(dot(normals, stars.points[sources[owners]] - a)) / sizes)
+    # A star that is folded flat can change its outline without leaving its plane.
+    gains += np.bincount(owners, sizes / 2, len(moves))
+    spokes = np.bincount(owners, length(b - a) + length(c - a), len(moves))
+    losses = np.maximum(heights, np.abs(gains) / np.maximum(spokes, TINY))
     sound &= thinnest >= np.minimum(SLIVER, thinnest_before) * (1 - TIE)
 
     scores = (stars.costs[moves] + free)[sound] / np.maximum(thinnest[sound], TINY) ** SHAPE_WEIGHT
-    collapses = Collapses(sources, targets, heights, owners, faces, triangles)
+    collapses = Collapses(sources, targets, losses, owners, faces, triangles)
     return collapses.only(sound), np.floor(np.log(scores) / TIE)
 
 

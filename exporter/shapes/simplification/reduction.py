@@ -2,137 +2,150 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 
 from ....engine.values import Array
+from ..nearest import TriangleTree
 from ..request import Surface
 from .collapses import Collapses, best_of_each, compatible, sound_collapses
+from .history import History
 from .stars import Stars
-from .witnesses import Witnesses
+from .witnesses import Witnesses, bulges
 
 HOPE = 2.0  # a move whose cost is over so many times the limit is not worth trying
+FLAT_COST = 8  # times the noise, which a small triangle's plane magnifies at a far target
 TRIES = 2  # targets that a vertex tries before it waits for its star to change
 FREE_SHARE = 0.1  # of the limit: among moves that cost less, the shape of the triangles decides
-EAGER_SHARE = 0.3  # of the vertices: the cheapest, which a round chooses from
-RISING_SHARE = 0.2  # of the vertices: so many must be in reach, or a budget raises the limit
+EAGER_SHARE = 0.5  # of the vertices: the cheapest, which a round chooses from
+RISING_SHARE = 0.1  # of the vertices: so many must be in reach, or a budget raises the limit
+LEAST_GAIN = 0.004  # of the triangles: a round that can gain less is not worth its time
 
-
-@dataclass(frozen=True)
-class _Round:
-    """The triangles that a round changed or removed."""
-
-    ids: Array  # (N,)
-    before: Array  # (N, 3)
-    sources: Array  # (N,) the vertex whose collapse did it
+Watch = Callable[[int], None]  # told after each round how many triangles are left
 
 
 class Reduction:
     """Triangles keep their index in the full mesh, their id, so regions and winding carry over."""
 
     def __init__(self, surface: Surface, regions: Array, noise: float) -> None:
+        """`noise` is how far rounding may have moved a vertex."""
         self._points, self._regions, self._noise = surface.points, regions, noise
-        self.triangles = surface.triangles.astype(np.int64)  # (T, 3), by id
-        self.ids = np.arange(len(self.triangles), dtype=np.int64)  # of those that are left
-        self.history: list[_Round] = []
+        self._triangles = surface.triangles.astype(np.int64)  # (T, 3), by id
+        self.ids = np.arange(len(self._triangles), dtype=np.int64)  # of those that are left
         self._stars = self._connect()
-        self._facing = self._stars.normals
+        self._facing = self._stars.normals  # (T, 3), by id
         self._witnesses: Witnesses | None = None
+        self._restart()
+
+    def surface(self, ids: Array | slice = slice(None)) -> Surface:
+        return Surface(self._points, self._triangles[ids])
+
+    def new_ids(self) -> Array:
+        """Of the triangles that `full` does not have."""
+        return self.ids[(self._triangles != self.full.triangles).any(axis=1)[self.ids]]
+
+    def lost_ids(self) -> Array:
+        """Of the triangles that only `full` has."""
+        lost = np.zeros(len(self._triangles), bool)
+        lost[self._full_ids] = True
+        lost[self.ids] = False
+        lost[self.new_ids()] = True
+        return np.flatnonzero(lost)
+
+    @cached_property
+    def full_tree(self) -> TriangleTree:
+        return TriangleTree(Surface(self._points, self.full.triangles[self._full_ids]))
+
+    def flatten(self, watch: Watch) -> float:
+        """Makes the collapses that lose only rounding, for good, and says how much at most."""
+        noise, lost = self._noise, 0.0
+        while True:
+            stars = self._stars
+            vertices = np.flatnonzero(stars.cheapest + self._refused <= FLAT_COST * noise)
+            if not self._is_worth_a_round(vertices):
+                break
+            vertices = stars.independent(vertices[np.argsort(_scrambled(vertices))])
+            options, scores = sound_collapses(
+                stars, vertices, FLAT_COST * noise, 1e3 * noise, self._facing[self.ids]
+            )
+            scores[options.losses > noise] = np.inf
+            chosen = options.only(best_of_each(options, scores))
+            self._refused[vertices] = np.inf
+            self._refused[chosen.sources] = 0
+            self._commit(chosen.only(compatible(stars, chosen)))
+            lost += float(chosen.losses.max(initial=0))
+            watch(len(self.ids))
+        self._restart()
+        return lost
+
+    def coarsen(self, limit: float, watch: Watch) -> None:
+        """Makes the collapses that the witnesses find within `limit`."""
+        while self._is_worth_a_round(vertices := np.flatnonzero(self._estimates() <= limit)):
+            self._round(vertices, limit, len(vertices))
+            watch(len(self.ids))
+
+    def meet(self, budget: int, limit: float, watch: Watch) -> None:
+        """Raises `limit` little by little, until `budget` triangles are left or none can go."""
+        while (surplus := len(self.ids) - budget) > 0:
+            estimates = self._estimates()
+            ranked = np.sort(estimates[np.isfinite(estimates)])
+            if not len(ranked):
+                return
+            limit = max(limit, ranked[min(int(RISING_SHARE * len(ranked)), surplus)])
+            self._round(np.flatnonzero(estimates <= limit), limit, (surplus + 1) // 2)
+            watch(len(self.ids))
+
+    def undo(self, ids: Array) -> Array:
+        """Takes back the last collapse of each triangle, and names all that this changes."""
+        restored, corners = self._history.undo(ids, len(self._triangles))
+        self._triangles[restored] = corners
+        self.ids = np.union1d(self.ids, restored)
+        self._is_stale = True
+        return restored
+
+    def _restart(self) -> None:
+        """Makes the present mesh the full one, which errors are measured from."""
+        self.full, self._full_ids = Surface(self._points, self._triangles.copy()), self.ids
+        self._history = History()
         # (V,) the error at which each vertex failed; forgotten when its star changes.
         self._refused = np.zeros(len(self._points))
+        self._is_stale = False
 
-    @property
-    def surface(self) -> Surface:
-        return Surface(self._points, self.triangles[self.ids])
+    def _is_worth_a_round(self, vertices: Array) -> bool:
+        return 2 * len(vertices) > LEAST_GAIN * len(self.ids)
 
-    def flatten(self) -> float | None:
-        """One round of collapses that lose only rounding: how much, or None if none is left."""
-        stars, noise = self._stars, self._noise
-        max_cost = 8 * noise  # a small triangle's plane magnifies the noise at a far target
-        vertices = np.flatnonzero((stars.cheapest() <= max_cost) & (self._refused == 0))
-        if not len(vertices):
+    def _estimates(self) -> Array:
+        """(V,) the least error that each vertex's removal might cause."""
+        if self._is_stale and self._witnesses:  # after an undo
+            self._stars, self._is_stale = self._connect(), False
             self._refused[:] = 0
-            return None
-        vertices = stars.independent(vertices[np.argsort(_scrambled(vertices))])
-        options, scores = sound_collapses(
-            stars, vertices, max_cost, 1e3 * noise, self._facing[self.ids]
-        )
-        chosen = options.only(
-            best_of_each(options, np.where(options.heights <= noise, scores, np.inf))
-        )
-        self._refused[vertices] = np.inf
-        self._refused[chosen.sources] = 0
-        self._commit(chosen.only(compatible(stars, chosen)))
-        return float(chosen.heights.max(initial=0))
+            tree = TriangleTree(self.surface(self.ids))
+            self._witnesses.homes = self.ids[tree.nearest(self._witnesses.points)[1]]
+        return np.maximum(self._stars.cheapest / HOPE, self._refused)
 
-    def limit_for(self, surplus: int) -> float:
-        """The error at which a good part of `surplus` triangles can go; infinite if none can."""
-        estimates = self._estimates(self._stars.cheapest())
-        estimates = np.sort(estimates[np.isfinite(estimates)])
-        if not len(estimates):
-            return np.inf
-        return float(estimates[min(int(RISING_SHARE * len(estimates)), surplus)])
-
-    def coarsen(self, limit: float, surplus: int | None = None) -> bool:
-        """One round of collapses that the witnesses find within `limit`; False if none is left.
-
-        With a `surplus`, it removes about that many triangles at most.
-        """
-        stars = self._stars
-        costs = stars.cheapest()
-        vertices = np.flatnonzero(self._estimates(costs) <= limit)
-        if not len(vertices):
-            return False
-        if self._witnesses is None:
-            self._witnesses = Witnesses(stars, self.ids, limit)
-        free = FREE_SHARE * limit
-        classes = np.floor(2 * np.log2(1 + costs[vertices] / free))
+    def _round(self, vertices: Array, limit: float, most: int) -> None:
+        stars, free = self._stars, FREE_SHARE * limit
+        classes = np.floor(2 * np.log2(1 + stars.cheapest[vertices] / free))
         vertices = vertices[np.lexsort((_scrambled(vertices), classes))]
-        vertices = stars.independent(vertices[: int(EAGER_SHARE * len(self.ids) / 2) + 8])
-        if surplus is not None:
-            vertices = vertices[: (surplus + 1) // 2]
+        vertices = stars.independent(vertices[: int(EAGER_SHARE * len(self.ids) / 2) + 1])[:most]
         options, scores = sound_collapses(stars, vertices, np.inf, free, self._facing[self.ids])
         self._refused[vertices] = np.inf
-        self._commit(self._witnessed(self._witnesses, options, scores, limit))
-        return True
+        self._commit(self._witnessed(options, scores, limit))
 
-    def undo(self, ids: Array) -> None:
-        """Takes back the last collapse of each of these triangles, and all that built on those.
-
-        The mesh cannot be reduced further afterwards.
-        """
-        blamed, seeds = np.zeros(len(self.triangles), bool), []
-        blamed[ids] = True
-        for past in reversed(self.history):
-            seeds.append(blamed[past.ids])
-            blamed[past.ids] = False
-        restored = np.zeros(len(self.triangles), bool)
-        for index, (past, seed) in enumerate(zip(self.history, reversed(seeds), strict=True)):
-            undone = np.isin(past.sources, past.sources[seed | restored[past.ids]])
-            first = undone & ~restored[past.ids]
-            self.triangles[past.ids[first]] = past.before[first]
-            restored[past.ids[first]] = True
-            self.history[index] = _Round(
-                past.ids[~undone], past.before[~undone], past.sources[~undone]
-            )
-        self.ids = np.union1d(self.ids, np.flatnonzero(restored))
-
-    def _estimates(self, costs: Array) -> Array:
-        return np.maximum(costs / HOPE, self._refused)
-
-    def _witnessed(
-        self, witnesses: Witnesses, options: Collapses, scores: Array, limit: float
-    ) -> Collapses:
+    def _witnessed(self, options: Collapses, scores: Array, limit: float) -> Collapses:
         """The options that pass, at most one for a vertex. The witnesses move on to their fans."""
-        passed = np.zeros(len(scores), bool)
-        moves = []
+        witnesses = self._witnesses = self._witnesses or Witnesses(self._stars, self.ids, limit)
+        passed, moves = np.zeros(len(scores), bool), []
         for _ in range(TRIES):
-            tried = np.flatnonzero(best := best_of_each(options, scores))
-            if not len(tried):
+            best = best_of_each(options, scores)
+            if not best.any():
                 break
-            trial = options.only(best)
+            tried, trial = np.flatnonzero(best), options.only(best)
             errors, displaced, rows = witnesses.judge(self._stars, self.ids, trial)
+            if (near := errors <= limit).any():
+                errors[near] = np.maximum(errors[near], bulges(self._stars, trial.only(near)))
             self._refused[trial.sources] = np.minimum(self._refused[trial.sources], errors)
             passed[tried[errors <= limit]] = True
             moves.append((tried[trial.owners[rows]], displaced, self.ids[trial.faces[rows]]))
@@ -145,21 +158,18 @@ class Reduction:
     def _commit(self, collapses: Collapses) -> None:
         if not len(collapses.sources):
             return
-        source_at = np.full(len(self._points), -1, np.int64)
-        source_at[collapses.sources] = collapses.sources
-        a, b, c = source_at[self._stars.triangles.T]
-        sources = np.maximum(np.maximum(a, b), c)
-        stays = sources < 0
-        rows = np.flatnonzero(~stays)
-        self.history.append(_Round(self.ids[rows], self._stars.triangles[rows], sources[rows]))
-        self._refused[self._stars.triangles[rows]] = 0
-        self.triangles[self.ids[collapses.faces]] = collapses.triangles
+        before = self._stars.triangles
+        claims = self._stars.claims(collapses.sources)
+        stays = claims < 0
+        self._history.add(self.ids[~stays], before[~stays], claims[~stays])
+        self._refused[before[~stays]] = 0
+        self._triangles[self.ids[collapses.faces]] = collapses.triangles
         stays[collapses.faces] = True
         self.ids = self.ids[stays]
         self._stars = self._connect()
 
     def _connect(self) -> Stars:
-        return Stars(self._points, self.triangles[self.ids], self._regions[self.ids], self._noise)
+        return Stars(self._points, self._triangles[self.ids], self._regions[self.ids], self._noise)
 
 
 def _scrambled(indices: Array) -> Array:

@@ -37,6 +37,8 @@ class Stars:
         allowed = self._keeps_seams(sources, targets, noise) & (self.sizes[sources] <= MAX_STAR)
         self.sources, self.targets = sources[allowed], targets[allowed]  # (M,)
         self.costs = self._costs()  # (M,) in metres
+        self.cheapest = np.full(len(points), np.inf)  # (V,) of each vertex's moves
+        np.minimum.at(self.cheapest, self.sources, self.costs)
 
     def _keeps_seams(self, sources: Array, targets: Array, noise: float) -> Array:
         along = np.tile(self.is_seam, 2)
@@ -65,11 +67,12 @@ class Stars:
         area = np.bincount(corners, self.areas.repeat(3), count)[self.sources]
         return np.sqrt(np.maximum(total, 0) / np.maximum(area, TINY))
 
-    def cheapest(self) -> Array:
-        """(V,) the cost of each vertex's cheapest move; infinite if it has none."""
-        costs = np.full(len(self.points), np.inf)
-        np.minimum.at(costs, self.sources, self.costs)
-        return costs
+    def claims(self, vertices: Array) -> Array:
+        """(T,) which of `vertices`, no two of them neighbours, each triangle has; -1 for none."""
+        places = np.full(len(self.points), -1, np.int64)
+        places[vertices] = np.arange(len(vertices))
+        a, b, c = places[self.triangles.T]
+        return np.maximum(np.maximum(a, b), c)
 
     def independent(self, vertices: Array) -> Array:
         """Those of `vertices` that a greedy pass in their order takes, with no two neighbours."""

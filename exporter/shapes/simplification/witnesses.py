@@ -15,7 +15,7 @@ from .stars import Stars, run_starts, spans
 MAX_PER_EDGE = 7  # odd, so that one stands in the middle
 PER_TOLERANCE = 2  # witnesses on an edge, for each tolerance in its length times its bend
 MAX_ON_EDGES = 60_000  # beyond it they thin out: a mesh so fine has enough at its vertices
-MAX_PAIRS = 200_000  # of a witness and a triangle, handled at once; this bounds the memory
+BATCH = 4096  # points handled at once: their pairs with triangles fit the cache
 
 
 class Witnesses:
@@ -36,26 +36,43 @@ class Witnesses:
 
         The faces are rows of the fans. No two of the collapses may share a triangle.
         """
-        collapse_at = np.full(len(stars.points), -1, np.int64)
-        collapse_at[collapses.sources] = np.arange(len(collapses.sources))
         claims = np.full(self._id_count, -1, np.int64)
-        a, b, c = collapse_at[stars.triangles.T]
-        claims[ids] = np.maximum(np.maximum(a, b), c)
+        claims[ids] = stars.claims(collapses.sources)
         displaced = np.flatnonzero(claims[self.homes] >= 0)
         owners = claims[self.homes[displaced]]
 
-        corners = stars.points[collapses.triangles]
-        planes = _prisms(corners)
-        sizes = np.bincount(collapses.owners)
-        starts = np.cumsum(sizes) - sizes
-        rows, errors = np.empty(len(displaced), np.int64), np.zeros(len(sizes))
-        batch = MAX_PAIRS // int(sizes.max())
-        for first in range(0, len(displaced), batch):
-            part = slice(first, first + batch)
-            points, fans = self.points[displaced[part]], owners[part]
-            rows[part], distances = _nearest(points, corners, planes, starts[fans], sizes[fans])
-            np.maximum.at(errors, fans, distances)
+        corners, sizes = stars.points[collapses.triangles], np.bincount(collapses.owners)
+        errors, rows = _farthest(self.points[displaced], owners, corners, sizes)
         return errors, displaced, rows
+
+
+def bulges(stars: Stars, collapses: Collapses) -> Array:
+    """(C,) how far each fan stands off the star that it replaces, at a few points.
+
+    The witnesses miss a fan that spans a gap while they lie close to its rim.
+    """
+    claims = stars.claims(collapses.sources)
+    faces = np.flatnonzero(claims >= 0)
+    corners = stars.points[stars.triangles[faces[np.argsort(claims[faces], kind="stable")]]]
+    a, b, c = stars.points[collapses.triangles.T]
+    samples = np.concatenate([(2 * a + b + c) / 4, (a + b) / 2, (a + c) / 2])
+    owners = np.tile(collapses.owners, 3)
+    return _farthest(samples, owners, corners, stars.sizes[collapses.sources])[0]
+
+
+def _farthest(points: Array, groups: Array, corners: Array, sizes: Array) -> tuple[Array, Array]:
+    """The farthest that each group's points are from its triangles, and each point's nearest.
+
+    `corners` holds the groups' triangles in turn, `sizes` of each.
+    """
+    planes, starts = _prisms(corners), np.cumsum(sizes) - sizes
+    errors, rows = np.zeros(len(sizes)), np.empty(len(points), np.int64)
+    for first in range(0, len(points), BATCH):
+        part = slice(first, first + BATCH)
+        group = groups[part]
+        rows[part], distances = _nearest(points[part], corners, planes, starts[group], sizes[group])
+        np.maximum.at(errors, group, distances)
+    return errors, rows
 
 
 def _prisms(corners: Array) -> Array:
