@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 
-from . import operators, panels, settings
+from . import background, operators, panels, settings
 
 _CLASSES: tuple[Any, ...] = (*operators.CLASSES, *panels.CLASSES)
 _commands: list[Any] = []  # the handle of `--command rigidkit`, while it is registered
@@ -28,6 +28,7 @@ def register() -> None:
 
 def unregister() -> None:
     atexit.unregister(unregister)
+    background.stop()
     if _commands:
         bpy.utils.unregister_cli_command(_commands.pop())
         for cls in reversed(_CLASSES):

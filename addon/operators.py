@@ -9,32 +9,52 @@ from bpy.props import StringProperty
 
 from ..exporter.findings import Finding, RigidKitError
 from . import exporting, project
+from .background import LongOperator, Work
+from .read import read
 from .words import summary
 
 
-class RIGIDKIT_OT_export(bpy.types.Operator):
-    bl_idname = "rigidkit.export"
-    bl_label = "Export"
-    bl_description = "Write this scene's bodies, visuals and properties for a game"
+class _Preparing(LongOperator):
+    """Reads the scene, prepares it in the background, and keeps the outcome for the panels."""
 
-    def execute(self, context: Any) -> set[Any]:
-        try:
-            outcome = exporting.export(context.scene)
-        except RigidKitError as error:
-            exporting.remember(context.scene, exporting.Outcome(findings=(error.finding,)))
-            problem = str(error).removesuffix(error.finding.remedy).rstrip()
-            # On two lines, since Blender's pop-up never wraps one.
-            self.report({"ERROR"}, f"{problem}\n{error.finding.remedy}")
-            return {"CANCELLED"}
-        finally:
-            _redraw(context)
-        exporting.remember(context.scene, outcome)
+    def plan(self, scene: Any) -> exporting.Export:
+        raise NotImplementedError
+
+    def start(self, context: Any) -> Work:
+        self._scene = context.scene.session_uid
+        self._export = self.plan(context.scene)
+        return self._export.prepare
+
+    def finish(self, result: Any) -> None:
+        outcome = self._export.write(*result)
+        exporting.remember(self._scene, outcome)
         warned = any(finding.severity == "warning" for finding in outcome.findings)
         # With no window there is no panel to list the findings in.
         for finding in outcome.findings if bpy.app.background else ():
             self.report({"WARNING" if finding.severity == "warning" else "INFO"}, _line(finding))
         self.report({"WARNING" if warned else "INFO"}, summary(outcome))
-        return {"FINISHED"}
+
+    def fail(self, error: RigidKitError) -> None:
+        exporting.remember(self._scene, exporting.Outcome(findings=(error.finding,)))
+        super().fail(error)
+
+
+class RIGIDKIT_OT_export(_Preparing):
+    bl_idname = "rigidkit.export"
+    bl_label = "Export"
+    bl_description = "Write this scene's bodies, visuals and properties for a game"
+
+    def plan(self, scene: Any) -> exporting.Export:
+        return exporting.export_of(scene)
+
+
+class RIGIDKIT_OT_fit(_Preparing):
+    bl_idname = "rigidkit.fit"
+    bl_label = "Fit"
+    bl_description = "Fit the scene's colliders and measure them, without writing anything"
+
+    def plan(self, scene: Any) -> exporting.Export:
+        return exporting.Export(read(scene))
 
 
 class RIGIDKIT_OT_toggle_timer(bpy.types.Operator):
@@ -81,9 +101,9 @@ def _line(finding: Finding) -> str:
     return ": ".join(filter(None, (finding.object, f"{finding.message} {finding.remedy}")))
 
 
-def _redraw(context: Any) -> None:
-    for area in context.screen.areas if context.screen else ():
-        area.tag_redraw()
-
-
-CLASSES = (RIGIDKIT_OT_export, RIGIDKIT_OT_toggle_timer, RIGIDKIT_OT_toggle_override)
+CLASSES = (
+    RIGIDKIT_OT_export,
+    RIGIDKIT_OT_fit,
+    RIGIDKIT_OT_toggle_timer,
+    RIGIDKIT_OT_toggle_override,
+)

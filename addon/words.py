@@ -14,4 +14,5 @@ def summary(outcome: Outcome) -> str:
     names = " and ".join(file.name for file in outcome.files)
     warnings = sum(finding.severity == "warning" for finding in outcome.findings)
     tail = f", with {counted(warnings, 'warning')}" if warnings else ""
-    return f"Exported {counted(outcome.bodies, 'body', 'bodies')} to {names}{tail}"
+    bodies = counted(outcome.bodies, "body", "bodies")
+    return f"Exported {bodies} to {names}{tail}" if names else f"Fitted {bodies}{tail}"

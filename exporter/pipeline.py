@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from . import config
-from .assembly import assemble
+from .assembly import ObjectProgress, assemble
 from .findings import Finding, RigidKitError
 from .formats import encode
 from .formats.atomic import write_all
@@ -21,7 +21,7 @@ _NO_OVERRIDES = Layer()
 def prepare(
     source: Source,
     overrides: Layer = _NO_OVERRIDES,
-    progress: Callable[[int, int], None] | None = None,
+    progress: ObjectProgress | None = None,
 ) -> tuple[Scene, tuple[Finding, ...]]:
     """The Scene that `source` gives under all its settings, and what came up on the way."""
     return assemble(source, settings_for(source, overrides), progress)

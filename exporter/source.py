@@ -85,10 +85,6 @@ class GameSettings:
 
     role: Role | Literal["none"] | None = None  # "none" overrules the collection's role
     body_type: Literal["dynamic", "rigid"] | None = None  # "dynamic" moves but never tumbles
-    shape: ShapeType | None = None  # beats the rigid body's, and Auto
-    tolerance: float | None = None  # these three beat the metrics of the same names
-    max_parts: int | None = None
-    max_triangles: int | None = None
     actor: bool = False
     ghost: bool = False
     never_sleeps: bool = False
@@ -102,6 +98,10 @@ class GameSettings:
     mask: int | None = None
     ray_mask: int | None = None  # None: every ray
     loop: bool = False  # its keyframed motion starts again after the last frame
+    shape: ShapeType | None = None  # beats the rigid body's, and Auto
+    tolerance: float | None = None  # these three beat the metrics of the same names
+    max_parts: int | None = None
+    max_triangles: int | None = None
 
 
 @dataclass(frozen=True)

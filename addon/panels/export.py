@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any, get_args
 
 from ...exporter.findings import Finding, Severity
+from ..background import LongOperator, progress_text
 from ..exporting import last_outcome
 from ..words import counted
 from .base import SidePanel, paragraph
@@ -26,12 +27,13 @@ class RIGIDKIT_PT_export(SidePanel):
         layout.prop(settings, "export_folder", placeholder="Beside the file")
         layout.row().prop(settings, "export_formats")
         outcome = last_outcome(context.scene)
-        if outcome is None:
-            return
-        if outcome.files:
+        if LongOperator.running is not None:
+            job = LongOperator.running
+            layout.progress(text=progress_text(job), factor=job.share)
+        elif outcome and outcome.files:
             bodies = counted(outcome.bodies, "body", "bodies")
             layout.label(text=f"Exported {bodies}", icon="CHECKMARK")
-        else:
+        elif outcome and outcome.failed:
             _draw_findings(layout, context, outcome.findings)
 
 
@@ -42,7 +44,7 @@ class RIGIDKIT_PT_findings(SidePanel):
     @classmethod
     def poll(cls, context: Any) -> bool:
         outcome = last_outcome(context.scene)
-        return bool(outcome and outcome.files and outcome.findings)
+        return bool(outcome and outcome.findings and not outcome.failed)
 
     def draw_header(self, context: Any) -> None:
         severities = [finding.severity for finding in _findings(context)]

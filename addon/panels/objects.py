@@ -8,6 +8,7 @@ import bpy
 
 from ...exporter.assembly.roles import MOVING, collection_role
 from ...exporter.settings import Role
+from ..exporting import last_outcome
 from ..project import project_settings
 from ..read.leftovers import leftover_names, registered_names
 from ..read.physics import read_collection
@@ -46,6 +47,34 @@ class RIGIDKIT_PT_object(SidePanel):
             layout.prop(obj.rigidkit, "body_type")
         if _has_physics(context):
             _draw_flags(layout, obj.rigidkit, _moves(context))
+
+
+class RIGIDKIT_PT_collider(SidePanel):
+    bl_label = "Collider"
+    bl_parent_id = "RIGIDKIT_PT_object"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return _has_physics(context) or bool(context.object and context.object.type == "MESH")
+
+    def draw(self, context: Any) -> None:
+        layout, obj, game = self.form(), context.object, context.object.rigidkit
+        if game.use_bounds and obj.rigid_body and game.shape == "AUTO":
+            layout.prop(obj.rigid_body, "collision_shape", text="Shape")
+        elif game.use_bounds:
+            layout.prop(game, "shape")
+        column = layout.column(align=True)
+        optional(column, game, "use_tolerance", "tolerance", "Tolerance", "")
+        if not _moves(context):
+            optional(column, game, "use_max_triangles", "max_triangles", "Triangles", "")
+        optional(column, game, "use_max_parts", "max_parts", "Parts", "")
+        # Fitting takes far too long for a redraw, so this is what the last Fit or Export found.
+        outcome = last_outcome(context.scene)
+        if reason := outcome and outcome.reasons.get(name_of(obj)):
+            paragraph(layout, context, reason)
+        elif outcome and not outcome.failed:
+            paragraph(layout, context, "It was no body of its own at the last fit.", dim=True)
+        layout.operator("rigidkit.fit", icon="FILE_REFRESH")
 
 
 class _Detail(SidePanel):
@@ -120,8 +149,6 @@ def _draw_rigid_body(layout: Any, obj: Any) -> None:
     column.prop(body, "kinematic", text="Animated")
     if body.kinematic:
         column.prop(obj.rigidkit, "loop")
-    if obj.rigidkit.use_bounds:
-        layout.prop(body, "collision_shape", text="Shape")
     column = layout.column(align=True)
     column.prop(body, "friction")
     column.prop(body, "restitution", text="Bounce")
@@ -192,4 +219,10 @@ def _moves(context: Any) -> bool:
     return bool(body.type == "ACTIVE") if body else _role(context)[0] in MOVING
 
 
-CLASSES = (RIGIDKIT_PT_object, RIGIDKIT_PT_motion, RIGIDKIT_PT_layers, RIGIDKIT_PT_properties)
+CLASSES = (
+    RIGIDKIT_PT_object,
+    RIGIDKIT_PT_collider,
+    RIGIDKIT_PT_motion,
+    RIGIDKIT_PT_layers,
+    RIGIDKIT_PT_properties,
+)

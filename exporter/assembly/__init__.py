@@ -5,6 +5,8 @@ roles, hints         what the names of collections and of objects say
 helpers, plans       what belongs to which body
 frames, pieces       matrices, split into a pose and what is baked into meshes
 colliders, visuals   shapes and render meshes, made once for equal objects
+requests, gauge      what the shape factory is asked, and the error of a body's colliders
+speed                which bodies are fast
 surfaces             what materials say of friction, bounce and which faces collide
 motion, thinning     when a body is kinematic, and its keyframes
 bodies               the engine's definitions of bodies
@@ -13,6 +15,6 @@ remarks, decimation  what an artist should know about them
 references, digest   properties that follow the Scene's names; findings kept short
 """
 
-from .stages import assemble
+from .stages import ObjectProgress, assemble
 
-__all__ = ["assemble"]
+__all__ = ["ObjectProgress", "assemble"]

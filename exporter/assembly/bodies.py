@@ -55,7 +55,6 @@ def make_body(
         lock_position=node.source.lock_location,
         lock_rotation=_rotation_locks(node),
         trigger=game.ghost or node.role in roles.SENSING,
-        continuous=fit.continuous,
         group=group,
         mask=mask,
         ray_mask=ALL_BITS if game.ray_mask is None else game.ray_mask,

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from ..shapes.request import FittedType
+from ..source import ShapeType
 
-_UNREAL: dict[str, FittedType] = {"UCX": "hull", "UBX": "box", "USP": "sphere", "UCP": "capsule"}
-_GODOT: dict[str, FittedType] = {
+_UNREAL: dict[str, ShapeType] = {"UCX": "hull", "UBX": "box", "USP": "sphere", "UCP": "capsule"}
+_GODOT: dict[str, ShapeType] = {
     "col": "mesh",
     "convcol": "hull",
     "colonly": "mesh",
@@ -27,7 +27,7 @@ _GODOT_NAME = re.compile(
 @dataclass(frozen=True)
 class Hint:
     tag: str  # as it is written: "UCX_" or "-col"
-    shape: FittedType
+    shape: ShapeType
     subjects: tuple[str, ...]  # the names that the rest may stand for, the likeliest first
 
     @property

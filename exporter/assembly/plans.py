@@ -22,6 +22,7 @@ class BodyPlan:
     fitted: list[Node] = field(default_factory=list)  # their meshes are fitted as one
     parts: list[Node] = field(default_factory=list)  # each gives a shape of its own
     joined: list[Node] = field(default_factory=list)  # drawn with the root
+    subjects: list[Node] = field(default_factory=list)  # the meshes that its helpers stand for
     by_hand: bool = False  # the artist made the collider, so no joined mesh is added to it
 
     @property
@@ -121,6 +122,7 @@ class _Planner:
         for helper in self._helpers.get(node, ()):
             self.plans[helper] = plan
             plan.parts.append(helper)
+            plan.subjects.append(node)
 
     def _place_stray_helper(self, node: Node, above: BodyPlan | None) -> None:
         """A helper that names no mesh serves the moving body that carries it, or stands alone."""
@@ -138,6 +140,7 @@ class _Planner:
         elif above is not None and above.moves:
             self.plans[node] = above
             above.parts.append(node)
+            above.subjects += [each for each in above.fitted if not each.is_helper]
             above.fitted = [each for each in above.fitted if each.is_helper]
             above.by_hand = True
         else:

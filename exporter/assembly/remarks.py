@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from ...engine import Body, Capsule, Cone, Cylinder, Hull, TriangleMesh
+from ...engine import Body, Capsule, Cone, Cylinder, Hull
 from ...engine.values import ORIGIN
 from ..findings import Finding
 from ..source import RigidBody
@@ -213,8 +213,10 @@ def _on_playback(plan: BodyPlan, body: Body, auto: bool) -> Iterator[Finding]:
     """Blender centres primitives and mass on the origin, and lays round shapes along Z."""
     node, collider = plan.root, body.colliders[0]
     noticeable = NOTICEABLE_OFFSET * _diagonal(node)
-    as_chosen = not (auto or plan.parts) and node.game.bounds
-    if as_chosen and not isinstance(collider.shape, (Hull, TriangleMesh)):
+    as_chosen = (
+        not (auto or plan.parts or node.game.shape) and node.game.bounds and _is_primitive(node)
+    )
+    if as_chosen and not isinstance(collider.shape, Hull):
         offset = math.hypot(*collider.position)
         upright = abs(rotation_matrix(collider.rotation)[2, 2]) > LEAST_ALIGNMENT
         if offset > noticeable:
@@ -247,6 +249,11 @@ def _on_playback(plan: BodyPlan, body: Body, auto: bool) -> Iterator[Finding]:
             "playback uses the origin, so it tips differently there.",
             "To keep Blender's balance, set its Centre of Mass to Origin in RigidKit's panel.",
         )
+
+
+def _is_primitive(node: Node) -> bool:
+    rigid = node.source.rigid_body
+    return rigid is not None and rigid.shape not in ("hull", "mesh", "compound")
 
 
 def _diagonal(node: Node) -> float:

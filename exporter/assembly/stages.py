@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
 from ...engine.joints.definitions import Joint
-from ...engine.mass import mass_properties
 from ..constraints import Constraint
 from ..findings import Finding, RigidKitError
 from ..properties import Properties
 from ..scene import Placement, Scene, SceneBody
 from ..settings import Settings
+from ..shapes import Fit
+from ..shapes.request import Progress
+from ..shapes.stretching import stretched
+from ..shapes.weighing import union_mass
+from ..shapes.wording import distance_text
 from ..source import Source
 from ..visual import Visual
 from . import remarks
@@ -24,23 +29,54 @@ from .motion import keyframes_of
 from .pieces import Pieces
 from .plans import BodyPlan, plan_bodies
 from .references import References
+from .speed import Travel, fast_travels
 from .tree import Node, grow, top_down
 from .visuals import Visuals
 
+# Told how many objects are done, with a fraction for the one in hand, and of how many.
+ObjectProgress = Callable[[float, int], None]
+
 
 def assemble(
-    source: Source, settings: Settings, progress: Callable[[int, int], None] | None = None
+    source: Source, settings: Settings, progress: ObjectProgress | None = None
 ) -> tuple[Scene, tuple[Finding, ...]]:
     """What the game gets, and the findings: first the Source's, then those that came up here.
 
-    `progress` is told after each object how many are done, and of how many.
+    `progress` is called after each object and during long fits. It cancels the work by raising.
     """
     assembly = _Assembly(source, settings)
-    for done, node in enumerate(assembly.nodes, 1):
-        assembly.add(node)
-        if progress is not None:
-            progress(done, len(assembly.nodes))
+    watcher = _Watcher(progress, len(assembly.nodes))
+    for node in assembly.nodes:
+        try:
+            assembly.add(node, watcher.within_object)
+        except RigidKitError:
+            if watcher.raised is None:
+                raise
+            raise watcher.raised from None  # a cancellation must not pass for a faulty body
+        watcher.next_object()
     return assembly.finish(), digest(source.findings) + digest(assembly.findings)
+
+
+class _Watcher:
+    """Turns each fit's own progress into the whole scene's, which never runs backward."""
+
+    def __init__(self, progress: ObjectProgress | None, total: int) -> None:
+        self._progress, self._total = progress, total
+        self._done, self._share = 0, 0.0
+        self.raised: Exception | None = None
+
+    def within_object(self, share: float) -> None:
+        self._share = max(self._share, min(share, 1.0))
+        try:
+            if self._progress is not None:
+                self._progress(self._done + self._share, self._total)
+        except Exception as error:
+            self.raised = error
+            raise
+
+    def next_object(self) -> None:
+        self._done, self._share = self._done + 1, 0.0
+        self.within_object(0)
 
 
 def _vary_instances(properties: dict[Node, Properties]) -> None:
@@ -71,19 +107,20 @@ class _Assembly:
 
         self._pieces, self._visuals = Pieces(), Visuals()
         self._fitter = Fitter(settings, self._pieces, self.findings)
-        self._weigh = cache(mass_properties)
+        self._weigh = cache(union_mass)
         self._bodies: list[SceneBody] = []
+        self._fits: dict[str, tuple[BodyPlan, Fit]] = {}  # by the body's name
         self._joints: list[Joint] = []
         self._scenery: list[Placement] = []
         self._markers: list[Placement] = []
 
-    def add(self, node: Node) -> None:
+    def add(self, node: Node, progress: Progress) -> None:
         constraint = node.source.constraint
         if constraint is not None and (joint := self._joint(node, constraint)):
             self._joints.append(joint)
         plan = self._plans.get(node)
         if plan is not None and plan.root is node:
-            self._bodies.append(self._body(plan))
+            self._bodies.append(self._body(plan, progress))
             return
 
         self.findings.extend(remarks.on_bodiless(node, plan, self._settings.auto))
@@ -109,7 +146,22 @@ class _Assembly:
                 path=self._source.path,
             ) from None
         placements = tuple(self._scenery), tuple(self._markers)
-        return Scene(world, tuple(self._bodies), *placements, tuple(self._joints))
+        fast = fast_travels(self._bodies, world.gravity, self._settings.metrics.fast)
+        bodies = (self._fast(e, fast[e.name]) if e.name in fast else e for e in self._bodies)
+        return Scene(world, tuple(bodies), *placements, tuple(self._joints))
+
+    def _fast(self, entry: SceneBody, travel: Travel) -> SceneBody:
+        """The body, made continuous, and stretched if that is asked for. Its mass stays."""
+        plan, fit = self._fits[entry.name]
+        fit = replace(fit, why=f"{fit.why}; continuous: {travel.cause}")
+        if self._settings.stretch_fast and fit.colliders:
+            start, end = travel.sweep(entry.body, self._settings.world.tick_rate)
+            budget = self._settings.metrics.max_hull_vertices
+            colliders = tuple(stretched(each, start, end, budget) for each in fit.colliders)
+            why = f"{fit.why}; stretched by {distance_text(math.dist(start, end))}"
+            fit = Fit(colliders, why, self._fitter.gauge.error(plan, colliders))
+        body = replace(entry.body, shape=fit.colliders, continuous=True)
+        return replace(entry, body=body, reason=fit.reason, error=entry.error and fit.error)
 
     def _joint(self, node: Node, constraint: Constraint) -> Joint | None:
         try:
@@ -128,10 +180,10 @@ class _Assembly:
             return {**node.source.addon_properties, **node.source.properties}
         return node.source.properties
 
-    def _body(self, plan: BodyPlan) -> SceneBody:
+    def _body(self, plan: BodyPlan, progress: Progress) -> SceneBody:
         root = plan.root
         try:
-            fit = self._fitter.fit(plan)
+            fit = self._fitter.fit(plan, progress)
             keyframes = keyframes_of(root, self._source.frame_rate, self.findings)
             body = make_body(plan, fit, keyframes, self._weigh)
         except ValueError as error:
@@ -146,7 +198,9 @@ class _Assembly:
         self.findings.extend(remarks.on_parents(plan, self._plans))
         visual = self._visual([root, *plan.joined])
         properties = self._properties[root]
-        return SceneBody(body, visual, properties, root.role, root.game.actor, fit.reason)
+        self._fits[root.name] = plan, fit
+        error = fit.error if fit.colliders else None
+        return SceneBody(body, visual, properties, root.role, root.game.actor, fit.reason, error)
 
     def _visual(self, nodes: list[Node]) -> Visual | None:
         """What is drawn of `nodes`, in the frame of the first."""

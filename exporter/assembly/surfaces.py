@@ -9,9 +9,13 @@ from functools import cache
 import numpy as np
 
 from ...engine import Collider, Material, TriangleMesh
-from ...engine.facets import area_vectors, weld
+from ...engine.facets import area_vectors, length
 from ...engine.values import Array
 from ..findings import Finding
+from ..shapes.cleaning import FARTHEST
+from ..shapes.envelope import envelope_of
+from ..shapes.hulls import heights_above
+from ..shapes.stretching import outline
 from ..source import SourceMesh, SourceSurface
 from .pieces import Piece, surface
 from .tree import Node
@@ -29,22 +33,28 @@ class Surfaces:
         self._without = cache(_without)
         self._dominant = cache(_dominant)
         self._in_regions = cache(_in_regions)
+        self._by_part = cache(_by_part)
 
     def solid(self, node: Node, mesh: SourceMesh) -> SourceMesh:
         """One of the node's meshes, without the faces that do not collide."""
         ghosts = tuple(slot for slot, one in enumerate(node.source.surfaces) if not one.collides)
         return self._without(mesh, ghosts) if ghosts else mesh
 
-    def paint(self, collider: Collider, painted: Painted, base: Material, name: str) -> Collider:
-        """`collider`, fitted to the `painted` pieces, with their materials over `base`."""
-        if not any(slots for _, slots in painted):
-            return replace(collider, material=base)
-        ranked = self._dominant(painted, base)
-        if len(ranked) > 1 and isinstance(collider.shape, TriangleMesh):
-            shape, regions = self._in_regions(collider.shape, painted)
-            materials = [_material(region, base) for region in regions]
-            return replace(collider, shape=shape, material=ranked[0], region_materials=materials)
-        return self.coat(collider, painted, base, name)
+    def paint(
+        self, colliders: tuple[Collider, ...], painted: Painted, base: Material, name: str
+    ) -> tuple[Collider, ...]:
+        """`colliders`, fitted to the `painted` pieces, with their materials over `base`."""
+        ranked = self._dominant(painted, base) if any(slots for _, slots in painted) else [base]
+        if len(ranked) == 1 or not colliders:
+            return tuple(replace(collider, material=ranked[0]) for collider in colliders)
+        if len(colliders) > 1:
+            return self._by_part(colliders, painted, base)
+        (collider,) = colliders
+        if not isinstance(collider.shape, TriangleMesh):
+            return (self.coat(collider, painted, base, name),)
+        shape, regions = self._in_regions(collider.shape, painted)
+        materials = [_material(region, base) for region in regions]
+        return (replace(collider, shape=shape, material=ranked[0], region_materials=materials),)
 
     def coat(self, collider: Collider, painted: Painted, base: Material, name: str) -> Collider:
         """`collider` with the one material that covers most of the `painted` pieces."""
@@ -52,6 +62,14 @@ class Surfaces:
         if len(ranked) > 1:
             self._findings.append(_merged(name, ranked))
         return replace(collider, material=ranked[0])
+
+
+def regions_of(painted: Painted) -> Array | None:
+    """(T,): a number for each triangle's kind of surface, or None if all have the same."""
+    if not any(slots for _, slots in painted):
+        return None
+    _, regions = _regions(painted)
+    return regions if len(np.unique(regions)) > 1 else None
 
 
 def _material(stated: SourceSurface, base: Material) -> Material:
@@ -89,10 +107,7 @@ def _regions(painted: Painted) -> tuple[list[SourceSurface], Array]:
 def _dominant(painted: Painted, base: Material) -> list[Material]:
     """The materials in use, the greatest area first."""
     surfaces, regions = _regions(painted)
-    whole = surface([piece for piece, _ in painted])
-    with np.errstate(invalid="ignore", over="ignore"):  # the factory reports broken vertices
-        areas = np.linalg.norm(area_vectors(whole.points[whole.triangles]), axis=1)
-    totals = np.bincount(regions, np.where(np.isfinite(areas), areas, 0), len(surfaces))
+    totals = np.bincount(regions, _centers_and_areas(painted)[1], len(surfaces))
     covered: dict[Material, float] = {}
     for region in np.unique(regions):
         material = _material(surfaces[region], base)
@@ -103,15 +118,36 @@ def _dominant(painted: Painted, base: Material) -> list[Material]:
 def _in_regions(
     shape: TriangleMesh, painted: Painted
 ) -> tuple[TriangleMesh, Sequence[SourceSurface]]:
-    """The factory welds and drops triangles but moves none, so each is known by its corners."""
-    surfaces, regions = _regions(painted)
-    whole = surface([piece for piece, _ in painted])
-    with np.errstate(over="ignore"):
-        _, place = weld(np.concatenate([whole.points.astype(np.float32), shape.points]))
-    corners = place[np.concatenate([whole.triangles, shape.triangles + len(whole.points)])]
-    first, group = weld(np.sort(corners, axis=1))
-    used, renumbered = np.unique(regions[first[group[len(regions) :]]], return_inverse=True)
+    """`shape`, which has the `regions_of` the pieces, with only those that are left in it."""
+    surfaces, _ = _regions(painted)
+    used, renumbered = np.unique(np.asarray(shape.regions), return_inverse=True)
     return TriangleMesh(shape.points, shape.triangles, renumbered), [surfaces[k] for k in used]
+
+
+def _by_part(parts: tuple[Collider, ...], painted: Painted, base: Material) -> tuple[Collider, ...]:
+    """Each part takes the material with the most area among the triangles that lie nearest it."""
+    surfaces, regions = _regions(painted)
+    centers, areas = _centers_and_areas(painted)
+    gaps = np.empty((len(parts), len(centers)))
+    for row, part in zip(gaps, parts, strict=True):
+        row[:] = np.abs(heights_above(envelope_of(outline(part)).hull, centers))
+    gaps[:, areas == 0] = np.inf
+    owners = gaps.argmin(axis=0)
+
+    def material(part: int) -> Material:
+        covered = np.bincount(regions, areas * (owners == part))
+        region = covered.argmax() if covered.any() else regions[gaps[part].argmin()]
+        return _material(surfaces[region], base)
+
+    return tuple(replace(part, material=material(index)) for index, part in enumerate(parts))
+
+
+def _centers_and_areas(painted: Painted) -> tuple[Array, Array]:
+    """Of the triangles: (T, 3) and (T,). One with a broken vertex, which is reported, has none."""
+    whole = surface([piece for piece, _ in painted])
+    corners = whole.points[whole.triangles]
+    corners[~(np.abs(corners) <= FARTHEST).all(axis=(1, 2))] = 0
+    return corners.mean(axis=1), length(area_vectors(corners))
 
 
 def _merged(name: str, ranked: list[Material]) -> Finding:
@@ -122,5 +158,5 @@ def _merged(name: str, ranked: list[Material]) -> Finding:
         f"Its faces have {len(ranked)} kinds of physics surface, and its shape takes one. The one "
         f"with the most area applies: friction {ranked[0].friction:g}, bounce "
         f"{ranked[0].restitution:g}.",
-        "To keep them all, give it the shape Mesh, or make it a compound with a part for each.",
+        "To keep them all, give it the shape Mesh, or Compound, whose parts each take their own.",
     )

@@ -87,6 +87,12 @@ class Node:
     def collision_mesh(self) -> SourceMesh | None:
         return self.source.collision_mesh or self.source.mesh
 
+    @property
+    def undecimated_mesh(self) -> SourceMesh | None:
+        """What `collision_mesh` would be with no `physics` Decimate."""
+        source = self.source
+        return source.undecimated_mesh or source.mesh if source.decimated else self.collision_mesh
+
 
 def grow(source: Source, settings: Settings, findings: list[Finding]) -> list[Node]:
     """A node for each object, in the Source's order."""

@@ -1,17 +1,24 @@
-"""The shape factory: from a mesh and a request to colliders, a reason and findings.
+"""The shape factory: from a mesh and a request to colliders, their error, a reason and findings.
 
-cleaning    makes the mesh sound
-envelope    its convex outside, given thickness where it has none
-primitives  boxes and round shapes as candidates; fitting sizes and turns them
-hulls       hulls within the vertex budget
-distance    how far one surface strays from another
-traits      what the choice depends on: size, concavity, openness
-factory     the choice
-wording     numbers as findings say them
+factory         the way in, and the shapes that an artist chose
+rule            the choice, where it is left to the factory
+rungs           each kind of collider for one mesh, with its error
+traits          what the choice depends on: size, tolerance, openings
+cleaning        makes the mesh sound
+solid           what is inside it; measure holds colliders against that
+envelope        its convex outside, given thickness where it has none
+primitives      boxes and round shapes as candidates; fitting sizes and turns them
+hulls           hulls within the vertex budget
+decomposition   compounds of primitives and hulls; weighing gives their mass
+simplification  triangle meshes with fewer triangles
+stretching      colliders scaled, or swept along a travel
+distance        how far one surface strays from another
+memory          results kept by content
+notes, wording  findings, and numbers as they say them
 """
 
 from .distance import deviation
-from .factory import fit
-from .request import Fit, Request, Surface
+from .factory import error_of, fit
+from .request import Fit, FitError, Request, Surface
 
-__all__ = ["Fit", "Request", "Surface", "deviation", "fit"]
+__all__ = ["Fit", "FitError", "Request", "Surface", "deviation", "error_of", "fit"]

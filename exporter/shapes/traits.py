@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
-from ...engine.facets import area_vectors, is_closed, length
+from ...engine import Collider
+from ...engine.facets import area_vectors, dot, length
 from ...engine.hull import convex_hull
-from ...engine.values import Vector
+from ...engine.values import Array, Vector
 from ..settings import Metrics
 from .cleaning import used_part
-from .distance import TriangleTree, farthest_on_surface
 from .envelope import NOISE_MARGIN, envelop, signed_volume
-from .hulls import budget_hull, heights_above, overhang
-from .request import Surface
+from .measure import measure
+from .request import UP, FitError, Request, Surface
+from .solid import Solid
+from .topology import pieces
 
 SizeClass = Literal["small", "medium", "large"]
 
@@ -23,7 +28,7 @@ TOLERANCE_SHARE = 0.02  # of the diagonal, where the metrics set no tolerance
 MAX_TOLERANCE = 0.05  # m, likewise
 # An open mesh is a sheet if its shadow is this share of its area: slopes of 45 degrees just are.
 SHEET_LIKE = 0.7
-SEARCH_BREADTH = 64  # hollows that matter are broad, so a narrow search finds them
+ROOM_SHARE = 0.05  # of the whole's box: a smaller part that faces inward is a slip, not a room
 
 
 def tolerance_for(metrics: Metrics, diagonal: float) -> float:
@@ -34,44 +39,52 @@ def tolerance_for(metrics: Metrics, diagonal: float) -> float:
 
 
 class Traits:
-    def __init__(self, surface: Surface, metrics: Metrics, up: Vector) -> None:
+    def __init__(self, surface: Surface, request: Request, metrics: Metrics) -> None:
         """`surface` is clean, and has at least one vertex."""
-        self.surface = surface
-        self.metrics = metrics
+        self.surface, self.request, self.metrics = surface, request, metrics
         self.has_faces = len(surface.triangles) > 0
         # The findings tell of added thickness, so they hold only if the envelope is used.
-        self.envelope, self.envelope_findings = envelop(surface, up)
-        self._extents = np.ptp(surface.points, axis=0)
-        self._noise = NOISE_MARGIN * self.envelope.noise
+        self.envelope, self.envelope_findings = envelop(surface, request.up)
+        self.noise = NOISE_MARGIN * self.envelope.noise
 
-    @property
+    @cached_property
     def size_class(self) -> SizeClass:
-        longest = self._extents.max()
-        if longest >= self.metrics.large - self._noise:
+        longest = self.envelope.extents[0]
+        if longest >= self.metrics.large - self.noise:
             return "large"
-        return "small" if longest <= self.metrics.small + self._noise else "medium"
+        return "small" if longest <= self.metrics.small + self.noise else "medium"
+
+    @cached_property
+    def tolerance(self) -> float:
+        # To four digits, which the rounding of a turned mesh does not reach.
+        diagonal = float(f"{length(self.envelope.extents):.4g}")
+        return max(tolerance_for(self.metrics, diagonal), self.noise)
 
     @property
-    def tolerance(self) -> float:
-        return max(tolerance_for(self.metrics, float(length(self._extents))), self._noise)
+    def allowed(self) -> float:
+        """The tolerance, and on top of it the thickness that a flat mesh has to be given."""
+        return math.hypot(self.tolerance, self.envelope.thickness) + self.noise
+
+    @property
+    def is_volume(self) -> bool:
+        """Whether it is there for its inside, which a triangle mesh does not have."""
+        return self.request.role in ("trigger", "water", "collectible")
 
     @cached_property
-    def hull(self) -> tuple[Surface, float]:
-        """The hull within the budget, and how far the mesh sticks out of it."""
-        return budget_hull(self.envelope, self.metrics.max_hull_vertices)
+    def is_level(self) -> bool:
+        """Whether players may walk on or in it, so that every opening is there on purpose."""
+        if self.request.dynamic or self.is_volume or not self.has_faces:
+            return False
+        return self.request.role == "terrain" or self.size_class != "small"
 
-    @cached_property
-    def concavity(self) -> float:
-        """How far the mesh's convex hull stands off it, over hollows and openings."""
-        if not self.has_faces or self._fills_its_hull():
-            return 0.0
-        if self.envelope.front is None:
-            # The guiding hull of a dense mesh cuts corners, and so lies off it on the inside.
-            hull, excused = self.envelope.hull, overhang(self.envelope, self.envelope.hull)
-        else:
-            hull, excused = self._outline, 0.0
-        gap = farthest_on_surface(hull, TriangleTree(self.surface), SEARCH_BREADTH)
-        return gap if gap > excused + self._noise else 0.0
+    @property
+    def is_held_to_one_shape(self) -> bool:
+        """Whether a compound is too dear for it. Choosing one lifts the limit."""
+        if not self.has_faces:
+            return True
+        if self.request.shape is not None or self.is_level:
+            return False
+        return self.size_class == "small" or self.request.role == "collectible"
 
     @cached_property
     def is_sheet(self) -> bool:
@@ -81,46 +94,74 @@ class Traits:
 
     @cached_property
     def is_room(self) -> bool:
-        """Whether it is closed and faces inward, to be seen from within."""
-        return self._is_closed and signed_volume(self.surface) < 0
-
-    def is_solid_convex(self) -> bool:
-        """Whether a convex shape would cover no pit, hole or doorway, however small.
-
-        A search could miss a manhole in a square, so this goes by area and topology first.
-        """
-        points, triangles = self.surface.points, self.surface.triangles
-        if self.envelope.front is not None:
-            return self._fills_its_hull() or (
-                self._uncovered_area <= self.tolerance**2 and self.concavity <= self.tolerance
-            )
-        one_piece_without_holes = len(points) - len(triangles) / 2 == 2  # Euler's formula
-        if not (one_piece_without_holes and self._is_closed) or self.is_room:
+        """Whether it, or a large part of it, faces inward, to be seen from within."""
+        if self.envelope.front is not None or self.is_sheet:
             return False
-        probes = np.vstack([points, points[triangles].mean(axis=1)])
-        deepest = -heights_above(self.envelope.hull, probes).min()
-        return bool(deepest <= self.tolerance) and self.concavity <= self.tolerance
+        points, triangles = self.surface.points, self.surface.triangles
+        corners = points[triangles] - points.mean(axis=0)
+        areas = area_vectors(corners)
+        part = np.unique(pieces(triangles, len(points))[triangles[:, 0]], return_inverse=True)[1]
+        # An open part's volume depends on where it is taken from, so each is taken from its middle.
+        sums = np.column_stack([np.bincount(part, axis) for axis in corners.mean(axis=1).T])
+        middles = sums / np.bincount(part)[:, None]
+        volumes = np.bincount(part, dot(corners[:, 0] - middles[part], areas) / 3)
+        whole = signed_volume(self.surface)
+        return bool(whole < 0 or volumes.min() < -ROOM_SHARE * self.envelope.extents.prod())
 
     @cached_property
-    def _is_closed(self) -> bool:
-        return self.has_faces and is_closed(self.surface.points, self.surface.triangles)
+    def solid(self) -> Solid:
+        """What the colliders are measured against."""
+        if not self.has_faces:
+            return Solid(self.envelope.hull)
+        return self.solid_of(self._faces)
+
+    def solid_of(self, surface: Surface) -> Solid:
+        """`surface`, which is this mesh at some scale, with the same inside."""
+        kind = Shell if self.keeps_openings and self.is_room else Solid
+        return kind(surface, self.vessel_up, closes_openings=not self.keeps_openings)
 
     @cached_property
-    def _outline(self) -> Surface:
-        """A flat mesh's hull, without the thickness that it was given."""
-        return used_part(Surface(self.surface.points, convex_hull(self.surface.points)))
+    def vessel_up(self) -> Vector:
+        """The object's own Z, so that a cup on its side is a cup; or the world's, if that helps."""
+        if self.request.up == UP or self.keeps_openings:
+            return UP
+        faces = self._faces
+        helps = not Solid(faces).is_open_vessel and Solid(faces, self.request.up).is_open_vessel
+        return self.request.up if helps else UP
 
     @cached_property
-    def _uncovered_area(self) -> float:
-        """What a flat mesh lacks of its outline. Overlaps count too, as they could hide a hole."""
-        return abs(_area(self._outline) / 2 - _area(self.surface))
+    def _faces(self) -> Surface:
+        used = used_part(self.surface)
+        return replace(self.surface, points=used.points, triangles=used.triangles)
 
-    def _fills_its_hull(self) -> bool:
-        """A short cut for plainly convex meshes."""
-        if self.envelope.front is not None:
-            return bool(self._uncovered_area <= self.envelope.noise * self._extents.max())
-        volume = self.envelope.volume
-        return self._is_closed and abs(abs(signed_volume(self.surface)) - volume) < 1e-6 * volume
+    @property
+    def keeps_openings(self) -> bool:
+        """A convex shape that the artist chose is meant to cover them."""
+        return not self.request.is_convex and self.is_level
+
+    def error(self, colliders: Sequence[Collider], limit: float = math.inf) -> FitError:
+        """Over `limit`, it may be understated."""
+        return measure(self.solid, colliders, limit).tidied(self.noise)
+
+    @cached_property
+    def fills_its_outline(self) -> bool:
+        """Whether it is flat, with no hole however small, and no overlap that could hide one."""
+        if self.envelope.front is None:
+            return False
+        outline = Surface(self.surface.points, convex_hull(self.surface.points))
+        slack = max(self.tolerance**2, self.envelope.noise * self.envelope.extents[0])
+        return bool(abs(_area(outline) / 2 - _area(self.surface)) <= slack)
+
+
+class Shell(Solid):
+    """A mesh that is seen from within, so that not even what it seals is solid."""
+
+    def contains(self, points: Array) -> Array:
+        return np.zeros(len(points), bool)
+
+    @cached_property
+    def convex_planes(self) -> None:
+        return None
 
 
 def _area(surface: Surface) -> float:

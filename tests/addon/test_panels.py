@@ -134,3 +134,14 @@ def test_findings_are_listed_after_an_export(bpy, tmp_path):
     bpy.ops.rigidkit.export()
     text = draw().text
     assert "Exported 1 body" in text and "Wind Force fields are neither exported" in text
+
+
+def test_fit_shows_the_reason_and_writes_nothing(bpy, tmp_path):
+    crate = s.cube("Crate")
+    crate.rigidkit.role = "PROP"
+    s.save(tmp_path / "level.blend")
+    shown = draw(crate)
+    assert "shape" in shown.fields and "rigidkit.fit" in shown.buttons and "mm:" not in shown.text
+    assert bpy.ops.rigidkit.fit("INVOKE_DEFAULT") == {"FINISHED"}
+    assert "box, 0 mm: medium, convex, dynamic" in draw(crate).text
+    assert [file.name for file in tmp_path.iterdir()] == ["level.blend"]

@@ -67,12 +67,15 @@ def test_every_game_setting_survives_saving(tmp_path):
     assign(game, center_of_mass_mode="CUSTOM", center_of_mass=(0, 0, -0.1))
     assign(game, use_group=True, use_mask=True, use_ray_mask=True)
     assign(game, group=bits(31), mask=bits(0, 2), ray_mask=bits())
+    assign(game, shape="COMPOUND", use_tolerance=True, tolerance=0.003)
+    assign(game, use_max_parts=True, max_parts=7, use_max_triangles=True, max_triangles=90)
     s.cube("Pivot").rigidkit.center_of_mass_mode = "ORIGIN"
     s.reopen(tmp_path / "game.blend")
     cube, pivot = s.read().objects
     assert cube.game == GameSettings(
         *("none", "dynamic", True, True, True, False, 0.4, 700.5),
         *((1, 2, 3), (4, 5, 6), (0, 0, -0.1), 0x80000000, 5, 0),
+        *(False, "compound", 0.003, 7, 90),
     )
     assert cube.collections == (SourceCollection("Loot", "collectible"),)
     assert pivot.game.center_of_mass == (0, 0, 0)
@@ -88,6 +91,8 @@ def test_the_numbers_that_files_store(bpy):
     )
     assert numbers(game, "role") == {role: index for index, role in enumerate(roles.split())}
     assert numbers(s.collection("Any").rigidkit, "role") == numbers(game, "role")
+    shapes = "AUTO SPHERE CAPSULE BOX CYLINDER CONE HULL COMPOUND MESH"
+    assert numbers(game, "shape") == {shape: index for index, shape in enumerate(shapes.split())}
     assert numbers(game, "body_type") == {"AUTO": 0, "DYNAMIC": 1, "RIGID": 2}
     assert numbers(game, "center_of_mass_mode") == {"SHAPE": 0, "ORIGIN": 1, "CUSTOM": 2}
     assert numbers(bpy.context.scene.rigidkit, "export_formats") == {"JSON": 1, "BINARY": 2}

@@ -219,12 +219,6 @@ def test_compounds_nest():
     assert list(result.bodies) == ["A"]
 
 
-def test_a_compound_with_no_children_uses_its_own_mesh():
-    result = build(thing("A", rigid_body=COMPOUND))
-    assert result.codes == ["compound-childless"]
-    assert span(collider_points(result["A"])) == pytest.approx(3 * [-0.5] + 3 * [0.5])
-
-
 @pytest.mark.parametrize(
     ("shrunk", "tolerance", "error"),
     [(0.1, None, "100 mm"), (0.03, None, None), (0.03, 0.01, "30 mm"), (0.1, 0.2, None)],

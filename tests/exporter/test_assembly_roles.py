@@ -267,7 +267,7 @@ def test_a_hidden_library_is_exported_only_through_its_instances():
     assert level().codes == 2 * ["only-instances"]
     for kept in (level(visible=True), level(rigid_body=RigidBody())):
         assert list(kept.bodies) == ["Crate", "A/Crate"]
-        assert kept.bodies["Crate"].reason.startswith("1 named collider")
+        assert kept.bodies["Crate"].reason == "box, 0 mm: 1 named collider"
 
 
 def test_a_chain_of_parents_may_be_deeper_than_the_stack():

@@ -79,7 +79,7 @@ def test_float32_noise_does_not_reach_the_scene():
 
 def test_instances_share_one_fit_and_one_visual_wherever_they_stand(monkeypatch):
     fits, real_fit = [], colliders.fit
-    monkeypatch.setattr(colliders, "fit", lambda *args: fits.append(args) or real_fit(*args))
+    monkeypatch.setattr(colliders, "fit", lambda *a, **k: fits.append(a) or real_fit(*a, **k))
     random, objects = np.random.default_rng(1), []
     for i in range(100):
         root = matrix(random.uniform(-900, 900, 3), random.uniform(0, 360, 3), [np.pi / 3] * 3)

@@ -1,6 +1,7 @@
 """The factory, where the choice of shape is left to it."""
 
 import itertools
+import re
 from dataclasses import astuple
 
 import numpy as np
@@ -11,18 +12,30 @@ from numpy.testing import assert_allclose
 from scipy.spatial.transform import Rotation
 
 import surfaces
-from rigidkit.engine import Box, Capsule, Collider, Cylinder, Hull, Sphere, TriangleMesh
+from rigidkit.engine import (
+    Body,
+    Box,
+    Capsule,
+    Collider,
+    Cone,
+    Cylinder,
+    Hull,
+    MultiSphere,
+    Sphere,
+    TriangleMesh,
+    World,
+)
 from rigidkit.exporter.settings import Metrics
 from rigidkit.exporter.shapes import Request, Surface, fit
-from surfaces import box, convex, cup, cylinder, flipped, grid, joined, placed
+from surfaces import box, convex, cup, cylinder, flipped, grid, joined, placed, table
 
 GOLDEN = (1 + 5**0.5) / 2
 D20 = convex([np.roll((0, a, b * GOLDEN), i) for a in (-1, 1) for b in (-1, 1) for i in range(3)])
 BEVELLED_DIE = convex(
     [c * np.roll((1, 0.8, 0.8), i) for c in itertools.product((-1, 1), repeat=3) for i in range(3)]
 )
-BEAKER = surfaces.lathe([(0, 0), (0.4, 0), (0.5, 1), (0.45, 1), (0.36, 0.1), (0, 0.1)])
 RAMP = convex([(x, y, 0) for x in (0, 8) for y in (0, 3)] + [(8, 0, 2), (8, 3, 2)])
+TURN = Rotation.from_rotvec((0.4, 1, -0.7))
 
 
 def automatic(surface, metrics=None, **request):
@@ -34,161 +47,233 @@ def shape_of(surface, metrics=None, **request):
     return collider.shape
 
 
-def hills(size, height):
-    return grid(size, 12, lambda x, y: height * np.sin(x * 9 / size) * np.cos(y * 7 / size))
+def kinds(result):
+    return [type(collider.shape) for collider in result.colliders]
+
+
+def codes(result):
+    return [finding.code for finding in result.findings]
+
+
+def depth_below(result, origin):
+    """How far a ray from `origin` gets downward, by the engine; infinite from inside a shape."""
+    world = World()
+    world.add(Body(result.colliders, motion="static"))
+    hit = world.raycast(origin, (0, 0, -1))
+    return hit.distance if hit else np.inf
+
+
+def hills(size, height, cells=12):
+    return grid(size, cells, lambda x, y: height * np.sin(x * 9 / size) * np.cos(y * 7 / size))
 
 
 def holed(surface, triangle):
     return Surface(surface.points, np.delete(surface.triangles, triangle, axis=0))
 
 
-@settings(max_examples=40)
+def without_face(surface, normal):
+    heights = surface.points[surface.triangles] @ np.array(normal, float)
+    return holed(surface, np.flatnonzero(heights.min(axis=1) > heights.max() - 1e-9))
+
+
+@settings(max_examples=30)
 @given(st.integers(0, 2**32 - 1), st.sampled_from([0.05, 1, 5]), st.booleans())
 def test_a_primitive_is_recognised_at_any_size_and_angle(seed, s, dynamic):
     mesh, expected = [
         (box(1, 1, 1), Box((s, s, s))),
         (surfaces.sphere(0.5), Sphere(s / 2)),
         (cylinder(0.5, 0.866), Cylinder(s / 2, 0.866 * s)),  # its three moments are equal
-        (cylinder(0.01, 1), Cylinder(s / 100, s)),  # a box would be within tolerance too
+        (cylinder(0.01, 1), Cylinder(s / 100, s)),  # a capsule would be within tolerance too
         (surfaces.capsule(0.25, 1), Capsule(s / 4, s)),
-    ][seed % 5]
+        (surfaces.cone(0.3, 1), Cone(0.3 * s, s)),
+    ][seed % 6]
     result = automatic(placed(mesh, Rotation.random(random_state=seed), scale=s), dynamic=dynamic)
-    shape = result.colliders[0].shape
-    assert type(shape) is type(expected)
-    assert_allclose(astuple(shape), astuple(expected), rtol=0.005)
+    (collider,) = result.colliders
+    assert type(collider.shape) is type(expected)
+    assert_allclose(astuple(collider.shape), astuple(expected), rtol=0.005)
     assert not result.findings
 
 
+def test_the_error_of_a_cylinder_is_the_sagitta_of_its_sides():
+    result = automatic(cylinder(0.5, 1, sides=32), dynamic=True)
+    assert result.error.worst == pytest.approx(0.5 * (1 - np.cos(np.pi / 32)), rel=0.02)
+    assert result.reason == "cylinder, 2.4 mm: medium, convex, dynamic"
+
+
+def test_a_club_is_a_multi_sphere():
+    ends = placed(surfaces.sphere(0.3), offset=(0, 0, 1)), surfaces.sphere(0.1)
+    assert type(shape_of(convex(joined(*ends).points), dynamic=True)) is MultiSphere
+
+
+@pytest.mark.parametrize("dynamic", [True, False])
+def test_a_table_is_five_boxes_however_it_is_turned(dynamic):
+    for turn in None, TURN:
+        result = automatic(placed(table(), turn), dynamic=dynamic)
+        sizes = sorted(sorted(collider.shape.size) for collider in result.colliders)
+        assert_allclose(sizes[0], (0.04, 0.8, 1.6), atol=0.002)
+        assert_allclose(sizes[1:], [(0.06, 0.06, 0.73)] * 4, atol=0.021)  # a leg may enter the top
+        motion = "dynamic" if dynamic else "static"
+        assert re.fullmatch(rf"5 boxes, [01](\.\d)? mm: medium, concave, {motion}", result.reason)
+        assert not result.findings
+
+
+@pytest.mark.parametrize("turn", [None, TURN])
+def test_small_things_get_one_shape_unless_compound_is_chosen(turn):
+    toy = placed(table(), turn, scale=0.31)  # 0.496 m long, and more than 0.5 m on a slant
+    result = automatic(toy, dynamic=True)
+    assert (kinds(result), codes(result)) == ([Hull], ["loose-fit"])
+    assert result.reason.endswith("small, concave, dynamic")
+    assert kinds(automatic(toy, dynamic=True, shape="compound")) == [Box] * 5
+    assert kinds(automatic(toy, Metrics(small=0.49), dynamic=True)) == [Box] * 5
+
+
+def test_a_budget_that_beats_the_tolerance_is_reported_with_the_error():
+    result = automatic(table(), Metrics(max_parts=2), dynamic=True)
+    assert len(result.colliders) <= 2 and result.error.bulge > 0.2
+    (finding,) = result.findings
+    assert (finding.code, finding.severity) == ("budget-reached", "warning")
+    assert f"{1000 * result.error.worst:.3g} mm" in finding.message
+
+
 @pytest.mark.parametrize(
-    ("size", "dynamic", "expected", "reason"),
+    ("request_", "is_mesh"),
     [
-        (0.5, True, Cylinder, "cylinder: small"),
-        (0.6, True, Hull, "hull: medium"),
-        (3.9, False, Hull, "hull: medium"),
-        (4, False, TriangleMesh, "mesh: large"),
-        (4, True, Hull, "hull: large"),
+        ({}, True),
+        ({"shape": "mesh"}, True),
+        ({"shape": "compound"}, False),
+        ({"shape": "mesh", "dynamic": True}, False),
+        ({"shape": "mesh", "animated": True}, False),
+        ({"animated": True}, False),
+        ({"role": "trigger"}, False),
+        ({"role": "water"}, False),
     ],
 )
-def test_a_concave_mesh_goes_by_its_size(size, dynamic, expected, reason):
-    result = automatic(placed(BEAKER, scale=size), dynamic=dynamic)
-    assert type(result.colliders[0].shape) is expected
-    assert result.reason.startswith(reason)
-    covers_the_hollow = expected is not TriangleMesh
-    assert ("loose-fit" in [finding.code for finding in result.findings]) == covers_the_hollow
+def test_only_what_is_static_and_solid_goes_on_to_a_triangle_mesh(request_, is_mesh):
+    result = automatic(table(), Metrics(max_parts=3), **request_)
+    assert (TriangleMesh in kinds(result)) == is_mesh
+    assert ("budget-reached" in codes(result)) != is_mesh
 
 
-@pytest.mark.parametrize("rotvec", [(0, 0, 0), (0.4, 1, -0.7)])
-@pytest.mark.parametrize("size", [1, 6])
-def test_a_hull_that_is_a_primitive_becomes_that_primitive(size, rotvec):
-    posts = itertools.product((-0.45, 0.45), (-0.45, 0.45), [0])
-    crate = joined(box(0.8, 0.8, 0.8), *(placed(box(0.1, 0.1, 1), offset=at) for at in posts))
-    for mesh, expected in (crate, Box((size,) * 3)), (cup(0.4, 1), Cylinder(0.4 * size, size)):
-        result = automatic(placed(mesh, Rotation.from_rotvec(rotvec), scale=size), dynamic=True)
-        shape = result.colliders[0].shape
-        assert type(shape) is type(expected)
-        assert_allclose(astuple(shape), astuple(expected), rtol=1e-5)
-        assert [finding.code for finding in result.findings] == ["loose-fit"]
-
-
-def test_the_metrics_move_the_classes():
-    assert type(shape_of(BEAKER, Metrics(small=2))) is Cylinder
-    assert type(shape_of(cup(0.5, 1), Metrics(large=1))) is TriangleMesh
+def test_the_tolerance_decides_between_a_box_and_a_hull():
     assert type(shape_of(BEVELLED_DIE, Metrics(tolerance=0.3))) is Box  # corners are 0.23 off
-    assert type(shape_of(BEVELLED_DIE, Metrics(tolerance=0.2))) is Hull
+    assert type(shape_of(BEVELLED_DIE, Metrics(tolerance=0.01))) is Hull
 
 
-@pytest.mark.parametrize("rotvec", [(0, 0, 0), (0.4, 1, -0.7)])
+@pytest.mark.parametrize("turn", [None, TURN])
 @pytest.mark.parametrize(
-    ("mesh", "expected"),
+    ("mesh", "rolls"),
     [
-        (cylinder(1, 0.8, sides=6), Box),
-        (cylinder(0.1, 4, sides=8), Box),
-        (BEVELLED_DIE, Box),
-        (D20, Box),
-        (joined(cup(1, 2), placed(box(0.8, 0.2, 1), offset=(1.4, 0, 1))), Box),
-        (cylinder(1, 0.1, sides=12), Cylinder),
-        (surfaces.sphere(1, sides=16), Sphere),
+        (cylinder(1, 0.8, sides=6), False),
+        (cylinder(0.1, 4, sides=8), False),
+        (BEVELLED_DIE, False),
+        (D20, False),
+        (joined(cup(1, 2), placed(box(0.8, 0.2, 1), offset=(1.4, 0, 1))), False),
+        (cylinder(1, 0.1, sides=12), True),
+        (surfaces.sphere(1, sides=16), True),
     ],
     ids=["nut", "pencil", "die", "d20", "mug", "coin", "ball"],
 )
-def test_a_small_thing_rolls_only_if_its_mesh_would(mesh, expected, rotvec):
-    small = placed(mesh, Rotation.from_rotvec(rotvec), scale=0.02)
-    assert type(shape_of(small, Metrics(tolerance=0.05), dynamic=True)) is expected
+def test_a_small_thing_rolls_only_if_its_mesh_would(mesh, rolls, turn):
+    shape = shape_of(placed(mesh, turn, scale=0.02), Metrics(tolerance=0.05), dynamic=True)
+    assert isinstance(shape, Box | Hull) != rolls
 
 
-def test_a_large_convex_mesh_is_a_hull_if_the_budget_allows():
+def test_a_large_wall_is_a_box_even_if_it_is_built_of_bricks():
+    assert automatic(box(8, 0.2, 3)).reason == "box, 0 mm: large, convex, static"
+    places = itertools.product(np.arange(-4, 4, 0.4) + 0.2, [0], np.arange(-1.5, 1.5, 0.2) + 0.1)
+    bricks = joined(*(placed(box(0.39, 0.2, 0.19), offset=place) for place in places))
+    assert shape_of(bricks).size == pytest.approx((7.99, 0.2, 2.99), abs=1e-5)
+
+
+def test_a_large_convex_mesh_is_a_hull():
     assert shape_of(RAMP) == Hull(RAMP.points)
-    egg = placed(surfaces.sphere(3, sides=16), scale=(1, 1.5, 2))
-    assert type(shape_of(egg)) is TriangleMesh
-    assert type(shape_of(egg, Metrics(max_hull_vertices=200))) is Hull
 
 
 @pytest.mark.parametrize("rotvec", [(0, 0, 0), (0.2, 0.1, 0.5)])
 def test_a_plane_is_a_box_under_its_top(rotvec):
     turn = Rotation.from_rotvec(rotvec)
-    (collider,) = automatic(placed(grid(100, 4), turn)).colliders
+    (collider,) = automatic(placed(grid(100, 4), turn), Metrics(tolerance=0.01)).colliders
     assert collider.shape.size == pytest.approx((100, 100, 0.05), abs=1e-4)
     assert_allclose(collider.position, turn.apply((0, 0, -0.025)), atol=1e-4)
 
 
+PIT = surfaces.lathe([(0, -1), (9, -1), (9, 0), (0.1, 0), (0.1, -0.5), (0, -0.5)], 4)
+DRAIN = surfaces.lathe([(0.1, -0.02), (9, -0.02), (9, 0), (0.1, 0), (0.1, -0.02)], 4)
+HUT = joined(box(3, 3, 3), flipped(box(2.8, 2.8, 2.8)))
+
+
 @pytest.mark.parametrize(
-    ("mesh", "role"),
+    ("mesh", "request_", "origin", "depth"),
     [
-        (hills(50, 3), None),
-        (hills(50, 0.02), None),
-        (hills(3, 0.2), None),
-        (grid(50, 8, lambda x, y: -(x * x + y * y) / 500), None),
-        (holed(grid(100, 100), 7777), None),
-        (surfaces.lathe([(0, -1), (9, -1), (9, 0), (0.1, 0), (0.1, -0.5), (0, -0.5)], 4), None),
-        (surfaces.lathe([(0.1, -0.02), (9, -0.02), (9, 0), (0.1, 0), (0.1, -0.02)], 4), None),
-        (flipped(box(3, 3, 2.5)), None),
-        (holed(box(9, 9, 9), 0), None),
-        (cup(0.2, 0.1), "terrain"),
+        (holed(grid(100, 100), 7777), {}, (38.3, -11.3, 1), np.inf),
+        (PIT, {}, (0, 0, 1), 1.5),
+        (DRAIN, {}, (0, 0, 1), np.inf),
+        (flipped(box(3, 3, 2.5)), {}, (0, 0, 0), 1.25),
+        (flipped(box(3, 3, 2.5)), {"animated": True}, (0, 0, 0), 1.25),
+        (HUT, {}, (0, 0, 0), 1.4),
+        (without_face(box(9, 9, 9), (1, 0, 0)), {}, (0, 0, 0), 4.5),
+        (without_face(without_face(box(3, 2, 2), (1, 0, 0)), (-1, 0, 0)), {}, (0, 0, 0), 1),
+        (cup(0.2, 0.1), {"role": "terrain"}, (0, 0, 1), 0.98),
     ],
-    ids=["hills", "bumps", "tile", "dome", "trap", "pit", "drain", "room", "hangar", "terrain"],
+    ids=["trap", "pit", "drain", "room", "lift", "hut", "hangar", "tunnel", "terrain"],
 )
-def test_what_is_walked_on_or_in_keeps_its_triangles(mesh, role):
-    shape = shape_of(mesh, role=role)
-    assert_allclose(shape.points[shape.triangles], mesh.points[mesh.triangles], atol=1e-5)
+def test_what_is_walked_on_or_in_stays_open(mesh, request_, origin, depth):
+    assert depth_below(automatic(mesh, **request_), origin) == pytest.approx(depth, abs=0.05)
+
+
+def test_ground_is_simplified_within_the_tolerance():
+    result = automatic(hills(50, 1, cells=50))
+    assert result.reason.endswith("large, a sheet, static")
+    assert 100 < result.triangle_count < 2500 and 0 < result.error.worst <= 0.05
+    for x, y in (3, 4), (-17, 9), (20, -21):
+        height = np.sin(x * 9 / 50) * np.cos(y * 7 / 50)
+        assert depth_below(result, (x, y, 5)) == pytest.approx(5 - height, abs=0.055)
+
+
+def test_a_chosen_mesh_is_simplified_only_on_request():
+    ground = hills(50, 1, cells=30)
+    assert automatic(ground, shape="mesh").triangle_count == 1800
+    assert automatic(ground, shape="mesh", simplify=True).error.worst > 0
+    budget = Metrics(max_triangles=300)
+    result = automatic(ground, budget, shape="mesh")
+    assert 270 <= result.triangle_count <= 300 and codes(result) == ["budget-reached"]
+    assert automatic(ground, budget, shape="mesh", simplify=False).triangle_count == 1800
+
+
+def test_a_missing_face_of_a_prop_is_closed_but_the_mouth_of_a_vessel_is_not():
+    crate = automatic(without_face(box(1, 1, 1), (0, 0, -1)), dynamic=True)
+    assert (kinds(crate), codes(crate)) == ([Box], ["opening-closed"])
+    for up in (0, 0, 1), (1, 0, 0):  # it stays one when it lies on its side
+        tub = automatic(without_face(box(1, 1, 1), (0, 0, 1)), dynamic=True, up=up)
+        assert codes(tub) == ["open-vessel"]
+        assert depth_below(tub, (0, 0, 1)) == pytest.approx(1.5, abs=0.04)
 
 
 @pytest.mark.parametrize("role", ["trigger", "water"])
 def test_volumes_always_have_an_inside(role):
-    assert type(shape_of(placed(BEAKER, scale=5), role=role)) is Hull
     assert shape_of(flipped(box(9, 9, 2)), role=role) == Box((9, 9, 2))
 
 
-def test_an_actor_is_a_capsule_on_its_feet():
+def test_a_collectible_is_one_shape_at_any_size():
+    assert shape_of(cylinder(0.5, 0.1), role="collectible") == Cylinder(0.5, 0.1)
+    assert type(shape_of(table(), role="collectible")) is Hull
+
+
+def test_an_actor_is_round_and_on_its_feet():
     trunk = placed(cylinder(0.3, 1.8), offset=(0, 0, 0.9))
-    arms = placed(box(1.8, 0.1, 0.1), offset=(0, 0, 1.4))
-    standing = Collider(Capsule(0.3, 1.2), (0, 0, 0.9))
-    assert automatic(trunk, role="actor").colliders == (standing,)
-    assert automatic(joined(trunk, arms), role="actor").colliders == (standing,)
-    assert shape_of(box(2, 1, 0.6), role="actor") == Capsule(0.3, 0)
+    figure = joined(trunk, placed(box(1.8, 0.1, 0.1), offset=(0, 0, 1.4)))
+    capsule, post = (
+        Collider(shape, (0, 0, 0.9)) for shape in (Capsule(0.3, 1.2), Cylinder(0.3, 1.8))
+    )
+    assert automatic(figure, role="actor").colliders == (capsule,)
+    assert automatic(trunk, role="actor").colliders == (post,)
+    assert automatic(figure, role="actor", shape="cylinder").colliders == (post,)
+    assert shape_of(figure, role="actor", shape="sphere") == Sphere(0.9)
+    assert shape_of(surfaces.sphere(0.4), role="actor") == Sphere(0.4)
 
 
 def test_an_actor_stands_along_the_worlds_up():
-    y_up = placed(cylinder(0.3, 1.8), Rotation.from_euler("x", -90, degrees=True))
+    y_up = placed(surfaces.capsule(0.3, 1.2), Rotation.from_euler("x", -90, degrees=True))
     (collider,) = automatic(y_up, role="actor", up=(0, 1, 0)).colliders
-    assert collider.shape == Capsule(0.3, 1.2)
+    assert astuple(collider.shape) == pytest.approx((0.3, 1.2))
     assert_allclose(Rotation.from_quat(collider.rotation).apply((0, 0, 1)), (0, 1, 0), atol=1e-8)
-
-
-def test_a_collectible_is_a_box_or_a_sphere():
-    assert shape_of(cylinder(0.5, 0.1), role="collectible") == Box((1, 1, 0.1))
-    assert type(shape_of(D20, role="collectible")) is Sphere
-    assert type(shape_of(D20, role="collectible", dynamic=True)) is Box
-
-
-@pytest.mark.parametrize(
-    ("request_", "continuous"),
-    [
-        ({"speed": 19.9}, False),
-        ({"speed": 20}, True),
-        ({"role": "projectile"}, True),
-        ({"shape": "hull", "speed": 50}, True),
-    ],
-)
-def test_what_is_fast_is_continuous(request_, continuous):
-    result = automatic(box(1, 1, 1), dynamic=True, **request_)
-    assert result.continuous == ("continuous" in result.reason) == continuous

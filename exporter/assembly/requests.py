@@ -1,0 +1,56 @@
+"""What the shape factory is asked for a body. The less a request says, the more bodies share it."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from ..settings import Metrics
+from ..shapes import Fit, Request
+from ..shapes.memory import Memory
+from .plans import BodyPlan
+from .tree import Node
+
+# It lasts as long as the process, since the editor prepares the scene again after every edit.
+MEMORY = Memory(capacity=256 * 2**20)
+# Instances share a decomposition over this range of scales. A mesh in centimetres is brought
+# into it by a power of two, which rounds nothing, so that the work is done at about its true size.
+SCALE_RANGE = 256.0
+
+_OVERRULED = ("tolerance", "max_parts", "max_triangles")
+
+
+def request_for(plan: BodyPlan) -> Request:
+    dynamic = plan.is_ever_dynamic
+    return Request(role=plan.root.role, dynamic=dynamic, animated=plan.moves and not dynamic)
+
+
+def metrics_for(metrics: Metrics, *nodes: Node) -> Metrics:
+    """The scene's metrics under each of the nodes' own; the last is the nearest."""
+    for node in nodes:
+        stated = {name: value for name in _OVERRULED if (value := getattr(node.game, name))}
+        metrics = replace(metrics, **stated) if stated else metrics
+    return metrics
+
+
+def shared_scale(node: Node) -> float:
+    """The factor in its scale by which it may differ from other instances of its mesh."""
+    largest = float(np.linalg.norm(node.frame.residue, axis=0).max())
+    return float(largest / SCALE_RANGE ** round(math.log(largest, SCALE_RANGE))) if largest else 1.0
+
+
+def with_up(request: Request, node: Node, fit: Fit) -> Request:
+    """`request` with the world's up, if that could change `fit`, which was made without it.
+
+    It matters to few fits. The rest are shared however they are turned.
+    """
+    codes, up = {finding.code for finding in fit.findings}, node.frame.axes[2]
+    if request.role == "actor" or ("flat-mesh" in codes and not request.dynamic):
+        x, y, z = (up.round(6) + 0.0).tolist()
+    elif "opening-closed" in codes:  # it may be a vessel that was modelled along another axis
+        x, y, z = np.where(np.arange(3) == np.abs(up).argmax(), np.sign(up), 0.0).tolist()
+    else:
+        return request
+    return replace(request, up=(x, y, z))

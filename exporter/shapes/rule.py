@@ -1,0 +1,75 @@
+"""The one rule: the cheapest shape that the size class allows and the tolerance accepts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from . import notes
+from .request import Fit
+from .rungs import Rungs
+from .traits import Traits
+
+ACTOR_SHAPES = ("sphere", "capsule", "cylinder")
+# Level geometry with more triangles than this for each part allowed is no few convex pieces, and
+# finding that out the long way would cost seconds for each of a level's meshes.
+TRIANGLES_PER_PART = 64
+
+
+def cheapest(rungs: Rungs) -> Fit:
+    """The first shape within the tolerance, or else the last that is allowed, with a finding."""
+    traits = rungs.traits
+    for fit in _ladder(rungs):
+        if fit.error.worst <= traits.allowed:
+            break
+    return replace(fit, why=_why(rungs, fit), findings=(*fit.findings, *notes.on_fit(traits, fit)))
+
+
+def for_actor(rungs: Rungs) -> Fit:
+    """An actor slides along walls and over steps, so it is round and upright whatever its mesh."""
+    fits = (rungs.upright(kind) for kind in ACTOR_SHAPES)
+    fit = next((fit for fit in fits if fit.error.worst <= rungs.traits.allowed), None)
+    return replace(fit or rungs.upright("capsule"), why="an actor, which stands upright")
+
+
+def _ladder(rungs: Rungs) -> Iterator[Fit]:
+    """The shapes that this object may have, in order of their cost at run time."""
+    traits = rungs.traits
+    if not _must_stay_open(traits):
+        yield from rungs.primitives()  # sphere, capsule, box, cylinder, cone, multi-sphere
+        yield rungs.hull
+    if traits.is_held_to_one_shape:
+        return
+    may_be_mesh = not (traits.request.moves or traits.is_volume or traits.request.shape)
+    if not (may_be_mesh and _is_hopeless(traits)):
+        yield from filter(None, [rungs.compound(may_exceed=not may_be_mesh)])
+    if may_be_mesh:
+        yield rungs.mesh(traits.tolerance)
+
+
+def _must_stay_open(traits: Traits) -> bool:
+    """Ground and rooms are never taken for one convex block, whatever the measure says."""
+    return traits.is_level and (traits.is_sheet or traits.is_room) and not traits.fills_its_outline
+
+
+def _is_hopeless(traits: Traits) -> bool:
+    """Whether a compound is not worth trying, where a triangle mesh comes next."""
+    dense = len(traits.surface.triangles) > TRIANGLES_PER_PART * traits.metrics.max_parts
+    return dense or traits.is_sheet or traits.is_room
+
+
+def _why(rungs: Rungs, fit: Fit) -> str:
+    """Such as "medium, concave, dynamic"."""
+    traits, request = rungs.traits, rungs.traits.request
+    if traits.envelope.front is not None:
+        form = "flat"
+    elif _must_stay_open(traits):
+        form = "a sheet" if traits.is_sheet else "a room"
+    elif fit.is_convex and fit.error.bulge <= traits.allowed:
+        form = "convex"
+    else:
+        form = "concave" if rungs.hull.error.bulge > traits.allowed else "finely curved"
+    motion = "dynamic" if request.dynamic else "animated" if request.moves else "static"
+    use = request.role if traits.is_volume or request.role == "terrain" else motion
+    size = "compound chosen" if request.shape == "compound" else traits.size_class
+    return f"{size}, {form}, {use}"

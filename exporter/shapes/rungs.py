@@ -1,0 +1,128 @@
+"""Each kind of collider for one mesh, with its measured error. rule.py chooses among them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from ...engine import Collider, Hull, TriangleMesh
+from ...engine.facets import weld
+from ...engine.values import Array
+from .cleaning import clean
+from .decomposition import Compound, decompose
+from .fitting import upright_capsule
+from .hulls import budget_hull
+from .memory import Memory, fingerprint
+from .parts import matches
+from .primitives import Primitive
+from .request import Fit, FitError, Progress, Surface
+from .simplification import simplify
+from .stretching import scaled
+from .traits import Traits
+
+# A hull drops vertices until the mesh sticks out by this share of the tolerance. The rest of the
+# tolerance would save few more, and a prop would visibly sink into the floor.
+HULL_SLACK = 0.5
+TOLERANCE_STEP = 1.01  # tolerances within one such step of each other share a decomposition
+
+
+class Rungs:
+    def __init__(
+        self,
+        traits: Traits,
+        authored: Surface,
+        regions: Array | None,
+        progress: Progress,
+        memory: Memory,
+    ) -> None:
+        """`authored` is the mesh before it was cleaned, and `regions`, (T,), go with that."""
+        self.traits = traits
+        self._authored, self._regions = authored, regions
+        self._progress, self._memory = progress, memory
+
+    def primitive(self, primitive: Primitive, limit: float = np.inf) -> Fit:
+        return self._convex(primitive.collider(self.traits.envelope.noise), limit)
+
+    def primitives(self) -> Iterator[Fit]:
+        """Those that are near the mesh's hull and do not roll falsely, the cheapest first."""
+        for candidate in matches(self.traits.envelope, self.traits.tolerance):
+            yield self.primitive(candidate, self.traits.allowed)
+
+    def upright(self, kind: str) -> Fit:
+        """An actor's sphere, capsule or cylinder, which stands on its soles."""
+        traits = self.traits
+        capsule = upright_capsule(traits.surface, traits.envelope, traits.request.up)
+        if kind == "sphere":
+            return self.primitive(replace(capsule, kind="sphere", half=np.full(3, capsule.half[2])))
+        return self.primitive(replace(capsule, kind="cylinder") if kind == "cylinder" else capsule)
+
+    @cached_property
+    def hull(self) -> Fit:
+        traits = self.traits
+        # A floor must stay level, and a hull that was asked for is meant to be the mesh's own.
+        exact = traits.request.is_convex or traits.is_level
+        slack = 0.0 if exact else HULL_SLACK * traits.tolerance
+        hull, sink = budget_hull(traits.envelope, traits.metrics.max_hull_vertices, slack)
+        fit = self._convex(Collider(Hull(hull.points)), np.inf)
+        # The hull knows its sink exactly, also at vertices that belong to no face.
+        return replace(fit, error=replace(fit.error, sink=FitError(sink=sink).tidied(0).sink))
+
+    def compound(self, may_exceed: bool) -> Fit | None:
+        """Made at the mesh's own scale, so that instances of any size share the work."""
+        traits, scale = self.traits, self.traits.request.scale
+        tolerance = traits.tolerance / scale
+        if traits.metrics.tolerance is None:  # it goes with the size, apart from rounding
+            tolerance = TOLERANCE_STEP ** math.floor(math.log(tolerance, TOLERANCE_STEP))
+        unscaled = Surface(self._authored.points / scale, self._authored.triangles)
+        surface = traits.surface if scale == 1 else clean(unscaled, keep_loose=False)[0]
+        inside = traits.vessel_up, traits.keeps_openings
+        limits = tolerance, traits.metrics.max_parts, traits.metrics.max_hull_vertices
+
+        def make() -> Compound | None:
+            solid = traits.solid if scale == 1 else traits.solid_of(surface)
+            return decompose(solid, *limits, self._progress, may_exceed=may_exceed)
+
+        content = fingerprint(surface.points, surface.triangles)
+        made = self._memory.recall((content, inside, limits, may_exceed), make)
+        if made is None:
+            return None
+        colliders = tuple(scaled(collider, scale) for collider in made.colliders)
+        return Fit(colliders, error=made.error.scaled(scale).tidied(traits.noise))
+
+    def mesh(self, tolerance: float) -> Fit:
+        """Simplified to `tolerance`, and beyond it if the budget asks."""
+        traits = self.traits
+        surface, regions = traits.surface, self._clean_regions()
+        budget, error = traits.metrics.max_triangles, FitError()
+        over_budget = budget is not None and len(surface.triangles) > budget
+        if (tolerance or over_budget) and traits.request.simplify is not False:
+            made = simplify(
+                surface,
+                tolerance=tolerance,
+                max_triangles=budget,
+                regions=regions,
+                progress=self._progress,
+            )
+            surface, regions, error = made.surface, made.regions, made.error.tidied(traits.noise)
+        shape = TriangleMesh(surface.points, surface.triangles, regions)
+        return Fit((Collider(shape),), error=error)
+
+    def _convex(self, collider: Collider, limit: float) -> Fit:
+        findings = tuple(self.traits.envelope_findings)
+        return Fit((collider,), error=self.traits.error([collider], limit), findings=findings)
+
+    def _clean_regions(self) -> Array | None:
+        """Cleaning welds and drops triangles but moves none, so each is known by its corners."""
+        if self._regions is None:
+            return None
+        before, after = self._authored, self.traits.surface
+        with np.errstate(over="ignore"):
+            _, place = weld(np.concatenate([before.points, after.points]).astype(np.float32))
+        corners = place[np.concatenate([before.triangles, after.triangles + len(before.points)])]
+        first, group = weld(np.sort(corners, axis=1))
+        result: Array = self._regions[first[group[len(self._regions) :]]]
+        return result
