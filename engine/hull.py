@@ -31,12 +31,15 @@ MAX_FANS = 256
 _Row = list[float]  # a vector that is used alone, for which NumPy is slow
 
 
-def convex_hull(points: Array, max_vertices: int | None = None) -> NDArray[np.int32]:
+def convex_hull(
+    points: Array, max_vertices: int | None = None, slack: float = 0.0
+) -> NDArray[np.int32]:
     """The hull of `points`, (N, 3), as (T, 3) indices into them, anticlockwise from outside.
 
     Only corners are used: never a duplicate, nor a point inside a face or an edge. Points in a
     plane give a polygon with both of its sides. Points on a line raise ValueError.
-    `max_vertices` stops the hull, which grows by its farthest point first, at that many corners.
+    `max_vertices` stops the hull, which grows by its farthest point first, at that many corners,
+    and `slack` stops it once no point is farther out than that.
     """
     points = np.asarray(points, np.float64)
     if points.ndim != 2 or points.shape[1] != 3 or not np.isfinite(points).all():
@@ -48,13 +51,13 @@ def convex_hull(points: Array, max_vertices: int | None = None) -> NDArray[np.in
     if max_vertices is not None and max_vertices >= len(points):
         max_vertices = None
 
-    points, tolerance = _normalised(points)
-    triangles = _wrap(points, tolerance, max_vertices)
+    points, tolerance, slack = _normalised(points, slack)
+    triangles = _wrap(points, tolerance, max_vertices, slack)
     if triangles is None:
         raise ValueError("a hull's points must not all lie on one line")
     while blunt := _blunt_vertices(points, triangles, tolerance):
         kept = np.setdiff1d(triangles, blunt)
-        rebuilt = _wrap(points[kept], tolerance, None)
+        rebuilt = _wrap(points[kept], tolerance, None, 0.0)
         if rebuilt is None:  # a needle hardly thicker than rounding: it needs what it has
             break
         triangles = kept[rebuilt]
@@ -66,7 +69,7 @@ def hull_faces(points: Array, triangles: Array) -> list[list[int]]:
 
     `triangles` are those of `convex_hull`. Each edge of a face is an edge of exactly one other.
     """
-    points, tolerance = _normalised(np.asarray(points, np.float64))
+    points, tolerance, _ = _normalised(np.asarray(points, np.float64))
     areas = area_vectors(points[triangles])
     rows: list[list[int]] = np.asarray(triangles).tolist()
     across = {(row[i - 1], row[i - 2]): (t, row[i]) for t, row in enumerate(rows) for i in range(3)}
@@ -108,16 +111,18 @@ def rounding(points: Array) -> float:
     return min(noise, MAX_NOISE * size)
 
 
-def _normalised(points: Array) -> tuple[Array, float]:
-    """`points`, centred and scaled to about unit size, and their rounding at that scale."""
+def _normalised(points: Array, slack: float = 0.0) -> tuple[Array, float, float]:
+    """`points`, centred and scaled to about unit size; their rounding and `slack` at that scale."""
     centered = points - (points.min(axis=0) + points.max(axis=0)) / 2
     shift = -math.frexp(np.abs(centered).max())[1]  # by a power of two, which is exact
-    return np.ldexp(centered, shift), math.ldexp(rounding(points), shift)
+    return np.ldexp(centered, shift), math.ldexp(rounding(points), shift), math.ldexp(slack, shift)
 
 
-def _wrap(points: Array, tolerance: float, max_vertices: int | None) -> Array | None:
+def _wrap(points: Array, tolerance: float, max_vertices: int | None, slack: float) -> Array | None:
     """Triangles round `points`, in as many dimensions as those fill; None for under two."""
-    a = int(dot(points, points).argmax())
+    # A cut hull depends on its start. The first point turns with the rest; their bounds do not.
+    offsets = points - points[0] if max_vertices or slack else points
+    a = int(dot(offsets, offsets).argmax())
     offsets = points - points[a]
     b = int(dot(offsets, offsets).argmax())
     sideways = cross(unit(offsets[b]), offsets)
@@ -128,14 +133,19 @@ def _wrap(points: Array, tolerance: float, max_vertices: int | None) -> Array | 
     normal = unit(sideways[c])
     heights = dot(offsets, normal)
     if np.abs(heights).max() <= tolerance:
-        return _two_sided(_outline(points, [a, b, c], normal, tolerance, max_vertices))
+        return _two_sided(_outline(points, [a, b, c], normal, tolerance, max_vertices, slack))
     d = extreme(np.abs(heights), points, tolerance / 2)
     tetrahedron = (a, b, c, d) if heights[d] < 0 else (b, a, c, d)
-    return np.array(quickhull(points, tetrahedron, tolerance, max_vertices))
+    return np.array(quickhull(points, tetrahedron, tolerance, max_vertices, slack))
 
 
 def _outline(
-    points: Array, triangle: list[int], normal: Array, tolerance: float, max_vertices: int | None
+    points: Array,
+    triangle: list[int],
+    normal: Array,
+    tolerance: float,
+    max_vertices: int | None,
+    slack: float,
 ) -> list[int]:
     """Quickhull in a plane: the corners, anticlockwise about `normal`, grown from `triangle`."""
     following: dict[int, int] = {}
@@ -144,7 +154,7 @@ def _outline(
     def join(a: int, b: int) -> None:
         following[a] = b
         heights = dot(points - points[a], unit(cross(points[b] - points[a], normal)))
-        if heights.max() > tolerance:
+        if heights.max() > max(tolerance, slack):
             heapq.heappush(queue, (-heights.max(), a, extreme(heights, points, tolerance / 2)))
 
     for i in range(3):

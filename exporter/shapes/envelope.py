@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...engine.facets import area_vectors, cross, dot, length, unit
+from ...engine.facets import area_vectors, cross, dot, length, unit, weld
 from ...engine.hull import PLANE_SLACK, ROUNDING, SAME_FACING, convex_hull, hull_faces, rounding
 from ...engine.values import Array, Vector
 from ..findings import Finding
 from .boxes import least_box
 from .cleaning import used_part
-from .optima import TIE
+from .optima import TIE, first_least
 from .primitives import Primitive
 from .request import Surface
 from .wording import distance_text
@@ -68,8 +68,12 @@ class Envelope:
 
     @cached_property
     def extremes(self) -> Array:
-        """Points that have the same convex hull as all of them."""
-        return self.hull.points if len(self.hull.points) < self.guide else self.points
+        """Points that have the same convex hull as all of them; the guiding hull's come first."""
+        # A hull that met its limit may since have lost some blunt corners.
+        if len(self.hull.points) < 0.75 * self.guide:
+            return self.hull.points
+        outside = heights_above(self.hull, self.points) > PLANE_SLACK * self.noise
+        return np.vstack([self.hull.points, self.points[outside]])
 
     @cached_property
     def faces(self) -> list[list[int]]:
@@ -133,7 +137,12 @@ class Envelope:
         terms = np.concatenate([corners, corners.sum(axis=1, keepdims=True)], axis=1)
         moments = (terms * volumes[:, None, None]).reshape(-1, 3).T @ terms.reshape(-1, 3) / 20
         shift = self.center - self.hull.points.mean(axis=0)
-        return np.linalg.eigh(moments - self.volume * np.outer(shift, shift))[1].T
+        axes = np.linalg.eigh(moments - self.volume * np.outer(shift, shift))[1].T
+        # Each points to the mesh's farther end, so that its sense turns with the mesh too.
+        reaches = axes @ (self.hull.points - self.center).T
+        return axes * np.array(
+            [[-1 if row[first_least(-np.abs(row))] < 0 else 1] for row in reaches]
+        )
 
     @cached_property
     def box(self) -> Primitive:
@@ -159,7 +168,7 @@ class Envelope:
     def support(self, directions: Array) -> Array:
         """How far the mesh reaches along each of `directions`, (D, 3)."""
         batches = math.ceil(len(self.extremes) * len(directions) / MAX_PRODUCTS)
-        if batches == 1:
+        if batches <= 1:
             return np.asarray((self.extremes @ directions.T).max(axis=0))
         reaches = [(p @ directions.T).max(axis=0) for p in np.array_split(self.extremes, batches)]
         result: Array = np.max(reaches, axis=0)
@@ -214,7 +223,9 @@ def envelop(surface: Surface, up: Vector) -> tuple[Envelope, list[Finding]]:
 
 def envelope_of(points: Array) -> Envelope:
     """The envelope of bare `points`, (N, 3), which may repeat or lie in a plane."""
-    envelope, _ = envelop(Surface(points, np.empty((0, 3), np.int64)), (0.0, 0.0, 1.0))
+    envelope, _ = envelop(
+        Surface(points[weld(points)[0]], np.empty((0, 3), np.int64)), (0.0, 0.0, 1.0)
+    )
     return replace(envelope, guide=PART_GUIDE_VERTICES, up=None)
 
 
@@ -226,6 +237,15 @@ def frame_about(axis: Array) -> Array:
         return result
     k = 1 / (1 + z)
     return np.array([[1 - k * x * x, -k * x * y, -x], [-k * x * y, 1 - k * y * y, -y], [x, y, z]])
+
+
+def heights_above(hull: Surface, points: Array) -> Array:
+    """Each point's greatest height over the hull's planes: inside it, minus the depth."""
+    corners = hull.points[hull.triangles]
+    normals = unit(area_vectors(corners))
+    offsets = dot(normals, corners[:, 0])[:, None]
+    batches = np.array_split(points, 1 + len(points) * len(normals) // MAX_PRODUCTS)
+    return np.concatenate([(normals @ batch.T - offsets).max(axis=0) for batch in batches])
 
 
 def signed_volume(surface: Surface) -> float:

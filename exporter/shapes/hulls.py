@@ -6,48 +6,166 @@ import numpy as np
 
 from ...engine.facets import area_vectors, dot, unit
 from ...engine.hull import convex_hull
+from ...engine.quickhull import distances_outside
 from ...engine.values import Array
 from .cleaning import used_part
-from .distance import TriangleTree, farthest_point
-from .envelope import GUIDE_VERTICES, MAX_PRODUCTS, NOISE_MARGIN, Envelope, envelope_of
+from .corners import exchanged
+from .envelope import MAX_PRODUCTS, NOISE_MARGIN, Envelope, envelope_of
+from .envelope import heights_above as heights_above
+from .footing import base_of, flats_of, is_lowest, stands
+from .optima import TIE
+from .primitives import spiral
 from .request import Surface
 
 LEAST_VERTICES = 4
+MOST_EXCHANGED = 64  # over this budget, farthest first is close, and the table of gaps is large
+MAX_CANDIDATES = 400  # corners to choose from
+MOST_FACES = 64  # of the largest, whose normals join the directions in which gaps are taken
+ROUNDS = 4  # of choosing corners, each of which knows where the last one's hull sagged
+LEAST_THICKNESS = 0.1  # the share of the mesh's that an exchange must keep
+STRADDLE = 0.52  # the share of a face's sag by which its corners move out, at a slant to it
+
+_SPREAD = spiral(400)
 
 
 def budget_hull(envelope: Envelope, max_vertices: int, slack: float = 0.0) -> tuple[Surface, float]:
-    """A hull on at most `max_vertices` of the mesh's own, and how far the mesh sticks out of it."""
-    points, budget = envelope.points, max(max_vertices, LEAST_VERTICES)
+    """A hull on at most `max_vertices` of the mesh's own, and how far the mesh sticks out of it.
+
+    It stops growing once that is within `slack`, or else has as little error as the budget
+    allows. A flat base keeps enough corners to stand on.
+    """
+    budget = max(max_vertices, LEAST_VERTICES)
     if envelope.front is not None:
-        # Cut the outline and not the slab, or its top would not stay level.
-        front, back = np.split(points, 2)
-        outline = np.unique(convex_hull(front, max(budget // 2, LEAST_VERTICES)))
-        points = np.vstack([front[outline], back[outline]])
-    if envelope.front is None and len(points) <= min(budget, GUIDE_VERTICES):
-        hull = envelope.hull
-    else:
-        hull = used_part(Surface(points, convex_hull(points, budget)))
-    if len(hull.points) == len(envelope.points):
-        return hull, 0.0
-    return hull, overhang(envelope, hull)
+        return _cut_slab(envelope, budget, slack)
+    whole = envelope.hull
+    if len(envelope.extremes) == len(whole.points) <= budget and not slack:
+        return whole, 0.0
+    hull = _standing(envelope, budget, slack)
+    sink = overhang(envelope, hull)
+    if sink <= slack or budget > MOST_EXCHANGED:
+        return hull, sink
+    return _improved(envelope, hull, sink, budget)
+
+
+def straddling(envelope: Envelope, hull: Surface) -> Surface:
+    """A cut `hull` with its corners moved out, so that it bulges about as much as it sinks.
+
+    That nearly halves its error on a convex mesh. Large flats stay flat, and where they are.
+    """
+    triangles, corners = hull.triangles, hull.points[hull.triangles]
+    normals = unit(area_vectors(corners))
+    sags = np.maximum(envelope.support(normals) - dot(normals, corners[:, 0]), 0)
+    outward, needs = np.zeros_like(hull.points), np.zeros(len(hull.points))
+    np.add.at(outward, triangles, (normals * sags[:, None])[:, None])
+    np.maximum.at(needs, triangles, sags[:, None])
+    moves = unit(outward) * (STRADDLE * np.minimum(needs, overhang(envelope, hull)))[:, None]
+
+    flats = flats_of(envelope)
+    room = envelope.support(flats) - hull.points @ flats.T  # (V, F)
+    noise = NOISE_MARGIN * envelope.noise
+    for corner in np.flatnonzero((room <= noise).any(axis=1)):
+        held = flats[room[corner] <= noise]
+        moves[corner] -= np.linalg.pinv(held, rcond=1e-3) @ held @ moves[corner]
+    nearing = moves @ flats.T
+    shares = np.divide(
+        room, nearing, out=np.ones_like(room), where=(nearing > room) & (room > noise)
+    )
+    points = hull.points + moves * shares.min(axis=1, initial=1)[:, None]
+    return _hull_of(points.astype(np.float32).astype(np.float64))
 
 
 def overhang(envelope: Envelope, hull: Surface) -> float:
     """How far the mesh sticks out of `hull`; zero if by rounding alone."""
-    outside = heights_above(hull, envelope.points) > NOISE_MARGIN * envelope.noise
-    return farthest_point(envelope.points[outside], TriangleTree(hull)) if outside.any() else 0.0
+    sink = float(distances_outside(envelope.extremes, hull.points[hull.triangles]).max())
+    return sink if sink > NOISE_MARGIN * envelope.noise else 0.0
 
 
 def hull_planes(points: Array) -> tuple[Array, Array]:
-    """The unit normals, (F, 3), and offsets, (F,), of the planes that bound `points`."""
+    """The unit normals, (F, 3), and offsets, (F,), of planes that hold `points` between them.
+
+    They are their hull's faces, or for a finely curved body some of them, moved out to touch it.
+    """
     envelope = envelope_of(points)
     return envelope.normals, envelope.support(envelope.normals)
 
 
-def heights_above(hull: Surface, points: Array) -> Array:
-    """Each point's greatest height over the hull's planes: inside it, minus the depth."""
-    corners = hull.points[hull.triangles]
-    normals = unit(area_vectors(corners))
-    offsets = dot(normals, corners[:, 0])
-    batches = np.array_split(points, 1 + len(points) * len(normals) // MAX_PRODUCTS)
-    return np.concatenate([(batch @ normals.T - offsets).max(axis=1) for batch in batches])
+def _standing(envelope: Envelope, budget: int, slack: float) -> Surface:
+    """The hull that grows by the farthest corner first, but for those that its base needs."""
+    hull = _hull_of(envelope.extremes, budget, slack)
+    base = base_of(envelope, envelope.extremes)
+    if budget < LEAST_VERTICES + len(base):
+        return hull
+    if stands(base_of(envelope, hull.points), base):
+        return hull
+    if len(hull.points) + len(base) > budget:
+        hull = _hull_of(envelope.extremes, budget - len(base), slack)
+    return _hull_of(np.vstack([base, hull.points]))
+
+
+def _improved(envelope: Envelope, hull: Surface, sink: float, budget: int) -> tuple[Surface, float]:
+    """The best of `hull` and of what exchanging its corners makes of it, and that one's sink."""
+    base, directions = base_of(envelope, hull.points), _directions(envelope)
+    others = hull.points[(hull.points[:, None] != base).any(axis=2).all(axis=1)]
+    points = np.vstack([base, others, _candidates(envelope, directions)])
+    chosen, best = list(range(len(hull.points))), (hull, sink)
+    on_base = is_lowest(envelope, points, flats_of(envelope)[:1])
+    gaps = np.empty((len(points), 0))
+    for _ in range(ROUNDS):
+        directions = np.vstack([directions, _sagging(hull)])
+        gaps = np.hstack([gaps, envelope.support(directions) - points @ directions.T])
+        directions = directions[:0]
+        before, chosen = chosen, exchanged(gaps, chosen, len(base), on_base)
+        if chosen == before or not _is_solid(envelope, points[chosen]):
+            break
+        hull = _hull_of(points[chosen])
+        steady = stands(points[chosen[: len(base)]], base)
+        if steady and (sink := overhang(envelope, hull)) < best[1] * (1 - TIE):
+            best = hull, sink
+    return best
+
+
+def _sagging(hull: Surface) -> Array:
+    """The directions in which a cut hull may fall shortest: over its faces and its edges."""
+    normals = unit(area_vectors(hull.points[hull.triangles]))
+    starts, ends = hull.triangles.ravel(), hull.triangles[:, [1, 2, 0]].ravel()
+    across = np.empty((len(hull.points), len(hull.points), 3))
+    across[starts, ends] = normals.repeat(3, axis=0)
+    return np.vstack([normals, unit(across[starts, ends] + across[ends, starts])[starts < ends]])
+
+
+def _directions(envelope: Envelope) -> Array:
+    """Where to compare reaches. A cut hull's faces crowd round a long body's waist, as these do."""
+    axes = envelope.principal_axes
+    spread = unit(_SPREAD / np.sqrt(np.ptp(envelope.hull.points @ axes.T, axis=0))) @ axes
+    return np.vstack([envelope.normals[:MOST_FACES], spread])
+
+
+def _candidates(envelope: Envelope, directions: Array) -> Array:
+    """The corners to choose from: all, or of a dense mesh those that lead in some direction."""
+    points = envelope.extremes
+    if len(points) <= MAX_CANDIDATES:
+        return points
+    spread = directions[-len(_SPREAD) :]
+    batches = np.array_split(spread, 1 + len(points) * len(spread) // MAX_PRODUCTS)
+    leaders = [(batch @ points.T).argmax(axis=1) for batch in batches]
+    result: Array = points[np.union1d(np.concatenate(leaders), range(len(envelope.hull.points)))]
+    return result
+
+
+def _is_solid(envelope: Envelope, corners: Array) -> bool:
+    """Whether `corners` keep some of the mesh's thickness, which a small budget might give up."""
+    offsets = corners - corners.mean(axis=0)
+    thinnest = np.ptp(offsets @ np.linalg.eigh(offsets.T @ offsets)[1][:, 0])
+    return bool(thinnest > LEAST_THICKNESS * envelope.extents[2])
+
+
+def _hull_of(points: Array, budget: int | None = None, slack: float = 0.0) -> Surface:
+    return used_part(Surface(points, convex_hull(points, budget, slack)))
+
+
+def _cut_slab(envelope: Envelope, budget: int, slack: float) -> tuple[Surface, float]:
+    """Cut a flat mesh's outline and not the slab, or its top would not stay level."""
+    front, back = np.split(envelope.points, 2)
+    outline = np.unique(convex_hull(front, max(budget // 2, LEAST_VERTICES), slack))
+    hull = _hull_of(np.vstack([front[outline], back[outline]]), budget)
+    return hull, overhang(envelope, hull)

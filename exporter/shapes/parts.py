@@ -16,7 +16,7 @@ from .tightening import tightened, wall_depths
 
 # What rolls is at least this share as wide one way as another: a flat may dip on either side.
 ROUND = 0.88
-CONE_FILL = 0.55  # a cone fills a quarter to two fifths of its least box, and a ball over half
+CONE_FILL = 0.48  # a cone fills a quarter to two fifths of its least box, and a ball half
 TIGHTENING = 0.1  # the share of its radius by which tightening may yet cut a start's error
 LEAST_ROUNDED = 26  # the fewest vertices of a body that is rounded all over
 ON_THE_WALL = 0.002  # as a share of the shape's least half

@@ -6,11 +6,13 @@ is a linear programme. Its answer is taken if the volume truly falls, and otherw
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from ...engine.facets import cross, length, unit
 from ...engine.values import Array
-from .optima import linear_optimum
+from .optima import first_least, linear_optimum
 from .primitives import Kind, Primitive
 
 FIRST_STEP = 0.12  # as a share of the shape's size: the linear model holds about this far
@@ -48,7 +50,10 @@ def snug(kind: Kind, points: Array, axes: Array, center: Array, half: Array) -> 
 
 def tightened(shape: Primitive, points: Array) -> Primitive:
     """A box, capsule, cylinder or cone round `points`, moved to where it is locally the least."""
-    step = FIRST_STEP
+    start, step = shape, FIRST_STEP
+    if shape.kind != "box":
+        shape = _spun(shape, points)
+    spun = shape
     for _ in range(MAX_STEPS):
         moved = _stepped(shape, points, step)
         if moved is None:
@@ -57,7 +62,17 @@ def tightened(shape: Primitive, points: Array) -> Primitive:
             shape = moved
         elif (step := step / 3) < LEAST_STEP:
             break
-    return shape
+    return start if shape is spun else shape
+
+
+def _spun(shape: Primitive, points: Array) -> Primitive:
+    """The same round shape with its X towards the mesh's farthest point from the axis.
+
+    Steps are bounded along X and Y, so those must turn with the mesh for the result to do so.
+    """
+    sideways = (points - shape.center) @ shape.axes[:2].T
+    x = unit(sideways[first_least(-length(sideways))]) @ shape.axes[:2]
+    return replace(shape, axes=np.array([x, cross(shape.axes[2], x), shape.axes[2]]))
 
 
 def wall_depths(shape: Primitive, local: Array) -> Array:
