@@ -35,7 +35,8 @@ def read_mesh_file(path: Path, convention: Convention, overrides: Layer) -> Sour
     """Import `path` into a new, empty file, in place of the open one."""
     try:
         findings = _import(path, convention)
-        source = read(bpy.context.scene)
+        scene: Any = bpy.context.scene
+        source = read(scene)
         if path.suffix.lower() in CUSTOMARY_UP and convention.unit is None:
             findings += _on_size(source)
         place = Path(os.path.abspath(path))

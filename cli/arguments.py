@@ -21,6 +21,7 @@ from .jobs import Job
 # Each worker is a whole Blender, of some hundreds of megabytes before it opens a file.
 _MOST_DEFAULT_JOBS = 4
 _LONGEST_SIMULATION = 86_400.0  # s
+_SWITCHES = ("auto", "keep_addon_properties", "stretch_fast")  # named as in a Layer
 
 
 class UsageError(Exception):
@@ -61,16 +62,16 @@ def _refuse_idle_flags(options: argparse.Namespace, command: argparse.ArgumentPa
         return
     if options.scene is not None and not any(map(is_blend, paths)):
         command.error("--scene applies only to a .blend.")
-    switched = (options.auto, options.keep_addon_properties) != (None, None)
-    if switched and not any(map(needs_blender, paths)):
-        command.error("--auto and --keep-addon-properties apply only to a .blend or a mesh file.")
+    for name in _SWITCHES:
+        if getattr(options, name) is not None and not any(map(needs_blender, paths)):
+            command.error(f"--{name.replace('_', '-')} applies only to a .blend or a mesh file.")
     silent = any(path.suffix.lower() in CUSTOMARY_UP for path in paths)
     if (options.up or options.unit) and not silent:
         command.error("--up and --unit apply only to .obj, .ply and .stl; others state their own.")
 
 
 def job_for(path: Path, options: argparse.Namespace, formats: Sequence[str] = ("binary",)) -> Job:
-    overrides = Layer(auto=options.auto, keep_addon_properties=options.keep_addon_properties)
+    overrides = Layer(**{name: getattr(options, name) for name in _SWITCHES})
     return Job(path, options.scene, overrides, tuple(formats), Convention(options.up, options.unit))
 
 
@@ -130,6 +131,7 @@ def _add_common(parser: argparse.ArgumentParser) -> None:
     add("--scene", metavar="NAME", help="the .blend's scene (default: the active one)")
     add("--auto", action=switch, help="choose every shape, and make untagged meshes solid")
     add("--keep-addon-properties", action=switch, help="keep other add-ons' custom properties")
+    add("--stretch-fast", action=switch, help="stretch fast bodies' shapes along their travel")
     add("--up", type=str.lower, choices=("y", "z"), help="of .obj (default: y), .ply and .stl (z)")
     add("--unit", type=str.lower, choices=UNITS, help="of .obj, .ply and .stl (default: m)")
     add("--json", action="store_true", help="print the result as JSON")

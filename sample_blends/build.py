@@ -11,13 +11,14 @@ from typing import Any
 import bpy
 
 import rigidkit
-from recipes import gallery, level, machines, stack
+from recipes import gallery, level, machines, showroom, stack
 
 SAMPLES = {
     "level": level.build,
     "stack": stack.build,
     "gallery": gallery.build,
     "machines": machines.build,
+    "props": showroom.build,
 }
 
 

@@ -23,6 +23,7 @@ from rigidkit.exporter.findings import RigidKitError
 from rigidkit.exporter.pipeline import prepare
 from rigidkit.exporter.scene import Scene, SceneBody
 from rigidkit.exporter.settings import Layer
+from rigidkit.exporter.source import SourceObject
 
 _GAP, _CAPTION = 10, 62  # pixels between cards, and under their pictures
 _LETTER = 6.4  # pixels that a letter of a reason takes
@@ -36,12 +37,15 @@ def scene_of(path: Path, options: argparse.Namespace) -> Scene:
 
     source = read_file(path)
     if options.compound:
-        objects = (
-            replace(item, game=replace(item.game, shape="compound")) for item in source.objects
-        )
-        source = replace(source, objects=tuple(objects))
+        source = replace(source, objects=tuple(map(_as_compound, source.objects)))
     metrics = {"tolerance": options.tolerance} if options.tolerance else {}
     return prepare(source, Layer(metrics))[0]
+
+
+def _as_compound(item: SourceObject) -> SourceObject:
+    """A mesh that joins a prop is left alone: a shape of its own would make it a body."""
+    joins = item.parent is not None and item.rigid_body is None
+    return item if joins else replace(item, game=replace(item.game, shape="compound"))
 
 
 def bodies_of(options: argparse.Namespace) -> Iterator[SceneBody]:
@@ -51,8 +55,10 @@ def bodies_of(options: argparse.Namespace) -> Iterator[SceneBody]:
                 bodies = scene_of(file, options).bodies
             except RigidKitError as error:
                 sys.exit(f"error: {error}")
-            chosen = (entry for entry in bodies if fnmatch(entry.name, options.only))
-            yield from (entry for entry in chosen if entry.visual or entry.body.colliders)
+            for entry in bodies:
+                chosen = fnmatch(entry.name, options.only) and entry.name not in options.skip
+                if chosen and (entry.visual or entry.body.colliders):
+                    yield entry
 
 
 def pictures(entry: SceneBody, options: argparse.Namespace) -> Array:
@@ -88,6 +94,7 @@ def main() -> None:
     add("paths", nargs="+", type=Path, metavar="PATH", help="what `rigidkit` reads or writes")
     add("-o", "--output", type=Path, required=True, metavar="PNG")
     add("--only", default="*", metavar="PATTERN", help="the names of the bodies to draw")
+    add("--skip", action="append", default=[], metavar="NAME", help="a body not to draw")
     add("--compound", action="store_true", help="choose Compound for every body")
     add("--tolerance", type=float, metavar="METRES")
     add("--columns", type=int, default=4, metavar="N")

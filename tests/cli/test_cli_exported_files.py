@@ -17,6 +17,7 @@ from rigidkit.cli.terminal import table
 from rigidkit.engine import Body, Box, Capsule, Collider, Cone, Cylinder, Hull, MultiSphere, Sphere
 from rigidkit.exporter import Finding, Scene, load, save
 from rigidkit.exporter.scene import Placement, SceneBody
+from rigidkit.exporter.shapes.request import FitError
 
 DOWN = (0, 0, -9.81)
 
@@ -27,7 +28,9 @@ def level(tmp_path):
     bodies = (
         SceneBody(Body(Box((4, 4, 1)), name="Floor", motion="static", position=(0, 0, -0.5))),
         SceneBody(
-            Body(Box((1, 1, 1)), name="Crate", mass=1500, position=(0, 0, 0.6)), reason="fits well"
+            Body(Box((1, 1, 1)), name="Crate", mass=1500, position=(0, 0, 0.6)),
+            reason="fits well",
+            error=FitError(0.003),
         ),
         SceneBody(Body(Capsule(0.25, 1.5), name="Stray", mass=0.25, position=(9, 0, 1))),
         SceneBody(Body(legs, name="Gate", motion="static", trigger=True, position=(0, 9, -99))),
@@ -42,11 +45,11 @@ def test_inspect_prints_a_table(level):
     assert result.stdout.splitlines() == [
         f"{level}: 4 bodies (2 dynamic, 2 static)",
         "",
-        "Body   Motion               Mass  Shape                          Why",
-        "Floor  static                  -  box, 4 x 4 x 1 m",
-        "Crate  dynamic          1,500 kg  box, 1 x 1 x 1 m               fits well",
-        "Stray  dynamic           0.25 kg  capsule, 0.5 m wide, 2 m long",
-        "Gate   static, trigger         -  2 boxes",
+        "Body   Motion               Mass  Shape                          Bulge  Sink  Why",
+        "Floor  static                  -  box, 4 x 4 x 1 m                   -     -",
+        "Crate  dynamic          1,500 kg  box, 1 x 1 x 1 m                3 mm  0 mm  fits well",
+        "Stray  dynamic           0.25 kg  capsule, 0.5 m wide, 2 m long      -     -",
+        "Gate   static, trigger         -  2 boxes                            -     -",
         "",
         "Markers: Spawn",
     ]

@@ -60,9 +60,9 @@ def test_inspect_lists_joints_keyframes_surfaces_and_settings(workshop):
     assert lines[0][0].endswith("3 bodies (1 dynamic, 1 kinematic, 1 static), 1 joint")
     for expected in (
         ["World: sleep time 2"],
-        ["Mat", "static", "-", "mesh, 2 triangles, 2 surfaces"],
-        ["Pear", "dynamic", "1 kg", "multi-sphere, 2 spheres"],
-        ["Lift", "kinematic", "40 kg", "box, 1 x 1 x 1 m"],
+        ["Mat", "static", "-", "mesh, 2 triangles, 2 surfaces", "-", "-"],
+        ["Pear", "dynamic", "1 kg", "multi-sphere, 2 spheres", "-", "-"],
+        ["Lift", "kinematic", "40 kg", "box, 1 x 1 x 1 m", "-", "-"],
         ["Lift", "2 keys to 2 s, looped, handed over at 1.5 s"],
         ["Stalk", "hinge", "Pear", "(world)", "0 to 90 deg; breaks at 200 N"],
         ["friction 1, restitution 0.75, restitution combine maximum", "Mat, Pear"],

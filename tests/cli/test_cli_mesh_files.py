@@ -1,7 +1,10 @@
 """The commands on mesh files."""
 
 import json
+import math
 import os
+import re
+import signal
 
 import pytest
 from command_runs import files_in, finish, run, start
@@ -65,3 +68,24 @@ def test_a_mesh_file_is_simulated(tmp_path):
     (body,) = json.loads(result.stdout)["bodies"]
     assert body["name"] == "cube"
     assert body["velocity"][2] == pytest.approx(-9.81 * 0.5, rel=0.02)
+
+
+@pytest.mark.blender
+def test_a_long_fit_shows_its_progress_and_ctrl_c_leaves_nothing(tmp_path):
+    pty = pytest.importorskip("pty", reason="Windows has no such terminals")
+    grid = [(x, y) for x in range(60) for y in range(60)]
+    lines = [f"v {x / 20} {math.sin(x / 3) * math.cos(y / 4) / 3} {y / 20}" for x, y in grid]
+    firsts = (60 * x + y + 1 for x, y in grid if max(x, y) < 59)
+    lines += [f"f {at} {at + 1} {at + 61} {at + 60}" for at in firsts]
+    (path := tmp_path / "waves.obj").write_text("\n".join(lines))
+    screen, terminal = pty.openpty()
+    command = start("export", path, stderr=terminal)
+    os.close(terminal)
+    with open(screen, "rb", buffering=0) as shown:
+        text = b""
+        while len(set(re.findall(rb"waves.obj: (\d\d?)%", text))) < 2:
+            text += shown.read(1000)  # which raises if the command ends first
+        command.send_signal(signal.SIGINT)
+        assert command.wait(60) == 130
+    command.stdout.close()
+    assert files_in(tmp_path) == ["waves.obj"]

@@ -1,5 +1,6 @@
 """The sample files: what they hold, that they export cleanly, and that they come to rest."""
 
+import math
 import re
 import subprocess
 import sys
@@ -9,11 +10,21 @@ import numpy as np
 import pytest
 
 from conftest import ROOT
-from rigidkit.engine import Box, Capsule, Cone, Cylinder, Hull, Sphere, TriangleMesh
+from rigidkit.engine import (
+    Body,
+    Box,
+    Capsule,
+    Cone,
+    Cylinder,
+    Hull,
+    MultiSphere,
+    Sphere,
+    TriangleMesh,
+)
 from rigidkit.exporter.pipeline import prepare
 
 FOLDER = ROOT / "sample_blends"
-NAMES = ("level", "stack", "gallery", "machines")
+NAMES = ("level", "stack", "gallery", "machines", "props")
 # How far each body is placed above where it must rest, in metres. All others start at rest.
 DROPS = {
     "level": {"Ball": 0.7},
@@ -104,6 +115,39 @@ def test_the_gallery_shows_every_shape(exported):
         "Table": [Box] * 5,
     }
     assert {name: shape_types(bodies[name]) for name in expected} == expected
+
+
+def test_the_props_get_the_shapes_that_they_were_modelled_from(exported):
+    bodies = by_name(exported("props")[0].bodies)
+    expected = {
+        "Ball": [Sphere],
+        "Barrel": [Cylinder],
+        "Crate": [Box],
+        "Egg": [MultiSphere],
+        "Table": [Box] * 5,
+        "Chair": [Box] * 7,
+        "Doorway": [Box] * 3,
+        "Pylon": [Box, Cone],
+        "Hammer": [Box, Cylinder],
+        "Dumbbell": [Cylinder, Sphere, Sphere],
+        "Hill": [TriangleMesh],
+    }
+    assert {name: sorted(shape_types(bodies[name]), key=str) for name in expected} == expected
+
+
+def test_the_props_stand_and_the_vessels_hold_a_marble(exported):
+    world = exported("props")[0].world()
+    floors = {"Mug": 0.008, "Bucket": 0.012}
+    for name in floors:
+        start = np.add(world[name].position, (0, 0, 0.15))
+        world.add(Body(Sphere(0.015), name=f"In {name}", mass=0.02, position=start))
+    world.step(1.5)
+    for name, floor in floors.items():
+        height = world[f"In {name}"].position[2] - world[name].position[2]
+        assert height == pytest.approx(floor + 0.015, abs=0.011), name
+        assert math.dist(world[f"In {name}"].position[:2], world[name].position[:2]) < 0.11
+    for name in ("Table", "Chair", "Barrel", "Crate", "Arch", "Pylon", *floors):
+        assert world[name].position == pytest.approx(world[name].definition.position, abs=0.05)
 
 
 def test_the_machines_do_what_they_show(exported):
