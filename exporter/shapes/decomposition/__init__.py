@@ -10,9 +10,11 @@ crumbs   the small pieces of the mesh that must be covered
 growth   one part, grown until that room stops it
 cover    the search for few parts
 shaping  from a part's crumbs to a primitive or a hull
-stages   the steps in their order, and what happens when the budget is too small
+attempt  those steps at one tolerance, checked by the measure
+stages   looser attempts, where the budget of parts is too small
 """
 
-from .stages import Compound, decompose
+from .attempt import Compound
+from .stages import decompose
 
 __all__ = ["Compound", "decompose"]

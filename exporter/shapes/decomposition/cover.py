@@ -7,6 +7,7 @@ own and go. At the end each part that can do so returns to its first, neater for
 
 from __future__ import annotations
 
+import math
 import random
 from dataclasses import dataclass
 
@@ -14,15 +15,15 @@ import numpy as np
 
 from ....engine.facets import length
 from ....engine.values import Array
-from ..request import Progress
+from ..request import Progress, unwatched
 from .crumbs import Crumbs
-from .growth import STEPS, Reaches, grow
+from .growth import STEPS, Reaches, grow, retreat
 
 WORTH = 64  # of a crumb of average area. Worths are whole numbers, so that noise breaks no tie.
 LEAST_WORTH = 12
 NEAT_SHARE = 0.01  # of the worth: a smaller exact part is likely a strip of a curved surface
 MAX_STRIPS = 6  # so many of those in a row end the search for exact parts
-MAX_ROUNDS = 16
+ROUNDS = 16
 PATIENCE = 5  # rounds that may pass without a part gone
 NEAR = STEPS // 40  # crumbs within this of a part are about equally near
 
@@ -78,21 +79,23 @@ class Cover:
             least = NEAT_SHARE * self._worth.sum()
             self.parts[first:] = [p for p in grown if self._worth[p.held & own].sum() >= least]
 
-    def complete(self, most: int) -> bool:
+    def complete(self, most: float = math.inf) -> bool:
         """Cover what is still bare, unless that takes over `most` parts in all."""
         bare = self._holders() == 0
         while bare.any() and len(self.parts) < most:
             bare &= ~self._add(self._sprout(bare, self._balls), neat=False).held
         return not bare.any()
 
-    def thin_out(self, progress: Progress, hopeless: float) -> None:
+    def thin_out(
+        self, progress: Progress = unwatched, rounds: int = ROUNDS, hopeless: float = math.inf
+    ) -> None:
         """Let the parts trade crumbs, until it seems that no more of them will go.
 
         If over `hopeless` are left after two rounds, it gives up.
         """
         idle = 0
-        for done in range(MAX_ROUNDS):
-            progress(done / MAX_ROUNDS)
+        for done in range(rounds):
+            progress(done / rounds)
             before = len(self.parts)
             order = self._by_own_worth()
             if done % 2:
@@ -118,6 +121,23 @@ class Cover:
             masks[i] = own
         masks.sort(key=lambda mask: -self._worth[mask].sum())
         return [mask for mask in masks if mask.any()]
+
+    def forbid(self, shares: list[Array], balls: Reaches) -> bool:
+        """Start again from `shares`, with more balls, and change as little as can be.
+
+        Says whether the parts that there were still cover everything.
+        """
+        self._balls = Reaches(np.concatenate([self._balls.rows, balls.rows]))
+        self.parts = []
+        for share in shares:
+            kept = retreat(self._crumbs, balls, share.nonzero()[0], self._worth)
+            if len(kept):
+                self._add(self._crumbs.span(kept), neat=True)
+        for part in self.parts:
+            bare = self._holders() == 0
+            part.reach = self._extended(part.reach, self._balls, bare, self._worth)
+            part.held = part.neat = self._crumbs.mask(part.reach)
+        return bool(self._holders().all())
 
     def _trade(self, balls: Reaches, order: list[Part]) -> None:
         """In turn, each part shrinks to what no other holds, and grows into what just one does.

@@ -90,6 +90,14 @@ def grow(crumbs: Reaches, balls: Reaches, reach: Array, queue: Array, worth: Arr
     return reach
 
 
+def retreat(crumbs: Reaches, balls: Reaches, own: Array, worth: Array) -> Array:
+    """Of a part's crumbs, `own`, those that it can keep if it must clear `balls`."""
+    while len(own) and len(hit := balls.within(crumbs.span(own))):
+        lost = crumbs.rows.take(own, axis=0) >= balls.rows[hit[0]]
+        own = own[~lost[:, (worth[own].astype(np.float64) @ lost).argmin()]]
+    return own
+
+
 def _fence(
     crumbs: Reaches, hit: Array, reach: Array, queue: Array, size: int, worth: Array
 ) -> tuple[Array, Array]:

@@ -1,23 +1,24 @@
-"""From each part's crumbs to a primitive or a hull, checked against the mesh itself."""
+"""From each part's crumbs to a primitive or a hull."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
 from ....engine import Collider, Hull
-from ....engine.facets import area_vectors, dot, unit
+from ....engine.quickhull import distances_outside
 from ....engine.values import Array
-from ..envelope import Envelope, envelope_of
+from ..envelope import NOISE_MARGIN, Envelope, envelope_of
 from ..fitting import tightest
+from ..forms import Form, Round, form_of
 from ..hulls import budget_hull
 from ..parts import primitive_for
-from ..primitives import DIRECTIONS, Primitive
-from ..request import Surface
+from ..primitives import Primitive
 from ..solid import Solid
 from .crumbs import split
+from .frame import first_best
 
 # Shares of the tolerance. Parts meet, so one that took all of it would leave a step or a slit.
 PRIMITIVE_SLACK = 0.5
@@ -35,80 +36,64 @@ class Shaped:
     """A part, in the body's frame."""
 
     envelope: Envelope  # of its crumbs
-    form: Primitive | Surface  # the latter is a hull
+    collider: Collider
+    sink: float = 0.0  # how far the crumbs stick out of a hull that was cut to its budget
+
+    def is_near(self, points: Array, distance: float) -> Array:
+        """Whether each of `points`, (N, 3), is within `distance` of it."""
+        heights = self._form.heights(points)
+        near = heights <= distance
+        if not isinstance(self._form, Round) and (doubtful := near & (heights > 0)).any():
+            corners = self._form.skin.points[self._form.skin.triangles]
+            near[doubtful] = distances_outside(points[doubtful], corners) <= distance
+        return near
+
+    def is_primitive_at(self, points: Array) -> bool:
+        if isinstance(self.collider.shape, Hull) or not len(points):
+            return False
+        return bool(self.is_near(points, NOISE_MARGIN * self.envelope.noise).any())
 
     @cached_property
-    def collider(self) -> Collider:
-        if isinstance(self.form, Primitive):
-            return self.form.collider(self.envelope.noise)
-        return Collider(Hull(self.form.points))
-
-    def heights(self, points: Array) -> tuple[Array, Array]:
-        """How far each point lies outside it, and along which normal."""
-        if isinstance(self.form, Primitive):
-            normals = np.vstack([self.form.axes, -self.form.axes, DIRECTIONS])
-            offsets = self.form.support(normals)
-        else:
-            corners = self.form.points[self.form.triangles]
-            normals = unit(area_vectors(corners))
-            offsets = dot(normals, corners[:, 0])
-        heights = points @ normals.T - offsets
-        return heights.max(axis=1), normals[heights.argmax(axis=1)]
+    def _form(self) -> Form:
+        form = form_of(self.collider)
+        assert form is not None  # only a triangle mesh has none
+        return form
 
 
 class Shaper:
     def __init__(self, solid: Solid, tolerance: float, max_vertices: int) -> None:
         self._solid, self._tolerance, self._max_vertices = solid, tolerance, max_vertices
+        self.hull, self._halves = cache(self._hull), cache(self._halve)
 
     def shape(self, points: Array) -> Shaped:
         """The cheapest shape for a part with these corners."""
         envelope = envelope_of(self._thickened(points).astype(np.float32).astype(np.float64))
         primitive = primitive_for(envelope, PRIMITIVE_SLACK * self._tolerance)
-        primitive = primitive or self._buried_box(envelope)
-        return Shaped(envelope, primitive) if primitive else self._hull(envelope)
+        if primitive := primitive or self._buried_box(envelope):
+            return Shaped(envelope, primitive.collider(envelope.noise))
+        return self.hull(envelope)
 
-    def mended(self, parts: list[Shaped], peaks: Array, goal: float) -> list[Shaped]:
-        """`parts`, drawn in from `peaks`, (N, 3): places where they stand over `goal` off the mesh.
-
-        The search saw only samples of the air, and may have missed the bottom of a crease.
-        """
-        excess = self._solid.distances(peaks) - goal
-        heights = [part.heights(peaks) for part in parts]
-        culprits = np.argmin([height for height, _ in heights], axis=0)
-        mended = list(parts)
-        for i in np.unique(culprits):
-            own = culprits == i
-            if isinstance(parts[i].form, Primitive):
-                mended[i] = self._hull(parts[i].envelope)
-            else:
-                mended[i] = self._shaved(parts[i], peaks[own], heights[i][1][own], excess[own])
-        return mended
+    def within_vertex_budget(self, parts: list[Shaped], most: int) -> list[Shaped]:
+        """`parts`, with hulls that are too round for their vertices halved, up to `most` in all."""
+        parts = list(parts)
+        while len(parts) < most:
+            worst = int(np.argmax([part.sink for part in parts]))
+            if parts[worst].sink <= self._tolerance:
+                break
+            parts[worst : worst + 1] = self._halves(parts[worst].envelope)
+        return parts
 
     def _hull(self, envelope: Envelope) -> Shaped:
-        slack = HULL_SLACK * self._tolerance
-        return Shaped(envelope, budget_hull(envelope, self._max_vertices, slack)[0])
+        hull, sink = budget_hull(envelope, self._max_vertices, HULL_SLACK * self._tolerance)
+        return Shaped(envelope, Collider(Hull(hull.points)), sink)
 
-    def _shaved(self, part: Shaped, peaks: Array, normals: Array, excess: Array) -> Shaped:
-        """The hull with its faces moved in under `peaks`. The mesh then sticks out a little."""
-        assert isinstance(part.form, Surface)
-        hull = part.form
-        depths = np.minimum(1.25 * excess + 0.04 * self._tolerance, self._tolerance / 2)
-        while len(peaks):
-            worst = depths.argmax()
-            normal = normals[worst]
-            heights = (hull.points - peaks[worst]) @ normal
-            depth = min(depths[worst], -heights.min() / 2)  # a thin part must not vanish
-            size = np.ptp(heights)
-            corners, _ = split(
-                hull.points[hull.triangles], (heights + depth)[hull.triangles] / size
-            )
-            kept = corners[(corners.mean(axis=1) - peaks[worst]) @ normal < -depth].reshape(-1, 3)
-            hull = envelope_of(kept).hull if len(kept) else hull
-            left = (peaks - peaks[worst]) @ normal + depths[worst] < 0.8 * depths
-            peaks, normals, depths = peaks[left], normals[left], depths[left]
-        envelope = envelope_of(hull.points)
-        slack = HULL_SLACK / 2 * self._tolerance
-        return Shaped(envelope, budget_hull(envelope, self._max_vertices, slack)[0])
+    def _halve(self, envelope: Envelope) -> list[Shaped]:
+        corners = envelope.hull.points[envelope.hull.triangles]
+        box = tightest("box", envelope)
+        across = box.axes[first_best(box.half)] / box.half.max()
+        pieces, _ = split(corners, (corners - box.center) @ across)
+        upper = (pieces.mean(axis=1) - box.center) @ across > 0
+        return [self.hull(envelope_of(pieces[side].reshape(-1, 3))) for side in (upper, ~upper)]
 
     def _buried_box(self, envelope: Envelope) -> Primitive | None:
         """The part's box, if what that adds lies inside the mesh, as a leg's end does in a seat."""

@@ -1,32 +1,17 @@
-"""The steps of a decomposition in their order, and what gives when the budget is too small."""
+"""Attempts at a decomposition, each looser than the last, until the budget of parts is enough."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import math
 
-from ....engine import Collider
-from ....engine.values import Array
-from ..measure import bulges, measure
-from ..request import FitError, Progress, unwatched
+from ..request import Progress, unwatched
 from ..solid import Solid
-from .cover import Cover
-from .crumbs import crumble
-from .growth import ball_reaches, crumb_reaches
-from .shaping import Shaped, Shaper
+from .attempt import Attempt, Compound, stretch
 from .space import Space
 
-MARGIN = 0.92  # the search's share of the tolerance: between its balls a part may bulge a little
-EXACT = 0.002  # of the diagonal: a part that bulges less follows the mesh exactly
-FINEST = 0.0005  # and no search is finer than this
-SURPLUS = 2.0  # a first cover of more times the budget than this will not be thinned into it
-MENDING_ROUNDS = 3
-LOOSENING = (1.2, 2.5)  # the least and the greatest step from one search's tolerance to the next
-
-
-@dataclass(frozen=True)
-class Compound:
-    colliders: tuple[Collider, ...]  # primitives and hulls, the largest first; they may overlap
-    error: FitError
+FINEST = 0.0005  # of the diagonal: no search is finer
+LOOSENING = (1.15, 2.5)  # the least and the greatest step from one attempt's tolerance to the next
+WORTH_NARROWING = 1.3  # after a longer step than this, a tolerance in between is tried too
 
 
 def decompose(
@@ -43,76 +28,23 @@ def decompose(
     Where `max_parts` are too few, they come as close as they can; or, unless the result
     `may_exceed` the tolerance, there is none.
     """
-    space = Space(solid)
-    sought, done = max(tolerance / space.frame.scale, FINEST), 0.0
-    while True:
-        parts, needed = _search(space, sought, max_parts, _stretch(progress, done, 0.6))
-        if parts:
-            break
-        if not may_exceed:
-            return None
+    space, done = Space(solid), 0.0
+
+    def attempt_at(share: float) -> tuple[Compound | None, int]:
+        nonlocal done
+        start, done = done, done + 0.7 * (1 - done)
+        attempt = Attempt(space, share, max_parts, max_hull_vertices)
+        return attempt.run(stretch(progress, start, done)), attempt.needed
+
+    sought, step = max(tolerance / space.frame.scale, FINEST), 1.0
+    compound, needed = attempt_at(sought)
+    if not may_exceed:
+        return compound if compound and compound.error.worst <= tolerance else None
+    while compound is None:
         # On a curved surface, the parts that it takes fall about as the tolerance rises.
-        sought *= min(max((needed / max_parts) ** 0.9, LOOSENING[0]), LOOSENING[1])
-        done += (1 - done) / 3
-
-    # Shaving trades bulge for sink, so a search that had to be looser is drawn part of the way back.
-    reached = sought * space.frame.scale
-    goal = max(tolerance, 0.75 * reached)
-    shaper = Shaper(solid, reached, max_hull_vertices)
-    compound = _checked(solid, shaper, parts, goal, _stretch(progress, done + 0.6 * (1 - done), 1))
-    return compound if may_exceed or compound.error.worst <= tolerance else None
-
-
-def _search(
-    space: Space, tolerance: float, max_parts: int, progress: Progress
-) -> tuple[list[Array], float]:
-    """The corners of each part in the body's frame, or none if too many; and about how many."""
-    progress(0.0)
-    crumbs = crumble(space, tolerance)
-    reaches = crumb_reaches(crumbs, space.directions)
-    balls, step = space.balls(MARGIN * tolerance)
-    if tolerance < step / 2:
-        balls += space.probes(crumbs.facets, MARGIN * tolerance)
-    progress(0.25)
-    probes = balls + space.probes(crumbs.facets, min(EXACT, tolerance / 2))
-
-    cover = Cover(crumbs, reaches, ball_reaches(balls, space.directions))
-    most = int(SURPLUS * max_parts) + 8
-    cover.take_islands(most)
-    cover.take_exact(ball_reaches(probes, space.directions), most)
-    progress(0.5)
-    if not cover.complete(2 * most):
-        return [], 2 * most
-    cover.thin_out(_stretch(progress, 0.5, 1), SURPLUS * max_parts)
-    shares = cover.shares()
-    if len(shares) > max_parts:
-        return [], len(shares)
-    return [space.frame.outward(crumbs.points_of(share)) for share in shares], len(shares)
-
-
-def _checked(
-    solid: Solid, shaper: Shaper, corners: list[Array], goal: float, progress: Progress
-) -> Compound:
-    """The parts as shapes, measured, and mended where they stand more than `goal` off the mesh."""
-    parts: list[Shaped] = []
-    for points in corners:
-        progress(len(parts) / len(corners) / 2)
-        parts.append(shaper.shape(points))
-
-    tried: list[Compound] = []
-    for attempt in range(MENDING_ROUNDS + 1):
-        progress(0.5 + attempt / (2 * MENDING_ROUNDS + 2))
-        colliders = tuple(part.collider for part in parts)
-        tried.append(Compound(colliders, measure(solid, colliders)))
-        if tried[-1].error.bulge <= goal or attempt == MENDING_ROUNDS:
-            break
-        peaks = bulges(solid, colliders, 0.97 * goal)
-        if not len(peaks):
-            break
-        parts = shaper.mended(parts, peaks, 0.97 * goal)
-    return min(tried, key=lambda compound: compound.error.worst)
-
-
-def _stretch(progress: Progress, start: float, share: float) -> Progress:
-    """Progress within a step that begins at `start` and takes that `share` of what is left."""
-    return lambda done: progress(start + done * share * (1 - start))
+        step = min(max(needed / max_parts, LOOSENING[0]), LOOSENING[1])
+        sought *= step
+        compound, needed = attempt_at(sought)
+    if step > WORTH_NARROWING and (closer := attempt_at(sought / math.sqrt(step))[0]):
+        return min(compound, closer, key=lambda each: each.error.worst)
+    return compound

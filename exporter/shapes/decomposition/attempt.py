@@ -1,0 +1,143 @@
+"""One search at one tolerance: cover, shape, measure, and mend what the measure objects to."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ....engine import Collider
+from ....engine.values import Array
+from ..measure import bulges, measure
+from ..request import FitError, Progress
+from .cover import Cover
+from .crumbs import crumble
+from .growth import ball_reaches, crumb_reaches
+from .shaping import Shaped, Shaper
+from .space import Balls, Space
+
+# Shares of the tolerance. Between the search's balls a part may bulge a little more than at them.
+MARGIN = 0.9
+MENDED = 0.8  # where it did, it is sent back this far
+EXACT = 0.002  # of the diagonal: a part that bulges less follows the mesh exactly
+SURPLUS = 2  # a cover of more times the budget than this will not be thinned into it
+MENDING_ROUNDS = 6
+SPARED_AREA = 0.05  # the share of the mesh that may be left to the tolerance, with no part on it
+MOST_SPARED = 0.25  # the share of the parts that this may be hoped to save
+
+
+@dataclass(frozen=True)
+class Compound:
+    colliders: tuple[Collider, ...]  # primitives and hulls, the largest first; they may overlap
+    error: FitError
+
+
+class Attempt:
+    """`tolerance` is a share of the diagonal, as all lengths in `space` are."""
+
+    def __init__(self, space: Space, tolerance: float, max_parts: int, max_vertices: int) -> None:
+        self.needed = 0  # about how many parts this tolerance takes, once it has run
+        self._space, self._tolerance, self._max_parts = space, tolerance, max_parts
+        self._allowed = tolerance * space.frame.scale  # m
+        self._crumbs = crumble(space, tolerance)
+        self._shaper = Shaper(space.solid, self._allowed, max_vertices)
+        self._shaped: dict[bytes, Shaped] = {}  # by their crumbs
+
+    def run(self, progress: Progress) -> Compound | None:
+        """The truest compound that was found; none if the parts are too few."""
+        cover = self._cover(stretch(progress, 0.0, 0.5))
+        found: list[tuple[Collider, ...]] = []
+        for done in range(MENDING_ROUNDS):
+            if cover is None or len(cover.parts) > (1 + MOST_SPARED) * self._max_parts:
+                break
+            progress(1 - 0.5 ** (done + 1))
+            shares = cover.shares()
+            parts = self._needed(shares)
+            if len(parts) > self._max_parts:
+                break
+            colliders, peaks = self._checked(parts)
+            if not len(peaks):
+                return Compound(colliders, measure(self._space.solid, colliders))
+            found.append(colliders)
+            self._mend(cover, shares, peaks)
+        measured = (Compound(each, measure(self._space.solid, each)) for each in found[-2:])
+        return min(measured, key=lambda compound: compound.error.worst, default=None)
+
+    def _cover(self, progress: Progress) -> Cover | None:
+        space, crumbs, tolerance = self._space, self._crumbs, MARGIN * self._tolerance
+        progress(0.0)
+        balls, step = space.balls(tolerance)
+        if tolerance < step / 2:
+            balls += space.probes(crumbs.facets, tolerance)
+        progress(0.2)
+        probes = balls + space.probes(crumbs.facets, min(EXACT, tolerance / 2))
+
+        reaches = crumb_reaches(crumbs, space.directions)
+        cover = Cover(crumbs, reaches, ball_reaches(balls, space.directions))
+        most = SURPLUS * self._max_parts + 8
+        cover.take_islands(most)
+        cover.take_exact(ball_reaches(probes, space.directions), most)
+        progress(0.4)
+        if not cover.complete(2 * most):
+            self.needed = 2 * most
+            return None
+        cover.thin_out(stretch(progress, 0.4, 1.0), hopeless=most)
+        self.needed = len(cover.parts)
+        return cover
+
+    def _needed(self, shares: list[Array]) -> list[bytes]:
+        """Shape the parts, and leave out those whose crumbs all lie close to the others."""
+        kept = {share.tobytes(): share for share in shares}
+        for key, share in kept.items():
+            if key not in self._shaped:
+                corners = self._space.frame.outward(self._crumbs.points_of(share))
+                self._shaped[key] = self._shaper.shape(corners)
+        spared = np.zeros_like(shares[0])
+        for key in list(kept)[:0:-1]:
+            others = [self._shaped[other] for other in kept if other != key]
+            if self._lie_close(spared | kept[key], others):
+                spared |= kept.pop(key)
+        self.needed = len(kept)
+        return list(kept)
+
+    def _lie_close(self, chosen: Array, parts: list[Shaped]) -> bool:
+        """Whether each of the `chosen` crumbs lies wholly within the tolerance of some one part."""
+        crumbs = self._crumbs
+        if crumbs.areas[chosen].sum() > SPARED_AREA * crumbs.areas.sum():
+            return False
+        rows = chosen[crumbs.owners]
+        corners, owners = self._space.frame.outward(crumbs.points[rows]), crumbs.owners[rows]
+        starts = np.flatnonzero(np.diff(owners, prepend=-1))
+        close = np.zeros(len(starts), bool)
+        for part in parts:
+            close |= np.logical_and.reduceat(part.is_near(corners, MARGIN * self._allowed), starts)
+        return bool(close.all())
+
+    def _checked(self, keys: list[bytes]) -> tuple[tuple[Collider, ...], Array]:
+        """The parts as colliders, and the places, (N, 3), where those stand too far off."""
+        while True:
+            whole = [self._shaped[key] for key in keys]
+            parts = self._shaper.within_vertex_budget(whole, self._max_parts)
+            colliders = tuple(part.collider for part in parts)
+            peaks = bulges(self._space.solid, colliders, self._allowed)
+            # A primitive's slack comes on top of its part's bulge, and may be what went too far.
+            blamed = [i for i, part in enumerate(whole) if part.is_primitive_at(peaks)]
+            if not blamed:
+                return colliders, peaks
+            for i in blamed:
+                self._shaped[keys[i]] = self._shaper.hull(whole[i].envelope)
+
+    def _mend(self, cover: Cover, shares: list[Array], peaks: Array) -> None:
+        """Put balls on the `peaks`. The search saw only samples, and may have missed a crease."""
+        space = self._space
+        centers = space.frame.inward(peaks)
+        least = (1 - MENDED) * self._tolerance
+        radii = np.maximum(space.clearances(centers, MENDED * self._tolerance), least)
+        if not cover.forbid(shares, ball_reaches(Balls(centers, radii), space.directions)):
+            cover.complete()
+            cover.thin_out(rounds=4)
+
+
+def stretch(progress: Progress, start: float, end: float) -> Progress:
+    """Progress within a step that runs from `start` to `end` of the whole."""
+    return lambda done: progress(start + done * (end - start))
