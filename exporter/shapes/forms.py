@@ -163,7 +163,10 @@ class Pebble(Round):
             steps = self._centers[others] - self._centers[a]
             lean = np.linalg.pinv(steps) @ (self._radii[a] - self._radii[others])
             rise = math.sqrt(max(1 - lean @ lean, 0)) * unit(cross(*steps))
-            normals += [_direction(lean + rise), _direction(lean - rise)]
+            for normal in _direction(lean + rise), _direction(lean - rise):
+                reach = self._reach(normal) - normal @ self._centers[a]
+                if reach <= self._radii[a] + 1e-6 * length(steps).max():  # or it cuts a fourth
+                    normals.append(normal)
         return normals
 
     def _reach(self, normals: Array) -> Array:

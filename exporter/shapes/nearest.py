@@ -6,6 +6,7 @@ beat it. Arrays here hold one column for each point or triangle, which NumPy run
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -21,6 +22,11 @@ SCOUT_STRIDE = 8  # one point in so many is answered first, and lends its answer
 FEW_POINTS = 2048  # fewer lie too far apart for that, and guess by landmarks
 LANDMARKS = 512  # triangles whose centres stand for the surface in a guess
 CURVE_BITS = 10  # for each axis, of a point's place along the Z-order curve
+GRAZE = 1e-6  # of a segment's length: passing so near is a hit, or it could slip between triangles
+STEEPEST = 1e100  # stands in for one over zero
+
+# From P queries and their nodes' children, (..., children, P): which to enter, (children, P).
+Test = Callable[[Array, Array], Array]
 
 
 class TriangleTree:
@@ -58,34 +64,54 @@ class TriangleTree:
         result: Array = np.sqrt(_squared_distances(columns, frames).max(axis=0))
         return result
 
+    def crossings(self, starts: Array, ends: Array) -> tuple[Array, Array]:
+        """Wherever a segment passes through a triangle: which segment, and the share of its way."""
+        first, steps = (starts - self._middle).T.copy(), (ends - starts).T.copy()
+        with np.errstate(divide="ignore"):
+            rates = np.clip(1 / steps, -STEEPEST, STEEPEST)
+
+        def pierces(segment: Array, boxes: Array) -> Array:
+            start, rate = first.take(segment, axis=1), rates.take(segment, axis=1)
+            low, high = (boxes - start[:, None]) * rate[:, None]
+            backward = rate[:, None] < 0
+            enters = np.where(backward, high, low).max(axis=0, initial=0)
+            leaves = np.where(backward, low, high).min(axis=0, initial=1)
+            result: Array = enters <= leaves + GRAZE
+            return result
+
+        segments, shares = [np.empty(0, np.int64)], [np.empty(0)]
+        for segment, triangle in self._descend(np.arange(len(starts)), pierces):
+            frames = self._frames.take(triangle, axis=1)
+            start, step = first.take(segment, axis=1), steps.take(segment, axis=1)
+            height, fall = (frames[8:11] * start).sum(0) + frames[11], -(frames[8:11] * step).sum(0)
+            share = np.divide(height, fall, out=np.full(len(fall), -1.0), where=fall != 0)
+            misses = _squared_distances(start + np.clip(share, 0, 1) * step, frames)
+            hit = (share >= 0) & (share <= 1) & (misses <= GRAZE**2 * (step * step).sum(0))
+            segments.append(segment[hit])
+            shares.append(share[hit])
+        return np.concatenate(segments), np.concatenate(shares)
+
     def _search(self, columns: Array, enough: float) -> tuple[Array, Array]:
         """Squared distances and triangles. Many `columns` must come in the curve's order."""
         best, found = self._guess(columns, enough)
-        order, levels = self._hierarchy
         coarse = columns.astype(np.float32)  # boxes only cull, so they need no more digits
-        undecided = np.flatnonzero(best > enough)
-        stack = [(0, undecided, np.zeros_like(undecided))]
-        while stack:
-            depth, point, node = stack.pop()
-            if len(point) > MAX_PAIRS:
-                half = len(point) // 2
-                stack += [(depth, point[half:], node[half:]), (depth, point[:half], node[:half])]
-            elif depth < len(levels):
-                boxes = levels[depth].take(node, axis=3) if depth else levels[0]
-                gaps = _squared_gaps(coarse.take(point, axis=1)[:, None], boxes)
-                pair, child = np.divmod(
-                    np.flatnonzero((gaps < best[point].astype(np.float32)).T), len(gaps)
-                )
-                stack.append((depth + 1, point[pair], node[pair] * BRANCHES + child))
-            else:
-                triangle = order[node]
-                squared = self._to(columns.take(point, axis=1), triangle)
-                better = np.flatnonzero(squared < best[point])
-                point, triangle, squared = point[better], triangle[better], squared[better]
-                np.minimum.at(best, point, squared)
-                won = squared == best[point]
-                found[point[won]] = triangle[won]
+
+        def could_be_nearer(point: Array, boxes: Array) -> Array:
+            gaps = _squared_gaps(coarse.take(point, axis=1)[:, None], boxes)
+            result: Array = gaps < best[point].astype(np.float32)
+            return result
+
+        for point, triangle in self._descend(np.flatnonzero(best > enough), could_be_nearer):
+            squared = self._to(columns.take(point, axis=1), triangle)
+            better = np.flatnonzero(squared < best[point])
+            np.minimum.at(best, point[better], squared[better])
+            won = better[squared[better] == best[point[better]]]
+            found[point[won]] = triangle[won]
         return best, found
+
+    def _descend(self, queries: Array, test: Test) -> Iterator[tuple[Array, Array]]:
+        order, levels = self._hierarchy
+        return ((query, order[leaf]) for query, leaf in descend(levels, queries, test))
 
     def _guess(self, columns: Array, enough: float) -> tuple[Array, Array]:
         count = columns.shape[1]
@@ -118,11 +144,7 @@ class TriangleTree:
 
     @cached_property
     def _hierarchy(self) -> tuple[Array, list[Array]]:
-        """Each leaf's triangle, and from the top down each level's boxes.
-
-        A level is (2, 3, children, parents): low and high corners. Node n's children are the
-        BRANCHES nodes from n * BRANCHES on in the next level.
-        """
+        """Each leaf's triangle, and each level's boxes: (low or high, 3, children, parents)."""
         order = median_order(self._corners.mean(axis=1))
         leaves = np.unique(order, return_index=True)[1]  # a repeat gets an empty box
         low = np.full((3, len(order)), np.inf, np.float32)
@@ -134,6 +156,26 @@ class TriangleTree:
             levels.append(np.ascontiguousarray(np.stack([low, high]).swapaxes(2, 3)))
             low, high = low.min(axis=2), high.max(axis=2)
         return order, [np.stack([low, high])[..., None], *reversed(levels)]
+
+
+def descend(levels: list[Array], queries: Array, test: Test) -> Iterator[tuple[Array, Array]]:
+    """Batches of pairs of a query and a leaf that passed `test` on every level of a complete tree.
+
+    A level is (..., children, parents). Node n's children are the BRANCHES nodes from
+    n * BRANCHES on in the next level.
+    """
+    stack = [(0, queries, np.zeros_like(queries))]
+    while stack:
+        depth, query, node = stack.pop()
+        if len(query) > MAX_PAIRS:
+            half = len(query) // 2
+            stack += [(depth, query[half:], node[half:]), (depth, query[:half], node[:half])]
+        elif depth == len(levels):
+            yield query, node
+        elif len(query):
+            passed = test(query, levels[depth].take(node, axis=-1) if depth else levels[0])
+            pair, child = np.divmod(np.flatnonzero(passed.T), len(passed))
+            stack.append((depth + 1, query[pair], node[pair] * BRANCHES + child))
 
 
 def median_order(centers: Array) -> Array:

@@ -1,8 +1,9 @@
 """What is inside a mesh as it really comes: open, in overlapping parts, with flipped faces.
 
-A point is inside if the mesh seals it in, or if the mesh winds round it although a face is
-missing, as the bottom of a rock or the back of a cupboard often is. Two kinds of opening are
-meant, and stay open: those of a two-sided sheet, and the mouth of a vessel that has no walls.
+A point is inside if the mesh seals it in (topology.py, cavities.py), or if the mesh winds round it
+although a face is missing, as the bottom of a rock or the back of a cupboard often is (winding.py).
+Two kinds of opening are meant, and stay open: those of a two-sided sheet, and the mouth of a vessel
+that has no walls.
 """
 
 from __future__ import annotations
@@ -14,13 +15,15 @@ import numpy as np
 
 from ...engine.facets import TINY, area_vectors, cross, dot, length, unit
 from ...engine.hull import rounding
+from ...engine.maths import starts_of
 from ...engine.values import Array, Vector
+from .cavities import Cavities
 from .cleaning import CleanSurface
 from .forms import heights_over
 from .nearest import TriangleTree
 from .request import Surface
-from .topology import Topology, border, pieces
-from .winding import Winding, lids_of
+from .topology import Topology, border, loops, pieces
+from .winding import Winding
 
 # The winding number is a half across a missing face, and a collider that closes the opening may
 # stand a little beyond it: down to FRINGE, and by FRINGE_REACH of its distance from the mesh.
@@ -56,19 +59,15 @@ class Solid:
         """(N,). For a point on the surface itself the answer may be either."""
         if not len(self.surface.triangles):
             return np.zeros(len(points), bool)
-        inside = self._seals(points)
-        if len(self._unsealed):
-            rest = np.flatnonzero(~inside)
-            rest = rest[self._winds_round(self._winding, points[rest])]
-            if self.is_open_vessel:
-                rest = rest[self._winds_round(self._winding_without_vessels, points[rest])]
-            inside[rest] = True
+        inside = self._encloses(points)
+        if not inside.all() and self._cavities:
+            inside[~inside] = self._cavities.contains(points[~inside])
         return inside
 
     @property
     def has_openings(self) -> bool:
         """Whether the solid may end anywhere but at the surface."""
-        return bool(len(self.surface.triangles) and len(self._lids))
+        return bool(len(self.surface.triangles) and len(self._loops[0]))
 
     @cached_property
     def closed_openings(self) -> bool:
@@ -77,7 +76,7 @@ class Solid:
             return False
         centers = self._lids.mean(axis=1)
         apart = self.distances(centers) > self.noise
-        return bool(self.contains(centers[apart & ~self._seals(centers)]).any())
+        return bool(self._encloses(centers[apart & ~self._seals(centers)]).any())
 
     @cached_property
     def is_open_vessel(self) -> bool:
@@ -101,7 +100,7 @@ class Solid:
             return None
         normals, through = unit(area_vectors(points[triangles])), points[triangles[:, 0]]
         edges = border(triangles)
-        if np.ptp(points @ normals[0]) <= self.noise:
+        if self._is_flat:
             a, b = points[edges[:, 0]], points[edges[:, 1]]
             normals = np.vstack([normals[:1], -normals[:1], unit(cross(b - a, normals[0]))])
             through = np.vstack([through[:1], through[:1], a])
@@ -124,6 +123,16 @@ class Solid:
     def topology(self) -> Topology:
         return Topology(self.surface)
 
+    def _encloses(self, points: Array) -> Array:
+        inside = self._seals(points)
+        if len(self._unsealed):
+            rest = np.flatnonzero(~inside)
+            rest = rest[self._winds_round(self._winding, points[rest])]
+            if self.is_open_vessel:
+                rest = rest[self._winds_round(self._winding_without_vessels, points[rest])]
+            inside[rest] = True
+        return inside
+
     def _seals(self, points: Array) -> Array:
         return np.abs(self._sealed.numbers(points)) > HALF
 
@@ -137,6 +146,18 @@ class Solid:
             changes = winding.numbers(beside.reshape(-1, 3)).reshape(3, -1) - numbers[fringe]
             inside[fringe] = np.abs(numbers[fringe]) + length(changes.T) > HALF
         return inside
+
+    @cached_property
+    def _cavities(self) -> Cavities | None:
+        """None where there can be none, and in level geometry: the lattice could miss a door."""
+        if not self.closes_openings or self._is_flat or self.topology.is_one_patch:
+            return None
+        return Cavities(self.tree, self._encloses)
+
+    @cached_property
+    def _is_flat(self) -> bool:
+        areas = area_vectors(self.surface.points[self.surface.triangles])
+        return bool(np.ptp(self.surface.points @ unit(areas[length(areas).argmax()])) <= self.noise)
 
     @cached_property
     def _sealed(self) -> Winding:
@@ -154,7 +175,7 @@ class Solid:
     @cached_property
     def _unsealed(self) -> Array:
         """(U, 3): the triangles whose winding could add to what is sealed."""
-        counts = ~self.topology.in_room.any(axis=1)
+        counts = ~self.topology.in_room.any(axis=1) & (not self._is_flat)
         if isinstance(self.surface, CleanSurface):
             counts = counts & ~self.surface.two_sided
         triangles: Array = self.topology.oriented[counts]
@@ -170,17 +191,25 @@ class Solid:
         return pieces(self._unsealed, len(self.surface.points))
 
     @cached_property
-    def _border(self) -> Array:
-        return border(self._unsealed)
+    def _loops(self) -> tuple[Array, Array]:
+        return loops(border(self._unsealed))
 
     @cached_property
     def _lids(self) -> Array:
-        return lids_of(self.surface.points, self._border)
+        """(B, 3, 3): a triangle from each edge of a border to the middle of its loop."""
+        vertices, sizes = self._loops
+        starts = starts_of(sizes)
+        following = np.arange(1, len(vertices) + 1)
+        following[starts + sizes - 1] = starts
+        a, b = self.surface.points[vertices], self.surface.points[vertices[following]]
+        weights = length(b - a)[:, None] + TINY
+        middles = np.add.reduceat(weights * (a + b) / 2, starts) / np.add.reduceat(weights, starts)
+        return np.stack([b, a, middles.repeat(sizes, axis=0)], axis=1)
 
     @cached_property
     def _vessels(self) -> Array:
         """The labels of the pieces that hold water, and that it could be poured into."""
-        owners = self._pieces[self._border[:, 0]]
+        owners = self._pieces[self._loops[0]]
         upright, radii = self._upright_pieces(owners)
         lids, owners = self._lids[upright[owners]], owners[upright[owners]]
         if not len(lids):

@@ -13,6 +13,7 @@ import numpy as np
 from ...engine.dynamics.sleep import islands
 from ...engine.facets import area_vectors, cross, dot, length, unit
 from ...engine.mass import LEAST_FULLNESS
+from ...engine.maths import runs
 from ...engine.values import Array
 from .request import Surface
 
@@ -64,6 +65,10 @@ class Topology:
         tied = np.isclose(votes[fronts], votes[backs], rtol=1e-4, atol=0)
         flip = np.where(tied, backs < fronts, votes[backs] > votes[fronts])
         return np.where(flip[:, None], self._triangles[:, ::-1], self._triangles)
+
+    @property
+    def is_one_patch(self) -> bool:
+        return bool(self._patches.max() <= 1)  # labels are the lowest sides: the first triangle's
 
     def brinks(self) -> tuple[Array, Array]:
         """Where a face ends in a border or a crease: the edge's middle, (B, 3), and a step, (B, 3),
@@ -118,6 +123,39 @@ def border(triangles: Array) -> Array:
     excess = np.bincount(edges, np.sign(ends - starts), len(keys)).astype(np.int64)
     pairs = np.column_stack(np.divmod(keys, count))
     return np.where(excess[:, None] > 0, pairs, pairs[:, ::-1]).repeat(np.abs(excess), axis=0)
+
+
+def loops(edges: Array) -> tuple[Array, Array]:
+    """A border's vertices in the order in which it runs, loop after loop, and each loop's size."""
+    following = np.empty(len(edges), np.int64)
+    following[np.argsort(edges[:, 1], kind="stable")] = np.argsort(edges[:, 0], kind="stable")
+    after: list[int] = following.tolist()
+    order: list[int] = []
+    ends = [0]
+    for first in range(len(edges)):
+        at = first
+        while after[at] >= 0:
+            order.append(at)
+            after[at], at = -1, after[at]
+        if len(order) > ends[-1]:
+            ends.append(len(order))
+    return edges[order, 0], np.diff(ends).astype(np.int64)
+
+
+def lids(edges: Array) -> Array:
+    """(L, 3): triangles that close a border.
+
+    Every other vertex is cut off, again and again. Unlike a fan, that leaves few large triangles.
+    """
+    vertices, sizes = loops(edges)
+    ears = [np.empty((0, 3), np.int64)]
+    while len(sizes):
+        size, place = sizes.repeat(sizes), runs(np.zeros_like(sizes), sizes)
+        tips = np.flatnonzero((place % 2 == 1) & (size > 2))
+        after = np.where(place[tips] + 1 < size[tips], tips + 1, tips - place[tips])
+        ears.append(vertices[np.column_stack([after, tips, tips - 1])])
+        vertices, sizes = vertices[(place % 2 == 0) & (size > 4)], (sizes[sizes > 4] + 1) // 2
+    return np.vstack(ears)
 
 
 def pieces(triangles: Array, vertex_count: int) -> Array:

@@ -13,12 +13,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...engine.dynamics.sleep import islands
+from ...engine import maths
 from ...engine.facets import TINY, area_vectors, dot, length
-from ...engine.maths import cross, runs, starts_of
+from ...engine.maths import runs, starts_of
 from ...engine.values import Array
-from .nearest import BRANCHES, MAX_PAIRS, MAX_ROOTS, median_order
-from .topology import border
+from .nearest import BRANCHES, MAX_PAIRS, MAX_ROOTS, descend, median_order
+from .topology import border, lids
 
 # Rays start a little aside and run a little askew, so that none meets a modelled edge exactly.
 NUDGE = np.array([0.5377, 0.3183, 0.7813]) * 1e-8  # of the surface's size
@@ -26,31 +26,28 @@ SKEW = np.array([[1, 0, 0.0137035], [0, 1, 0.0271828], [0, 0, 1]])
 CELLS_PER_ROOT = 2.0  # along the grid's side, for each root of the triangle count
 ENTRIES = 24  # in the grid for each triangle, at most: long slivers make it coarser
 FAR = 3.0  # in a group's radii. From there on its dipole is off by a few thousandths of a turn.
+FAIRLY_FAR = 1.4  # and from here by a few hundredths
+UNDECIDED = (0.28, 0.65)  # only a rough number between these is worked out again
 
 
 class Winding:
     def __init__(self, points: Array, triangles: Array) -> None:
         self._nudge = NUDGE * np.ptp(points, axis=0).max()
-        lids = lids_of(points, border(triangles))
-        self._crossings = _Crossings(np.vstack([points[triangles], lids]))
-        self._lids = _SolidAngles(lids) if len(lids) else None
+        closing = points[lids(border(triangles))]
+        closing = closing[area_vectors(closing).any(axis=1)]
+        self._crossings = _Crossings(np.vstack([points[triangles], closing]))
+        self._lids = _SolidAngles(closing) if len(closing) else None
 
     def numbers(self, points: Array) -> Array:
-        """(N,), for (N, 3)."""
+        """(N,), for (N, 3). They are precise where it matters: near a half."""
         points = points + self._nudge
         whole = self._crossings.count(points)
-        return whole if self._lids is None else whole - self._lids.turns(points)
-
-
-def lids_of(points: Array, edges: Array) -> Array:
-    """(B, 3, 3): a triangle from each edge of a border to the middle of its loop."""
-    if not len(edges):
-        return np.empty((0, 3, 3))
-    loops = islands(edges.T, len(points))[edges[:, 0]]
-    a, b = points[edges[:, 0]], points[edges[:, 1]]
-    weights = length(b - a) + TINY
-    sums = np.column_stack([np.bincount(loops, weights * axis) for axis in (a + b).T / 2])
-    return np.stack([b, a, sums[loops] / np.bincount(loops, weights)[loops, None]], axis=1)
+        if self._lids is None:
+            return whole
+        numbers: Array = whole - self._lids.turns(points, FAIRLY_FAR)
+        close = (np.abs(numbers) > UNDECIDED[0]) & (np.abs(numbers) < UNDECIDED[1])
+        numbers[close] = whole[close] - self._lids.turns(points[close], FAR)
+        return numbers
 
 
 class _Crossings:
@@ -134,48 +131,42 @@ class _SolidAngles:
             count //= BRANCHES
         self._levels.insert(0, _dipoles(corners, vectors, count)[..., None].copy())
 
-    def turns(self, points: Array) -> Array:
+    def turns(self, points: Array, far: float) -> Array:
         """(N,): the solid angle of the triangles' backs, in whole spheres."""
         columns = np.ascontiguousarray((points - self._origin).T)
         coarse = columns.astype(np.float32)
         total = np.zeros(len(points))
-        stack = [(0, np.arange(len(points)), np.zeros(len(points), np.int64))]
-        while stack:
-            depth, point, node = stack.pop()
-            if len(point) > MAX_PAIRS:
-                half = len(point) // 2
-                stack += [(depth, point[half:], node[half:]), (depth, point[:half], node[:half])]
-            elif depth < len(self._levels):
-                table = self._levels[depth].take(node, axis=2) if depth else self._levels[0]
-                x, y, z = table[:3] - coarse.take(point, axis=1)[:, None]
-                squared = x * x + y * y + z * z
-                near = squared <= table[6]
-                squared = np.where(near, np.float32(np.inf), squared)
-                angles = (x * table[3] + y * table[4] + z * table[5]) / squared / np.sqrt(squared)
-                np.add.at(total, point, angles.sum(axis=0).astype(np.float64))
-                pair, child = np.divmod(np.flatnonzero(near.T), len(near))
-                stack.append((depth + 1, point[pair], node[pair] * BRANCHES + child))
-            else:
-                arms = self._corners.take(node, axis=2) - columns.take(point, axis=1)
-                np.add.at(total, point, _solid_angles(arms))
+
+        def add_unless_near(point: Array, dipoles: Array) -> Array:
+            x, y, z = dipoles[:3] - coarse.take(point, axis=1)[:, None]
+            squared = x * x + y * y + z * z
+            near: Array = squared <= dipoles[6] * far**2
+            squared[near] = np.inf
+            angles = (x * dipoles[3] + y * dipoles[4] + z * dipoles[5]) / squared / np.sqrt(squared)
+            np.add.at(total, point, angles.sum(axis=0).astype(np.float64))
+            return near
+
+        for point, leaf in descend(self._levels, np.arange(len(points)), add_unless_near):
+            arms = self._corners.take(leaf, axis=2) - columns.take(point, axis=1)
+            np.add.at(total, point, _solid_angles(arms))
         return total / (4 * math.pi)
 
 
 def _dipoles(corners: Array, vectors: Array, count: int) -> Array:
-    """(7, count): each group's centre, its area vector, and the squared distance that is far."""
+    """(7, count): each group's centre, its area vector, and its squared radius."""
     weights = length(vectors).reshape(count, -1, 1)
     areas = weights.sum(axis=1)
     centers = (corners.mean(axis=1).reshape(count, -1, 3) * weights).sum(axis=1) / (areas + TINY)
     arms = corners.reshape(count, -1, 3) - centers[:, None]
-    far = np.where(areas[:, 0] > 0, FAR**2 * dot(arms, arms).max(axis=1), 0)
+    squared = np.where(areas[:, 0] > 0, dot(arms, arms).max(axis=1), -1)
     sums = vectors.reshape(count, -1, 3).sum(axis=1)
-    return np.vstack([centers.T, sums.T, far]).astype(np.float32)
+    return np.vstack([centers.T, sums.T, squared]).astype(np.float32)
 
 
 def _solid_angles(arms: Array) -> Array:
     """Of triangles, (corner, axis, N), from the origin (Van Oosterom and Strackee, 1983)."""
     a, b, c = arms
     la, lb, lc = np.sqrt(np.einsum("cin,cin->cn", arms, arms))
-    spread = la * lb * lc + (a * b).sum(0) * lc + (b * c).sum(0) * la + (c * a).sum(0) * lb
-    result: Array = 2 * np.arctan2((a * cross(b, c)).sum(axis=0), spread)
+    spread = la * lb * lc + maths.dot(a, b) * lc + maths.dot(b, c) * la + maths.dot(c, a) * lb
+    result: Array = 2 * np.arctan2(maths.dot(a, maths.cross(b, c)), spread)
     return result

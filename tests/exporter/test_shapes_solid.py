@@ -84,6 +84,33 @@ def test_a_sealed_cavity_is_solid_and_a_cup_is_not():
     assert inside(solid(cup(1, 2)), [(0, 0, 1), (0.95, 0, 1)]) == [False, True]
 
 
+def crate(width):
+    """Six boards of that width round a cube of 1 m."""
+    sizes = np.where(np.eye(3), 0.1, width)
+    centers = np.eye(3) * 0.55
+    boards = [
+        (size, side * at) for size, at in zip(sizes, centers, strict=True) for side in (-1, 1)
+    ]
+    return joined(*(placed(box(*size), offset=center) for size, center in boards))
+
+
+@settings(max_examples=8)
+@given(SEEDS)
+def test_boards_that_overlap_seal_a_crate_and_slats_do_not(seed):
+    rng = np.random.default_rng(seed)
+    turn, points = Rotation.random(random_state=rng), rng.uniform(-0.7, 0.7, (1000, 3))
+    far_out = np.sort(np.abs(points), axis=1)
+    expected = (far_out[:, 2] < 0.6) & (far_out[:, 1] < 0.54)
+    assert inside(solid(placed(crate(1.08), turn)), turn.apply(points)) == expected.tolist()
+    assert inside(solid(placed(crate(0.98), turn)), [(0, 0, 0)]) == [False]
+
+
+def test_crossing_sheets_seal_however_they_face():
+    sheets = [placed(grid(1.2), offset=(0, 0, z)) for z in (-0.5, 0.5)]
+    walls = [Surface(np.roll(s.points, n, axis=1), s.triangles) for s in sheets for n in range(3)]
+    assert inside(solid(joined(*walls)), [(0, 0, 0), (0.45, 0.45, 0.45)]) == [True, True]
+
+
 def test_closed_boxes_that_overlap_along_a_shared_edge_are_solid():
     mesh = solid(joined(CUBE, placed(box(2, 2, 1), offset=(0.5, 0.5, 0))), closes_openings=False)
     assert inside(mesh, [(0, 0, 0), (1, 1, 0), (2, 2, 0)]) == [True, True, False]
@@ -157,7 +184,9 @@ def test_the_winding_number_on_a_tubes_axis():
     tube, heights = lathe([(1, -1), (1, 1)], sides=256), np.linspace(-6, 6, 49)
     expected = sum(h / np.hypot(h, 1) for h in (1 - heights, 1 + heights)) / 2
     numbers = Winding(tube.points, tube.triangles).numbers(np.outer(heights, (0, 0, 1)))
-    assert numbers == pytest.approx(expected, abs=0.005)
+    assert numbers == pytest.approx(expected, abs=0.05)
+    near_a_half = np.abs(expected - 0.5) < 0.15
+    assert numbers[near_a_half] == pytest.approx(expected[near_a_half], abs=0.005)
 
 
 def test_loose_triangles_with_gaps_between_them_still_enclose():
