@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
-from ...engine import Collider
+from ...engine import Collider, TriangleMesh
 from ..settings import Metrics
 from ..shapes import Fit, FitError, Request, error_of
 from .pieces import Piece, Pieces, surface
@@ -39,8 +39,8 @@ class Gauge:
             for node in _originals(plan)
             if (mesh := node.undecimated_mesh) is not None
         )
-        shape = "mesh" if Fit(tuple(colliders)).triangle_count else "hull"
-        request = replace(request_for(plan), shape=shape)
+        is_mesh = any(isinstance(collider.shape, TriangleMesh) for collider in colliders)
+        request = replace(request_for(plan), shape="mesh" if is_mesh else "hull")
         return self._measured(pieces, tuple(map(_bare, colliders)), request)
 
     def _measure(

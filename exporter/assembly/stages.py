@@ -199,8 +199,8 @@ class _Assembly:
         visual = self._visual([root, *plan.joined])
         properties = self._properties[root]
         self._fits[root.name] = plan, fit
-        error = fit.error if fit.colliders else None
-        return SceneBody(body, visual, properties, root.role, root.game.actor, fit.reason, error)
+        measured = fit.error if fit.colliders else None
+        return SceneBody(body, visual, properties, root.role, root.game.actor, fit.reason, measured)
 
     def _visual(self, nodes: list[Node]) -> Visual | None:
         """What is drawn of `nodes`, in the frame of the first."""

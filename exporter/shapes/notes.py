@@ -80,12 +80,14 @@ def _on_openings(traits: Traits) -> Iterator[Finding]:
 def on_cut_hull(fit: Fit, tolerance: float) -> Iterator[Finding]:
     shape = fit.colliders[0].shape
     if fit.error.sink and isinstance(shape, Hull):
+        bulge = fit.error.bulge
+        stands_off = f", and it stands up to {distance_text(bulge)} off the mesh" if bulge else ""
         yield Finding(
             "hull-simplified",
             "warning" if fit.error.sink > tolerance else "note",
             None,
-            f"The hull was cut to {len(shape.points)} vertices, and the mesh sticks out of it by "
-            f"up to {distance_text(fit.error.sink)}.",
+            f"The hull was cut to {len(shape.points)} vertices. The mesh sticks out of it by up to "
+            f"{distance_text(fit.error.sink)}{stands_off}.",
             "For a closer fit, raise max_hull_vertices, or choose a round shape for a round mesh.",
         )
 

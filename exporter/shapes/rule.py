@@ -11,9 +11,8 @@ from .rungs import Rungs
 from .traits import Traits
 
 ACTOR_SHAPES = ("sphere", "capsule", "cylinder")
-# Level geometry with more triangles than this for each part allowed is no few convex pieces, and
-# finding that out the long way would cost seconds for each of a level's meshes.
-TRIANGLES_PER_PART = 64
+MOST_TRIANGLES_PER_PART = 64  # a denser mesh is seldom a few convex pieces
+LEAST_TRIANGLES_PER_PART = 5  # a part that stands for fewer is dearer at run time than they are
 
 
 def cheapest(rungs: Rungs) -> Fit:
@@ -40,11 +39,12 @@ def _ladder(rungs: Rungs) -> Iterator[Fit]:
         yield rungs.hull
     if traits.is_held_to_one_shape:
         return
-    may_be_mesh = not (traits.request.moves or traits.is_volume or traits.request.shape)
-    if not (may_be_mesh and _is_hopeless(traits)):
-        yield from filter(None, [rungs.compound(may_exceed=not may_be_mesh)])
-    if may_be_mesh:
-        yield rungs.mesh(traits.tolerance)
+    if traits.request.moves or traits.is_volume or traits.request.shape:
+        yield from filter(None, [rungs.compound(traits.metrics.max_parts, may_exceed=True)])
+        return
+    if parts := _parts_worth_trying(traits):
+        yield from filter(None, [rungs.compound(parts, may_exceed=False)])
+    yield rungs.mesh(traits.tolerance)
 
 
 def _must_stay_open(traits: Traits) -> bool:
@@ -52,10 +52,17 @@ def _must_stay_open(traits: Traits) -> bool:
     return traits.is_level and (traits.is_sheet or traits.is_room) and not traits.fills_its_outline
 
 
-def _is_hopeless(traits: Traits) -> bool:
-    """Whether a compound is not worth trying, where a triangle mesh comes next."""
-    dense = len(traits.surface.triangles) > TRIANGLES_PER_PART * traits.metrics.max_parts
-    return dense or traits.is_sheet or traits.is_room
+def _parts_worth_trying(traits: Traits) -> int:
+    """How many parts a compound may have where a triangle mesh comes next; none if hopeless.
+
+    A level has thousands of meshes, and finding out the long way would cost a second for each.
+    """
+    triangles, budget = len(traits.surface.triangles), traits.metrics.max_parts
+    if triangles > MOST_TRIANGLES_PER_PART * budget or traits.is_sheet or traits.is_room:
+        return 0
+    if (traits.size_class == "large" or traits.request.role == "terrain") and not traits.is_blocky:
+        return 0
+    return min(budget, triangles // LEAST_TRIANGLES_PER_PART)
 
 
 def _why(rungs: Rungs, fit: Fit) -> str:

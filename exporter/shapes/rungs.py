@@ -15,7 +15,7 @@ from ...engine.values import Array
 from .cleaning import clean
 from .decomposition import Compound, decompose
 from .fitting import upright_capsule
-from .hulls import budget_hull
+from .hulls import budget_hull, overhang, straddling
 from .memory import Memory, fingerprint
 from .parts import matches
 from .primitives import Primitive
@@ -27,6 +27,7 @@ from .traits import Traits
 # A hull drops vertices until the mesh sticks out by this share of the tolerance. The rest of the
 # tolerance would save few more, and a prop would visibly sink into the floor.
 HULL_SLACK = 0.5
+WORTH_AN_ERROR = 0.9  # a mesh that keeps more of its triangles than this may as well stay exact
 TOLERANCE_STEP = 1.01  # tolerances within one such step of each other share a decomposition
 
 
@@ -67,11 +68,13 @@ class Rungs:
         exact = traits.request.is_convex or traits.is_level
         slack = 0.0 if exact else HULL_SLACK * traits.tolerance
         hull, sink = budget_hull(traits.envelope, traits.metrics.max_hull_vertices, slack)
-        fit = self._convex(Collider(Hull(hull.points)), np.inf)
-        # The hull knows its sink exactly, also at vertices that belong to no face.
-        return replace(fit, error=replace(fit.error, sink=FitError(sink=sink).tidied(0).sink))
+        fits = [self._hull(hull, sink)]
+        if sink > slack and traits.envelope.front is None:  # the budget binds, so share the error
+            outer = straddling(traits.envelope, hull)
+            fits.append(self._hull(outer, overhang(traits.envelope, outer)))
+        return min(fits, key=lambda fit: fit.error.worst)
 
-    def compound(self, may_exceed: bool) -> Fit | None:
+    def compound(self, max_parts: int, may_exceed: bool) -> Fit | None:
         """Made at the mesh's own scale, so that instances of any size share the work."""
         traits, scale = self.traits, self.traits.request.scale
         tolerance = traits.tolerance / scale
@@ -80,7 +83,7 @@ class Rungs:
         unscaled = Surface(self._authored.points / scale, self._authored.triangles)
         surface = traits.surface if scale == 1 else clean(unscaled, keep_loose=False)[0]
         inside = traits.vessel_up, traits.keeps_openings
-        limits = tolerance, traits.metrics.max_parts, traits.metrics.max_hull_vertices
+        limits = tolerance, max_parts, traits.metrics.max_hull_vertices
 
         def make() -> Compound | None:
             solid = traits.solid if scale == 1 else traits.solid_of(surface)
@@ -107,9 +110,17 @@ class Rungs:
                 regions=regions,
                 progress=self._progress,
             )
-            surface, regions, error = made.surface, made.regions, made.error.tidied(traits.noise)
+            pays = len(made.surface.triangles) <= WORTH_AN_ERROR * len(surface.triangles)
+            if pays or over_budget or made.error.worst <= traits.noise:
+                surface, regions = made.surface, made.regions
+                error = made.error.tidied(traits.noise)
         shape = TriangleMesh(surface.points, surface.triangles, regions)
         return Fit((Collider(shape),), error=error)
+
+    def _hull(self, hull: Surface, sink: float) -> Fit:
+        """The hull's own `sink` is exact, also at vertices that belong to no face."""
+        fit = self._convex(Collider(Hull(hull.points)), np.inf)
+        return replace(fit, error=replace(fit.error, sink=sink).tidied(0))
 
     def _convex(self, collider: Collider, limit: float) -> Fit:
         findings = tuple(self.traits.envelope_findings)

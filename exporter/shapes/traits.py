@@ -11,7 +11,7 @@ from typing import Literal
 import numpy as np
 
 from ...engine import Collider
-from ...engine.facets import area_vectors, dot, length
+from ...engine.facets import area_vectors, cross, dot, length, unit
 from ...engine.hull import convex_hull
 from ...engine.values import Array, Vector
 from ..settings import Metrics
@@ -28,6 +28,7 @@ TOLERANCE_SHARE = 0.02  # of the diagonal, where the metrics set no tolerance
 MAX_TOLERANCE = 0.05  # m, likewise
 # An open mesh is a sheet if its shadow is this share of its area: slopes of 45 degrees just are.
 SHEET_LIKE = 0.7
+GENTLE = np.radians((0.5, 25))  # faces that meet at such an angle are facets of a curve
 ROOM_SHARE = 0.05  # of the whole's box: a smaller part that faces inward is a slip, not a room
 
 
@@ -107,6 +108,22 @@ class Traits:
         volumes = np.bincount(part, dot(corners[:, 0] - middles[part], areas) / 3)
         whole = signed_volume(self.surface)
         return bool(whole < 0 or volumes.min() < -ROOM_SHARE * self.envelope.extents.prod())
+
+    @property
+    def is_blocky(self) -> bool:
+        """Whether it looks built of blocks: nearly closed, and with no hollow that is curved."""
+        points, triangles = self.surface.points, self.surface.triangles
+        starts, ends = triangles.ravel(), np.roll(triangles, -1, axis=1).ravel()
+        keys = np.minimum(starts, ends).astype(np.int64) * len(points) + np.maximum(starts, ends)
+        order = np.argsort(keys, kind="stable")
+        shared = np.flatnonzero(np.diff(keys[order]) == 0)
+        one, other = order[shared], order[shared + 1]
+        edges, normals = points[ends] - points[starts], unit(area_vectors(points[triangles]))
+        a, b = normals[one // 3], normals[other // 3]
+        folds = np.arctan2(dot(cross(b, a), unit(edges[one])), dot(a, b))  # positive in a hollow
+        curved = length(edges[one[(folds > GENTLE[0]) & (folds < GENTLE[1])]]).sum()
+        rims = np.delete(length(edges), np.concatenate([one, other])).sum()
+        return bool(max(curved, rims) < self.envelope.extents[0] / 2)
 
     @cached_property
     def solid(self) -> Solid:

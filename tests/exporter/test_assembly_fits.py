@@ -40,13 +40,13 @@ def calls(monkeypatch):
     """The names of the costly steps as they are run, starting from an empty memory."""
     monkeypatch.setattr(requests.MEMORY, "recall", Memory(2**24).recall)
     made = []
-    for module, name in (factory, "_fit"), (rungs, "decompose"):
 
-        def spy(*args, real=getattr(module, name), name=name, **more):
-            made.append(name)
-            return real(*args, **more)
+    def watch(module, name):
+        real = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *a, **k: made.append(name) or real(*a, **k))
 
-        monkeypatch.setattr(module, name, spy)
+    watch(factory, "_fit")
+    watch(rungs, "decompose")
     return made
 
 

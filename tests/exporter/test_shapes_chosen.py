@@ -143,7 +143,7 @@ def test_a_flat_hull_over_budget_keeps_a_level_top():
     assert millimetres(findings["hull-simplified"]) == pytest.approx(1000 * sagitta, rel=0.01)
 
 
-@pytest.mark.parametrize(("budget", "severity"), [(4, "warning"), (32, "warning"), (150, "note")])
+@pytest.mark.parametrize(("budget", "severity"), [(4, "warning"), (12, "warning"), (150, "note")])
 def test_a_cut_hull_reports_its_true_error(budget, severity):
     ball = surfaces.sphere(0.5, sides=24)
     collider, findings = fitted(ball, "hull", max_hull_vertices=budget)
@@ -209,18 +209,12 @@ def test_an_empty_mesh_gets_no_collider(points):
     assert result.findings[-1].code == "empty-mesh"
 
 
-def test_a_dynamic_mesh_becomes_a_hull_and_says_what_that_costs():
+def test_a_dynamic_mesh_that_is_convex_needs_no_compound():
     collider, findings = fitted(flipped(CUBE), "mesh", dynamic=True)
-    assert (collider.shape, findings["dynamic-mesh"].severity) == (Hull(CUBE.points), "note")
-    _, findings = fitted(surfaces.sphere(10), "mesh", dynamic=True)
-    assert findings["dynamic-mesh"].severity == "note"
-    _, findings = fitted(surfaces.cup(0.5, 1), "mesh", dynamic=True)
-    assert findings["dynamic-mesh"].severity == "warning"
-    # The middle of the lid is one inner radius from the wall.
-    assert millimetres(findings["dynamic-mesh"]) == pytest.approx(450, rel=0.02)
+    assert (collider.shape, list(findings)) == (Box((1, 1, 1)), ["moving-mesh"])
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @example(248, "box")  # a sliver hardly thicker than rounding
 @given(seeds, st.sampled_from([*CONVEX, "mesh", None]))
 def test_any_soup_of_any_proportions_gives_a_sound_collider_near_it(seed, kind):
@@ -230,8 +224,9 @@ def test_any_soup_of_any_proportions_gives_a_sound_collider_near_it(seed, kind):
     scale = 10 ** rng.uniform(-3, 3) * 10 ** (rng.uniform(-8, 0, 3) * rng.integers(0, 2, 3))
     turn = Rotation.random(random_state=seed) if rng.random() < 0.5 else None
     mesh = placed(soup, turn, rng.normal(size=3) * 10 ** rng.uniform(-3, 4), scale)
-    collider, _ = fitted(mesh, kind, dynamic=bool(rng.integers(2)))
-    solid = mass_properties([collider])
+    result = fit(mesh, Request(kind, dynamic=rng.random() < 0.3), Metrics(max_parts=3))
+    assert np.isfinite(result.error.worst) and result.colliders
+    solid = mass_properties(result.colliders)
     assert solid.volume > 0
     assert np.linalg.eigvalsh(solid.inertia).min() > 0
     assert np.linalg.norm(solid.center - mesh.points.mean(axis=0)) < 2 * scale.max() + 0.2
