@@ -8,12 +8,11 @@ import numpy as np
 
 from ...engine.values import Array
 from .cleaning import finite_part, used_part
-from .nearest import TriangleTree as TriangleTree
+from .nearest import TriangleTree
 from .request import Surface
 from .search import Samples, Search, spreads
 from .topology import Topology
 
-VERTEX_BATCH = 8192  # vertices measured against one record before it is raised
 BREADTH = 512  # nothing is known of the two surfaces, so the search is wide
 
 
@@ -25,31 +24,14 @@ def deviation(a: Surface, b: Surface) -> float:
     a, b = _measurable(a), _measurable(b)
     if not len(a.points) or not len(b.points):
         return 0.0 if len(a.points) == len(b.points) else math.inf
-    one_way = farthest_on_surface(a, TriangleTree(b), BREADTH)
-    return farthest_on_surface(b, TriangleTree(a), BREADTH, record=one_way)
+    return _farthest(b, a, record=_farthest(a, b))
 
 
-def farthest_on_surface(
-    source: Surface, target: TriangleTree, breadth: int, record: float = 0.0
-) -> float:
-    """The greatest distance from `source` to `target`, or `record` if that is more.
-
-    Each round splits about `breadth` pieces.
-    """
-
-    def probe(corners: Array, _: Array, enough: float) -> Samples:
-        return samples_to(target, corners, enough)
-
-    holes = target, lambda: Topology(target.surface).brinks()
-    return Search(source, probe, record).run(breadth, holes).record
-
-
-def farthest_point(points: Array, target: TriangleTree, record: float = 0.0) -> float:
-    """The greatest distance from any of `points` to `target`, or `record` if that is more."""
-    batches = math.ceil(len(points) / VERTEX_BATCH)
-    for first in range(batches):  # each is spread over the mesh, so the first sets a good record
-        record = max(record, float(target.distances(points[first::batches], record).max()))
-    return record
+def _farthest(source: Surface, target: Surface, record: float = 0.0) -> float:
+    """The greatest distance from `source` to `target`, or `record` if that is more."""
+    tree = TriangleTree(target)
+    search = Search(source, lambda corners, _, enough: samples_to(tree, corners, enough), record)
+    return search.run(BREADTH, holes=(tree, lambda: Topology(target).brinks())).record
 
 
 def samples_to(target: TriangleTree, corners: Array, enough: float) -> Samples:
