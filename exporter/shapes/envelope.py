@@ -31,6 +31,9 @@ NOISE_MARGIN = 8.0  # a real extent is at least this many times its coordinates'
 GUIDE_VERTICES = 128
 PART_GUIDE_VERTICES = 72  # for one of many parts; a cylinder of 32 sides is still whole
 SHARP = 0.94  # the cosine between two faces under which their edge is sharp: 20 degrees
+# Far over rounding, unlike each other, and together under 1 % of any distance.
+PERSPECTIVE = np.array([11.3, 7.1, 4.3]) * 1e-4
+STRETCH = 1 + np.array([0, 13.7, 23.9]) * 1e-4
 MAX_PRODUCTS = 2**21  # of points and directions, held at once
 
 
@@ -137,12 +140,28 @@ class Envelope:
         terms = np.concatenate([corners, corners.sum(axis=1, keepdims=True)], axis=1)
         moments = (terms * volumes[:, None, None]).reshape(-1, 3).T @ terms.reshape(-1, 3) / 20
         shift = self.center - self.hull.points.mean(axis=0)
-        axes = np.linalg.eigh(moments - self.volume * np.outer(shift, shift))[1].T
-        # Each points to the mesh's farther end, so that its sense turns with the mesh too.
-        reaches = axes @ (self.hull.points - self.center).T
-        return axes * np.array(
-            [[-1 if row[first_least(-np.abs(row))] < 0 else 1] for row in reaches]
-        )
+        return np.linalg.eigh(moments - self.volume * np.outer(shift, shift))[1].T
+
+    @cached_property
+    def own_frame(self) -> tuple[Array, Array, float]:
+        """An origin, axes as rows and a radius that turn with the mesh, even a symmetric one."""
+        origin = self.points.mean(axis=0)
+        offsets = self.points - origin
+        far = offsets[first_least(-length(offsets))]
+        sideways = cross(unit(far), offsets)
+        x, y = unit(far), unit(sideways[first_least(-length(sideways))])
+        return origin, np.array([x, y, cross(x, y)]), float(length(far))
+
+    def skewed(self, points: Array) -> Array:
+        """`points` in the mesh's own frame, seen in a slight perspective.
+
+        That keeps flats flat and corners corners, but leaves no symmetry whose ties rounding would
+        break, one way or another as the mesh is turned.
+        """
+        origin, axes, radius = self.own_frame
+        local = (points - origin) @ axes.T
+        result: Array = local * STRETCH / (1 + local @ PERSPECTIVE / radius)[:, None]
+        return result
 
     @cached_property
     def box(self) -> Primitive:

@@ -26,7 +26,7 @@ from .tightening import tightened
 NEAR_TIE = 0.9  # a later candidate must bring the misfit under this share of an earlier one's
 CLEAR_GAIN = 0.5  # and a turned one under this share of an aligned one's
 SAME_VOLUME = 1.02  # an aligned tight fit may be this many times as large as the least
-STARTS = 3  # a round shape is tightened from this many axes
+STARTS = 6  # a round shape is tightened from this many axes
 HOPELESS = 1.5  # but not from one that starts this many times as large as the best
 BOX_LIKE = 0.75  # the share of a turned box that the hull must fill: a log does, a gem does not
 SLANTED = 3.0  # unless the aligned box is this many times larger, as round a slanted sword

@@ -40,7 +40,7 @@ def base_of(envelope: Envelope, points: Array) -> Array:
         return points[:0]
     lowest = points[is_lowest(envelope, points, flats[:1])]
     try:
-        return lowest[np.unique(convex_hull(lowest, BASE_CORNERS))]
+        return lowest[np.unique(convex_hull(envelope.skewed(lowest), BASE_CORNERS, envelope.noise))]
     except ValueError:  # they are a point or an edge
         return points[:0]
 

@@ -10,8 +10,7 @@ from ...engine.quickhull import distances_outside
 from ...engine.values import Array
 from .cleaning import used_part
 from .corners import exchanged
-from .envelope import MAX_PRODUCTS, NOISE_MARGIN, Envelope, envelope_of
-from .envelope import heights_above as heights_above
+from .envelope import MAX_PRODUCTS, NOISE_MARGIN, Envelope
 from .footing import base_of, flats_of, is_lowest, stands
 from .optima import TIE
 from .primitives import spiral
@@ -20,7 +19,7 @@ from .request import Surface
 LEAST_VERTICES = 4
 MOST_EXCHANGED = 64  # over this budget, farthest first is close, and the table of gaps is large
 MAX_CANDIDATES = 400  # corners to choose from
-MOST_FACES = 64  # of the largest, whose normals join the directions in which gaps are taken
+SKEWED_SLACK = 0.99  # of the slack: distances are a little off among skewed points
 ROUNDS = 4  # of choosing corners, each of which knows where the last one's hull sagged
 LEAST_THICKNESS = 0.1  # the share of the mesh's that an exchange must keep
 STRADDLE = 0.52  # the share of a face's sag by which its corners move out, at a slant to it
@@ -61,7 +60,7 @@ def straddling(envelope: Envelope, hull: Surface) -> Surface:
     moves = unit(outward) * (STRADDLE * np.minimum(needs, overhang(envelope, hull)))[:, None]
 
     flats = flats_of(envelope)
-    room = envelope.support(flats) - hull.points @ flats.T  # (V, F)
+    room: Array = envelope.support(flats) - hull.points @ flats.T  # (V, F)
     noise = NOISE_MARGIN * envelope.noise
     for corner in np.flatnonzero((room <= noise).any(axis=1)):
         held = flats[room[corner] <= noise]
@@ -80,25 +79,16 @@ def overhang(envelope: Envelope, hull: Surface) -> float:
     return sink if sink > NOISE_MARGIN * envelope.noise else 0.0
 
 
-def hull_planes(points: Array) -> tuple[Array, Array]:
-    """The unit normals, (F, 3), and offsets, (F,), of planes that hold `points` between them.
-
-    They are their hull's faces, or for a finely curved body some of them, moved out to touch it.
-    """
-    envelope = envelope_of(points)
-    return envelope.normals, envelope.support(envelope.normals)
-
-
 def _standing(envelope: Envelope, budget: int, slack: float) -> Surface:
     """The hull that grows by the farthest corner first, but for those that its base needs."""
-    hull = _hull_of(envelope.extremes, budget, slack)
+    hull = _grown(envelope, envelope.extremes, budget, slack)
     base = base_of(envelope, envelope.extremes)
     if budget < LEAST_VERTICES + len(base):
         return hull
     if stands(base_of(envelope, hull.points), base):
         return hull
     if len(hull.points) + len(base) > budget:
-        hull = _hull_of(envelope.extremes, budget - len(base), slack)
+        hull = _grown(envelope, envelope.extremes, budget - len(base), slack)
     return _hull_of(np.vstack([base, hull.points]))
 
 
@@ -135,9 +125,11 @@ def _sagging(hull: Surface) -> Array:
 
 def _directions(envelope: Envelope) -> Array:
     """Where to compare reaches. A cut hull's faces crowd round a long body's waist, as these do."""
-    axes = envelope.principal_axes
-    spread = unit(_SPREAD / np.sqrt(np.ptp(envelope.hull.points @ axes.T, axis=0))) @ axes
-    return np.vstack([envelope.normals[:MOST_FACES], spread])
+    origin, axes, _ = envelope.own_frame
+    offsets = envelope.points - origin
+    variances, principal = np.linalg.eigh(offsets.T @ offsets)
+    squash = principal * np.maximum(variances, 1e-6 * variances[2]) ** -0.25 @ principal.T
+    return np.vstack([flats_of(envelope), unit(_SPREAD @ axes @ squash)])
 
 
 def _candidates(envelope: Envelope, directions: Array) -> Array:
@@ -148,7 +140,7 @@ def _candidates(envelope: Envelope, directions: Array) -> Array:
     spread = directions[-len(_SPREAD) :]
     batches = np.array_split(spread, 1 + len(points) * len(spread) // MAX_PRODUCTS)
     leaders = [(batch @ points.T).argmax(axis=1) for batch in batches]
-    result: Array = points[np.union1d(np.concatenate(leaders), range(len(envelope.hull.points)))]
+    result: Array = points[np.concatenate(leaders)]
     return result
 
 
@@ -159,8 +151,14 @@ def _is_solid(envelope: Envelope, corners: Array) -> bool:
     return bool(thinnest > LEAST_THICKNESS * envelope.extents[2])
 
 
-def _hull_of(points: Array, budget: int | None = None, slack: float = 0.0) -> Surface:
-    return used_part(Surface(points, convex_hull(points, budget, slack)))
+def _grown(envelope: Envelope, points: Array, budget: int, slack: float) -> Surface:
+    """The hull of `points` of the mesh, by the farthest first, however the mesh is turned."""
+    slack = max(SKEWED_SLACK * slack, envelope.noise)
+    return used_part(Surface(points, convex_hull(envelope.skewed(points), budget, slack)))
+
+
+def _hull_of(points: Array, budget: int | None = None) -> Surface:
+    return used_part(Surface(points, convex_hull(points, budget)))
 
 
 def _cut_slab(envelope: Envelope, budget: int, slack: float) -> tuple[Surface, float]:

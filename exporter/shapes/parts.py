@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,6 +20,8 @@ ROUND = 0.88
 CONE_FILL = 0.48  # a cone fills a quarter to two fifths of its least box, and a ball half
 TIGHTENING = 0.1  # the share of its radius by which tightening may yet cut a start's error
 LEAST_ROUNDED = 26  # the fewest vertices of a body that is rounded all over
+SHRINKING = 0.5  # the share of the allowance by which a round shape may sink into the mesh
+MARGIN = 0.98  # it then aims at this share of the allowance
 ON_THE_WALL = 0.002  # as a share of the shape's least half
 
 
@@ -76,12 +79,19 @@ def _match(kind: Kind, envelope: Envelope, allowed: float) -> Primitive | None:
         shape = tightest(kind, envelope)
     else:
         (shape,) = round_starts(kind, envelope)
-        hopeful = allowed + TIGHTENING * shape.half[0]
+        hopeful = (1 + SHRINKING) * allowed + TIGHTENING * shape.half[0]
         if shape.error(envelope, hopeful) > hopeful:
             return None
         shape = aligned_if_tied(tightened(shape, envelope.extremes), envelope)
-    is_close = shape.error(envelope, allowed) <= allowed
-    return shape if is_close and not shape.rolls_falsely(envelope) else None
+    limit = allowed if kind == "box" else (1 + SHRINKING) * allowed
+    if (error := shape.error(envelope, limit)) > limit or shape.rolls_falsely(envelope):
+        return None
+    if error <= allowed:
+        return shape
+    # A coarse ball's flats may lie too far under the ball round it, so let its corners stick out.
+    inward = (1, 1, kind in ("sphere", "capsule"))
+    shape = replace(shape, half=shape.half - (error - MARGIN * allowed) * np.array(inward))
+    return shape if shape.half.min() > 0 and shape.error(envelope, allowed) <= allowed else None
 
 
 def _is_modelled(shape: Primitive, envelope: Envelope) -> bool:
@@ -93,4 +103,6 @@ def _is_modelled(shape: Primitive, envelope: Envelope) -> bool:
         depths = shape.half[0] - length(local)
     else:
         depths = wall_depths(shape, local)
-    return bool(depths.max() <= ON_THE_WALL * shape.half.min() + NOISE_MARGIN * envelope.noise)
+    return bool(
+        np.abs(depths).max() <= ON_THE_WALL * shape.half.min() + NOISE_MARGIN * envelope.noise
+    )

@@ -73,7 +73,7 @@ def _volumes(kind: Kind, offsets: Array, axes: Array) -> tuple[Array, Array]:
     if kind == "cylinder":
         return radii**2 * heights, slopes
     if kind == "capsule":
-        caps = np.sqrt(radii[:, None] ** 2 - across**2)
+        caps = np.sqrt((radii[:, None] - across) * (radii[:, None] + across))
         between = (along - caps).max(axis=1) - (along + caps).min(axis=1)
         return radii**2 * (np.maximum(between, 0) + 4 / 3 * radii), slopes
     tried = SLOPES[:, None] * slopes  # (S, A)

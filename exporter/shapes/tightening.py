@@ -37,7 +37,7 @@ def snug(kind: Kind, points: Array, axes: Array, center: Array, half: Array) -> 
     radius, bottom, top = across.max(), along.min(), along.max()
     if kind == "capsule":
         radius = max(radius, half[0])
-        caps = np.sqrt(radius**2 - across**2)
+        caps = np.sqrt((radius - across) * (radius + across))
         bottom, top = (along + caps).min() - radius, (along - caps).max() + radius
     elif kind == "cone":
         slope = half[0] / (2 * half[2])

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.optimize import nnls
 from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
@@ -114,6 +115,7 @@ def test_plain_loops_and_numpy_give_the_same_hull(monkeypatch, budget):
     for few in (0, 10**9):
         monkeypatch.setattr("rigidkit.engine.quickhull.FEW_HEIGHTS", few)
         monkeypatch.setattr("rigidkit.engine.quickhull.FEW_RIVALS", few)
+        monkeypatch.setattr("rigidkit.engine.quickhull.FEW_OWNED", few)
         hulls.append([convex_hull(cloud, budget).tolist() for cloud in clouds])
     assert hulls[0] == hulls[1]
 
@@ -140,6 +142,19 @@ def test_a_budget_is_spent_evenly():
     assert len(np.unique(triangles)) == 32
     # The best 32 points reach 0.92 of the radius everywhere, and 32 random ones about 0.7.
     assert -ConvexHull(points[np.unique(triangles)]).equations[:, 3].max() > 0.84
+
+
+@given(seeds, st.floats(-4, 0))
+def test_a_slack_is_a_true_distance_even_off_a_thin_wedge(seed, exponent):
+    points = np.random.default_rng(seed).normal(size=(40, 3)) * (1, 1, 10**exponent)
+    corners = points[np.unique(convex_hull(points, slack=0.3))]
+    mixes = np.vstack([corners.T, np.full(len(corners), 1e3)])
+    assert max(nnls(mixes, [*point, 1e3], maxiter=1000)[1] for point in points) <= 0.3001
+
+
+def test_a_slack_saves_corners():
+    points = prism(64) * (1, 1, 0)
+    assert len(np.unique(convex_hull(points, slack=1.01 * (1 - np.cos(np.pi / 8))))) == 8
 
 
 def test_a_flat_hull_keeps_to_its_budget():

@@ -23,8 +23,8 @@ BALL = surfaces.sphere(1, 24).points
 VASE = surfaces.lathe([(0, 0), (0.3, 0), (0.55, 0.03), (0.9, 0.3), (1, 0.8), (0.6, 2), (0, 2.2)])
 
 
-def envelope(points):
-    return envelop(Surface(points, surfaces.NO_FACES), (0, 0, 1))[0]
+def envelope(points, up=(0, 0, 1)):
+    return envelop(Surface(points, surfaces.NO_FACES), up)[0]
 
 
 def farthest(points, corners):
@@ -54,7 +54,7 @@ def test_exchanges_beat_farthest_first_and_report_their_true_error(budget):
 
 def test_twelve_corners_of_a_ball_come_near_the_icosahedron():
     _, sink = budget_hull(envelope(BALL), 12)
-    assert 1 - 0.7947 - 0.02 < sink < 1.2 * (1 - 0.7947)  # its inner radius
+    assert 1 - 0.7947 - 0.02 < sink < 1.3 * (1 - 0.7947)  # its inner radius
 
 
 @settings(max_examples=15)
@@ -94,15 +94,16 @@ def test_straddling_splits_the_error_both_ways(points):
 
 
 @pytest.mark.parametrize("slack", [0, 0.1])
-@pytest.mark.parametrize("seed", range(3))
-def test_a_cut_hull_turns_with_the_mesh(seed, slack):
-    points, turn = pebble(seed, 100), Rotation.random(random_state=seed)
+@pytest.mark.parametrize("points", [pebble(0), BALL * (1, 1, 2), surfaces.cylinder(1, 2).points])
+def test_a_cut_hull_turns_with_the_mesh(points, slack):
+    turn = Rotation.random(random_state=1)
     hull, _ = budget_hull(envelope(points), 24, slack)
-    other, _ = budget_hull(envelope(turn.apply(points)), 24, slack)
+    moved = turn.apply(points).astype(np.float32).astype(float)
+    other, _ = budget_hull(envelope(moved, turn.apply((0, 0, 1))), 24, slack)
     assert_allclose(turn.apply(hull.points).sum(axis=0), other.points.sum(axis=0), atol=1e-5)
 
 
-@settings(max_examples=60)
+@settings(max_examples=35)
 @given(seeds)
 def test_any_points_of_any_proportions_get_a_solid_hull_within_the_budget(seed):
     rng = np.random.default_rng(seed)

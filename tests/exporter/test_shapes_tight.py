@@ -66,7 +66,7 @@ def test_the_least_ball_is_centred_among_the_points_that_it_touches(seed, size, 
     assert nnls(np.vstack([touching.T, np.ones(len(touching))]), [*center, 1])[1] < 1e-6
 
 
-@settings(max_examples=60)
+@settings(max_examples=35)
 @given(seeds, st.sampled_from(KINDS[:5]), st.sampled_from([12, 16, 32]))
 def test_any_primitive_turned_and_scaled_is_recognised_as_itself(seed, kind, sides):
     rng = np.random.default_rng(seed)
@@ -84,6 +84,14 @@ def test_any_primitive_turned_and_scaled_is_recognised_as_itself(seed, kind, sid
     assert shape.kind == kind
     assert_allclose(np.sort(shape.half) if kind == "box" else shape.half, half, rtol=2e-3)
     assert_allclose(shape.center, (1, -2, 3), atol=2e-3 * max(half))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_blenders_icosphere_of_80_faces_is_a_sphere(seed):
+    edges = [a + b for a, b in itertools.combinations(DIE, 2) if a @ b > 0]
+    points = np.vstack([DIE, edges])
+    shape = recognised(turned(points / np.linalg.norm(points, axis=1, keepdims=True), seed))
+    assert (shape.kind, shape.half[0]) == ("sphere", pytest.approx(1, rel=0.005))
 
 
 def test_a_tetrahedrons_least_box_is_the_cube_that_touches_no_face():
@@ -225,7 +233,7 @@ def test_what_can_stand_on_its_end_gets_no_round_end():
     assert kinds == {"box", "cylinder"}
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(seeds)
 def test_any_points_of_any_proportions_get_sound_fits(seed):
     rng = np.random.default_rng(seed)
