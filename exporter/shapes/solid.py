@@ -35,6 +35,7 @@ UPRIGHT = math.cos(math.radians(25))  # a vessel's mouth faces up within this
 LEAST_DEPTH = 0.02  # of a vessel, on average, in radii of its mouth; a flatter one is a sheet
 HEADROOM = 0.1  # in radii too: a mouth with something nearer over it is covered
 OPEN_MOUTH = (0.3, 0.6)  # the winding number just over a mouth that no other sheet closes
+MAX_DENT = 2e-4  # of the diagonal: the most that a convex mesh's slivers are forgiven
 MAX_CONVEX_PRODUCTS = 1 << 24  # of a vertex and a face: beyond it, proving convexity saves no time
 
 
@@ -98,17 +99,25 @@ class Solid:
         points, triangles = self.surface.points, self.surface.triangles
         if not 0 < len(points) * len(triangles) <= MAX_CONVEX_PRODUCTS:
             return None
-        normals, through = unit(area_vectors(points[triangles])), points[triangles[:, 0]]
-        edges = border(triangles)
+        corners, edges = points[triangles], border(triangles)
+        vectors = area_vectors(corners)
         if self._is_flat:
-            a, b = points[edges[:, 0]], points[edges[:, 1]]
-            normals = np.vstack([normals[:1], -normals[:1], unit(cross(b - a, normals[0]))])
-            through = np.vstack([through[:1], through[:1], a])
+            largest = length(vectors).argmax()
+            normal, (a, b) = unit(vectors[largest]), points[edges.T]
+            normals = np.vstack([normal, -normal, unit(cross(b - a, normal))])
+            through = np.vstack([corners[largest, :2], a])
+            widths = np.append([self.diagonal] * 2, length(b - a))
         elif len(edges):
             return None
-        offsets = dot(normals, through)
+        else:
+            normals, through = unit(vectors), corners[:, 0]
+            widths = 2 * length(vectors) / length(corners - corners[:, [1, 2, 0]]).max(axis=1)
+        # Rounding tilts the plane of a narrow face, which then cuts off a little far away.
+        slack = np.minimum(self.noise * self.diagonal / (widths + TINY), MAX_DENT * self.diagonal)
+        allowed = dot(normals, through) + np.maximum(slack, self.noise)
         for tried in points[:: 1 + len(points) // 16], points:  # a few refute most meshes
-            if heights_over(normals, offsets, tried).max() > self.noise:
+            offsets = heights_over(tried, np.zeros(len(tried)), normals)
+            if (offsets > allowed).any():
                 return None
         return normals, offsets
 

@@ -25,7 +25,19 @@ from rigidkit.exporter.shapes.cleaning import clean
 from rigidkit.exporter.shapes.measure import bulges, measure
 from rigidkit.exporter.shapes.request import FitError
 from rigidkit.exporter.shapes.solid import Solid
-from surfaces import NO_FACES, box, cone, cup, cylinder, flipped, grid, joined, lathe, placed
+from surfaces import (
+    NO_FACES,
+    box,
+    cone,
+    convex,
+    cup,
+    cylinder,
+    flipped,
+    grid,
+    joined,
+    lathe,
+    placed,
+)
 
 SEEDS = st.integers(0, 2**32 - 1)
 CUBE = box(1, 1, 1)
@@ -72,14 +84,21 @@ KNOWN = [
 ]
 
 
-@pytest.mark.parametrize("convex", [True, False], ids=["short cut", "search"])
+@pytest.mark.parametrize("alone", [True, False], ids=["short cut", "search"])
 @pytest.mark.parametrize(("mesh", "shape", "bulge", "sink"), KNOWN)
-def test_one_shape_against_its_formula(mesh, shape, bulge, sink, convex):
+def test_one_shape_against_its_formula(mesh, shape, bulge, sink, alone):
     turn, offset = Rotation.random(random_state=3), (5, -2, 1)
     collider = Collider(shape, offset, turn.as_quat())
     speck = Collider(Sphere(1e-9), offset)  # with a second part, no short cut applies
-    found = error(placed(mesh, turn, offset), *([collider] if convex else [collider, speck]))
+    found = error(placed(mesh, turn, offset), *([collider] if alone else [collider, speck]))
     assert (found.bulge, found.sink) == pytest.approx((bulge, sink), rel=0.01, abs=0)
+
+
+def test_rounding_does_not_hide_that_a_mesh_is_convex_nor_that_it_is_dented():
+    turn, offset = Rotation.random(random_state=4), (3, 1, 2)
+    assert solid(placed(convex(cylinder(1, 2).points), turn, offset)).convex_planes
+    dented = lathe([(0, -1), (1, -1), (1, 1), (0, 0.999)])
+    assert solid(placed(dented, turn, offset)).convex_planes is None
 
 
 def test_a_tapered_capsule_is_measured_on_its_cone():
