@@ -23,14 +23,14 @@ class RIGIDKIT_PT_export(SidePanel):
         layout, settings = self.form(), context.scene.rigidkit
         button = layout.row()
         button.scale_y = 1.4
-        button.operator("rigidkit.export", icon="EXPORT")
+        job = LongOperator.running
+        button.operator(
+            "rigidkit.export", text=progress_text(job) if job else "Export", icon="EXPORT"
+        )
         layout.prop(settings, "export_folder", placeholder="Beside the file")
         layout.row().prop(settings, "export_formats")
         outcome = last_outcome(context.scene)
-        if LongOperator.running is not None:
-            job = LongOperator.running
-            layout.progress(text=progress_text(job), factor=job.share)
-        elif outcome and outcome.files:
+        if outcome and outcome.files:
             bodies = counted(outcome.bodies, "body", "bodies")
             layout.label(text=f"Exported {bodies}", icon="CHECKMARK")
         elif outcome and outcome.failed:

@@ -91,13 +91,15 @@ def _choose(rungs: Rungs) -> Fit:
     match request.shape:
         case None if request.role == "actor":
             return rule.for_actor(rungs)
+        case None if request.role == "collectible" and not request.dynamic:
+            return rule.for_collectible(rungs)
         case None | "compound":
             return rule.cheapest(rungs)
         case "mesh" if not traits.has_faces:
             return _hull(rungs, "a mesh without faces has no triangles to collide")
         case "mesh" if request.moves:
             result = rule.cheapest(rungs)
-            findings = (notes.moving_mesh(result), *result.findings)
+            findings = (notes.moving_mesh(result, request.dynamic), *result.findings)
             return replace(result, why="a moving body cannot be a mesh", findings=findings)
         case "mesh":
             result = rungs.mesh(traits.tolerance if request.simplify else 0.0)

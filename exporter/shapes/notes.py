@@ -18,7 +18,7 @@ def on_fit(traits: Traits, fit: Fit) -> Iterator[Finding]:
         yield from _on_openings(traits)
     if fit.triangle_count > (traits.metrics.max_triangles or math.inf):
         yield from _over_budget(traits, fit)
-    if fit.error.worst <= traits.allowed:
+    if fit.error.worst <= traits.allowed or not traits.has_faces:
         return
     missed = (
         f"up to {distance_text(fit.error.worst)} from the mesh. The tolerance is "
@@ -33,7 +33,7 @@ def on_fit(traits: Traits, fit: Fit) -> Iterator[Finding]:
             "loose-fit",
             "note",
             None,
-            f"It gets a single shape, and its hull lies {missed}",
+            f"It is small, so it gets a single shape. Its hull lies {missed}",
             "If that matters, choose the shape Compound, which lifts the limit.",
         )
         return
@@ -92,7 +92,7 @@ def on_cut_hull(fit: Fit, tolerance: float) -> Iterator[Finding]:
         )
 
 
-def moving_mesh(fit: Fit) -> Finding:
+def moving_mesh(fit: Fit, dynamic: bool) -> Finding:
     article = "a " if len(fit.colliders) == 1 else ""
     return Finding(
         "moving-mesh",
@@ -100,7 +100,8 @@ def moving_mesh(fit: Fit) -> Finding:
         None,
         "A moving body cannot be a triangle mesh, so it got "
         f"{article}{shapes_text(fit.colliders)}.",
-        "Choose Compound or a convex shape, or make the body static.",
+        "Choose Compound or a convex shape, or make the body static. What it seals in is solid"
+        + (" now." if dynamic else " now, unless its faces look inward."),
     )
 
 

@@ -31,11 +31,16 @@ def for_actor(rungs: Rungs) -> Fit:
     return replace(fit or rungs.upright("capsule"), why="an actor, which stands upright")
 
 
+def for_collectible(rungs: Rungs) -> Fit:
+    """A collectible is only there to be touched, so its hollows do not count."""
+    return replace(next(rungs.primitives(), None) or rungs.hull, why="a collectible")
+
+
 def _ladder(rungs: Rungs) -> Iterator[Fit]:
     """The shapes that this object may have, in order of their cost at run time."""
     traits = rungs.traits
     if not _must_stay_open(traits):
-        yield from rungs.primitives()  # sphere, capsule, box, cylinder, cone, multi-sphere
+        yield from rungs.primitives(limit=traits.allowed)  # from the sphere to the multi-sphere
         yield rungs.hull
     if traits.is_held_to_one_shape:
         return

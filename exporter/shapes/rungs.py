@@ -48,10 +48,10 @@ class Rungs:
     def primitive(self, primitive: Primitive, limit: float = np.inf) -> Fit:
         return self._convex(primitive.collider(self.traits.envelope.noise), limit)
 
-    def primitives(self) -> Iterator[Fit]:
+    def primitives(self, limit: float = np.inf) -> Iterator[Fit]:
         """Those that are near the mesh's hull and do not roll falsely, the cheapest first."""
         for candidate in matches(self.traits.envelope, self.traits.tolerance):
-            yield self.primitive(candidate, self.traits.allowed)
+            yield self.primitive(candidate, limit)
 
     def upright(self, kind: str) -> Fit:
         """An actor's sphere, capsule or cylinder, which stands on its soles."""

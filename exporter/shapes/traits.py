@@ -85,7 +85,7 @@ class Traits:
             return True
         if self.request.shape is not None or self.is_level:
             return False
-        return self.size_class == "small" or self.request.role == "collectible"
+        return self.size_class == "small"
 
     @cached_property
     def is_sheet(self) -> bool:

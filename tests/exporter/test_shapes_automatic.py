@@ -255,7 +255,7 @@ def test_volumes_always_have_an_inside(role):
 
 
 def test_a_collectible_is_one_shape_at_any_size():
-    assert shape_of(cylinder(0.5, 0.1), role="collectible") == Cylinder(0.5, 0.1)
+    assert shape_of(cup(0.5, 1), role="collectible") == Cylinder(0.5, 1)
     assert type(shape_of(table(), role="collectible")) is Hull
 
 
