@@ -1,6 +1,7 @@
 """Fewer triangles, to a tolerance or a budget, with borders, holes and regions' outlines kept.
 
 stars      how the mesh hangs together, and where each vertex may go
+floors     level ground, which must stay level
 collapses  which edge collapses are sound
 witnesses  what a collapse costs in distance from the full mesh
 reduction  rounds of collapses

@@ -1,9 +1,9 @@
 """Where a simplified mesh and its full one part by more than a limit, and by how much at most.
 
-Two such meshes part most where an edge of one passes a crease of the other, so whole lines are
-searched: every edge, and the medians of the new faces. Distance to a triangle is convex. Along a
-segment it therefore stays under two chords, one for the triangle nearest to each end. Where those
-cross is both a bound for the segment and the best place to split it.
+Distance to a triangle is convex, and so is any blend of distances to several. A blend is never less
+than the distance to the whole surface, and over a piece of a face it is greatest at a corner. So
+the triangles nearest to a piece's corners bound all of it, and tightly: only pieces that span more
+than a crease or two have to be split.
 """
 
 from __future__ import annotations
@@ -12,87 +12,121 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ....engine.facets import TINY, triangle_distance
+from ....engine.facets import TINY, cross, length
 from ....engine.values import Array
 from ..nearest import TriangleTree
 from ..request import Surface
-from .stars import edge_keys
 
-PRECISION = 0.01  # a segment is dropped if it cannot beat the record by this share
-LEAST_SPLIT = 0.15  # of a segment, on either side of a split, so that each one gains ground
-MAX_SPLITS = 30  # in a row; by then a segment is under a hundredth of its line
+PRECISION = 0.02  # a piece is dropped if it cannot beat the record by this share
+LEAST_SPLIT = 0.2  # of an edge, on either side of a split, so that each one gains ground
+LENGTH_WEIGHT = 0.01  # of an edge's length, in choosing the one to split: it decides ties
+MAX_SPLITS = 64  # in a row; a guard, as pieces are settled long before
+BATCH = 16_384  # faces searched at once; this bounds the memory
+NEXT = [1, 2, 0]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Strays:
     worst: float  # metres
     where: Array  # (3,) the place of the worst
-    faces: Array  # (N,) for each line that is beyond the limit, a face that it lies on
-    places: Array  # (N, 3) and a point of it that is
+    faces: Array  # (N,) those that go beyond the limit
+    places: Array  # (N, 3) a point of each that does
+
+
+@dataclass(frozen=True)
+class _Pieces:
+    faces: Array  # (P,) the one that each is a part of
+    corners: Array  # (P, 3, 3)
+    distances: Array  # (P, 3) of the corners
+    nearest: Array  # (P, 3) the target's triangle for each corner
+
+    def only(self, wanted: Array | slice) -> _Pieces:
+        return _Pieces(
+            self.faces[wanted], self.corners[wanted], self.distances[wanted], self.nearest[wanted]
+        )
 
 
 def strays(
-    source: Surface, faces: Array, target: TriangleTree, limit: float, floor: float, medians: bool
+    source: Surface, faces: Array, target: TriangleTree, limit: float, floor: float
 ) -> Strays:
     """How far the `faces` of `source`, at least one, are from `target`.
 
     Distances under `floor` are not worth finding. If any exceeds `limit`, `worst` is only a sample.
     """
-    points, ends, owners = _lines(source, faces, medians)
+    used, places = np.unique(source.triangles[faces].ravel(), return_inverse=True)
+    points, places = source.points[used], places.reshape(-1, 3)
     distances, nearest = target.nearest(points)
-    worst, where = float(distances.max()), points[distances.argmax()]
-    beyond = distances[ends].max(axis=0) > limit
-    places = points[np.where(distances[ends[0]] > limit, *ends)]
-    # Each of these holds both ends of the open segments: (2, S, 3), (2, S) and (2, S).
-    points, distances, nearest = points[ends], distances[ends], nearest[ends]
-    lines = np.arange(len(owners))
-    for _ in range(MAX_SPLITS):
-        bounds, shares = _bounds(points, distances, nearest, target.surface)
-        bar = min(limit, max(floor, worst * (1 + PRECISION)))
-        unsettled = np.flatnonzero((bounds > bar) & ~beyond[lines])
-        if not len(unsettled):
-            break
-        points, lines = points[:, unsettled], lines[unsettled]
-        splits = points[0] + shares[unsettled, None] * (points[1] - points[0])
-        found, triangles = target.nearest(splits)
-        if found.max() > worst:
-            worst, where = float(found.max()), splits[found.argmax()]
-        over = found > limit
-        beyond[lines[over]], places[lines[over]] = True, splits[over]
-        points, lines = _halves(points, splits), np.tile(lines, 2)
-        distances = _halves(distances[:, unsettled], found)
-        nearest = _halves(nearest[:, unsettled], triangles)
-    return Strays(worst, where, owners[beyond], places[beyond])
+    whole = _Pieces(faces, points[places], distances[places], nearest[places])
+    found = Strays(0.0, points[0], faces[:0], points[:0])
+    _note(found, whole, limit)
+    for first in range(0, len(faces), BATCH):
+        pieces = whole.only(slice(first, first + BATCH))
+        for _ in range(MAX_SPLITS):
+            settled = (pieces.nearest == pieces.nearest[:, NEXT]).all(axis=1)
+            pieces = pieces.only(~settled & ~np.isin(pieces.faces, found.faces))
+            table = _table(pieces, target)
+            unsettled = _bounds(table) > min(limit, max(floor, found.worst * (1 + PRECISION)))
+            if not unsettled.any():
+                break
+            pieces = _halved(pieces.only(unsettled), table[unsettled], target)
+            _note(found, pieces, limit)
+    return found
 
 
-def _lines(source: Surface, faces: Array, medians: bool) -> tuple[Array, Array, Array]:
-    """Points, the (2, L) indices of each line's ends among them, and each line's face."""
-    used, corners = np.unique(source.triangles[faces].ravel(), return_inverse=True)
-    points, corners = source.points[used], corners.astype(np.int64).reshape(-1, 3)
-    following = corners[:, [1, 2, 0]]
-    first = np.unique(edge_keys(corners, following), return_index=True)[1]
-    ends, owners = np.stack([corners.ravel()[first], following.ravel()[first]]), faces[first // 3]
-    if medians:
-        centers = (len(points) + np.arange(len(faces))).repeat(3)
-        points = np.concatenate([points, points[corners].mean(axis=1)])
-        ends = np.concatenate([ends, np.stack([centers, corners.ravel()])], axis=1)
-        owners = np.concatenate([owners, faces.repeat(3)])
-    return points, ends, owners
+def _note(found: Strays, pieces: _Pieces, limit: float) -> None:
+    rows, slots = np.arange(len(pieces.faces)), pieces.distances.argmax(axis=1)
+    peaks, places = pieces.distances[rows, slots], pieces.corners[rows, slots]
+    if peaks.max() > found.worst:
+        found.worst, found.where = float(peaks.max()), places[peaks.argmax()]
+    found.faces = np.concatenate([found.faces, pieces.faces[peaks > limit]])
+    found.places = np.concatenate([found.places, places[peaks > limit]])
 
 
-def _bounds(points: Array, distances: Array, nearest: Array, to: Surface) -> tuple[Array, Array]:
-    """The most that each segment can be off, and the share of its length at which to split it."""
-    bounds, shares = distances.max(axis=0), np.full(distances.shape[1], 0.5)
-    apart = np.flatnonzero(nearest[0] != nearest[1])
-    own = distances[:, apart]
-    corners = to.points[to.triangles[nearest[::-1, apart]]]  # (2, S, 3, 3): the other end's
-    other = triangle_distance(points[:, apart], *np.moveaxis(corners, 2, 0))
-    gains = np.maximum(other - own, 0)
-    crossing = gains[0] / np.maximum(gains[0] + gains[1], TINY)
-    bounds[apart] = np.maximum(bounds[apart], own[0] + crossing * (other[1] - own[0]))
-    shares[apart] = np.clip(crossing, LEAST_SPLIT, 1 - LEAST_SPLIT)
-    return bounds, shares
+def _table(pieces: _Pieces, target: TriangleTree) -> Array:
+    """(P, 3, 3): at [p, i, j], how far corner j is from the triangle nearest to corner i."""
+    table = pieces.distances[:, None].repeat(3, axis=1)
+    p, i, j = np.nonzero(pieces.nearest[:, :, None] != pieces.nearest[:, None])
+    table[p, i, j] = target.reach(pieces.corners[p, j, None], pieces.nearest[p, i])
+    return table
 
 
-def _halves(ends: Array, middles: Array) -> Array:
-    return np.stack([np.concatenate([ends[0], middles]), np.concatenate([middles, ends[1]])])
+def _gains(table: Array) -> tuple[Array, Array]:
+    """(P, 3) each: how much farther an edge's start, and its end, is from the other's triangle."""
+    here = [0, 1, 2]
+    own = table[:, here, here]
+    return np.maximum(table[:, NEXT, here] - own, 0), np.maximum(
+        table[:, here, NEXT] - own[:, NEXT], 0
+    )
+
+
+def _bounds(table: Array) -> Array:
+    """(P,) the most that each piece can be off, by the best of a few blends of the table's rows."""
+    rows = np.ascontiguousarray(table.transpose(1, 2, 0))  # (3, 3, P)
+    a, b = rows, rows[NEXT]
+    # Two rows are blended to be equal at two corners, and three to be equal at all.
+    rise_a, rise_b = a - a[:, NEXT], b - b[:, NEXT]
+    opposed = rise_a * rise_b < 0
+    shares = np.abs(rise_a) * opposed / np.maximum(np.abs(rise_a - rise_b), TINY)  # (3, 3, P)
+    pairs = a[:, None] + shares[:, :, None] * (b - a)[:, None]  # (3, 3, 3, P)
+    weights = np.abs(cross(rise_a[:, 0].T, rise_a[:, 1].T)).T + TINY
+    triple = (weights[:, None] / weights.sum(axis=0) * rows).sum(axis=0)
+    best = np.minimum(rows.max(axis=1).min(axis=0), pairs.max(axis=2).min(axis=(0, 1)))
+    return np.minimum(best, triple.max(axis=0))
+
+
+def _halved(pieces: _Pieces, table: Array, target: TriangleTree) -> _Pieces:
+    """Each piece in two, across the edge where most could hide, about where its crease is."""
+    at_start, at_end = _gains(table)
+    shares = at_start / np.maximum(at_start + at_end, TINY)
+    lengths = length(pieces.corners[:, NEXT] - pieces.corners)
+    start = (shares * at_end + LENGTH_WEIGHT * lengths).argmax(axis=1)
+    rows, end = np.arange(len(start)), (start + 1) % 3
+    share = np.clip(shares[rows, start], LEAST_SPLIT, 1 - LEAST_SPLIT)[:, None]
+    splits = (1 - share) * pieces.corners[rows, start] + share * pieces.corners[rows, end]
+    distances, nearest = target.nearest(splits)
+
+    halves, both = pieces.only(np.tile(rows, 2)), np.tile(rows, 2)
+    moved = np.arange(len(both)), np.concatenate([start, end])
+    halves.corners[moved], halves.distances[moved] = splits[both], distances[both]
+    halves.nearest[moved] = nearest[both]
+    return halves

@@ -10,11 +10,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ....engine.facets import TINY, cross, dot, length
+from ....engine.facets import TINY, cross, dot, length, unit
 from ....engine.values import Array
 from .stars import Stars, among, edge_keys, run_starts, spans
 
-LEAST_TURN_COSINE = 0.3  # a triangle that turns further in one collapse is folding over
+TURN_COSINE = 0.3  # a triangle that turns further in one collapse is folding over
+EAR_COSINE = 0.9  # an ear that turns further would stand as a lip on the border of a tile
+STEEPEST_COSINE = 0.75  # against its star as a whole; steeper only in place of steeper ones
 SLIVER = 0.01  # height over length. Thinner triangles are made only in place of thinner ones.
 SHAPE_WEIGHT = 0.3  # the power of a fan's thinness by which its cost is raised
 TIE = 0.03  # costs this close, as a share, are equal: rounding must not decide
@@ -43,6 +45,25 @@ class Collapses:
         )
 
 
+@dataclass(frozen=True)
+class _Wedges:
+    """The triangles round the source of each of M moves, N in all, in the moves' order."""
+
+    count: int  # M
+    owners: Array  # (N,) the move
+    faces: Array  # (N,) the row in the mesh
+    triangles: Array  # (N, 3) with the target in place of the source, and first
+    stays: Array  # (N,) whether it is part of the fan, or vanishes
+
+    def sum(self, values: Array) -> Array:
+        return np.bincount(self.owners, values, self.count)
+
+    def least(self, values: Array, start: float) -> Array:
+        result = np.full(self.count, start)
+        np.minimum.at(result, self.owners, values)
+        return result
+
+
 def sound_collapses(
     stars: Stars, vertices: Array, max_cost: float, free: float, facing: Array
 ) -> tuple[Collapses, Array]:
@@ -54,39 +75,28 @@ def sound_collapses(
     chosen[vertices] = True
     moves = np.flatnonzero(chosen[stars.sources] & (stars.costs <= max_cost))
     sources, targets = stars.sources[moves], stars.targets[moves]
+    wedges = _wedges(stars, chosen, sources, targets)
+    owners, faces, stays = wedges.owners, wedges.faces, wedges.stays
 
-    flat = stars.triangles.ravel()
-    corners = np.flatnonzero(chosen[flat])
-    corners = corners[np.argsort(flat[corners], kind="stable")]
-    owners, rows = spans(np.searchsorted(flat[corners], sources), stars.sizes[sources])
-    faces, slots = np.divmod(corners[rows], 3)
-    left, right = flat[3 * faces + (slots + 1) % 3], flat[3 * faces + (slots + 2) % 3]
-    apex = targets[owners]
-    stays = (left != apex) & (right != apex)
-    sound = _keeps_topology(stars, owners, apex, left, right, stays)
-    thinnest_before = np.ones(len(moves))
-    np.minimum.at(thinnest_before, owners, _plumpness_of(stars, corners // 3)[rows])
-
-    gains = -np.bincount(owners, stars.areas[faces], len(moves))
-    rows = stays & sound[owners]
-    owners, faces, triangles = owners[rows], faces[rows], np.stack([apex, left, right], 1)[rows]
-    a, b, c = stars.points[triangles.T]
+    source, (a, b, c) = stars.points[sources[owners]], stars.points[wedges.triangles.T]
     normals = cross(b - a, c - a)
-    sizes = np.maximum(length(normals), TINY)
-    turned = dot(normals, stars.normals[faces]) < LEAST_TURN_COSINE * sizes
-    sound[owners[turned | (dot(normals, facing[faces]) <= 0)]] = False
-    thinnest, heights = np.ones(len(moves)), np.zeros(len(moves))
-    np.minimum.at(thinnest, owners, _plumpness(a, b, c, sizes))
-    np.maximum.at(heights, owners, np.abs(dot(normals, stars.points[sources[owners]] - a)) / sizes)
+    areas, normals = length(normals) / 2, unit(normals)
+    heights = -wedges.least(-np.abs(dot(normals, source - a)), 0.0)
     # A star that is folded flat can change its outline without leaving its plane.
-    gains += np.bincount(owners, sizes / 2, len(moves))
-    spokes = np.bincount(owners, length(b - a) + length(c - a), len(moves))
-    losses = np.maximum(heights, np.abs(gains) / np.maximum(spokes, TINY))
-    sound &= thinnest >= np.minimum(SLIVER, thinnest_before) * (1 - TIE)
+    spread = np.abs(wedges.sum(areas - stars.areas[faces])) / wedges.sum(
+        length(b - source) + length(c - source)
+    )
+    losses = np.maximum(heights, spread)
+    thinnest = wedges.least(np.where(stays, _plumpness(a, b, c, areas), 1), 1.0)
+    excused = wedges.least(_plumpness(source, b, c, stars.areas[faces]), SLIVER)
 
+    sound = _keeps_topology(stars, wedges) & ~_folds(stars, wedges, normals, facing)
+    sound &= thinnest >= excused * (1 - TIE)
+    turns = wedges.least(np.where(stays, dot(normals, stars.normals[faces]), 1), 1.0)
+    sound &= turns >= np.where(_leaves_an_ear(stars, wedges, targets), EAR_COSINE, TURN_COSINE)
     scores = (stars.costs[moves] + free)[sound] / np.maximum(thinnest[sound], TINY) ** SHAPE_WEIGHT
-    collapses = Collapses(sources, targets, losses, owners, faces, triangles)
-    return collapses.only(sound), np.floor(np.log(scores) / TIE)
+    fans = owners[stays], faces[stays], wedges.triangles[stays]
+    return Collapses(sources, targets, losses, *fans).only(sound), np.floor(np.log(scores) / TIE)
 
 
 def best_of_each(collapses: Collapses, scores: Array) -> Array:
@@ -113,18 +123,29 @@ def compatible(stars: Stars, collapses: Collapses) -> Array:
     return fits
 
 
-def _keeps_topology(
-    stars: Stars, owners: Array, apex: Array, left: Array, right: Array, stays: Array
-) -> Array:
+def _wedges(stars: Stars, chosen: Array, sources: Array, targets: Array) -> _Wedges:
+    flat = stars.triangles.ravel()
+    corners = np.flatnonzero(chosen[flat])
+    corners = corners[np.argsort(flat[corners], kind="stable")]
+    owners, rows = spans(np.searchsorted(flat[corners], sources), stars.sizes[sources])
+    faces, slots = np.divmod(corners[rows], 3)
+    apex = targets[owners]
+    left, right = flat[3 * faces + (slots + 1) % 3], flat[3 * faces + (slots + 2) % 3]
+    stays = (left != apex) & (right != apex)
+    return _Wedges(len(sources), owners, faces, np.stack([apex, left, right], axis=1), stays)
+
+
+def _keeps_topology(stars: Stars, wedges: _Wedges) -> Array:
     """The link condition: an edge's ends share no neighbour but the tips of its own triangles.
 
     Otherwise a hole or a handle would close, or two faces would come to lie on each other.
     """
-    count = int(owners[-1]) + 1
-    tips = np.sort((owners << 32 | (left + right - apex))[~stays])
-    owners, apex, rim = owners[stays], apex[stays], np.stack([left[stays], right[stays]])
+    apex, left, right = wedges.triangles[~wedges.stays].T
+    tips = np.sort(wedges.owners[~wedges.stays] << 32 | (left + right - apex))
+    owners, fans = wedges.owners[wedges.stays], wedges.triangles[wedges.stays].T
+    apex, rim = fans[0], fans[1:]
     is_tip = among(owners << 32 | rim, tips)
-    sound = np.bincount(owners, minlength=count) > 0
+    sound = np.bincount(owners, minlength=wedges.count) > 0
     sound[owners[(among(edge_keys(apex, rim), stars.keys) & ~is_tip).any(axis=0)]] = False
     # Where both are tips, the triangle may exist already, as in a tetrahedron.
     suspects = np.flatnonzero(is_tip.all(axis=0))
@@ -136,13 +157,26 @@ def _keeps_topology(
     return sound
 
 
-def _plumpness_of(stars: Stars, faces: Array) -> Array:
-    a, b, c = stars.points[stars.triangles[faces].T]
-    return _plumpness(a, b, c, 2 * stars.areas[faces])
+def _folds(stars: Stars, wedges: _Wedges, normals: Array, facing: Array) -> Array:
+    """(M,) whether a triangle turns too far: from its star as a whole, or from `facing`."""
+    before, areas = stars.normals[wedges.faces], stars.areas[wedges.faces]
+    up = unit(np.stack([wedges.sum(areas * column) for column in before.T], axis=1))[wedges.owners]
+    steepest = wedges.least(dot(before, up), STEEPEST_COSINE)[wedges.owners]
+    turned = dot(normals, up) < steepest - TIE
+    turned |= dot(normals, facing[wedges.faces]) < TIE
+    return wedges.sum(turned & wedges.stays) > 0
 
 
-def _plumpness(a: Array, b: Array, c: Array, double_areas: Array) -> Array:
+def _leaves_an_ear(stars: Stars, wedges: _Wedges, targets: Array) -> Array:
+    """(M,) whether a vertex is left with only one triangle, an ear."""
+    apex, left, right = wedges.triangles.T
+    tips = np.where(wedges.stays, apex, left + right - apex)
+    at_tip = wedges.sum(~wedges.stays & (stars.sizes[tips] == 2)) > 0
+    return at_tip | (stars.sizes[targets] + wedges.sum(2 * wedges.stays - 1) == 1)
+
+
+def _plumpness(a: Array, b: Array, c: Array, areas: Array) -> Array:
     """Each triangle's height over its longest edge, as a share of that edge."""
     ab, bc, ca = b - a, c - b, a - c
     longest = np.maximum(np.maximum(dot(ab, ab), dot(bc, bc)), dot(ca, ca))
-    return double_areas / np.maximum(longest, TINY)
+    return 2 * areas / np.maximum(longest, TINY)

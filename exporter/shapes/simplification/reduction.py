@@ -7,10 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ....engine.values import Array
+from ....engine.values import Array, Vector
 from ..nearest import TriangleTree
 from ..request import Surface
 from .collapses import Collapses, best_of_each, compatible, sound_collapses
+from .floors import Floors
 from .history import History
 from .stars import Stars
 from .witnesses import Witnesses, bulges
@@ -21,7 +22,9 @@ TRIES = 2  # targets that a vertex tries before it waits for its star to change
 FREE_SHARE = 0.1  # of the limit: among moves that cost less, the shape of the triangles decides
 EAGER_SHARE = 0.5  # of the vertices: the cheapest, which a round chooses from
 RISING_SHARE = 0.1  # of the vertices: so many must be in reach, or a budget raises the limit
-LEAST_GAIN = 0.004  # of the triangles: a round that can gain less is not worth its time
+LEAST_GAIN = 0.01  # of the triangles: a round that promises less is not worth its time
+SLOW_GAIN = 0.06  # of the triangles: after a round that gains less, a budget raises the limit
+LEAST_RISE, MOST_RISE = 1.04, 1.5  # by a factor that shrinks as the budget comes near
 
 Watch = Callable[[int], None]  # told after each round how many triangles are left
 
@@ -29,8 +32,10 @@ Watch = Callable[[int], None]  # told after each round how many triangles are le
 class Reduction:
     """Triangles keep their index in the full mesh, their id, so regions and winding carry over."""
 
-    def __init__(self, surface: Surface, regions: Array, noise: float) -> None:
+    def __init__(self, surface: Surface, regions: Array, noise: float, up: Vector) -> None:
         """`noise` is how far rounding may have moved a vertex."""
+        self._floors = Floors(surface, up, noise)
+        self._limit = noise  # the error that collapses may cause at present
         self._points, self._regions, self._noise = surface.points, regions, noise
         self._triangles = surface.triangles.astype(np.int64)  # (T, 3), by id
         self.ids = np.arange(len(self._triangles), dtype=np.int64)  # of those that are left
@@ -64,7 +69,7 @@ class Reduction:
         while True:
             stars = self._stars
             vertices = np.flatnonzero(stars.cheapest + self._refused <= FLAT_COST * noise)
-            if not self._is_worth_a_round(vertices):
+            if not self._is_worth_a_round(len(vertices)):
                 break
             vertices = stars.independent(vertices[np.argsort(_scrambled(vertices))])
             options, scores = sound_collapses(
@@ -82,8 +87,13 @@ class Reduction:
 
     def coarsen(self, limit: float, watch: Watch) -> None:
         """Makes the collapses that the witnesses find within `limit`."""
-        while self._is_worth_a_round(vertices := np.flatnonzero(self._estimates() <= limit)):
-            self._round(vertices, limit, len(vertices))
+        self._raise_limit(limit)
+        luck = 1.0
+        while True:
+            vertices = np.flatnonzero(self._estimates() <= limit)
+            if not self._is_worth_a_round(luck * len(vertices)):
+                return
+            luck = self._round(vertices, limit, len(vertices))
             watch(len(self.ids))
 
     def meet(self, budget: int, limit: float, watch: Watch) -> None:
@@ -92,9 +102,17 @@ class Reduction:
             estimates = self._estimates()
             ranked = np.sort(estimates[np.isfinite(estimates)])
             if not len(ranked):
-                return
-            limit = max(limit, ranked[min(int(RISING_SHARE * len(ranked)), surplus)])
+                if not self._floors:
+                    return
+                self._floors.give_up()  # only they still stand in the way
+                self._is_stale = True
+                continue
+            limit = self._limit = max(limit, ranked[min(int(RISING_SHARE * len(ranked)), surplus)])
+            count = len(self.ids)
             self._round(np.flatnonzero(estimates <= limit), limit, (surplus + 1) // 2)
+            if count - len(self.ids) < min(SLOW_GAIN * count, surplus / 2):
+                # On a smooth surface the error goes inversely with the count: take a part of that.
+                limit *= min(max((count / max(budget, 1)) ** 0.25, LEAST_RISE), MOST_RISE)
             watch(len(self.ids))
 
     def undo(self, ids: Array) -> Array:
@@ -111,28 +129,32 @@ class Reduction:
         self._history = History()
         # (V,) the error at which each vertex failed; forgotten when its star changes.
         self._refused = np.zeros(len(self._points))
-        self._is_stale = False
+        self._is_stale = False  # whether the stars and the witnesses must be found anew
 
-    def _is_worth_a_round(self, vertices: Array) -> bool:
-        return 2 * len(vertices) > LEAST_GAIN * len(self.ids)
+    def _is_worth_a_round(self, collapses: float) -> bool:
+        return 2 * collapses > LEAST_GAIN * len(self.ids)
 
     def _estimates(self) -> Array:
         """(V,) the least error that each vertex's removal might cause."""
-        if self._is_stale and self._witnesses:  # after an undo
+        if self._is_stale:
             self._stars, self._is_stale = self._connect(), False
             self._refused[:] = 0
-            tree = TriangleTree(self.surface(self.ids))
-            self._witnesses.homes = self.ids[tree.nearest(self._witnesses.points)[1]]
+            if self._witnesses:
+                tree = TriangleTree(self.surface(self.ids))
+                self._witnesses.homes = self.ids[tree.nearest(self._witnesses.points)[1]]
         return np.maximum(self._stars.cheapest / HOPE, self._refused)
 
-    def _round(self, vertices: Array, limit: float, most: int) -> None:
+    def _round(self, vertices: Array, limit: float, most: int) -> float:
+        """Tries some of `vertices`, and estimates what share of the rest would succeed."""
         stars, free = self._stars, FREE_SHARE * limit
         classes = np.floor(2 * np.log2(1 + stars.cheapest[vertices] / free))
         vertices = vertices[np.lexsort((_scrambled(vertices), classes))]
         vertices = stars.independent(vertices[: int(EAGER_SHARE * len(self.ids) / 2) + 1])[:most]
         options, scores = sound_collapses(stars, vertices, np.inf, free, self._facing[self.ids])
         self._refused[vertices] = np.inf
-        self._commit(self._witnessed(options, scores, limit))
+        passed = self._witnessed(options, scores, limit)
+        self._commit(passed)
+        return (len(passed.sources) + 1) / (len(vertices) + 1)
 
     def _witnessed(self, options: Collapses, scores: Array, limit: float) -> Collapses:
         """The options that pass, at most one for a vertex. The witnesses move on to their fans."""
@@ -169,7 +191,15 @@ class Reduction:
         self._stars = self._connect()
 
     def _connect(self) -> Stars:
-        return Stars(self._points, self._triangles[self.ids], self._regions[self.ids], self._noise)
+        triangles, regions = self._triangles[self.ids], self._regions[self.ids]
+        floors = self._floors.among(triangles, self._limit)
+        return Stars(self._points, triangles, regions, self._noise, floors, self._limit)
+
+    def _raise_limit(self, limit: float) -> None:
+        """A floor gives way by the limit, so its vertices get new moves."""
+        self._limit = limit
+        if self._floors:
+            self._stars = self._connect()
 
 
 def _scrambled(indices: Array) -> Array:

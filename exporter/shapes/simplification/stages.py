@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ....engine.values import Array, vector
+from ....engine.values import Array, Vector, vector
 from ..cleaning import FLOAT32_STEP, used_part
 from ..nearest import TriangleTree
 from ..request import FitError, Progress, Surface, unwatched
@@ -31,12 +31,14 @@ def simplify(
     tolerance: float,
     max_triangles: int | None = None,
     regions: Array | None = None,
+    up: Vector = (0.0, 0.0, 1.0),
     progress: Progress = unwatched,
 ) -> Simplified:
     """`surface`, as `clean` leaves it, with as few triangles as `tolerance` in metres allows.
 
     It goes beyond the tolerance to meet `max_triangles`. But it moves no border and no boundary
-    between `regions`, (T,), and drops no part, so those can leave it over that budget.
+    between `regions`, (T,), and drops no part, so those can leave it over that budget. Wide
+    floors, which are level by `up`, stay level.
     """
     count = len(surface.triangles)
     if not count:
@@ -46,7 +48,7 @@ def simplify(
     def watch(left: int) -> None:
         progress(REDUCING_SHARE * (1 - left / count))
 
-    mesh = Reduction(surface, np.zeros(count, np.int64) if regions is None else regions, noise)
+    mesh = Reduction(surface, np.zeros(count, np.int64) if regions is None else regions, noise, up)
     rounding = mesh.flatten(watch)
     allowed = max(tolerance - rounding, 2 * noise)
     mesh.coarsen(MARGIN * allowed, watch)
@@ -99,9 +101,9 @@ class _Gauge:
 
     def _bulge(self, ids: Array, limit: float, floor: float = 0.0) -> Strays:
         mesh, floor = self._mesh, max(floor, self._floor)
-        return strays(mesh.surface(), ids, mesh.full_tree, limit, floor, medians=True)
+        return strays(mesh.surface(), ids, mesh.full_tree, limit, floor)
 
     def _sink(self, ids: Array, limit: float, floor: float = 0.0) -> Strays:
         mesh, floor = self._mesh, max(floor, self._floor)
         tree = TriangleTree(mesh.surface(mesh.ids))
-        return strays(mesh.full, ids, tree, limit, floor, medians=False)
+        return strays(mesh.full, ids, tree, limit, floor)

@@ -15,10 +15,19 @@ class Stars:
 
     A seam is an edge on a border, between regions, or among three faces or more. A vertex on a seam
     moves only along it, and only where it runs straight, so seams stay exactly where they are.
+    The outline of `floors` is a seam too, to keep them level, but it may cut corners by `slack`.
     """
 
-    def __init__(self, points: Array, triangles: Array, regions: Array, noise: float) -> None:
-        self.points, self.triangles = points, triangles
+    def __init__(
+        self,
+        points: Array,
+        triangles: Array,
+        regions: Array,
+        noise: float,
+        floors: Array,
+        slack: float,
+    ) -> None:
+        self.points, self.triangles, self.noise = points, triangles, noise
         self.sizes = np.bincount(triangles.ravel(), minlength=len(points))  # (V,)
         areas = area_vectors(points[triangles])
         self.areas = length(areas)  # (T,)
@@ -31,16 +40,18 @@ class Stars:
         self.keys = keys[order[starts]]  # (E,), sorted
         self.ends = np.stack([self.keys >> 32, self.keys & 0xFFFFFFFF])  # (2, E)
         self.sides = order[np.stack([starts, starts + counts - 1])] // 3  # (2, E) triangles
-        self.is_seam = (counts != 2) | (regions[self.sides[0]] != regions[self.sides[1]])
+        is_fixed = (counts != 2) | (regions[self.sides[0]] != regions[self.sides[1]])
+        self.is_seam = is_fixed | (floors[self.sides[0]] != floors[self.sides[1]])
 
         sources, targets = self.ends.ravel(), self.ends[::-1].ravel()
-        allowed = self._keeps_seams(sources, targets, noise) & (self.sizes[sources] <= MAX_STAR)
+        allowed = self._keeps_seams(sources, targets, np.where(is_fixed, noise, slack))
+        allowed &= self.sizes[sources] <= MAX_STAR
         self.sources, self.targets = sources[allowed], targets[allowed]  # (M,)
         self.costs = self._costs()  # (M,) in metres
         self.cheapest = np.full(len(points), np.inf)  # (V,) of each vertex's moves
         np.minimum.at(self.cheapest, self.sources, self.costs)
 
-    def _keeps_seams(self, sources: Array, targets: Array, noise: float) -> Array:
+    def _keeps_seams(self, sources: Array, targets: Array, slacks: Array) -> Array:
         along = np.tile(self.is_seam, 2)
         seams = np.bincount(sources[along], minlength=len(self.points))[sources]
         allowed: Array = seams == 0
@@ -48,7 +59,8 @@ class Stars:
         if len(pairs):
             pairs = pairs[np.argsort(sources[pairs], kind="stable")].reshape(-1, 2)
             middle, ends = self.points[sources[pairs[:, 0]]], self.points[targets[pairs.T]]
-            allowed[pairs[segment_distance(middle, *ends) <= noise]] = True
+            slack = slacks[pairs % len(slacks)].min(axis=1)
+            allowed[pairs[segment_distance(middle, *ends) <= slack]] = True
         return allowed
 
     def _costs(self) -> Array:

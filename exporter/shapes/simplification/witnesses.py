@@ -7,15 +7,17 @@ from __future__ import annotations
 
 import numpy as np
 
-from ....engine.facets import cross, dot, length, triangle_distance, unit
+from ....engine.facets import length
 from ....engine.values import Array
+from ..nearest import TriangleTree
+from ..request import Surface
 from .collapses import Collapses
 from .stars import Stars, run_starts, spans
 
 MAX_PER_EDGE = 7  # odd, so that one stands in the middle
 PER_TOLERANCE = 2  # witnesses on an edge, for each tolerance in its length times its bend
 MAX_ON_EDGES = 60_000  # beyond it they thin out: a mesh so fine has enough at its vertices
-BATCH = 4096  # points handled at once: their pairs with triangles fit the cache
+BATCH = 2048  # points handled at once: their pairs with triangles fit the cache
 
 
 class Witnesses:
@@ -41,8 +43,8 @@ class Witnesses:
         displaced = np.flatnonzero(claims[self.homes] >= 0)
         owners = claims[self.homes[displaced]]
 
-        corners, sizes = stars.points[collapses.triangles], np.bincount(collapses.owners)
-        errors, rows = _farthest(self.points[displaced], owners, corners, sizes)
+        fans, sizes = Surface(stars.points, collapses.triangles), np.bincount(collapses.owners)
+        errors, rows = _farthest(self.points[displaced], owners, fans, sizes, stars.noise)
         return errors, displaced, rows
 
 
@@ -53,54 +55,29 @@ def bulges(stars: Stars, collapses: Collapses) -> Array:
     """
     claims = stars.claims(collapses.sources)
     faces = np.flatnonzero(claims >= 0)
-    corners = stars.points[stars.triangles[faces[np.argsort(claims[faces], kind="stable")]]]
+    old = Surface(stars.points, stars.triangles[faces[np.argsort(claims[faces], kind="stable")]])
     a, b, c = stars.points[collapses.triangles.T]
     samples = np.concatenate([(2 * a + b + c) / 4, (a + b) / 2, (a + c) / 2])
     owners = np.tile(collapses.owners, 3)
-    return _farthest(samples, owners, corners, stars.sizes[collapses.sources])[0]
+    return _farthest(samples, owners, old, stars.sizes[collapses.sources], stars.noise)[0]
 
 
-def _farthest(points: Array, groups: Array, corners: Array, sizes: Array) -> tuple[Array, Array]:
+def _farthest(
+    points: Array, groups: Array, surface: Surface, sizes: Array, tie: float
+) -> tuple[Array, Array]:
     """The farthest that each group's points are from its triangles, and each point's nearest.
 
-    `corners` holds the groups' triangles in turn, `sizes` of each.
+    `surface` holds the groups' triangles in turn, `sizes` of each. Within `tie`, the first wins.
     """
-    planes, starts = _prisms(corners), np.cumsum(sizes) - sizes
+    triangles, starts = TriangleTree(surface), np.cumsum(sizes) - sizes
     errors, rows = np.zeros(len(sizes)), np.empty(len(points), np.int64)
     for first in range(0, len(points), BATCH):
-        part = slice(first, first + BATCH)
-        group = groups[part]
-        rows[part], distances = _nearest(points[part], corners, planes, starts[group], sizes[group])
-        np.maximum.at(errors, group, distances)
+        batch = slice(first, first + BATCH)
+        counts = sizes[groups[batch]]
+        point, face = spans(starts[groups[batch]], counts)
+        distances = triangles.reach(points[batch].repeat(counts, axis=0)[:, None], face)
+        least = np.minimum.reduceat(distances, np.cumsum(counts) - counts)
+        best = np.flatnonzero(distances <= least[point] + tie)
+        rows[batch] = face[best[run_starts(point[best])]]
+        np.maximum.at(errors, groups[batch], least)
     return errors, rows
-
-
-def _prisms(corners: Array) -> Array:
-    """(4, 4, F): each triangle's plane and three upright walls, as x, y, z and offset."""
-    edges = corners[:, [1, 2, 0]] - corners
-    up = unit(cross(edges[:, 0], edges[:, 1]))[:, None]
-    normals = np.concatenate([up, unit(cross(edges, up))], axis=1)
-    offsets = dot(normals, corners[:, [0, 0, 1, 2]])
-    return np.ascontiguousarray(np.dstack([normals, offsets]).transpose(1, 2, 0))
-
-
-def _nearest(
-    points: Array, corners: Array, planes: Array, starts: Array, counts: Array
-) -> tuple[Array, Array]:
-    """For each point, a nearest triangle among its own range, and the exact distance to that."""
-    point, face = spans(starts, counts)
-    x, y, z = points.T.repeat(counts, axis=1)
-    height, *walls = (
-        nx.take(face) * x + ny.take(face) * y + nz.take(face) * z - offset.take(face)
-        for nx, ny, nz, offset in planes
-    )
-    outside = np.maximum(np.maximum(walls[0], walls[1]), np.maximum(walls[2], 0))
-    squared = height**2 + outside**2  # too little beyond a corner
-    least = np.minimum.reduceat(squared, np.cumsum(counts) - counts)
-    best = np.flatnonzero(squared <= least[point])
-    best = best[run_starts(point[best])]
-    distances, beside = np.sqrt(least), np.flatnonzero(outside[best] > 0)
-    distances[beside] = triangle_distance(
-        points[beside], *corners[face[best[beside]]].swapaxes(0, 1)
-    )
-    return face[best], distances
