@@ -11,7 +11,8 @@ from ...engine.facets import length
 from ...engine.values import Array
 from .envelope import NOISE_MARGIN, Envelope, envelope_of
 from .fitting import NEAR_TIE, aligned_if_tied, multi_spheres, tightest
-from .primitives import KINDS, LEAST_SIDES, Kind, Primitive
+from .primitives import KINDS, Kind, Primitive
+from .rolling import LEAST_SIDES, rolls_falsely
 from .rounds import round_starts
 from .tightening import tightened, wall_depths
 
@@ -44,7 +45,7 @@ def matches(
     yield from found
     if "multi-sphere" in kinds and len(envelope.hull.points) >= LEAST_ROUNDED:
         for shape in multi_spheres(envelope, rows=_may_be("capsule", envelope)):
-            if shape.error(envelope, allowed) <= allowed and not shape.rolls_falsely(envelope):
+            if shape.error(envelope, allowed) <= allowed and not rolls_falsely(shape, envelope):
                 yield shape
                 return
 
@@ -84,7 +85,7 @@ def _match(kind: Kind, envelope: Envelope, allowed: float) -> Primitive | None:
             return None
         shape = aligned_if_tied(tightened(shape, envelope.extremes), envelope)
     limit = allowed if kind == "box" else (1 + SHRINKING) * allowed
-    if (error := shape.error(envelope, limit)) > limit or shape.rolls_falsely(envelope):
+    if (error := shape.error(envelope, limit)) > limit or rolls_falsely(shape, envelope):
         return None
     if error <= allowed:
         return shape

@@ -20,13 +20,6 @@ Kind = Literal["box", "sphere", "capsule", "cylinder", "cone", "multi-sphere"]
 # From cheap to dear at run time.
 KINDS: tuple[Kind, ...] = ("sphere", "capsule", "box", "cylinder", "cone", "multi-sphere")
 
-# A mesh rolls if no flat dips more than this share of its radius under the round. A prism of nine
-# sides does and one of eight does not; a ball of 80 faces does and a die of 20 does not.
-MAX_DIP = 0.07
-LEAST_SIDES = math.ceil(math.pi / math.acos(1 - MAX_DIP))  # of any outline that rolls
-SIDE_FACE = 0.5  # the cosine to the axis under which a face is one to roll on, and not an end
-STOUT = 5.0  # up to this many widths long, a body with a flat end is meant to stand on it
-
 
 def spiral(count: int) -> Array:
     """Directions spread evenly over the sphere, by the golden angle."""
@@ -91,37 +84,12 @@ class Primitive:
         spread = _OWN_DIRECTIONS @ self.axes
         return max(error, float(np.abs(self.support(spread) - envelope.support(spread)).max()))
 
-    def rolls_falsely(self, envelope: Envelope) -> bool:
-        """Whether it would roll where the mesh would come to rest on a flat."""
-        if self.kind == "box":
-            return False
-        normals = envelope.normals
-        reach = envelope.probes[1][: len(normals)]
-        if self.spheres is not None:
-            return bool((self.support(normals) - reach).max() > MAX_DIP * self.spheres[:, 3].max())
-        offsets, reach = envelope.hull.points - self.center, reach - normals @ self.center
-        if self.kind == "sphere":
-            return bool(reach.min() < (1 - MAX_DIP) * length(offsets).max())
-
-        # Over each flat, how far the mesh falls short of what it would sweep if it were spun.
-        profile, facing = self._profile(offsets), self._profile(normals)
-        radius, is_side = profile[:, 0].max(), np.abs(facing[:, 1]) < SIDE_FACE
-        dips = ((profile @ facing.T).max(axis=0) - reach)[is_side]
-        if self.kind == "capsule" and self.half[2] < STOUT * radius:
-            ends = normals[~is_side]
-            dips = np.append(dips, self.support(ends) - ends @ self.center - reach[~is_side])
-        if dips.max(initial=0) > MAX_DIP * radius:
-            return True
-        _, rim = envelope.outlines(self.axes[2:])
-        rim = np.vstack([rim, -rim])
-        return bool((envelope.support(rim) - rim @ self.center).min() < (1 - MAX_DIP) * radius)
-
     def collider(self, noise: float) -> Collider:
         """The collider, with numbers that are within `noise` of round ones made round."""
         x, y, z = (_tidy(value, noise) for value in self.center)
         return Collider(self._shape(noise), (x, y, z), _quaternion(self.axes))
 
-    def _profile(self, vectors: Array) -> Array:
+    def profile(self, vectors: Array) -> Array:
         """(N, 2): the parts of `vectors` across its axis and along it."""
         local = vectors @ self.axes.T
         return np.column_stack([length(local[:, :2]), local[:, 2]])

@@ -233,6 +233,14 @@ def test_what_can_stand_on_its_end_gets_no_round_end():
     assert kinds == {"box", "cylinder"}
 
 
+@pytest.mark.parametrize("stretch", [1, 1.4])
+def test_a_round_pot_keeps_its_small_foot(stretch):
+    angles = np.linspace(0.3, np.pi, 14)  # the foot dips 4.5 %, less than an icosphere's facets
+    pot = surfaces.lathe(np.column_stack([np.sin(angles), -np.cos(angles)]), sides=24).points
+    kinds = {shape.kind for shape in matches(envelope_of(turned(pot * (1, 1, stretch), 3)), 100)}
+    assert kinds <= {"box", "cylinder"}
+
+
 @settings(max_examples=20)
 @given(seeds)
 def test_any_points_of_any_proportions_get_sound_fits(seed):

@@ -1,0 +1,70 @@
+"""Whether a round shape would roll where its mesh would come to rest."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from ...engine.facets import length, unit
+from .envelope import MAX_PRODUCTS, NOISE_MARGIN, Envelope
+from .primitives import Primitive
+
+# A mesh rolls if no flat dips more than this share of its radius under the round. A prism of nine
+# sides does and one of eight does not; a ball of 80 faces does and a die of 20 does not.
+MAX_DIP = 0.07
+LEAST_SIDES = math.ceil(math.pi / math.acos(1 - MAX_DIP))  # of any outline that rolls
+SIDE_FACE = 0.5  # the cosine to the axis under which a face is one to roll on, and not an end
+STOUT = 5.0  # up to this many widths long, a body with a flat end is meant to stand on it
+# A vase's foot may dip less than a coarse ball's facet. It is told by having more corners than a
+# facet, and by being one of at most two: a football has many such faces.
+FOOT_CORNERS = 6
+FOOT_DIP = 0.01  # as a share of the radius; the foot is then a seventh of the body's width
+
+
+def rolls_falsely(shape: Primitive, envelope: Envelope) -> bool:
+    if shape.kind == "box":
+        return False
+    if shape.kind in ("cylinder", "cone"):
+        return _has_flat_side(shape, envelope)
+
+    radius = shape.half[0] if shape.spheres is None else shape.spheres[:, 3].max()
+    is_stout = shape.half.max() < STOUT * shape.half.min()
+    if is_stout and _loses_foot(shape, envelope, radius):
+        return True
+    if shape.kind == "capsule" and _has_flat_side(shape, envelope):
+        return True
+    if shape.kind == "capsule" and not is_stout:
+        return False
+    normals = envelope.normals
+    dips = shape.support(normals) - envelope.probes[1][: len(normals)]
+    return bool(dips.max() > MAX_DIP * radius)
+
+
+def _has_flat_side(shape: Primitive, envelope: Envelope) -> bool:
+    """Whether the mesh falls short, anywhere round the axis, of what it would sweep if spun."""
+    profile = shape.profile(envelope.hull.points - shape.center)
+    radius = profile[:, 0].max()
+    _, rim = envelope.outlines(shape.axes[2:])
+    sides = envelope.normals[np.abs(envelope.normals @ shape.axes[2]) < SIDE_FACE]
+    flats = np.vstack([rim, -rim, sides])
+    spun = (profile @ shape.profile(flats).T).max(axis=0)
+    return bool((spun - envelope.support(flats) + flats @ shape.center).max() > MAX_DIP * radius)
+
+
+def _loses_foot(shape: Primitive, envelope: Envelope, radius: float) -> bool:
+    """Whether the mesh has a flat to stand on, which `shape` rounds over."""
+    downs = envelope.normals
+    if envelope.up is not None:  # the guiding hull of a dense mesh may have cut the foot away
+        down = -unit(np.array(envelope.up, np.float64))
+        downs = np.vstack([down, downs[length(downs - down) > 1e-3]])
+    reach = envelope.support(downs)
+    dipping = shape.support(downs) - reach > FOOT_DIP * radius
+    floors = reach[dipping] - NOISE_MARGIN * envelope.noise
+    batches = np.array_split(
+        envelope.extremes, 1 + len(envelope.extremes) * len(floors) // MAX_PRODUCTS
+    )
+    corners = np.sum(
+        [(batch @ downs[dipping].T >= floors).sum(axis=0) for batch in batches], axis=0
+    )
+    return 1 <= int((corners >= FOOT_CORNERS).sum()) <= 2
