@@ -15,9 +15,11 @@ from ...engine.values import Array, Vector
 from ..findings import Finding
 from .boxes import least_box
 from .cleaning import used_part
-from .optima import TIE, first_least
+from .forms import heights_over
+from .optima import TIE
 from .primitives import Primitive
 from .request import Surface
+from .symmetry import OwnFrame
 from .wording import distance_text
 
 # What has no thickness gets this share of its diagonal, which is 1 % of a square's side: enough
@@ -31,9 +33,6 @@ NOISE_MARGIN = 8.0  # a real extent is at least this many times its coordinates'
 GUIDE_VERTICES = 128
 PART_GUIDE_VERTICES = 72  # for one of many parts; a cylinder of 32 sides is still whole
 SHARP = 0.94  # the cosine between two faces under which their edge is sharp: 20 degrees
-# Far over rounding, unlike each other, and together under 1 % of any distance.
-PERSPECTIVE = np.array([11.3, 7.1, 4.3]) * 1e-4
-STRETCH = 1 + np.array([0, 13.7, 23.9]) * 1e-4
 MAX_PRODUCTS = 2**21  # of points and directions, held at once
 
 
@@ -143,25 +142,8 @@ class Envelope:
         return np.linalg.eigh(moments - self.volume * np.outer(shift, shift))[1].T
 
     @cached_property
-    def own_frame(self) -> tuple[Array, Array, float]:
-        """An origin, axes as rows and a radius that turn with the mesh, even a symmetric one."""
-        origin = self.points.mean(axis=0)
-        offsets = self.points - origin
-        far = offsets[first_least(-length(offsets))]
-        sideways = cross(unit(far), offsets)
-        x, y = unit(far), unit(sideways[first_least(-length(sideways))])
-        return origin, np.array([x, y, cross(x, y)]), float(length(far))
-
-    def skewed(self, points: Array) -> Array:
-        """`points` in the mesh's own frame, seen in a slight perspective.
-
-        That keeps flats flat and corners corners, but leaves no symmetry whose ties rounding would
-        break, one way or another as the mesh is turned.
-        """
-        origin, axes, radius = self.own_frame
-        local = (points - origin) @ axes.T
-        result: Array = local * STRETCH / (1 + local @ PERSPECTIVE / radius)[:, None]
-        return result
+    def own_frame(self) -> OwnFrame:
+        return OwnFrame.of(self.points)
 
     @cached_property
     def box(self) -> Primitive:
@@ -262,9 +244,7 @@ def heights_above(hull: Surface, points: Array) -> Array:
     """Each point's greatest height over the hull's planes: inside it, minus the depth."""
     corners = hull.points[hull.triangles]
     normals = unit(area_vectors(corners))
-    offsets = dot(normals, corners[:, 0])[:, None]
-    batches = np.array_split(points, 1 + len(points) * len(normals) // MAX_PRODUCTS)
-    return np.concatenate([(normals @ batch.T - offsets).max(axis=0) for batch in batches])
+    return heights_over(normals, dot(normals, corners[:, 0]), points)
 
 
 def signed_volume(surface: Surface) -> float:

@@ -40,7 +40,9 @@ def base_of(envelope: Envelope, points: Array) -> Array:
         return points[:0]
     lowest = points[is_lowest(envelope, points, flats[:1])]
     try:
-        return lowest[np.unique(convex_hull(envelope.skewed(lowest), BASE_CORNERS, envelope.noise))]
+        return lowest[
+            np.unique(convex_hull(envelope.own_frame.skewed(lowest), BASE_CORNERS, envelope.noise))
+        ]
     except ValueError:  # they are a point or an edge
         return points[:0]
 

@@ -17,7 +17,7 @@ from .primitives import spiral
 from .request import Surface
 
 LEAST_VERTICES = 4
-MOST_EXCHANGED = 64  # over this budget, farthest first is close, and the table of gaps is large
+MOST_EXCHANGED = 64  # over this budget, exchanges would take too long for what they gain
 MAX_CANDIDATES = 400  # corners to choose from
 SKEWED_SLACK = 0.99  # of the slack: distances are a little off among skewed points
 ROUNDS = 4  # of choosing corners, each of which knows where the last one's hull sagged
@@ -58,18 +58,7 @@ def straddling(envelope: Envelope, hull: Surface) -> Surface:
     np.add.at(outward, triangles, (normals * sags[:, None])[:, None])
     np.maximum.at(needs, triangles, sags[:, None])
     moves = unit(outward) * (STRADDLE * np.minimum(needs, overhang(envelope, hull)))[:, None]
-
-    flats = flats_of(envelope)
-    room: Array = envelope.support(flats) - hull.points @ flats.T  # (V, F)
-    noise = NOISE_MARGIN * envelope.noise
-    for corner in np.flatnonzero((room <= noise).any(axis=1)):
-        held = flats[room[corner] <= noise]
-        moves[corner] -= np.linalg.pinv(held, rcond=1e-3) @ held @ moves[corner]
-    nearing = moves @ flats.T
-    shares = np.divide(
-        room, nearing, out=np.ones_like(room), where=(nearing > room) & (room > noise)
-    )
-    points = hull.points + moves * shares.min(axis=1, initial=1)[:, None]
+    points = hull.points + _held_by_flats(envelope, hull.points, moves)
     return _hull_of(points.astype(np.float32).astype(np.float64))
 
 
@@ -77,6 +66,20 @@ def overhang(envelope: Envelope, hull: Surface) -> float:
     """How far the mesh sticks out of `hull`; zero if by rounding alone."""
     sink = float(distances_outside(envelope.extremes, hull.points[hull.triangles]).max())
     return sink if sink > NOISE_MARGIN * envelope.noise else 0.0
+
+
+def _held_by_flats(envelope: Envelope, points: Array, moves: Array) -> Array:
+    """`moves` such that a point in a large flat slides along it, and no other passes one."""
+    flats, moves = flats_of(envelope), moves.copy()
+    room: Array = envelope.support(flats) - points @ flats.T  # (V, F)
+    in_flat = room <= NOISE_MARGIN * envelope.noise
+    for point in np.flatnonzero(in_flat.any(axis=1)):
+        held = flats[in_flat[point]]
+        moves[point] -= np.linalg.pinv(held, rcond=1e-3) @ held @ moves[point]
+    nearing = moves @ flats.T
+    shares = np.divide(room, nearing, out=np.ones_like(room), where=(nearing > room) & ~in_flat)
+    result: Array = moves * shares.min(axis=1, initial=1)[:, None]
+    return result
 
 
 def _standing(envelope: Envelope, budget: int, slack: float) -> Surface:
@@ -125,11 +128,10 @@ def _sagging(hull: Surface) -> Array:
 
 def _directions(envelope: Envelope) -> Array:
     """Where to compare reaches. A cut hull's faces crowd round a long body's waist, as these do."""
-    origin, axes, _ = envelope.own_frame
-    offsets = envelope.points - origin
+    offsets = envelope.points - envelope.own_frame.origin
     variances, principal = np.linalg.eigh(offsets.T @ offsets)
     squash = principal * np.maximum(variances, 1e-6 * variances[2]) ** -0.25 @ principal.T
-    return np.vstack([flats_of(envelope), unit(_SPREAD @ axes @ squash)])
+    return np.vstack([flats_of(envelope), unit(_SPREAD @ envelope.own_frame.axes @ squash)])
 
 
 def _candidates(envelope: Envelope, directions: Array) -> Array:
@@ -154,7 +156,7 @@ def _is_solid(envelope: Envelope, corners: Array) -> bool:
 def _grown(envelope: Envelope, points: Array, budget: int, slack: float) -> Surface:
     """The hull of `points` of the mesh, by the farthest first, however the mesh is turned."""
     slack = max(SKEWED_SLACK * slack, envelope.noise)
-    return used_part(Surface(points, convex_hull(envelope.skewed(points), budget, slack)))
+    return used_part(Surface(points, convex_hull(envelope.own_frame.skewed(points), budget, slack)))
 
 
 def _hull_of(points: Array, budget: int | None = None) -> Surface:
