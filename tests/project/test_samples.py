@@ -90,7 +90,8 @@ def test_the_level_shows_each_role_and_each_type_of_property(exported):
     roles = {"Island": "terrain", "Crate": "prop", "Player": "actor", "Coin": "collectible"}
     assert {name: bodies[name].role for name in roles} == roles
     assert shape_types(bodies["Player"]) == [Capsule]
-    assert shape_types(bodies["Island"]) == shape_types(bodies["Gate"]) == [TriangleMesh]
+    assert shape_types(bodies["Island"]) == [TriangleMesh]
+    assert Box in shape_types(bodies["Gate"]) and len(shape_types(bodies["Gate"])) > 2
     assert bodies["Exit"].body.trigger and bodies["Coin"].body.trigger
     assert [marker.name for marker in scene.markers] == ["Spawn"]
     types = sorted(value.type for value in bodies["Player"].properties.values())
