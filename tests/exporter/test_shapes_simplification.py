@@ -81,6 +81,17 @@ def test_flat_faces_cost_nothing_and_keep_their_corners(tolerance):
     assert result.error.worst < 1e-5
 
 
+def test_the_tolerance_holds_far_from_the_origin():
+    far = sound(placed(grid(10, 16, lambda x, y: hills(x, y) / 20), offset=(10_000, 0, 0)))
+    result = simplify(far, tolerance=0.003)
+    assert farthest(far, result.surface) <= 1.03 * result.error.sink
+    assert result.error.worst <= 0.003
+
+
+def test_any_tolerance_leaves_a_solid():
+    assert len(simplify(sound(sphere(1, 12)), tolerance=np.inf).surface.triangles) == 4
+
+
 def test_a_sphere_is_off_by_its_faces_distance_from_the_centre():
     result = simplify(sound(sphere(1, 64)), tolerance=0.03)
     sag = 1 - farthest(Surface(np.zeros((1, 3)), np.zeros((1, 3), int)), result.surface, 1)

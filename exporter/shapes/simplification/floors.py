@@ -8,7 +8,7 @@ from ....engine.facets import area_vectors, length
 from ....engine.values import Array, Vector
 from ..request import Surface
 
-WIDTH = 10  # times the allowed error: a narrower ledge is detail
+WIDTH = 25  # times the allowed error: a narrower ledge is detail
 
 
 class Floors:

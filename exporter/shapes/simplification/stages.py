@@ -14,6 +14,7 @@ from .checking import Strays, strays
 from .reduction import Reduction
 
 MARGIN = 0.95  # of the tolerance, for the witnesses: the worst place may lie between two
+ROUNDING_STEPS = 4  # of float32: how far off a line or a plane turning can leave a vertex
 UNSEEN = 0.02  # of the tolerance: errors so small are not searched for
 REDUCING_SHARE = 0.8  # of the work, for progress; measuring is the rest
 
@@ -43,7 +44,11 @@ def simplify(
     count = len(surface.triangles)
     if not count:
         return Simplified(surface, regions, FitError())
-    noise = FLOAT32_STEP * float(np.abs(surface.points).max())
+    reach = float(np.abs(surface.points).max())
+    tolerance = min(tolerance, 4 * reach)  # no two of its points are farther apart
+    noise = ROUNDING_STEPS * FLOAT32_STEP * reach
+    if tolerance:  # far from the origin, what passes for rounding could use it all up
+        noise = min(noise, UNSEEN * tolerance)
 
     def watch(left: int) -> None:
         progress(REDUCING_SHARE * (1 - left / count))
