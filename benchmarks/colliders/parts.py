@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-from dataclasses import astuple
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -26,7 +25,7 @@ def number_count(collider: Collider) -> int:
     shape = collider.shape
     if isinstance(shape, Hull):
         return POSE + shape.points.size + index_count(collider)
-    return POSE + sum(np.size(value) for value in astuple(shape)) + index_count(collider)
+    return POSE + sum(map(np.size, vars(shape).values())) + index_count(collider)
 
 
 def index_count(collider: Collider) -> int:

@@ -8,7 +8,7 @@ than a crease or two have to be split.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -22,6 +22,7 @@ LEAST_SPLIT = 0.2  # of an edge, on either side of a split, so that each one gai
 LENGTH_WEIGHT = 0.01  # of an edge's length, in choosing the one to split: it decides ties
 MAX_SPLITS = 64  # in a row; a guard, as pieces are settled long before
 BATCH = 16_384  # faces searched at once; this bounds the memory
+MAX_BRINKS = 16  # noted at a time; only one has to outlast a repair
 NEXT = [1, 2, 0]
 
 
@@ -31,6 +32,17 @@ class Strays:
     where: Array  # (3,) the place of the worst
     faces: Array  # (N,) those that go beyond the limit
     places: Array  # (N, 3) a point of each that does
+    # By face, a distance and its place that fall short of the limit by no more than the precision.
+    brinks: dict[int, tuple[float, Array]] = field(default_factory=dict)
+
+    def after_repair(self, changed: Array) -> Strays | None:
+        """What a new search would find, if a face at the brink is not among those `changed`."""
+        for face in self.brinks.keys() & set(changed.tolist()):
+            del self.brinks[face]
+        if not self.brinks:
+            return None
+        worst, where = max(self.brinks.values(), key=lambda brink: brink[0])
+        return Strays(worst, where, self.faces[:0], self.places[:0], self.brinks)
 
 
 @dataclass(frozen=True)
@@ -80,6 +92,8 @@ def _note(found: Strays, pieces: _Pieces, limit: float) -> None:
         found.worst, found.where = float(peaks.max()), places[peaks.argmax()]
     found.faces = np.concatenate([found.faces, pieces.faces[peaks > limit]])
     found.places = np.concatenate([found.places, places[peaks > limit]])
+    for row in np.flatnonzero((peaks <= limit) & (peaks * (1 + PRECISION) > limit))[:MAX_BRINKS]:
+        found.brinks[int(pieces.faces[row])] = float(peaks[row]), places[row]
 
 
 def _table(pieces: _Pieces, target: TriangleTree) -> Array:

@@ -17,6 +17,7 @@ from .stars import Stars, among, edge_keys, run_starts, spans
 TURN_COSINE = 0.3  # a triangle that turns further in one collapse is folding over
 EAR_COSINE = 0.9  # an ear that turns further would stand as a lip on the border of a tile
 STEEPEST_COSINE = 0.75  # against its star as a whole; steeper only in place of steeper ones
+CORNER_COSINE = 0.35  # a star with a steeper triangle is a corner, and has no way up to keep
 SLIVER = 0.01  # height over length. Thinner triangles are made only in place of thinner ones.
 SHAPE_WEIGHT = 0.3  # the power of a fan's thinness by which its cost is raised
 TIE = 0.03  # costs this close, as a share, are equal: rounding must not decide
@@ -162,7 +163,7 @@ def _folds(stars: Stars, wedges: _Wedges, normals: Array, facing: Array) -> Arra
     before, areas = stars.normals[wedges.faces], stars.areas[wedges.faces]
     up = unit(np.stack([wedges.sum(areas * column) for column in before.T], axis=1))[wedges.owners]
     steepest = wedges.least(dot(before, up), STEEPEST_COSINE)[wedges.owners]
-    turned = dot(normals, up) < steepest - TIE
+    turned = (dot(normals, up) < steepest - TIE) & (steepest > CORNER_COSINE)
     turned |= dot(normals, facing[wedges.faces]) < TIE
     return wedges.sum(turned & wedges.stays) > 0
 

@@ -80,12 +80,16 @@ class _Gauge:
     def enforce(self, limit: float, budget: int) -> FitError:
         """Takes back collapses until the mesh is within `limit`, or else over `budget`."""
         mesh = self._mesh
+        known: Strays | None = None  # the bulge, which is dear to search for again
         while len(mesh.ids) <= budget and len(new := mesh.new_ids()):
-            bulge, sink = self._bulge(new, limit), self._sink(mesh.lost_ids(), limit)
+            bulge, sink = known or self._bulge(new, limit), self._sink(mesh.lost_ids(), limit)
             if not len(bulge.faces) and not len(sink.faces):
                 where = vector("a place", max(bulge, sink, key=lambda side: side.worst).where)
                 return FitError(bulge.worst + self._rounding, sink.worst + self._rounding, where)
+            before = mesh.surface().triangles.copy()
             self._repair(bulge, sink, limit)
+            changed = (before != mesh.surface().triangles).any(axis=1)
+            known = bulge.after_repair(np.flatnonzero(changed))
         return FitError(self._rounding, self._rounding)
 
     def _repair(self, bulge: Strays, sink: Strays, limit: float) -> None:
