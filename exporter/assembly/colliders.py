@@ -23,7 +23,7 @@ from .frames import quaternion, rotation_matrix
 from .gauge import Gauge
 from .pieces import Piece, Pieces, islands, surface
 from .plans import BodyPlan
-from .requests import MEMORY, metrics_for, request_for, shared_scale, with_up
+from .requests import MEMORY, metrics_for, placed, request_for, with_up
 from .surfaces import Painted, Surfaces, regions_of
 from .tree import Node
 
@@ -73,7 +73,7 @@ class Fitter:
         request = replace(request, shape=_chosen_shape(part, auto=False))
         fitted = self._fit_nodes([part], root, request)
         offset, axes = part.frame.pose_in(root.frame)
-        placed = (
+        moved = (
             replace(
                 collider,
                 position=tuple(offset + axes @ collider.position),
@@ -83,7 +83,7 @@ class Fitter:
         )
         where = fitted.error.where and tuple(offset + axes @ fitted.error.where)
         error = replace(fitted.error, where=where).tidied(0)
-        return replace(fitted, colliders=tuple(placed), error=error)
+        return replace(fitted, colliders=tuple(moved), error=error)
 
     def _painted(self, nodes: list[Node]) -> Painted:
         """What collides of `nodes`, in the frame of the first."""
@@ -124,7 +124,7 @@ class Fitter:
             return _fit_empty(first, first.source.empty_display, request, metrics)
         # Unreal makes a hull of each loose part of a UCX mesh.
         apart = first.hint is not None and first.hint.tag == "UCX_" and len(painted) == 1
-        request = replace(request, scale=shared_scale(first))
+        request = placed(request, first)
         result = self._fit(painted, request, metrics, apart)
         return self._fit(painted, with_up(request, first, result), metrics, apart)
 

@@ -35,7 +35,16 @@ def metrics_for(metrics: Metrics, *nodes: Node) -> Metrics:
     return metrics
 
 
-def shared_scale(node: Node) -> float:
+def placed(request: Request, node: Node) -> Request:
+    """`request` with what it takes of the node's transform from the start."""
+    request = replace(request, scale=_shared_scale(node))
+    # Ground that was modelled along another axis, and turned upright, must stay level too.
+    x, y, z = (node.frame.axes[2].round(4) + 0.0).tolist()
+    is_square = sorted(map(abs, (x, y, z))) == [0, 0, 1]
+    return replace(request, up=(x, y, z)) if is_square and not request.moves else request
+
+
+def _shared_scale(node: Node) -> float:
     """The factor in its scale by which it may differ from other instances of its mesh."""
     largest = float(np.linalg.norm(node.frame.residue, axis=0).max())
     return float(largest / SCALE_RANGE ** round(math.log(largest, SCALE_RANGE))) if largest else 1.0

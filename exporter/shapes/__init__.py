@@ -5,10 +5,14 @@ rule            the choice, where it is left to the factory
 rungs           each kind of collider for one mesh, with its error
 traits          what the choice depends on: size, tolerance, openings
 cleaning        makes the mesh sound
-solid           what is inside it; measure holds colliders against that
+solid           what is inside it, by topology, winding, cavities and nearest
+measure         holds colliders against that: forms and union are their skin, search finds the peak
 envelope        its convex outside, given thickness where it has none
 primitives      boxes and round shapes as candidates; fitting sizes and turns them
-hulls           hulls within the vertex budget
+parts           which of them match a convex body; rolling, which would roll falsely
+boxes, rounds   where each kind is laid, as in multispheres; symmetry breaks the ties
+tightening      how it is then shrunk, by the methods in optima
+hulls           hulls within the vertex budget; corners and footing choose their vertices
 decomposition   compounds of primitives and hulls; weighing gives their mass
 simplification  triangle meshes with fewer triangles
 stretching      colliders scaled, or swept along a travel

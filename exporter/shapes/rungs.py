@@ -108,6 +108,7 @@ class Rungs:
                 tolerance=tolerance,
                 max_triangles=budget,
                 regions=regions,
+                up=traits.request.up,
                 progress=self._progress,
             )
             pays = len(made.surface.triangles) <= WORTH_AN_ERROR * len(surface.triangles)

@@ -29,6 +29,7 @@ MAX_TOLERANCE = 0.05  # m, likewise
 # An open mesh is a sheet if its shadow is this share of its area: slopes of 45 degrees just are.
 SHEET_LIKE = 0.7
 GENTLE = np.radians((0.5, 25))  # faces that meet at such an angle are facets of a curve
+HIDDEN_RIM = 8.0  # tolerances: the rim of the widest square opening that a part may cover
 ROOM_SHARE = 0.05  # of the whole's box: a smaller part that faces inward is a slip, not a room
 
 
@@ -123,7 +124,7 @@ class Traits:
         folds = np.arctan2(dot(cross(b, a), unit(edges[one])), dot(a, b))  # positive in a hollow
         curved = length(edges[one[(folds > GENTLE[0]) & (folds < GENTLE[1])]]).sum()
         rims = np.delete(length(edges), np.concatenate([one, other])).sum()
-        return bool(max(curved, rims) < self.envelope.extents[0] / 2)
+        return bool(curved < self.envelope.extents[0] / 2 and rims < HIDDEN_RIM * self.tolerance)
 
     @cached_property
     def solid(self) -> Solid:

@@ -194,3 +194,12 @@ def test_raising_from_the_progress_cancels_and_leaves_no_half_result(calls, kind
     with pytest.raises(kind, match="enough"):
         assemble(Source((prop(),)), Settings(), cancel)
     assert kinds(build(prop())) == [Box] * 5 and calls.count("decompose") == 2
+
+
+def test_a_clearing_stays_level_in_ground_that_was_modelled_with_y_up():
+    bowl = surfaces.grid(20, 30, lambda x, y: np.maximum(np.hypot(x, y) - 4, 0) ** 2 / 100)
+    y_up = flat_mesh(bowl.points[:, (0, 2, 1)] * (1, 1, -1), bowl.triangles)
+    result = build(thing("A", turn=(90, 0, 0), mesh=y_up), auto=True)
+    assert len(result.shapes("A")[0].triangles) < 600
+    hits = result.scene.world().raycast_many([(x, x / 2, 1) for x in range(-2, 3)], (0, 0, -1))
+    assert hits.distances == pytest.approx([1] * 5, abs=1e-5)
