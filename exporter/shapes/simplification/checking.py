@@ -21,7 +21,7 @@ PRECISION = 0.02  # a piece is dropped if it cannot beat the record by this shar
 LEAST_SPLIT = 0.2  # of an edge, on either side of a split, so that each one gains ground
 LENGTH_WEIGHT = 0.01  # of an edge's length, in choosing the one to split: it decides ties
 MAX_SPLITS = 64  # in a row; a guard, as pieces are settled long before
-BATCH = 16_384  # faces searched at once; this bounds the memory
+BATCH = 16_384  # pieces searched at once; this bounds the memory
 MAX_BRINKS = 16  # noted at a time; only one has to outlast a repair
 NEXT = [1, 2, 0]
 
@@ -71,17 +71,21 @@ def strays(
     whole = _Pieces(faces, points[places], distances[places], nearest[places])
     found = Strays(0.0, points[0], faces[:0], points[:0])
     _note(found, whole, limit)
-    for first in range(0, len(faces), BATCH):
-        pieces = whole.only(slice(first, first + BATCH))
-        for _ in range(MAX_SPLITS):
-            settled = (pieces.nearest == pieces.nearest[:, NEXT]).all(axis=1)
-            pieces = pieces.only(~settled & ~np.isin(pieces.faces, found.faces))
-            table = _table(pieces, target)
-            unsettled = _bounds(table) > min(limit, max(floor, found.worst * (1 + PRECISION)))
-            if not unsettled.any():
-                break
+    stack = [(0, whole)]
+    while stack:
+        splits, pieces = stack.pop()
+        if len(pieces.faces) > BATCH:
+            half = len(pieces.faces) // 2
+            stack += [(splits, pieces.only(part)) for part in (slice(half, None), slice(half))]
+            continue
+        settled = (pieces.nearest == pieces.nearest[:, NEXT]).all(axis=1)
+        pieces = pieces.only(~settled & ~np.isin(pieces.faces, found.faces))
+        table = _table(pieces, target)
+        unsettled = _bounds(table) > min(limit, max(floor, found.worst * (1 + PRECISION)))
+        if unsettled.any() and splits < MAX_SPLITS:
             pieces = _halved(pieces.only(unsettled), table[unsettled], target)
             _note(found, pieces, limit)
+            stack.append((splits + 1, pieces))
     return found
 
 
@@ -139,8 +143,9 @@ def _halved(pieces: _Pieces, table: Array, target: TriangleTree) -> _Pieces:
     splits = (1 - share) * pieces.corners[rows, start] + share * pieces.corners[rows, end]
     distances, nearest = target.nearest(splits)
 
-    halves, both = pieces.only(np.tile(rows, 2)), np.tile(rows, 2)
-    moved = np.arange(len(both)), np.concatenate([start, end])
+    both = rows.repeat(2)  # halves stay side by side, so that a batch is one patch of the mesh
+    halves = pieces.only(both)
+    moved = np.arange(len(both)), np.stack([start, end], axis=1).ravel()
     halves.corners[moved], halves.distances[moved] = splits[both], distances[both]
     halves.nearest[moved] = nearest[both]
     return halves
