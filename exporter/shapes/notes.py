@@ -29,11 +29,12 @@ def on_fit(traits: Traits, fit: Fit) -> Iterator[Finding]:
     elif not traits.is_held_to_one_shape:
         limit, name = counted(len(fit.colliders), "part"), "max_parts"
     else:
+        cause = "small" if traits.size_class == "small" else "a volume made of one sheet"
         yield Finding(
             "loose-fit",
             "note",
             None,
-            f"It is small, so it gets a single shape. Its hull lies {missed}",
+            f"It is {cause}, so it gets a single shape. Its hull lies {missed}",
             "If that matters, choose the shape Compound, which lifts the limit.",
         )
         return

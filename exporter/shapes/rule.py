@@ -80,7 +80,8 @@ def _why(rungs: Rungs, fit: Fit) -> str:
     elif fit.is_convex and fit.error.bulge <= traits.allowed:
         form = "convex"
     else:
-        form = "concave" if rungs.hull.error.bulge > traits.allowed else "finely curved"
+        error = rungs.hull.error  # a cut hull bulges about as much as it sinks; a hollow adds more
+        form = "concave" if error.bulge > max(traits.allowed, 2 * error.sink) else "finely curved"
     motion = "dynamic" if request.dynamic else "animated" if request.moves else "static"
     use = request.role if traits.is_volume or request.role == "terrain" else motion
     size = "compound chosen" if request.shape == "compound" else traits.size_class

@@ -86,7 +86,9 @@ class Traits:
             return True
         if self.request.shape is not None or self.is_level:
             return False
-        return self.size_class == "small"
+        # The waves on a sheet of water enclose nothing that parts could follow.
+        is_rippled = self.is_volume and self.is_sheet and self.envelope.front is None
+        return self.size_class == "small" or is_rippled
 
     @cached_property
     def is_sheet(self) -> bool:

@@ -252,6 +252,7 @@ def test_a_missing_face_of_a_prop_is_closed_but_the_mouth_of_a_vessel_is_not():
 @pytest.mark.parametrize("role", ["trigger", "water"])
 def test_volumes_always_have_an_inside(role):
     assert shape_of(flipped(box(9, 9, 2)), role=role) == Box((9, 9, 2))
+    assert type(shape_of(hills(30, 0.2), role=role)) is Hull
 
 
 def test_a_collectible_is_one_shape_at_any_size():
