@@ -18,9 +18,12 @@ from .space import Balls, Space
 
 # Shares of the tolerance. Between the search's balls a part may bulge a little more than at them.
 MARGIN = 0.9
+NEAR_MISS = 0.97
 MENDED = 0.8  # where it did, it is sent back this far
 EXACT = 0.002  # of the diagonal: a part that bulges less follows the mesh exactly
-SURPLUS = 2  # a cover of more times the budget than this will not be thinned into it
+# A cover of more times the budget than this will not be thinned into it: at first, and later on.
+SURPLUS, HOPELESS = 2, 1.5
+NEARLY = 0.93  # unless so much is covered by then: the rest are slivers, which go at once
 MENDING_ROUNDS = 6
 SPARED_AREA = 0.05  # the share of the mesh that may be left to the tolerance, with no part on it
 MOST_SPARED = 0.25  # the share of the parts that this may be hoped to save
@@ -43,25 +46,32 @@ class Attempt:
         self._shaper = Shaper(space.solid, self._allowed, max_vertices)
         self._shaped: dict[bytes, Shaped] = {}  # by their crumbs
 
-    def run(self, progress: Progress) -> Compound | None:
-        """The truest compound that was found; none if the parts are too few."""
+    def run(self, progress: Progress, leeway: float = 1.0) -> Compound | None:
+        """The truest compound that was found; none if the parts are too few.
+
+        Only a bulge of over `leeway` times the tolerance is mended.
+        """
         cover = self._cover(stretch(progress, 0.0, 0.5))
-        found: list[tuple[Collider, ...]] = []
+        found: list[Compound] = []
         for done in range(MENDING_ROUNDS):
             if cover is None or len(cover.parts) > (1 + MOST_SPARED) * self._max_parts:
                 break
             progress(1 - 0.5 ** (done + 1))
             shares = cover.shares()
-            parts = self._needed(shares)
+            every = self._shape(cover.outlines(shares))
+            parts = self._needed(every)
+            self.needed = len(parts)
             if len(parts) > self._max_parts:
                 break
-            colliders, peaks = self._checked(parts)
+            compound, peaks = self._checked(parts, leeway)
+            # What the spared crumbs lay close to may have been halved since, or made a hull.
+            if compound.error.sink > self._allowed and len(parts) < len(every) <= self._max_parts:
+                compound, peaks = self._checked(list(every), leeway)
+            found.append(compound)
             if not len(peaks):
-                return Compound(colliders, measure(self._space.solid, colliders))
-            found.append(colliders)
+                break
             self._mend(cover, shares, peaks)
-        measured = (Compound(each, measure(self._space.solid, each)) for each in found[-2:])
-        return min(measured, key=lambda compound: compound.error.worst, default=None)
+        return min(found, key=lambda compound: compound.error.worst, default=None)
 
     def _cover(self, progress: Progress) -> Cover | None:
         space, crumbs, tolerance = self._space, self._crumbs, MARGIN * self._tolerance
@@ -78,27 +88,32 @@ class Attempt:
         cover.take_islands(most)
         cover.take_exact(ball_reaches(probes, space.directions), most)
         progress(0.4)
-        if not cover.complete(2 * most):
-            self.needed = 2 * most
+        covered = cover.complete(most)
+        if covered < NEARLY or cover.complete(3 * most) < 1:
+            self.needed = round(most / covered)
             return None
-        cover.thin_out(stretch(progress, 0.4, 1.0), hopeless=most)
+        cover.thin_out(stretch(progress, 0.4, 1.0), hopeless=HOPELESS * self._max_parts + 2)
         self.needed = len(cover.parts)
         return cover
 
-    def _needed(self, shares: list[Array]) -> list[bytes]:
-        """Shape the parts, and leave out those whose crumbs all lie close to the others."""
-        kept = {share.tobytes(): share for share in shares}
-        for key, share in kept.items():
+    def _shape(self, shares: list[Array]) -> dict[bytes, Array]:
+        """Give each share its shape, unless it has one from an earlier round, and its key."""
+        keyed = {share.tobytes(): share for share in shares}
+        for key, share in keyed.items():
             if key not in self._shaped:
                 corners = self._space.frame.outward(self._crumbs.points_of(share))
                 self._shaped[key] = self._shaper.shape(corners)
-        spared = np.zeros_like(shares[0])
-        for key in list(kept)[:0:-1]:
+        return keyed
+
+    def _needed(self, shares: dict[bytes, Array]) -> list[bytes]:
+        """All but the parts whose crumbs lie close to the others, which the smallest often do."""
+        kept, spared = list(shares), np.zeros(len(self._crumbs.areas), bool)
+        for key in kept[:0:-1]:
             others = [self._shaped[other] for other in kept if other != key]
-            if self._lie_close(spared | kept[key], others):
-                spared |= kept.pop(key)
-        self.needed = len(kept)
-        return list(kept)
+            if self._lie_close(spared | shares[key], others):
+                spared |= shares[key]
+                kept.remove(key)
+        return kept
 
     def _lie_close(self, chosen: Array, parts: list[Shaped]) -> bool:
         """Whether each of the `chosen` crumbs lies wholly within the tolerance of some one part."""
@@ -113,17 +128,22 @@ class Attempt:
             close |= np.logical_and.reduceat(part.is_near(corners, MARGIN * self._allowed), starts)
         return bool(close.all())
 
-    def _checked(self, keys: list[bytes]) -> tuple[tuple[Collider, ...], Array]:
+    def _checked(self, keys: list[bytes], leeway: float) -> tuple[Compound, Array]:
         """The parts as colliders, and the places, (N, 3), where those stand too far off."""
+        solid = self._space.solid
         while True:
             whole = [self._shaped[key] for key in keys]
             parts = self._shaper.within_vertex_budget(whole, self._max_parts)
             colliders = tuple(part.collider for part in parts)
-            peaks = bulges(self._space.solid, colliders, self._allowed)
+            compound = Compound(colliders, measure(solid, colliders))
+            if compound.error.bulge <= leeway * self._allowed:
+                return compound, np.empty((0, 3))
+            # Near misses are mended too, or each would cost a round of its own once uncovered.
+            peaks = bulges(solid, colliders, NEAR_MISS * self._allowed)
             # A primitive's slack comes on top of its part's bulge, and may be what went too far.
             blamed = [i for i, part in enumerate(whole) if part.is_primitive_at(peaks)]
             if not blamed:
-                return colliders, peaks
+                return compound, peaks
             for i in blamed:
                 self._shaped[keys[i]] = self._shaper.hull(whole[i].envelope)
 

@@ -60,12 +60,12 @@ class Cover:
 
     def take_exact(self, probes: Reaches, most: int) -> None:
         """Add parts that stay under the `probes`, for as long as the mesh has large ones."""
-        bare, strips = self._holders() == 0, []
+        bare, strips = self._holders() == 0, 0
         first = len(self.parts)
-        while bare.any() and len(strips) < MAX_STRIPS and len(self.parts) < most:
+        while bare.any() and strips < MAX_STRIPS and len(self.parts) < most:
             part = self._add(self._sprout(bare, probes), neat=True)
             small = self._worth[part.held & bare].sum() < NEAT_SHARE * self._worth.sum()
-            strips = [*strips, part] if small else []
+            strips = strips + 1 if small else 0
             bare &= ~part.held
         grown = self.parts[first:]
         if not bare.any():
@@ -79,12 +79,12 @@ class Cover:
             least = NEAT_SHARE * self._worth.sum()
             self.parts[first:] = [p for p in grown if self._worth[p.held & own].sum() >= least]
 
-    def complete(self, most: float = math.inf) -> bool:
-        """Cover what is still bare, unless that takes over `most` parts in all."""
+    def complete(self, most: float = math.inf) -> float:
+        """Cover what is still bare, with at most `most` parts in all. Gives the share covered."""
         bare = self._holders() == 0
         while bare.any() and len(self.parts) < most:
             bare &= ~self._add(self._sprout(bare, self._balls), neat=False).held
-        return not bare.any()
+        return float(1 - bare.mean())
 
     def thin_out(
         self, progress: Progress = unwatched, rounds: int = ROUNDS, hopeless: float = math.inf
@@ -121,6 +121,22 @@ class Cover:
             masks[i] = own
         masks.sort(key=lambda mask: -self._worth[mask].sum())
         return [mask for mask in masks if mask.any()]
+
+    def outlines(self, shares: list[Array]) -> list[Array]:
+        """`shares` without the cubes whose middles some share's surface takes in anyway.
+
+        Those would only push a face out of true.
+        """
+        is_cube = self._islands < 0
+        cubes = self._crumbs.rows[is_cube]
+        middles = Reaches((cubes - cubes[:, np.arange(cubes.shape[1]) ^ 1]) // 2)
+        idle = np.zeros(len(cubes), bool)
+        for share in shares:
+            if len(surface := np.flatnonzero(share & ~is_cube)):
+                idle |= middles.mask(self._crumbs.span(surface))
+        counted = ~is_cube
+        counted[is_cube] = ~idle
+        return [share & counted for share in shares if (share & counted).any()]
 
     def forbid(self, shares: list[Array], balls: Reaches) -> bool:
         """Start again from `shares`, with more balls, and change as little as can be.

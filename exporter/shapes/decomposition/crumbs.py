@@ -16,6 +16,7 @@ from .frame import PARALLEL, first_best
 from .space import CORNERS, OFF_GRID, Space
 
 EDGE_TOLERANCES = 3.0  # a crumb's longest edge. Longer ones make parts overlap more, and no looser.
+MAX_EDGE = 0.07  # of the diagonal, however loose the tolerance
 MAX_CRUMBS = 9000  # of the surface; the search's time grows with them
 MAX_CUTS = 96
 MAX_CUT_TRIANGLES = 2000  # a mesh with more is fine enough as it is
@@ -43,7 +44,8 @@ def crumble(space: Space, tolerance: float) -> Crumbs:
     links = np.stack([triangles[:, :2].ravel(), triangles[:, 1:].ravel()])
     island = np.unique(islands(links, len(points))[triangles[:, 0]], return_inverse=True)[1]
 
-    edge = max(EDGE_TOLERANCES * tolerance, float(np.sqrt(8 * space.area / MAX_CRUMBS)))
+    finest = float(np.sqrt(8 * space.area / MAX_CRUMBS))
+    edge = max(min(EDGE_TOLERANCES * tolerance, MAX_EDGE), finest)
     corners, source = _bisected(*_cut_along_faces(points[triangles]), edge)
     first, group = _grouped(corners, island[source], edge)
     areas = np.bincount(group, length(area_vectors(corners)))

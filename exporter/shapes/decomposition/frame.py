@@ -17,9 +17,10 @@ from ..request import Surface
 NEAR_TIE = 1e-3  # scores this close, relatively, are equal: the first wins, and never the noise
 MAX_FACINGS = 512  # of a dense mesh only so many normals, drawn by area, are looked at
 PARALLEL = np.cos(np.radians(1.0))
+SAME = np.cos(np.radians(0.02))
 DISTINCT = np.cos(np.radians(3.0))  # a direction closer to another than this adds too little
 OWN_AXES = 40  # lines taken from the mesh's faces
-ALL_AXES = 128  # with those that fill the gaps between them; each gives two directions
+ALL_AXES = 160  # with those that fill the gaps between them; each gives two directions
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,10 +44,10 @@ def own_frame(surface: Surface) -> Frame:
     cosines = normals @ normals.T
     shared = (np.abs(cosines) > PARALLEL) @ areas
     first = first_best(shared)
-    z = normals[first]
+    z = _steadied(normals, areas, first)
     square = np.abs(cosines[first]) < np.sqrt(1 - PARALLEL**2)
     if square.any():
-        side = normals[first_best(shared * square)]
+        side = _steadied(normals, areas, first_best(shared * square))
     else:
         offsets = cross(surface.points - surface.points.mean(axis=0), z)
         side = offsets[first_best(length(offsets))]
@@ -70,7 +71,7 @@ def directions(surface: Surface) -> Array:
     shared[np.abs(normals @ np.transpose(lines)).max(axis=1) > PARALLEL] = 0
     for _ in range(OWN_AXES):
         if shared[best := first_best(shared)] > 0:
-            lines.append(normals[best])
+            lines.append(_steadied(normals, areas, best))
             shared[cosines[best] > DISTINCT] = 0
 
     spare = _hemisphere(8 * ALL_AXES)
@@ -95,6 +96,15 @@ def facings(surface: Surface) -> tuple[Array, Array]:
 
 def first_best(scores: Array) -> int:
     return int((scores >= scores.max() * (1 - NEAR_TIE)).argmax())
+
+
+def _steadied(normals: Array, areas: Array, one: int) -> Array:
+    """That normal, from the largest triangles that share it: a small one's is mostly rounding."""
+    cosines = normals @ normals[one]
+    alike = np.abs(cosines) > PARALLEL
+    largest = first_best(areas * alike)
+    weights = areas**2 * np.sign(cosines) * (np.abs(normals @ normals[largest]) > SAME)
+    return unit(weights @ normals)
 
 
 def _hemisphere(count: int) -> Array:

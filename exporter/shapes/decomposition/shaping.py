@@ -8,6 +8,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from ....engine import Collider, Hull
+from ....engine.hull import convex_hull
 from ....engine.quickhull import distances_outside
 from ....engine.values import Array
 from ..envelope import NOISE_MARGIN, Envelope, envelope_of
@@ -23,6 +24,9 @@ from .frame import first_best
 # Shares of the tolerance. Parts meet, so one that took all of it would leave a step or a slit.
 PRIMITIVE_SLACK = 0.5
 HULL_SLACK = 0.2
+MAX_SINK = (
+    0.92  # of a hull that its vertex budget cuts; the crumbs' own hull may be cut a little too
+)
 SHEET = 0.4  # the thickness that a part gets where the mesh has none
 MAX_SHEET = 0.007  # but at most this share of the part's size, as for a flat mesh
 BOX_LIKE = 0.6  # the share of its box that a part must fill, for that box to be tried
@@ -78,7 +82,7 @@ class Shaper:
         parts = list(parts)
         while len(parts) < most:
             worst = int(np.argmax([part.sink for part in parts]))
-            if parts[worst].sink <= self._tolerance:
+            if parts[worst].sink <= MAX_SINK * self._tolerance:
                 break
             parts[worst : worst + 1] = self._halves(parts[worst].envelope)
         return parts
@@ -88,7 +92,8 @@ class Shaper:
         return Shaped(envelope, Collider(Hull(hull.points)), sink)
 
     def _halve(self, envelope: Envelope) -> list[Shaped]:
-        corners = envelope.hull.points[envelope.hull.triangles]
+        points = envelope.extremes
+        corners = points[convex_hull(points, slack=HULL_SLACK / 10 * self._tolerance)]
         box = tightest("box", envelope)
         across = box.axes[first_best(box.half)] / box.half.max()
         pieces, _ = split(corners, (corners - box.center) @ across)

@@ -22,6 +22,7 @@ LATTICE_POINTS = 2500  # spread through the mesh's bounds, to find its inside
 BISECTIONS = 4  # place a missing face to a sixteenth of the lattice's step
 LEVELS = 3  # of the octree, above its finest cells
 MAX_CELLS = 10_000  # side by side on the surface; a finer tolerance is met by probes
+MAX_STEP = 0.025  # of the diagonal, between balls, however loose the tolerance
 RIDGE = 0.85  # the mean slope of the distance over a cell, under which a ridge runs through it
 OFF_GRID = np.array([0.137, 0.291, 0.419])  # of a step, so that no face runs through the samples
 HALF_DIAGONAL = np.sqrt(3) / 2  # of a unit cube
@@ -84,7 +85,7 @@ class Space:
         Only cells that this surface crosses are divided, and only within the mesh's convex hull,
         which parts never leave. Where it has a crease, they are divided once more.
         """
-        step = max(tolerance, float(np.sqrt(self.area / MAX_CELLS)))
+        step = max(min(tolerance, MAX_STEP), float(np.sqrt(self.area / MAX_CELLS)))
         tolerance = max(tolerance, step / 2)
         side = step * 2**LEVELS
         cells = _lattice(self._extents + side, side).reshape(-1, 3)

@@ -10,8 +10,11 @@ from .attempt import Attempt, Compound, stretch
 from .space import Space
 
 FINEST = 0.0005  # of the diagonal: no search is finer
-LOOSENING = (1.15, 2.5)  # the least and the greatest step from one attempt's tolerance to the next
-WORTH_NARROWING = 1.3  # after a longer step than this, a tolerance in between is tried too
+LOOSENING = (1.15, 3.0)  # the least and the greatest step from one attempt's tolerance to the next
+LEEWAY = 1.25  # once the tolerance is lost, the search's own is only a guide
+# Between a tolerance that failed and one that did not, others are tried: until the two are within
+# this ratio, or the parts fill this share of their budget.
+NARROW, FULL = 1.25, 0.8
 
 
 def decompose(
@@ -30,21 +33,25 @@ def decompose(
     """
     space, done = Space(solid), 0.0
 
-    def attempt_at(share: float) -> tuple[Compound | None, int]:
+    def attempt_at(share: float, leeway: float = LEEWAY) -> tuple[Compound | None, int]:
         nonlocal done
         start, done = done, done + 0.7 * (1 - done)
         attempt = Attempt(space, share, max_parts, max_hull_vertices)
-        return attempt.run(stretch(progress, start, done)), attempt.needed
+        return attempt.run(stretch(progress, start, done), leeway), attempt.needed
 
-    sought, step = max(tolerance / space.frame.scale, FINEST), 1.0
-    compound, needed = attempt_at(sought)
+    tight = max(tolerance / space.frame.scale, FINEST)
+    best, needed = attempt_at(tight, leeway=1.0)
     if not may_exceed:
-        return compound if compound and compound.error.worst <= tolerance else None
-    while compound is None:
+        return best if best and best.error.worst <= tolerance else None
+    loose = tight
+    while best is None:
         # On a curved surface, the parts that it takes fall about as the tolerance rises.
-        step = min(max(needed / max_parts, LOOSENING[0]), LOOSENING[1])
-        sought *= step
-        compound, needed = attempt_at(sought)
-    if step > WORTH_NARROWING and (closer := attempt_at(sought / math.sqrt(step))[0]):
-        return min(compound, closer, key=lambda each: each.error.worst)
-    return compound
+        tight, loose = loose, loose * min(max(needed / max_parts, LOOSENING[0]), LOOSENING[1])
+        best, needed = attempt_at(loose)
+    while loose > NARROW * tight and len(best.colliders) < FULL * max_parts + 1:
+        middle = math.sqrt(tight * loose)
+        if closer := attempt_at(middle)[0]:
+            loose, best = middle, min(best, closer, key=lambda each: each.error.worst)
+        else:
+            tight = middle
+    return best
