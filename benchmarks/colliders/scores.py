@@ -29,6 +29,11 @@ class Score:
     kinds: dict[str, int] = field(default_factory=dict)
     failure: str | None = None  # why there are no figures
 
+    @property
+    def measures(self) -> int:
+        """The numbers without indices, which is how CoACD's were recorded."""
+        return self.numbers - self.indices
+
 
 @dataclass(frozen=True)
 class Large:
@@ -60,7 +65,7 @@ class Scores:
 def verdicts(found: Scores) -> Iterator[Verdict]:
     if pairs := found.pairs(RECORDED):
         yield _share("median parts at most half of CoACD's", pairs, "parts", 1 / 2)
-        yield _share("median stored numbers at most a tenth of CoACD's", pairs, "numbers", 1 / 10)
+        yield _share("median stored numbers at most a tenth of CoACD's", pairs, "measures", 1 / 10)
         timed = found.pairs(COACD)
         yield _share("median time at most a fiftieth of CoACD's", timed, "seconds", 1 / 50)
         slowest = max((ours for ours, _ in pairs), key=lambda score: score.seconds)

@@ -12,8 +12,8 @@ FIGURES = {
     "Parts": "g",
     "CoACD's parts": "g",
     "Numbers": ",.0f",
-    "Without indices": ",.0f",
     "CoACD's numbers": ",.0f",
+    "Ours with indices": ",.0f",
     "CPU s": ".2f",
     "Tolerance": ".2%",
     "Error over tolerance": ".2f",
@@ -44,7 +44,7 @@ def report(found: Scores) -> str:
 def _figures(ours: Score, coacd: Score) -> tuple[float, ...]:
     return (
         *(ours.parts, coacd.parts),
-        *(ours.numbers, ours.numbers - ours.indices, coacd.numbers),
+        *(ours.measures, coacd.measures, ours.numbers),
         *(ours.seconds, coacd.error),
         *(ours.error / coacd.error, (ours.own_error or 0) / coacd.error),
     )
@@ -57,5 +57,5 @@ def _formatted(figures: tuple[float, ...]) -> list[str]:
 def _peer_cells(score: Score) -> tuple[str, ...]:
     if score.failure:
         return score.prop, score.tool, score.failure.replace("|", "\\|"), "", "", ""
-    figures = f"{score.parts}", f"{score.numbers:,}", f"{score.seconds:.2f}", f"{score.error:.2%}"
+    figures = f"{score.parts}", f"{score.measures:,}", f"{score.seconds:.2f}", f"{score.error:.2%}"
     return score.prop, score.tool, *figures

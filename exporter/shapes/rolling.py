@@ -7,7 +7,9 @@ import math
 import numpy as np
 
 from ...engine.facets import length, unit
-from .envelope import MAX_PRODUCTS, NOISE_MARGIN, Envelope
+from ...engine.hull import convex_hull
+from ...engine.values import Array
+from .envelope import NOISE_MARGIN, Envelope
 from .primitives import Primitive
 
 # A mesh rolls if no flat dips more than this share of its radius under the round. A prism of nine
@@ -61,10 +63,16 @@ def _loses_foot(shape: Primitive, envelope: Envelope, radius: float) -> bool:
     reach = envelope.support(downs)
     dipping = shape.support(downs) - reach > FOOT_DIP * radius
     floors = reach[dipping] - NOISE_MARGIN * envelope.noise
-    batches = np.array_split(
-        envelope.extremes, 1 + len(envelope.extremes) * len(floors) // MAX_PRODUCTS
+    flats = (
+        envelope.extremes[envelope.extremes @ down >= floor]
+        for down, floor in zip(downs[dipping], floors, strict=True)
     )
-    corners = np.sum(
-        [(batch @ downs[dipping].T >= floors).sum(axis=0) for batch in batches], axis=0
-    )
-    return 1 <= int((corners >= FOOT_CORNERS).sum()) <= 2
+    return 1 <= sum(_is_foot(flat) for flat in flats) <= 2
+
+
+def _is_foot(flat: Array) -> bool:
+    """By its corners, and not by its points: a facet that was subdivided is still a facet."""
+    try:
+        return len(flat) >= FOOT_CORNERS and len(np.unique(convex_hull(flat))) >= FOOT_CORNERS
+    except ValueError:  # they lie on an edge
+        return False

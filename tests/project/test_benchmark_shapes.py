@@ -55,7 +55,7 @@ def run(**changes):
     """Three props that just meet every target, but for `changes` to two of them."""
     found = Scores(32)
     for prop in "abc":
-        ours = Score(prop, OURS, 10, 300, 100, seconds=2.0, error=0.0219, kinds={"Box": 10})
+        ours = Score(prop, OURS, 10, 400, 100, seconds=2.0, error=0.0219, kinds={"Box": 10})
         theirs = Score(prop, RECORDED, 20, 3000, seconds=1.0, error=0.02)
         found.scores += [theirs, ours if prop == "a" else replace(ours, **changes)]
         found.scores.append(replace(theirs, tool=COACD, seconds=100.0))
@@ -67,7 +67,7 @@ def run(**changes):
     [
         ({}, []),
         ({"parts": 11}, [0]),
-        ({"numbers": 301}, [1]),
+        ({"numbers": 401}, [1]),
         ({"seconds": 2.1}, [2]),
         ({"seconds": 10.1}, [2, 3]),
         ({"error": 0.0221}, [4]),
@@ -83,7 +83,7 @@ def test_only_times_of_the_same_run_are_compared():
     assert [v.holds for v in verdicts(found)] == [True, True, None, True, True]
     text = report(found)
     assert f"| a | {COACD} | crashed |" in text
-    assert "| **Median** | 10 | 20 | 300 | 200 | 3,000 | 2.00 | 2.00% | 1.09 |" in text
+    assert "| **Median** | 10 | 20 | 300 | 3,000 | 400 | 2.00 | 2.00% | 1.09 |" in text
 
 
 @pytest.mark.parametrize(

@@ -44,6 +44,7 @@ class Cover:
         # Outlying crumbs seed parts first: they have the fewest ways to be covered.
         middles = reaches.rows[:, 0:6:2] - reaches.rows[:, 1:6:2]
         self._seeds = np.argsort(-length(middles.astype(np.float64)), kind="stable")
+        self._waived = np.zeros(len(shares), bool)
         self._chance = random.Random(0).random
 
     def take_islands(self, most: int) -> None:
@@ -109,12 +110,12 @@ class Cover:
         """The crumbs of each part, as masks: neat where it can be, with little overlap."""
         masks = [np.zeros_like(p.held) if p.neat is None else p.neat for p in self.parts]
         neat = [part.neat is not None for part in self.parts]
-        while (bare := ~np.any(masks, axis=0)).any():
+        while (bare := ~np.any([self._waived, *masks], axis=0)).any():
             needed = int(np.argmax([self._worth[part.held & bare].sum() for part in self.parts]))
             masks[needed], neat[needed] = self.parts[needed].held, False
 
         # Loose and small parts give way first, so a table's top stays whole and its legs end there.
-        holders = np.sum(masks, axis=0)
+        holders = np.sum(masks, axis=0) + 2 * self._waived
         for i in sorted(range(len(masks)), key=lambda i: (neat[i], self._worth[masks[i]].sum())):
             own = masks[i] & (holders == 1)
             holders -= masks[i] & ~own
@@ -144,9 +145,12 @@ class Cover:
         Says whether the parts that there were still cover everything.
         """
         self._balls = Reaches(np.concatenate([self._balls.rows, balls.rows]))
+        # A cube with a ball in it was wrongly taken for solid, as beside a cavity, and is let go.
+        for cube in np.flatnonzero(self._islands < 0):
+            self._waived[cube] |= len(balls.within(self._crumbs.rows[cube])) > 0
         self.parts = []
         for share in shares:
-            kept = retreat(self._crumbs, balls, share.nonzero()[0], self._worth)
+            kept = retreat(self._crumbs, balls, np.flatnonzero(share & ~self._waived), self._worth)
             if len(kept):
                 self._add(self._crumbs.span(kept), neat=True)
         for part in self.parts:
@@ -202,8 +206,8 @@ class Cover:
         return self.parts[-1]
 
     def _holders(self) -> Array:
-        """(N,): how many parts hold each crumb."""
-        return sum((part.held for part in self.parts), np.zeros(len(self._worth), np.int16))
+        """(N,): how many parts hold each crumb. One that is waived counts as held by plenty."""
+        return sum((part.held for part in self.parts), 2 * self._waived.astype(np.int16))
 
     def _by_own_worth(self) -> list[Part]:
         own = self._holders() == 1

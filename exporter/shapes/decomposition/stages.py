@@ -15,6 +15,7 @@ LEEWAY = 1.25  # once the tolerance is lost, the search's own is only a guide
 # Between a tolerance that failed and one that did not, others are tried: until the two are within
 # this ratio, or the parts fill this share of their budget.
 NARROW, FULL = 1.25, 0.8
+AIM = 0.93  # the share of the budget that such a try aims at
 
 
 def decompose(
@@ -43,15 +44,25 @@ def decompose(
     best, needed = attempt_at(tight, leeway=1.0)
     if not may_exceed:
         return best if best and best.error.worst <= tolerance else None
-    loose = tight
+    loose, too_many = tight, needed
     while best is None:
         # On a curved surface, the parts that it takes fall about as the tolerance rises.
-        tight, loose = loose, loose * min(max(needed / max_parts, LOOSENING[0]), LOOSENING[1])
+        tight, too_many = loose, needed
+        loose *= min(max(needed / max_parts, LOOSENING[0]), LOOSENING[1])
         best, needed = attempt_at(loose)
-    while loose > NARROW * tight and len(best.colliders) < FULL * max_parts + 1:
-        middle = math.sqrt(tight * loose)
-        if closer := attempt_at(middle)[0]:
-            loose, best = middle, min(best, closer, key=lambda each: each.error.worst)
+    enough = needed
+    while loose > NARROW * tight and enough < min(FULL * max_parts + 1, max_parts):
+        middle = _between(tight, too_many, loose, enough, AIM * max_parts)
+        closer, needed = attempt_at(middle)
+        if closer:
+            loose, enough = middle, needed
+            best = min(best, closer, key=lambda each: each.error.worst)
         else:
-            tight = middle
+            tight, too_many = middle, needed
     return best
+
+
+def _between(tight: float, many: int, loose: float, few: int, wanted: float) -> float:
+    """The tolerance for `wanted` parts, by a power law through two attempts, and near neither."""
+    share = math.log(wanted / few) / math.log(max(many, few + 1) / few)
+    return loose * math.pow(tight / loose, min(max(share, 0.15), 0.6))
