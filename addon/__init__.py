@@ -7,9 +7,9 @@ from typing import Any
 
 import bpy
 
-from . import background, operators, panels, settings
+from . import background, baking, editable, live, operators, overlay, panels, preview, settings
 
-_CLASSES: tuple[Any, ...] = (*operators.CLASSES, *panels.CLASSES)
+_PARTS = (operators, panels, live, overlay, editable, preview, baking)  # each after what it needs
 _commands: list[Any] = []  # the handle of `--command rigidkit`, while it is registered
 
 
@@ -18,8 +18,8 @@ def register() -> None:
     settings.register()
     if _commands:
         return
-    for cls in _CLASSES:
-        bpy.utils.register_class(cls)
+    for part in _PARTS:
+        part.register()
     utils: Any = bpy.utils  # the stubs say that this returns nothing
     _commands.append(utils.register_cli_command("rigidkit", _run_command))
     if not bpy.app.binary_path:  # the bpy module crashes if Python ends with classes registered
@@ -31,8 +31,8 @@ def unregister() -> None:
     background.stop()
     if _commands:
         bpy.utils.unregister_cli_command(_commands.pop())
-        for cls in reversed(_CLASSES):
-            bpy.utils.unregister_class(cls)
+        for part in reversed(_PARTS):
+            part.unregister()
     settings.unregister()
 
 

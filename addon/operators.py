@@ -107,3 +107,4 @@ CLASSES = (
     RIGIDKIT_OT_toggle_timer,
     RIGIDKIT_OT_toggle_override,
 )
+register, unregister = bpy.utils.register_classes_factory(CLASSES)

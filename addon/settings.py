@@ -101,6 +101,9 @@ class RigidKitObjectSettings(bpy.types.PropertyGroup):
     )
     body_type: field(EnumProperty, "Type", "Whether a moving body may tumble", items=_BODY_TYPES)
     shape: field(EnumProperty, "Shape", "The kind of collider", items=_SHAPES)
+    collider: field(
+        BoolProperty, "Collider", "Serve as a collider of the parent, and stay unseen in the game"
+    )
     use_tolerance: field(BoolProperty, "Use Tolerance", "Overrule the scene's tolerance")
     tolerance: length(
         "Tolerance", "How far the collider may stray. A Mesh is simplified to it", 0.02

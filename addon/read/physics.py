@@ -51,6 +51,7 @@ def read_game_settings(obj: Any, unit: float) -> GameSettings:
         role=choice(game.role),
         body_type=choice(game.body_type),
         shape=choice(game.shape),
+        collider=game.collider,
         tolerance=scaled(game.tolerance, unit) if game.use_tolerance else None,
         max_parts=game.max_parts if game.use_max_parts else None,
         max_triangles=game.max_triangles if game.use_max_triangles else None,

@@ -14,9 +14,9 @@ from ..properties import Properties
 from ..scene import Placement, Scene, SceneBody
 from ..settings import Settings
 from ..shapes import Fit
+from ..shapes.measuring.weighing import union_mass
 from ..shapes.request import Progress
 from ..shapes.stretching import stretched
-from ..shapes.weighing import union_mass
 from ..shapes.wording import distance_text
 from ..source import Source
 from ..visual import Visual

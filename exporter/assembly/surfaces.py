@@ -13,7 +13,7 @@ from ...engine.facets import area_vectors, length
 from ...engine.values import Array
 from ..findings import Finding
 from ..shapes.cleaning import FARTHEST
-from ..shapes.envelope import envelope_of, heights_above
+from ..shapes.convex.envelope import envelope_of, heights_above
 from ..shapes.stretching import outline
 from ..source import SourceMesh, SourceSurface
 from .pieces import Piece, surface

@@ -10,7 +10,7 @@ from ...engine.values import Array
 from ..settings import Metrics
 from . import notes, rule
 from .cleaning import clean
-from .fitting import fit_primitive, is_sheared_box
+from .convex.fitting import fit_primitive, is_sheared_box
 from .memory import FORGETFUL, Memory, fingerprint
 from .request import Fit, FitError, Progress, Request, Surface, unwatched
 from .rungs import Rungs

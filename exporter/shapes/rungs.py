@@ -13,12 +13,12 @@ from ...engine import Collider, Hull, TriangleMesh
 from ...engine.facets import weld
 from ...engine.values import Array
 from .cleaning import clean
+from .convex.fitting import upright_capsule
+from .convex.hulls import budget_hull, overhang, straddling
+from .convex.parts import matches
+from .convex.primitives import Primitive
 from .decomposition import Compound, decompose
-from .fitting import upright_capsule
-from .hulls import budget_hull, overhang, straddling
 from .memory import Memory, fingerprint
-from .parts import matches
-from .primitives import Primitive
 from .request import Fit, FitError, Progress, Surface
 from .simplification import simplify
 from .stretching import scaled

@@ -24,8 +24,8 @@ from ...engine.facets import length, unit
 from ...engine.hull import convex_hull, rounding
 from ...engine.maths import matrix_of
 from ...engine.values import Array
-from .envelope import frame_about
-from .primitives import Primitive
+from .convex.envelope import frame_about
+from .convex.primitives import Primitive
 
 PARALLEL = 1 - 1e-6  # the cosine from which a travel runs along a shape's axis
 _CORNERS = np.array(list(itertools.product((-0.5, 0.5), repeat=3)))

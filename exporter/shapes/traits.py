@@ -16,11 +16,11 @@ from ...engine.hull import convex_hull
 from ...engine.values import Array, Vector
 from ..settings import Metrics
 from .cleaning import used_part
-from .envelope import NOISE_MARGIN, envelop, signed_volume
-from .measure import measure
+from .convex.envelope import NOISE_MARGIN, envelop, signed_volume
+from .measuring.measure import measure
+from .measuring.solid import Solid
+from .measuring.topology import pieces
 from .request import UP, FitError, Request, Surface
-from .solid import Solid
-from .topology import pieces
 
 SizeClass = Literal["small", "medium", "large"]
 

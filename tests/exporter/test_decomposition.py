@@ -12,7 +12,7 @@ from rigidkit.engine import Box, Capsule, Cylinder, Hull, Sphere
 from rigidkit.exporter.shapes import Surface
 from rigidkit.exporter.shapes.cleaning import clean
 from rigidkit.exporter.shapes.decomposition import decompose
-from rigidkit.exporter.shapes.solid import Solid
+from rigidkit.exporter.shapes.measuring.solid import Solid
 from surfaces import box, cup, cylinder, flipped, grid, joined, lathe, placed, sphere, table
 
 

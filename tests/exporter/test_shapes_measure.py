@@ -22,9 +22,9 @@ from rigidkit.engine import (
 )
 from rigidkit.exporter.shapes import Surface
 from rigidkit.exporter.shapes.cleaning import clean
-from rigidkit.exporter.shapes.measure import bulges, measure
+from rigidkit.exporter.shapes.measuring.measure import bulges, measure
+from rigidkit.exporter.shapes.measuring.solid import Solid
 from rigidkit.exporter.shapes.request import FitError
-from rigidkit.exporter.shapes.solid import Solid
 from surfaces import (
     NO_FACES,
     box,

@@ -12,8 +12,8 @@ from scipy.spatial.transform import Rotation
 from rigidkit.engine.facets import triangle_distance
 from rigidkit.exporter.shapes import Surface
 from rigidkit.exporter.shapes.cleaning import clean
-from rigidkit.exporter.shapes.solid import Solid
-from rigidkit.exporter.shapes.winding import Winding
+from rigidkit.exporter.shapes.measuring.solid import Solid
+from rigidkit.exporter.shapes.measuring.winding import Winding
 from surfaces import NO_FACES, box, cup, flipped, grid, joined, lathe, placed, sphere
 
 SEEDS = st.integers(0, 2**32 - 1)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
 from rigidkit.engine import Box, Collider, Cone, Cylinder, Hull, Sphere
-from rigidkit.exporter.shapes.weighing import union_mass
+from rigidkit.exporter.shapes.measuring.weighing import union_mass
 
 
 def box_inertia(*sides):

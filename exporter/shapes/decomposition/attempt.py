@@ -8,7 +8,7 @@ import numpy as np
 
 from ....engine import Collider
 from ....engine.values import Array
-from ..measure import bulges, measure
+from ..measuring.measure import bulges, measure
 from ..request import FitError, Progress
 from .cover import Cover
 from .crumbs import crumble

@@ -11,13 +11,13 @@ from ....engine import Collider, Hull
 from ....engine.hull import convex_hull
 from ....engine.quickhull import distances_outside
 from ....engine.values import Array
-from ..envelope import NOISE_MARGIN, Envelope, envelope_of
-from ..fitting import tightest
-from ..forms import Form, Round, form_of
-from ..hulls import budget_hull
-from ..parts import primitive_for
-from ..primitives import Primitive
-from ..solid import Solid
+from ..convex.envelope import NOISE_MARGIN, Envelope, envelope_of
+from ..convex.fitting import tightest
+from ..convex.hulls import budget_hull
+from ..convex.parts import primitive_for
+from ..convex.primitives import Primitive
+from ..measuring.forms import Form, Round, form_of
+from ..measuring.solid import Solid
 from .crumbs import split
 from .frame import first_best
 

@@ -14,8 +14,8 @@ import numpy as np
 
 from ....engine.facets import area_vectors, dot, length, unit
 from ....engine.values import Array
+from ..measuring.solid import Solid
 from ..request import Surface
-from ..solid import Solid
 from .frame import directions, own_frame
 
 LATTICE_POINTS = 2500  # spread through the mesh's bounds, to find its inside

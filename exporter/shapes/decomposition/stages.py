@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 
+from ..measuring.solid import Solid
 from ..request import Progress, unwatched
-from ..solid import Solid
 from .attempt import Attempt, Compound, stretch
 from .space import Space
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from ....engine.facets import TINY, cross, length
 from ....engine.values import Array
-from ..nearest import TriangleTree
+from ..measuring.nearest import TriangleTree
 from ..request import Surface
 
 PRECISION = 0.02  # a piece is dropped if it cannot beat the record by this share

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from ....engine.values import Array, Vector
-from ..nearest import TriangleTree
+from ..measuring.nearest import TriangleTree
 from ..request import Surface
 from .collapses import Collapses, best_of_each, compatible, sound_collapses
 from .floors import Floors

@@ -8,7 +8,7 @@ import numpy as np
 
 from ....engine.values import Array, Vector, vector
 from ..cleaning import FLOAT32_STEP, used_part
-from ..nearest import TriangleTree
+from ..measuring.nearest import TriangleTree
 from ..request import FitError, Progress, Surface, unwatched
 from .checking import Strays, strays
 from .reduction import Reduction

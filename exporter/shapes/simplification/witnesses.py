@@ -9,7 +9,7 @@ import numpy as np
 
 from ....engine.facets import length
 from ....engine.values import Array
-from ..nearest import TriangleTree
+from ..measuring.nearest import TriangleTree
 from ..request import Surface
 from .collapses import Collapses
 from .stars import Stars, run_starts, spans

@@ -10,12 +10,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ...engine.dynamics.sleep import islands
-from ...engine.facets import area_vectors, cross, dot, length, unit
-from ...engine.mass import LEAST_FULLNESS
-from ...engine.maths import runs
-from ...engine.values import Array
-from .request import Surface
+from ....engine.dynamics.sleep import islands
+from ....engine.facets import area_vectors, cross, dot, length, unit
+from ....engine.mass import LEAST_FULLNESS
+from ....engine.maths import runs
+from ....engine.values import Array
+from ..request import Surface
 
 CREASE = 0.9  # cosine: faces that meet at over 25 degrees make a crease
 

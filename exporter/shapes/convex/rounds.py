@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...engine.facets import dot, length, unit
-from ...engine.values import Array
+from ....engine.facets import dot, length, unit
+from ....engine.values import Array
 from .envelope import Envelope, frame_about
 from .optima import first_least, least_ball
 from .primitives import Kind, Primitive

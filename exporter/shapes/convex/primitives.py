@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from ...engine import Box, Capsule, Collider, Cone, Cylinder, MultiSphere, Sphere
-from ...engine.facets import length
-from ...engine.shapes import Shape
-from ...engine.values import Array, Quaternion
+from ....engine import Box, Capsule, Collider, Cone, Cylinder, MultiSphere, Sphere
+from ....engine.facets import length
+from ....engine.shapes import Shape
+from ....engine.values import Array, Quaternion
 
 if TYPE_CHECKING:
     from .envelope import Envelope

@@ -6,10 +6,10 @@ import math
 
 import numpy as np
 
-from ...engine.values import Array
-from .cleaning import finite_part, used_part
+from ....engine.values import Array
+from ..cleaning import finite_part, used_part
+from ..request import Surface
 from .nearest import TriangleTree
-from .request import Surface
 from .search import Samples, Search, spreads
 from .topology import Topology
 

@@ -10,8 +10,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...engine.facets import cross, length, unit
-from ...engine.values import Array
+from ....engine.facets import cross, length, unit
+from ....engine.values import Array
 from .optima import first_least, linear_optimum
 from .primitives import Kind, Primitive
 

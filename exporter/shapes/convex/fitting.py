@@ -12,14 +12,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...engine.facets import area_vectors, dot, length, unit
-from ...engine.values import Array, Vector
+from ....engine.facets import area_vectors, dot, length, unit
+from ....engine.values import Array, Vector
+from ..request import Surface
 from .boxes import ALIGNED, bounds, least_turned
 from .envelope import NOISE_MARGIN, Envelope, frame_about
 from .multispheres import rounded_box, sphere_rows
 from .optima import TIE, first_least, least_ball
 from .primitives import Kind, Primitive, misfits
-from .request import Surface
 from .rounds import laid, round_starts, spindle_axes, upward
 from .tightening import tightened
 

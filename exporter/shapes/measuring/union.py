@@ -7,13 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ...engine import Collider, TriangleMesh
-from ...engine.facets import area_vectors, unit
-from ...engine.values import Array
+from ....engine import Collider, TriangleMesh
+from ....engine.facets import area_vectors, unit
+from ....engine.values import Array
+from ..request import Surface
 from .distance import samples_to
 from .forms import Form, Round, form_of, placed
 from .nearest import TriangleTree
-from .request import Surface
 from .search import Samples, spreads
 
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...engine.facets import cross, length, unit
-from ...engine.values import Array
+from ....engine.facets import cross, length, unit
+from ....engine.values import Array
 from .optima import first_least
 
 # Far over rounding, unlike each other, and together under 1 % of any distance.

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...engine.facets import length
-from ...engine.values import Array
+from ....engine.facets import length
+from ....engine.values import Array
 from .envelope import NOISE_MARGIN, Envelope, envelope_of
 from .fitting import NEAR_TIE, aligned_if_tied, multi_spheres, tightest
 from .primitives import KINDS, Kind, Primitive

@@ -10,11 +10,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...engine import Collider
-from ...engine.facets import area_vectors, dot
-from ...engine.hull import rounding
-from ...engine.mass import MassProperties, mass_properties
-from ...engine.values import Array
+from ....engine import Collider
+from ....engine.facets import area_vectors, dot
+from ....engine.hull import rounding
+from ....engine.mass import MassProperties, mass_properties
+from ....engine.values import Array
 from .forms import Form, Round, form_of
 
 SAMPLES = 8192  # in each part: they put its hidden share within a few thousandths

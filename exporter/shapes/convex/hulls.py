@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...engine.facets import area_vectors, dot, unit
-from ...engine.hull import convex_hull
-from ...engine.quickhull import distances_outside
-from ...engine.values import Array
-from .cleaning import used_part
+from ....engine.facets import area_vectors, dot, unit
+from ....engine.hull import convex_hull
+from ....engine.quickhull import distances_outside
+from ....engine.values import Array
+from ..cleaning import used_part
+from ..request import Surface
 from .corners import exchanged
 from .envelope import MAX_PRODUCTS, NOISE_MARGIN, Envelope
 from .footing import base_of, flats_of, is_lowest, stands
 from .optima import TIE
 from .primitives import spiral
-from .request import Surface
 
 LEAST_VERTICES = 4
 MOST_EXCHANGED = 64  # over this budget, exchanges would take too long for what they gain

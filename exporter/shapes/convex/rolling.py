@@ -6,9 +6,9 @@ import math
 
 import numpy as np
 
-from ...engine.facets import length, unit
-from ...engine.hull import convex_hull
-from ...engine.values import Array
+from ....engine.facets import length, unit
+from ....engine.hull import convex_hull
+from ....engine.values import Array
 from .envelope import NOISE_MARGIN, Envelope
 from .primitives import Primitive
 

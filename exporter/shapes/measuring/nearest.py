@@ -11,9 +11,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ...engine.facets import TINY, cross, dot, length, unit
-from ...engine.values import Array
-from .request import Surface
+from ....engine.facets import TINY, cross, dot, length, unit
+from ....engine.values import Array
+from ..request import Surface
 
 BRANCHES = 4  # children of a node: fewer levels mean fewer NumPy calls
 MAX_ROOTS = 16  # every point is tried against all of these

@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...engine.facets import length, triangle_distance, unit
-from ...engine.values import Array
+from ....engine.facets import length, triangle_distance, unit
+from ....engine.values import Array
+from ..request import Surface
 from .nearest import TriangleTree
-from .request import Surface
 
 BREADTH = 256  # pieces that a round splits
 EXPLORING_ROUNDS = 8  # each halves the pieces where most could hide

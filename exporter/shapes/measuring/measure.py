@@ -14,12 +14,12 @@ from functools import partial
 
 import numpy as np
 
-from ...engine import Collider
-from ...engine.facets import length
-from ...engine.values import Array
+from ....engine import Collider
+from ....engine.facets import length
+from ....engine.values import Array
+from ..request import FitError, Surface
 from .forms import Form, Round, heights_over
 from .nearest import TriangleTree
-from .request import FitError, Surface
 from .search import BREADTH, EXPLORING_ROUNDS, Samples, Search, greatest, quartered, spreads
 from .solid import Solid
 from .topology import Topology

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...engine.facets import length
-from ...engine.values import Array
+from ....engine.facets import length
+from ....engine.values import Array
 from .optima import linear_optimum
 from .primitives import Primitive
 

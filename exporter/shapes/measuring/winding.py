@@ -13,10 +13,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...engine import maths
-from ...engine.facets import TINY, area_vectors, dot, length
-from ...engine.maths import runs, starts_of
-from ...engine.values import Array
+from ....engine import maths
+from ....engine.facets import TINY, area_vectors, dot, length
+from ....engine.maths import runs, starts_of
+from ....engine.values import Array
 from .nearest import BRANCHES, MAX_PAIRS, MAX_ROOTS, descend, median_order
 from .topology import border, lids
 

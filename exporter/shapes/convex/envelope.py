@@ -9,18 +9,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...engine.facets import area_vectors, cross, dot, length, unit, weld
-from ...engine.hull import PLANE_SLACK, ROUNDING, SAME_FACING, convex_hull, hull_faces, rounding
-from ...engine.values import Array, Vector
-from ..findings import Finding
+from ....engine.facets import area_vectors, cross, dot, length, unit, weld
+from ....engine.hull import PLANE_SLACK, ROUNDING, SAME_FACING, convex_hull, hull_faces, rounding
+from ....engine.values import Array, Vector
+from ...findings import Finding
+from ..cleaning import used_part
+from ..measuring.forms import heights_over
+from ..request import Surface
+from ..wording import distance_text
 from .boxes import least_box
-from .cleaning import used_part
-from .forms import heights_over
 from .optima import TIE
 from .primitives import Primitive
-from .request import Surface
 from .symmetry import OwnFrame
-from .wording import distance_text
 
 # What has no thickness gets this share of its diagonal, which is 1 % of a square's side: enough
 # for contacts to tell front from back, and too little to show behind a wall.

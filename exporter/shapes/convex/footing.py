@@ -6,9 +6,9 @@ import itertools
 
 import numpy as np
 
-from ...engine.facets import area_vectors, length, unit
-from ...engine.hull import convex_hull
-from ...engine.values import Array
+from ....engine.facets import area_vectors, length, unit
+from ....engine.hull import convex_hull
+from ....engine.values import Array
 from .envelope import NOISE_MARGIN, Envelope
 
 BASE_CORNERS = 4  # enough to stand on

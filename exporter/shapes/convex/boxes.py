@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...engine.facets import cross, dot, length, unit
-from ...engine.values import Array
+from ....engine.facets import cross, dot, length, unit
+from ....engine.values import Array
 from .optima import first_least
 from .primitives import Primitive
 from .tightening import snug, tightened

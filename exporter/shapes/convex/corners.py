@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...engine.values import Array
+from ....engine.values import Array
 from .optima import TIE, first_least
 
 # The worst gap alone gives no slope to follow, so exchanges lower the sum of the gaps to the

@@ -9,13 +9,13 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from ...engine import Box, Capsule, Collider, Cone, Cylinder, Hull, MultiSphere, Sphere
-from ...engine.facets import area_vectors, cross, dot, length, unit
-from ...engine.hull import convex_hull, rounding
-from ...engine.maths import matrix_of
-from ...engine.pebbles import outer_spheres
-from ...engine.values import Array
-from .request import Surface
+from ....engine import Box, Capsule, Collider, Cone, Cylinder, Hull, MultiSphere, Sphere
+from ....engine.facets import area_vectors, cross, dot, length, unit
+from ....engine.hull import convex_hull, rounding
+from ....engine.maths import matrix_of
+from ....engine.pebbles import outer_spheres
+from ....engine.values import Array
+from ..request import Surface
 
 MAX_PRODUCTS = 1 << 18  # of a point and a plane, at once
 SIDES = 32  # of the facets that stand round a round shape

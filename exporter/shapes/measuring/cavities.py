@@ -10,9 +10,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...engine.dynamics.sleep import islands
-from ...engine.facets import dot, length, unit
-from ...engine.values import Array
+from ....engine.dynamics.sleep import islands
+from ....engine.facets import dot, length, unit
+from ....engine.values import Array
 from .nearest import MAX_PAIRS, TriangleTree
 
 NODES = 26  # along each side of the lattice, whose outermost lie beyond the mesh

@@ -13,15 +13,15 @@ from functools import cached_property
 
 import numpy as np
 
-from ...engine.facets import TINY, area_vectors, cross, dot, length, unit
-from ...engine.hull import rounding
-from ...engine.maths import starts_of
-from ...engine.values import Array, Vector
+from ....engine.facets import TINY, area_vectors, cross, dot, length, unit
+from ....engine.hull import rounding
+from ....engine.maths import starts_of
+from ....engine.values import Array, Vector
+from ..cleaning import CleanSurface
+from ..request import Surface
 from .cavities import Cavities
-from .cleaning import CleanSurface
 from .forms import heights_over
 from .nearest import TriangleTree
-from .request import Surface
 from .topology import Topology, border, loops, pieces
 from .winding import Winding
 

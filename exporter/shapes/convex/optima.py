@@ -6,8 +6,8 @@ import itertools
 
 import numpy as np
 
-from ...engine.facets import dot
-from ...engine.values import Array
+from ....engine.facets import dot
+from ....engine.values import Array
 
 MAX_PIVOTS = 60  # three times what the fits need; only a cycle among ties gets this far
 SOLVED = 1e-10  # what is left of a violation, in a problem of unit size

@@ -1,0 +1,9 @@
+"""Simulations that are kept: as keyframes, or as the poses in which things settle."""
+
+
+def register() -> None:
+    pass
+
+
+def unregister() -> None:
+    pass

@@ -1,0 +1,9 @@
+"""The scene, simulated in the viewport."""
+
+
+def register() -> None:
+    pass
+
+
+def unregister() -> None:
+    pass
