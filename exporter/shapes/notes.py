@@ -35,7 +35,7 @@ def on_fit(traits: Traits, fit: Fit) -> Iterator[Finding]:
             "note",
             None,
             f"It is {cause}, so it gets a single shape. Its hull lies {missed}",
-            "If that matters, choose the shape Compound, which lifts the limit.",
+            "If that matters, choose the shape Compound, or lower the metric small.",
         )
         return
     yield Finding(

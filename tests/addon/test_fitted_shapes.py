@@ -56,7 +56,7 @@ def test_a_ball_dropped_into_the_mug_stays_in_it(bpy, shared, choice):
 
 
 @pytest.mark.parametrize("way", ["auto", "compound"])
-def test_a_wall_with_a_door_is_three_parts_that_a_player_passes(bpy, way):
+def test_row_17_a_wall_with_a_door_is_three_parts_that_a_player_passes(bpy, way):
     """8 x 0.2 x 3 m, with a door of 0.9 x 2 m, as one closed mesh."""
     outline = [(-4, 0), (-0.45, 0), (-0.45, 2), (0.45, 2), (0.45, 0), (4, 0), (4, 3), (-4, 3)]
     points = [(x, y, z) for y in (-0.1, 0.1) for x, z in outline]

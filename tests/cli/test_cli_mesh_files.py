@@ -71,6 +71,17 @@ def test_a_mesh_file_is_simulated(tmp_path):
 
 
 @pytest.mark.blender
+def test_a_projectile_is_stretched_by_a_ticks_travel_on_request(tmp_path):
+    (path := tmp_path / "Projectiles/bolt.obj").parent.mkdir()
+    path.write_text(CUBE)
+    result = finish(start("inspect", path, "--unit", "cm", "--stretch-fast", "--json"))
+    (body,) = json.loads(result.stdout)["bodies"]
+    assert sorted(body["shapes"][0]["size"]) == pytest.approx(
+        [0.06, 0.06, 0.06 + 20 / 60], abs=1e-4
+    )
+
+
+@pytest.mark.blender
 def test_a_long_fit_shows_its_progress_and_ctrl_c_leaves_nothing(tmp_path):
     pty = pytest.importorskip("pty", reason="Windows has no such terminals")
     grid = [(x, y) for x in range(60) for y in range(60)]

@@ -23,6 +23,7 @@ from rigidkit.engine.joints import definitions as joints
 from rigidkit.engine.joints.parts import Freedom, Motor, Spring
 from rigidkit.exporter.properties import Property, Reference
 from rigidkit.exporter.scene import Placement, Scene, SceneBody
+from rigidkit.exporter.shapes import FitError
 from rigidkit.exporter.visual import Visual, VisualMaterial, VisualPart
 
 FROZEN = Path(__file__).parent / "frozen"
@@ -146,10 +147,11 @@ def version_1():
     turns = [(0, 0, 0, 1), (0, 0, 0.6, 0.8)]
     keys = Keyframes([0, 1 / 3], [(0, 0, 0), (0, 0, 0.1)], turns, loop=True, handovers=[2.5])
     coin = Body(Sphere(0.5), name="Coin", motion="kinematic", trigger=True, keyframes=keys)
+    cart_error = FitError(0.004, 0.0015, (0.5, 0.0, 0.25))
     return Scene(
         WorldSettings((0, 0, -1.62), 120, False, 0.1, 2, 0.005, 0.25, 300, 10),
         bodies=(
-            SceneBody(cart, quad, properties, "prop", actor=True, reason="compound: as authored"),
+            SceneBody(cart, quad, properties, "prop", True, "compound: as authored", cart_error),
             SceneBody(Body(ground, name="Ground", motion="static", mass=0)),
             SceneBody(coin),
         ),
