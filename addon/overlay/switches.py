@@ -15,7 +15,7 @@ _SCOPES = (
 )
 
 
-def redraw(*_: Any) -> None:
+def redraw(owner: Any = None, context: Any = None) -> None:
     for manager in bpy.data.window_managers:
         for window in manager.windows:
             for area in window.screen.areas:
