@@ -23,12 +23,13 @@ from bpy.props import (
 
 from ..engine import WorldSettings
 from ..exporter.settings import Metrics
+from .bake_settings import RigidKitBake
 from .fields import amount, field, length, share
 from .joint_settings import RigidKitJointSettings
 
 GROUP = "rigidkit"
 
-_ROLES = (
+ROLES = (
     ("NONE", "None", "No role, whatever the collections around it say", 1),
     ("TERRAIN", "Terrain", "Static level geometry", 2),
     ("PROP", "Prop", "Falls, tumbles and can be pushed", 3),
@@ -43,7 +44,7 @@ _BODY_TYPES = (
     ("DYNAMIC", "Dynamic", "Moves, but never tumbles", 1),
     ("RIGID", "Rigid Body", "Moves and tumbles", 2),
 )
-_SHAPES = (
+SHAPES = (
     ("AUTO", "Automatic", "The rigid body's shape, or else the cheapest within the tolerance", 0),
     ("SPHERE", "Sphere", "The tightest sphere", 1),
     ("CAPSULE", "Capsule", "The tightest capsule. An actor's stands upright", 2),
@@ -59,7 +60,7 @@ _CENTERS = (
     ("ORIGIN", "Origin", "The object's origin, as in Blender's own simulation", 1),
     ("CUSTOM", "Custom", "A point in the object's own coordinates", 2),
 )
-_FORMATS = (
+FORMATS = (
     ("JSON", "JSON", "NAME.rk.json: text that any language can read", 1),
     ("BINARY", "Binary", "NAME.rkb: arrays that a game can map without parsing", 2),
 )
@@ -97,10 +98,10 @@ class RigidKitObjectSettings(bpy.types.PropertyGroup):
         EnumProperty,
         "Role",
         "What the object is in the game, which decides its motion and its kind of collider",
-        items=(("AUTO", "From Collection", "The role of its collection, if any", 0), *_ROLES),
+        items=(("AUTO", "From Collection", "The role of its collection, if any", 0), *ROLES),
     )
     body_type: field(EnumProperty, "Type", "Whether a moving body may tumble", items=_BODY_TYPES)
-    shape: field(EnumProperty, "Shape", "The kind of collider", items=_SHAPES)
+    shape: field(EnumProperty, "Shape", "The kind of collider", items=SHAPES)
     collider: field(
         BoolProperty, "Collider", "Serve as a collider of the parent, and stay unseen in the game"
     )
@@ -180,6 +181,7 @@ class RigidKitObjectSettings(bpy.types.PropertyGroup):
     joint: field(
         PointerProperty, "Joint", "Additions to the constraint", type=RigidKitJointSettings
     )
+    bake: field(PointerProperty, "Bake", "What a bake replaced", type=RigidKitBake)
 
 
 class RigidKitMaterialSettings(bpy.types.PropertyGroup):
@@ -214,12 +216,12 @@ class RigidKitCollectionSettings(bpy.types.PropertyGroup):
         EnumProperty,
         "Role",
         "The role of the objects in this collection and in those inside it",
-        items=(("AUTO", "From Name", "Terrain, Props, Actors and so on give roles", 0), *_ROLES),
+        items=(("AUTO", "From Name", "Terrain, Props, Actors and so on give roles", 0), *ROLES),
     )
 
 
 # Blender 4.5 began to ask that a path say whether it understands "//"; 4.2 refuses the option.
-_RELATIVE = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
+RELATIVE = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
 
 
 class RigidKitSceneSettings(bpy.types.PropertyGroup):
@@ -305,13 +307,13 @@ class RigidKitSceneSettings(bpy.types.PropertyGroup):
         "Folder",
         "Where Export writes. Empty, or a leading //, stands for the folder of the .blend",
         subtype="DIR_PATH",
-        options=_RELATIVE,
+        options=RELATIVE,
     )
     export_formats: field(
         EnumProperty,
         "Formats",
         "The files that Export writes",
-        items=_FORMATS,
+        items=FORMATS,
         default={"JSON", "BINARY"},
         options={"ENUM_FLAG"},
     )
@@ -335,6 +337,7 @@ def register() -> None:
         return
     bpy.utils.register_class(RigidKitTimer)
     bpy.utils.register_class(RigidKitJointSettings)
+    bpy.utils.register_class(RigidKitBake)
     for owner, group in _OWNERS:
         bpy.utils.register_class(group)
         setattr(owner, GROUP, field(PointerProperty, "RigidKit", "Game physics", type=group))
@@ -346,5 +349,6 @@ def unregister() -> None:
     for owner, group in reversed(_OWNERS):
         delattr(owner, GROUP)
         bpy.utils.unregister_class(group)
+    bpy.utils.unregister_class(RigidKitBake)
     bpy.utils.unregister_class(RigidKitJointSettings)
     bpy.utils.unregister_class(RigidKitTimer)
