@@ -11,7 +11,7 @@ from typing import Any
 import bpy
 
 import rigidkit
-from recipes import gallery, level, machines, showroom, stack
+from recipes import gallery, level, machines, showroom, stack, untagged
 
 SAMPLES = {
     "level": level.build,
@@ -19,6 +19,7 @@ SAMPLES = {
     "gallery": gallery.build,
     "machines": machines.build,
     "props": showroom.build,
+    "untagged": untagged.build,
 }
 
 

@@ -53,7 +53,7 @@ def shape_types(item):
     return [type(collider.shape) for collider in item.body.colliders]
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", [*NAMES, "untagged"])
 def test_a_sample_is_small_opens_in_4_2_and_names_no_folder(name):
     zstandard = pytest.importorskip("zstandard", reason="it comes with the bpy wheel")
     path = FOLDER / f"{name}.blend"
@@ -169,11 +169,34 @@ def test_the_machines_do_what_they_show(exported):
     assert moved("Target")[0] > 1 and world["Target"].position[2] > 0, "knocked off, onto the lawn"
 
 
+def test_the_untagged_sample_has_no_physics(exported):
+    scene, findings = exported("untagged")
+    assert scene.bodies == ()
+    assert [finding.code for finding in findings] == ["no-bodies"]
+
+
+def test_the_untagged_samples_selection_tumbles_as_props_and_stays_in_the_yard(bpy):
+    from rigidkit.addon.read import read
+
+    bpy.ops.wm.open_mainfile(filepath=str(FOLDER / "untagged.blend"), use_scripts=False)
+    bpy.context.scene.rigidkit.auto = True
+    selection = {item.name: item for item in bpy.context.selected_objects}
+    for item in selection.values():
+        item.rigidkit.role = "PROP"
+    scene, findings = prepare(read(bpy.context.scene))
+    assert [finding for finding in findings if finding.severity != "note"] == []
+    world = scene.world()
+    world.step(4)
+    fallen = [n for n, item in selection.items() if world[n].position[2] < item.location.z - 0.5]
+    assert len(fallen) >= 10
+    assert min(world[name].position[2] for name in selection) > 0.3
+
+
 def test_the_files_are_what_the_script_builds(bpy, exported, tmp_path):
     if bpy.app.version[:2] != (4, 2):
         pytest.skip("the samples are built with bpy 4.2")
     subprocess.run([sys.executable, FOLDER / "build.py", "-o", tmp_path], check=True, timeout=120)
-    for name in NAMES:
+    for name in (*NAMES, "untagged"):
         built, stored = exported(name, tmp_path)[0], exported(name)[0]
         assert list(by_name(built.joints)) == list(by_name(stored.joints))
         assert list(by_name(built.scenery)) == list(by_name(stored.scenery))
