@@ -6,6 +6,8 @@ WHEEL_LIBRARIES=(
     libgl1 libgomp1 libice6 libsm6 libstdc++6 libx11-6 libxext6 libxfixes3 libxi6 libxkbcommon0
     libxrender1 libxxf86vm1 zlib1g
 )
+# Mesa draws Blender's window with no graphics card.
+BLENDER_PACKAGES=(blender python3-numpy libgl1-mesa-dri libglx-mesa0 libegl-mesa0)
 export DEBIAN_FRONTEND=noninteractive
 
 stage_machine() {
@@ -52,12 +54,12 @@ find_python() {
 
 # make_blender_root DIR: Debian 13 with its Blender 4.3, for chroot. Debian 12's is too old.
 make_blender_root() {
-    [[ -e $1/whole ]] && return
+    [[ $(cat "$1/whole" 2>/dev/null) == "${BLENDER_PACKAGES[*]}" ]] && return
     install_packages debootstrap
     rm -rf --one-file-system "$1"
     mkdir -p "$1"
     limit 300 debootstrap --variant=minbase trixie "$1" >/dev/null
     limit 600 chroot "$1" env -u TMPDIR \
-        apt-get install -qq --no-install-recommends blender python3-numpy >/dev/null
-    touch "$1/whole"
+        apt-get install -qq --no-install-recommends "${BLENDER_PACKAGES[@]}" >/dev/null
+    echo "${BLENDER_PACKAGES[*]}" >"$1/whole"
 }

@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from window import harness
+
 ROOT = Path(__file__).resolve().parent.parent
 
 # Tests are spread over processes instead, and bpy 4.2 is many times slower with threads when busy.
@@ -25,13 +27,16 @@ def pytest_xdist_auto_num_workers(config):
 
 
 def pytest_collection_modifyitems(items):
-    """Whatever uses the `bpy` fixture is a Blender test; without the module, those are skipped."""
+    """Whatever uses the `bpy` fixture is a Blender test. What cannot run here is skipped."""
     missing = importlib.util.find_spec("bpy") is None
+    no_window = harness.why_not()
     for item in items:
         if "bpy" in item.fixturenames:
             item.add_marker(pytest.mark.blender)
         if missing and item.get_closest_marker("blender"):
             item.add_marker(pytest.mark.skip(reason="there is no bpy wheel for this Python"))
+        if no_window and item.get_closest_marker("window"):
+            item.add_marker(pytest.mark.skip(reason=no_window))
 
 
 def pytest_sessionfinish(session):

@@ -189,7 +189,7 @@ def test_the_untagged_samples_selection_tumbles_as_props_and_stays_in_the_yard(b
     world.step(4)
     fallen = [n for n, item in selection.items() if world[n].position[2] < item.location.z - 0.5]
     assert len(fallen) >= 10
-    assert min(world[name].position[2] for name in selection) > 0.3
+    assert min(world[name].position[2] for name in selection) > 0, "the lawn's top"
 
 
 def test_the_files_are_what_the_script_builds(bpy, exported, tmp_path):

@@ -7,16 +7,19 @@ import argparse
 import contextlib
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 VARIABLE = "RIGIDKIT_WINDOW_BLENDER"  # Blender's binary, or a root to chroot into that has one
+OLDEST = (4, 2)
 SIZE = (1280, 800)
 TIMEOUT = 240  # s
 
@@ -38,11 +41,21 @@ def find_blender():
 
 def why_not():
     """What keeps this machine from opening a window, or None."""
-    if find_blender() is None:
+    blender = find_blender()
+    if blender is None:
         return f"there is no Blender binary: put one on PATH, or name it in {VARIABLE}"
     if shutil.which("Xvfb") is None:
         return "there is no Xvfb to show Blender's window on"
+    if VARIABLE not in os.environ and _version(blender) < OLDEST:
+        return f"{blender} is too old for extensions: name a newer one in {VARIABLE}"
     return None
+
+
+@cache
+def _version(blender):
+    said = subprocess.run([blender, "--version"], capture_output=True, timeout=TIMEOUT).stdout
+    found = re.search(rb"Blender (\d+)\.(\d+)", said)
+    return tuple(map(int, found.groups())) if found else ()
 
 
 def run(script, output, blend=None, *, files=(), arguments=None, size=SIZE, timeout=TIMEOUT):
