@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import Any, ClassVar
+from typing import Any
 
 import bpy
 
@@ -49,7 +49,10 @@ class LongOperator(bpy.types.Operator):
     `start` and `finish` run on the main thread. Either, or the work, may raise RigidKitError.
     """
 
-    running: ClassVar[Job | None] = None  # one at a time, whichever operator began it
+    # The Job: one at a time, whichever operator began it. Blender evaluates this annotation, and
+    # one that named a class of ours would keep the bpy module from ever exiting.
+    running: Any = None
+    activity = "Fitting"  # as the status text begins; the work may change it as it goes
 
     def start(self, context: Any) -> Work:
         raise NotImplementedError
@@ -90,7 +93,7 @@ class LongOperator(bpy.types.Operator):
             self.cancel(context)
             return self._conclude(context, self._job.result.result)
         if event.type == "TIMER":
-            context.workspace.status_text_set(progress_text(self._job))
+            context.workspace.status_text_set(progress_text(self._job, self.activity))
             _redraw(context)
         return {"PASS_THROUGH"}  # the work has its own copy of the scene, so editing is safe
 
@@ -120,8 +123,8 @@ def stop() -> None:
         LongOperator.running = None
 
 
-def progress_text(job: Job) -> str:
-    return f"Fitting {job.share:.0%}. Esc cancels"
+def progress_text(job: Job, activity: str = "Fitting") -> str:
+    return f"{activity} {job.share:.0%}. Esc cancels"
 
 
 def _redraw(context: Any) -> None:

@@ -12,7 +12,7 @@ import bpy
 from ..exporter import pipeline
 from ..exporter.assembly import ObjectProgress
 from ..exporter.findings import Finding, RigidKitError
-from ..exporter.formats import encode
+from ..exporter.formats import FORMATS, encode
 from ..exporter.source import Source
 from .read import read
 
@@ -57,10 +57,26 @@ class Export:
 _last: dict[int, Outcome] = {}
 
 
-def export_of(scene: Any) -> Export:
-    """To the scene's export folder, in its export formats. Raises RigidKitError."""
-    folder, formats = _destination(scene)
-    return Export(read(scene), folder, Path(bpy.data.filepath).stem or "untitled", formats)
+def export_of(
+    scene: Any, path: str = "", *, collection: Any = None, formats: Sequence[str] | None = None
+) -> Export:
+    """Of the scene, or one collection of it. Raises RigidKitError.
+
+    By default it goes to the scene's export folder, in the scene's formats. `path` names a file
+    instead, with or without a format's suffix.
+    """
+    formats = _formats(scene) if formats is None else sorted(name.lower() for name in formats)
+    if not formats:
+        raise RigidKitError("no-format", "No format is chosen.", "Choose one in the RigidKit tab.")
+    default = Path(bpy.data.filepath).stem or "untitled"
+    if not path:
+        folder, stem = _absolute(_folder(scene)), default
+    elif path.endswith(("/", "\\")):
+        folder, stem = _absolute(path), default
+    else:
+        file = _absolute(path)
+        folder, stem = file.parent, _without_suffix(file.name) or default
+    return Export(read(scene, collection), folder, stem, formats)
 
 
 def remember(session_uid: int, outcome: Outcome) -> None:
@@ -72,17 +88,27 @@ def last_outcome(scene: Any) -> Outcome | None:
     return _last.get(scene.session_uid)
 
 
-def _destination(scene: Any) -> tuple[Path, list[str]]:
-    folder, formats = "", list(pipeline.DEFAULT_FORMATS)
-    if scene.is_property_set("rigidkit"):  # merely looking at the group would store it
-        folder = scene.rigidkit.export_folder
-        formats = sorted(name.lower() for name in scene.rigidkit.export_formats)
-    if not formats:
-        raise RigidKitError("no-format", "No format is chosen.", "Choose one in the RigidKit tab.")
-    path = Path(folder.removeprefix("//").replace("\\", "/") if folder.startswith("//") else folder)
+def _formats(scene: Any) -> list[str]:
+    if not scene.is_property_set("rigidkit"):  # merely looking at the group would store it
+        return list(pipeline.DEFAULT_FORMATS)
+    return sorted(name.lower() for name in scene.rigidkit.export_formats)
+
+
+def _folder(scene: Any) -> str:
+    return scene.rigidkit.export_folder if scene.is_property_set("rigidkit") else ""
+
+
+def _without_suffix(name: str) -> str:
+    suffixes = (one.suffix for one in FORMATS.values())
+    return next((name[: -len(end)] for end in suffixes if name.lower().endswith(end)), name)
+
+
+def _absolute(given: str) -> Path:
+    """A relative path starts at the .blend, with or without Blender's two slashes."""
+    path = Path(given.removeprefix("//").replace("\\", "/") if given.startswith("//") else given)
     if path.is_absolute():
-        return path, formats
+        return path
     if not bpy.data.filepath:
         message = "The file has not been saved, so there is no folder to export to."
         raise RigidKitError("file-unsaved", message, "Save it, or choose an export folder.")
-    return Path(bpy.data.filepath).parent / path, formats
+    return Path(bpy.data.filepath).parent / path

@@ -10,6 +10,7 @@ from ..engine.values import IDENTITY, ORIGIN, Quaternion, Vector
 from .properties import Properties
 from .settings import Role
 from .shapes.request import FitError
+from .source import SourceObject
 from .visual import Visual
 
 
@@ -24,6 +25,8 @@ class SceneBody:
     actor: bool = False  # the game engine's old flag: data for the game, with no effect here
     reason: str = ""  # its shape, how true that is and why it was chosen, in one line
     error: FitError | None = None  # between its colliders and its mesh; None if not measured
+    # The objects that it was made from, its root first. A Scene that was loaded has none.
+    sources: tuple[SourceObject, ...] = field(default=(), compare=False, repr=False)
 
     @property
     def name(self) -> str:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import bpy
 
 from ...exporter.findings import Finding
@@ -14,25 +16,29 @@ from .omissions import scene_findings
 from .physics import force_unit, read_gravity, read_layer
 from .text import name_of
 
-__all__ = ["read"]
+__all__ = ["read", "read_setting"]
 
 
-def read(scene: bpy.types.Scene) -> Source:
-    """What the artist authored in `scene`, at its start frame.
+def read(scene: bpy.types.Scene, collection: bpy.types.Collection | None = None) -> Source:
+    """What the artist authored in `scene`, or only in its `collection`, at the start frame.
 
     Raises RigidKitError where a missing library would cost objects.
     """
     findings: list[Finding] = []
-    layout = Layout(scene)
-    objects = place(layout, evaluate(layout, object_names(), findings), findings)
+    layout, names = Layout(scene, collection), object_names()
+    objects = place(layout, evaluate(layout, names, findings), names, findings)
     findings.extend(scene_findings(layout, objects))
+    findings = list(dict.fromkeys(findings))
+    return replace(read_setting(scene), objects=tuple(objects), findings=tuple(findings))
+
+
+def read_setting(scene: bpy.types.Scene) -> Source:
+    """All of the Source but its objects and findings."""
     return Source(
-        objects=tuple(objects),
         gravity=read_gravity(scene),
         frame_rate=frame_rate(scene),
         force_unit=force_unit(scene),
         settings=read_layer(scene),
-        findings=tuple(dict.fromkeys(findings)),
         path=bpy.data.filepath,
         scene=name_of(scene),
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -21,7 +22,9 @@ from .text import UniqueNames, name_of
 _DEEPEST = 8  # levels of collection instances, as in Blender
 
 
-def place(layout: Layout, evaluation: Evaluation, findings: list[Finding]) -> list[SourceObject]:
+def place(
+    layout: Layout, evaluation: Evaluation, names: Mapping[Any, str], findings: list[Finding]
+) -> list[SourceObject]:
     """The scene's objects and all their instances, in the order of their names."""
     members = dict(layout.members)
     for obj in _only_in_world(layout, evaluation):
@@ -35,17 +38,21 @@ def place(layout: Layout, evaluation: Evaluation, findings: list[Finding]) -> li
     unit = metres_per_unit(layout.scene)
     placer = _Placer(layout, evaluation, members, findings)
     to_metres = np.diag([unit, unit, unit, 1.0])
-    placer.place_members(members, _Frame(to_metres, to_metres), None, ())
+    parents = [names[obj.parent] for obj in members if obj.parent in layout.whole.members]
+    placer.place_members(members, _Frame(to_metres, to_metres), None, (), parents)
     return sorted(placer.placed, key=lambda item: item.name)
 
 
 def _only_in_world(layout: Layout, evaluation: Evaluation) -> list[Any]:
     """Adding a rigid body links its object to the world, even one that is only to be instanced."""
     scattered = (item.source for items in evaluation.scattered.values() for item in items)
-    elsewhere = {*layout.members, *scattered}.union(*layout.instanced.values())
-    bodies = {obj for obj in layout.in_world if obj.rigid_body}
-    joints = {obj for obj in layout.constrained if obj.rigid_body_constraint}
-    stray = (bodies | joints) - elsewhere
+    elsewhere = {*layout.members, *scattered}.union(*layout.whole.instanced.values())
+    stray = {
+        obj
+        for obj in layout.held - elsewhere
+        if (obj.rigid_body and obj in layout.in_world)
+        or (obj.rigid_body_constraint and obj in layout.constrained)
+    }
     return [obj for obj in evaluation.objects if obj in stray]
 
 
@@ -75,10 +82,18 @@ class _Placer:
         self._names = UniqueNames(self._objects[obj].name for obj in members)
 
     def place_members(
-        self, members: Members, frame: _Frame, host: SourceObject | None, around: tuple[Any, ...]
+        self,
+        members: Members,
+        frame: _Frame,
+        host: SourceObject | None,
+        around: tuple[Any, ...],
+        parents: Iterable[str] = (),
     ) -> None:
-        """Place a scene's objects or, inside the collections `around`, those of `host`."""
-        own = sorted(self._objects[obj].name for obj in members)
+        """Place a scene's objects or, inside the collections `around`, those of `host`.
+
+        `parents` count as placed, though a part of a scene may lack them.
+        """
+        own = sorted({*parents, *(self._objects[obj].name for obj in members)})
         names = {name: self._names.take(f"{host.name}/{name}") if host else name for name in own}
         for obj, membership in members.items():
             source = self._objects[obj]
@@ -153,7 +168,7 @@ class _Placer:
         """A scattered object shows though its source is hidden, unless a collection brings it."""
         source, member = self._objects[obj], self._in_used_collections.get(obj)
         if member is None:
-            collections = self._layout.members.get(obj, Membership()).collections
+            collections = self._layout.whole.members.get(obj, Membership()).collections
             return replace(source, collections=collections, visible=True, renderable=True)
         return _within(source, member)
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from copy import copy
+from dataclasses import dataclass, replace
 from typing import Any
 
 import bpy
@@ -32,36 +34,75 @@ Members = dict[Any, Membership]  # by object
 
 
 class Layout:
-    """A scene's objects, and those of the collections that they instance, at any depth."""
+    """A scene's objects, and those of the collections that they instance, at any depth.
 
-    def __init__(self, scene: Any) -> None:
+    Given a `collection`, the scene is taken to hold nothing else.
+    """
+
+    def __init__(self, scene: Any, collection: Any = None) -> None:
         self.scene = scene
+        self.whole = self  # what it is a part of
         self.members = _scene_members(scene)
         world = scene.rigidbody_world
-        self._world = world.collection if world else None
-        self.in_world = set(self._world.all_objects) if self._world else set()
-        self._constraints = world.constraints if world else None
-        self.constrained = set(self._constraints.all_objects) if self._constraints else set()
-        self.instanced: dict[Any, Members] = {}  # by collection
-        pending = list(self.members)
-        while pending:
-            collection = instanced_collection(pending.pop())
-            if collection and collection not in self.instanced:
-                self.instanced[collection] = collection_members(collection)
-                pending.extend(self.instanced[collection])
+        bodies, joints = (world.collection, world.constraints) if world else (None, None)
+        self.in_world = set(bodies.all_objects) if bodies else set()
+        self.constrained = set(joints.all_objects) if joints else set()
+        self.held = self.in_world | self.constrained  # those that are read for being in the world
+        self._loose = list(scene.collection.objects)
+        self._collections = [*scene.collection.children, bodies, joints]
+        if collection is not None and collection != scene.collection:
+            self._narrow(_as_if_shown(collection, self.members))
+            self._loose, self._collections = [], [collection]
+        else:
+            self.instanced = _instanced(self.members)
+
+    def part(self, objects: Iterable[Any]) -> Layout:
+        """Some of the scene's and its rigid body world's objects, with what they instance."""
+        part, wanted = copy(self), list(objects)
+        part._narrow({obj: self.members[obj] for obj in wanted if obj in self.members}, wanted)
+        part._loose, part._collections = wanted, []
+        return part
 
     def objects(self) -> list[Any]:
         """Each object once, those that only the rigid body world holds among them."""
-        found = {*self.members, *self.in_world, *self.constrained}.union(*self.instanced.values())
+        found = {*self.members, *self.held}.union(*self.instanced.values())
+        if self.whole is not self:  # which spares a small part a look at every object of the file
+            return sorted(found, key=name_of)
         return [obj for obj in bpy.data.objects if obj in found]
 
     def roots(self) -> tuple[list[Any], list[Any]]:
         """The collections and the loose objects that bring all of `objects` to another scene."""
-        top = self.scene.collection
-        collections = dict.fromkeys(
-            [*top.children, *self.instanced, self._world, self._constraints]
+        collections = dict.fromkeys([*self._collections, *self.instanced])
+        return [collection for collection in collections if collection], list(self._loose)
+
+    def _narrow(self, members: Members, others: Iterable[Any] = ()) -> None:
+        self.members, self.instanced = members, _instanced(members)
+        kept = {*members, *others}.union(*self.instanced.values())
+        self.held = self.held & kept
+
+
+def _instanced(members: Members) -> dict[Any, Members]:
+    """By collection."""
+    found: dict[Any, Members] = {}
+    pending = list(members)
+    while pending:
+        collection = instanced_collection(pending.pop())
+        if collection and collection not in found:
+            found[collection] = collection_members(collection)
+            pending.extend(found[collection])
+    return found
+
+
+def _as_if_shown(collection: Any, in_scene: Members) -> Members:
+    """The collection's objects, which keep the roles of the collections around it."""
+    return {
+        obj: replace(
+            own,
+            collections=in_scene.get(obj, own).collections,
+            visible=own.visible and not obj.hide_get(),
         )
-        return [collection for collection in collections if collection], list(top.objects)
+        for obj, own in collection_members(collection, unhidden=True).items()
+    }
 
 
 def instanced_collection(obj: Any) -> Any:
@@ -95,9 +136,14 @@ def _precedence(obj: Any) -> tuple[bool, str]:
     return (True, name_of(obj.library)) if obj.library else (False, "")
 
 
-def _scene_members(scene: Any) -> Members:
+def view_layer_of(scene: Any) -> Any:
+    """The one that the artist works in, or else the first."""
     current = bpy.context.view_layer
-    layer = current if current and current.id_data == scene else scene.view_layers[0]
+    return current if current and current.id_data == scene else scene.view_layers[0]
+
+
+def _scene_members(scene: Any) -> Members:
+    layer = view_layer_of(scene)
     _ = layer.active_layer_collection  # asking makes Blender 5 bring the layer up to date
     paths: dict[Any, list[Membership]] = {}
     pending: list[tuple[Any, Membership]] = [(layer.layer_collection, Membership())]

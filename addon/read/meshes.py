@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -13,12 +14,14 @@ from ...exporter.source import SourceMesh
 # Object types that Blender turns into a mesh on request.
 CONVERTED_TYPES = frozenset({"CURVE", "FONT", "SURFACE", "META"})
 
+# Shared by all readers, as the editor reads a scene a few objects at a time.
+_BY_CONTENT: WeakValueDictionary[bytes, SourceMesh] = WeakValueDictionary()
+
 
 class MeshReader:
     """Reads the meshes of one file, and gives equal ones the same SourceMesh."""
 
     def __init__(self) -> None:
-        self._by_content: dict[bytes, SourceMesh] = {}
         self._by_address: dict[int, SourceMesh] = {}
 
     def forget_addresses(self) -> None:
@@ -51,7 +54,7 @@ class MeshReader:
             if array is not None:
                 array.flags.writeable = False
                 digest.update(array)
-        return self._by_content.setdefault(digest.digest(), mesh)
+        return _BY_CONTENT.setdefault(digest.digest(), mesh)
 
 
 def _read(mesh: Any) -> SourceMesh:

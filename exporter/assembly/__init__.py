@@ -13,8 +13,10 @@ bodies               the engine's definitions of bodies
 joints, joint_kinds  those of joints
 remarks, decimation  what an artist should know about them
 references, digest   properties that follow the Scene's names; findings kept short
+reuse                what an earlier assembly made of the same objects
 """
 
+from .reuse import Reuse
 from .stages import ObjectProgress, assemble
 
-__all__ = ["ObjectProgress", "assemble"]
+__all__ = ["ObjectProgress", "Reuse", "assemble"]

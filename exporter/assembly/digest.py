@@ -13,11 +13,20 @@ MOST_NAMES = 8  # in the line that stands for the rest
 
 
 def digest(findings: Iterable[Finding]) -> tuple[Finding, ...]:
-    """The findings, each once and grouped by code. Many of a kind become one that names them."""
-    by_code: dict[tuple[str, str], list[Finding]] = defaultdict(list)
+    """The findings, each once and grouped by code."""
+    return tuple(finding for alike in _by_code(findings) for finding in alike)
+
+
+def folded(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    """For printing: many of a kind become one that names them."""
+    return tuple(line for alike in _by_code(findings) for line in _fold(alike))
+
+
+def _by_code(findings: Iterable[Finding]) -> Iterable[list[Finding]]:
+    groups: dict[tuple[str, str], list[Finding]] = defaultdict(list)
     for finding in dict.fromkeys(findings):
-        by_code[finding.code, finding.severity].append(finding)
-    return tuple(line for alike in by_code.values() for line in _fold(alike))
+        groups[finding.code, finding.severity].append(finding)
+    return groups.values()
 
 
 def _fold(findings: list[Finding]) -> list[Finding]:

@@ -29,6 +29,7 @@ from .motion import keyframes_of
 from .pieces import Pieces
 from .plans import BodyPlan, plan_bodies
 from .references import References
+from .reuse import Reuse, plan_key
 from .speed import Travel, fast_travels
 from .tree import Node, grow, top_down
 from .visuals import Visuals
@@ -38,21 +39,30 @@ ObjectProgress = Callable[[float, int], None]
 
 
 def assemble(
-    source: Source, settings: Settings, progress: ObjectProgress | None = None
+    source: Source,
+    settings: Settings,
+    progress: ObjectProgress | None = None,
+    *,
+    reuse: Reuse | None = None,
+    on_body: Callable[[SceneBody], None] | None = None,
 ) -> tuple[Scene, tuple[Finding, ...]]:
     """What the game gets, and the findings: first the Source's, then those that came up here.
 
     `progress` is called after each object and during long fits. It cancels the work by raising.
+    With the `reuse` of an earlier call, only what differs is made again. `on_body` sees each body
+    as it is made, before it is known which are fast.
     """
-    assembly = _Assembly(source, settings)
+    assembly = _Assembly(source, settings, reuse or Reuse())
     watcher = _Watcher(progress, len(assembly.nodes))
     for node in assembly.nodes:
         try:
-            assembly.add(node, watcher.within_object)
+            body = assembly.add(node, watcher.within_object)
         except RigidKitError:
             if watcher.raised is None:
                 raise
             raise watcher.raised from None  # a cancellation must not pass for a faulty body
+        if body is not None and on_body is not None:
+            on_body(body)
         watcher.next_object()
     return assembly.finish(), digest(source.findings) + digest(assembly.findings)
 
@@ -92,11 +102,12 @@ def _vary_instances(properties: dict[Node, Properties]) -> None:
 class _Assembly:
     """A Scene in the making, and the caches that its objects share."""
 
-    def __init__(self, source: Source, settings: Settings) -> None:
+    def __init__(self, source: Source, settings: Settings, reuse: Reuse) -> None:
         self._source, self._settings = source, settings
         self.findings: list[Finding] = []
         self.nodes = grow(source, settings, self.findings)
         self._plans = plan_bodies(self.nodes, settings.auto, self.findings)
+        self._recall = reuse.recaller((settings, source.frame_rate), self.nodes, self.findings)
 
         kept = {node: self._kept_properties(node) for node in self.nodes}
         _vary_instances(kept)
@@ -114,22 +125,28 @@ class _Assembly:
         self._scenery: list[Placement] = []
         self._markers: list[Placement] = []
 
-    def add(self, node: Node, progress: Progress) -> None:
+    def add(self, node: Node, progress: Progress) -> SceneBody | None:
+        """Returns the body whose root is `node`, if there is one."""
         constraint = node.source.constraint
         if constraint is not None and (joint := self._joint(node, constraint)):
             self._joints.append(joint)
         plan = self._plans.get(node)
         if plan is not None and plan.root is node:
-            self._bodies.append(self._body(plan, progress))
-            return
+            key = plan_key(plan), self._properties[node]
+            body, fit = self._recall(node, key, lambda: self._body(plan, progress))
+            self.findings.extend(remarks.on_parents(plan, self._plans))
+            self._fits[node.name] = plan, fit
+            self._bodies.append(body)
+            return body
 
         self.findings.extend(remarks.on_bodiless(node, plan, self._settings.auto))
-        visual = self._visual([node]) if plan is None else None
+        visual = None if plan else self._recall(node, node.source, lambda: self._visual([node]))
         lost = plan is None and node.is_helper  # one with no shape that we have
         properties, frame = self._properties[node], node.frame
         if visual is not None or properties or node in self._referenced or lost:
             placement = Placement(node.name, frame.position, frame.rotation, visual, properties)
             (self._markers if visual is None else self._scenery).append(placement)
+        return None
 
     def finish(self) -> Scene:
         if not self._settings.keep_addon_properties:
@@ -180,7 +197,7 @@ class _Assembly:
             return {**node.source.addon_properties, **node.source.properties}
         return node.source.properties
 
-    def _body(self, plan: BodyPlan, progress: Progress) -> SceneBody:
+    def _body(self, plan: BodyPlan, progress: Progress) -> tuple[SceneBody, Fit]:
         root = plan.root
         try:
             fit = self._fitter.fit(plan, progress)
@@ -195,12 +212,15 @@ class _Assembly:
                 object=root.name,
             ) from None
         self.findings.extend(remarks.on_body(plan, body, self._settings.auto))
-        self.findings.extend(remarks.on_parents(plan, self._plans))
         visual = self._visual([root, *plan.joined])
         properties = self._properties[root]
-        self._fits[root.name] = plan, fit
         measured = fit.error if fit.colliders else None
-        return SceneBody(body, visual, properties, root.role, root.game.actor, fit.reason, measured)
+        members = dict.fromkeys((root, *plan.joined, *plan.parts, *plan.fitted))
+        sources = tuple(node.source for node in members)
+        entry = SceneBody(
+            body, visual, properties, root.role, root.game.actor, fit.reason, measured, sources
+        )
+        return entry, fit
 
     def _visual(self, nodes: list[Node]) -> Visual | None:
         """What is drawn of `nodes`, in the frame of the first."""

@@ -1,0 +1,151 @@
+"""What was last read of each of a scene's objects. It holds nothing of Blender's but numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, is_dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ...engine.values import Array
+from ...exporter.assembly.frames import NOISE
+from ...exporter.findings import Finding
+from ...exporter.properties import Property, Reference
+from ...exporter.source import SourceMesh, SourceObject
+
+Mention = tuple[str, str]  # a kind, such as "object" or "material", and a name
+
+# A motion is rigid if it changes no length by more than this share. It is made of two matrices.
+RIGID = 4 * NOISE
+
+
+@dataclass(eq=False)
+class Entry:
+    """One object of the scene, with its instances."""
+
+    name: str
+    placed: list[SourceObject]  # none for an object of the rigid body world that is only instanced
+    findings: list[Finding]
+    matrix: Array  # (4, 4): its own in `placed`, in metres
+    pose: Array  # (4, 4): where it has been moved since; else `matrix` itself
+    mentions: set[Mention] = field(default_factory=set)  # what else its reading depends on
+
+    def move_to(self, pose: Array) -> Array | None:
+        """The rigid motion, (4, 4), since the last move. None if it is scaled or sheared too."""
+        with np.errstate(all="ignore"):
+            try:
+                turn = pose[:3, :3] @ np.linalg.inv(self.matrix[:3, :3])
+                motion: Array = pose @ np.linalg.inv(self.pose)
+            except np.linalg.LinAlgError:
+                return None
+            strain = np.abs(turn.T @ turn - np.eye(3)).max()
+            if not (strain <= RIGID and np.linalg.det(turn) > 0 and np.isfinite(motion).all()):
+                return None
+        self.pose = pose
+        return motion
+
+    def current(self) -> list[SourceObject]:
+        """`placed`, as reading would give it now."""
+        if self.pose is not self.matrix:
+            motion = self.pose @ np.linalg.inv(self.matrix)
+            self.placed = [
+                replace(item, matrix=motion @ item.matrix if item.instancer else self.pose)
+                for item in self.placed
+            ]
+            self.matrix = self.pose
+        return self.placed
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self.entries: dict[int, Entry] = {}  # by session_uid, which survives undo and renaming
+        self.owners: dict[str, int] = {}  # of each placed name
+        self.is_changed = False  # since the last assembly began
+
+    def record(
+        self, names: Mapping[int, str], placed: Sequence[SourceObject], findings: list[Finding]
+    ) -> None:
+        """Keep a reading of the objects `names`. What is as it was stays the same object."""
+        about: dict[str | None, list[Finding]] = {}
+        for finding in findings:
+            about.setdefault(finding.object, []).append(finding)
+        families = _families(placed)
+        for uid, name in names.items():
+            old = self.entries.get(uid)
+            known = {item.name: item for item in old.current()} if old else {}
+            items = [_kept(known.get(item.name), item) for item in families.get(name, ())]
+            subjects = dict.fromkeys(one for item in items for one in (item.name, item.original))
+            own = [finding for subject in subjects for finding in about.get(subject, ())]
+            if old and (old.name, old.placed, old.findings) == (name, items, own):
+                continue
+            self.drop([uid] if old else [])
+            matrix = next((item.matrix for item in items if item.name == name), np.eye(4))
+            self.entries[uid] = Entry(name, items, own, matrix, matrix, set(_mentions(items)))
+            self.owners.update((item.name, uid) for item in items)
+            self.is_changed = True
+
+    def drop(self, uids: Iterable[int]) -> None:
+        for uid in uids:
+            for item in self.entries.pop(uid).placed:
+                if self.owners.get(item.name) == uid:
+                    del self.owners[item.name]
+            self.is_changed = True
+
+    def mentioning(self, mentions: set[Mention]) -> set[int]:
+        entries = self.entries.items() if mentions else ()
+        return {uid for uid, entry in entries if not mentions.isdisjoint(entry.mentions)}
+
+    def objects(self) -> tuple[SourceObject, ...]:
+        placed = (item for entry in self.entries.values() for item in entry.current())
+        return tuple(sorted(placed, key=lambda item: item.name))
+
+    def findings(self) -> list[Finding]:
+        found = (finding for entry in self.entries.values() for finding in entry.findings)
+        return sorted(found, key=lambda finding: finding.object or "")
+
+
+def _families(placed: Sequence[SourceObject]) -> dict[str, list[SourceObject]]:
+    """The objects and instances, by the name of the outermost instancer."""
+    hosts = {item.name: item.instancer for item in placed}
+    families: dict[str, list[SourceObject]] = {}
+    for item in placed:
+        top = item.name
+        while (host := hosts[top]) is not None:
+            top = host
+        families.setdefault(top, []).append(item)
+    return families
+
+
+def _kept(old: SourceObject | None, new: SourceObject) -> SourceObject:
+    return old if old is not None and _is_same(old, new) else new
+
+
+def _is_same(old: Any, new: Any) -> bool:
+    if old is new or type(old) is not type(new) or isinstance(old, SourceMesh):
+        return old is new  # equal meshes are one object
+    if isinstance(old, np.ndarray):
+        return np.array_equal(old, new)
+    if is_dataclass(old):
+        return all(map(_is_same, vars(old).values(), vars(new).values()))
+    return bool(old == new)
+
+
+def _mentions(items: Iterable[SourceObject]) -> Iterator[Mention]:
+    for item in items:
+        if item.original:
+            yield "original", item.original
+        yield from (("material", one.name) for one in item.materials if one)
+        if joint := item.constraint:
+            ends = joint.first, joint.second, joint.joint.anchor, joint.joint.path
+            yield from (("name", name) for name in ends if name)
+        for values in (item.properties, item.addon_properties):
+            yield from _references(values.values())
+
+
+def _references(properties: Iterable[Property]) -> Iterator[Mention]:
+    for value in (item.value for item in properties):
+        if isinstance(value, Reference):
+            yield "name", value.name
+        elif isinstance(value, tuple | Mapping):
+            yield from _references(value.values() if isinstance(value, Mapping) else value)

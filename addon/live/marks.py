@@ -1,0 +1,123 @@
+"""What Blender's updates say may have changed. Moves are passed on at once; the rest is marked."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ..read.layout import view_layer_of
+from ..read.objects import matrix_array
+from .ledger import Ledger
+from .state import Model
+from .reading import is_driven, is_evaluated, is_still
+
+
+@dataclass
+class Marks:
+    everything: bool = True
+    stale: set[int] = field(default_factory=set)  # objects to read again, by session_uid
+    layout: bool = False  # anything that a survey sees
+    visibility: bool = False  # or only the selection
+    doubtful: dict[int, Any] = field(default_factory=dict)  # their settings may have changed
+    moved: set[int] = field(default_factory=set)  # the ledger has these at their new poses
+    data: set[int] = field(default_factory=set)  # meshes and the like that were edited
+
+    @property
+    def needs_reading(self) -> bool:
+        return bool(self.everything or self.stale or self.layout or self.data)
+
+    def surveyed(self) -> None:
+        """All that was marked is now known to be either stale or sound."""
+        self.everything = self.layout = False
+        for marked in (self.doubtful, self.moved, self.data):
+            marked.clear()
+
+
+class Batch:
+    """The updates of one evaluation.
+
+    Their flags say too much. Any edit of a rigid body flags the transform of all the others, and
+    a move flags its own geometry. Deleting any object flags the geometry of them all.
+    """
+
+    def __init__(self, scene: Any, marks: Marks, ledger: Ledger, model: Model) -> None:
+        self._scene, self._marks, self._ledger, self._model = scene, marks, ledger, model
+        self._objects: list[tuple[Any, bool, bool]] = []  # with the transform and geometry flags
+        self._data: set[int] = set()  # meshes and other data-blocks whose geometry was flagged
+        self._kinds: set[str] = set()
+        self._rebuilt = False
+
+    def mark(self, depsgraph: Any, new_frame: bool) -> bool:
+        """Returns whether there was more than a change of the frame or of the selection."""
+        for update in depsgraph.updates:
+            self._sort(update)
+        if new_frame and not any(geometry for _, _, geometry in self._objects):
+            return self._marks.layout
+        self._marks.data |= self._data
+        for evaluated, transform, geometry in self._objects:
+            self._mark_object(evaluated, transform, geometry)
+        if "COLLECTION" in self._kinds and not any(moved for _, moved, _ in self._objects):
+            self._marks.layout = True  # a collection is also flagged for any move inside it
+        if not (self._objects or self._kinds):  # a disabled object was edited: in the UI, this one
+            active = view_layer_of(self._scene).objects.active
+            if active and not is_evaluated(active, self._scene):
+                self._marks.stale.add(active.session_uid)
+            self._marks.layout = True
+        return bool(self._objects) or self._kinds != {"SCENE"}
+
+    def _sort(self, update: Any) -> None:
+        block = update.id
+        kind, geometry = block.id_type, update.is_updated_geometry
+        if kind == "OBJECT":
+            self._objects.append((block, update.is_updated_transform, geometry))
+            if update.is_updated_shading or not (geometry or update.is_updated_transform):
+                self._marks.layout = True
+            return
+        self._kinds.add(kind)
+        if kind == "SCENE":
+            self._rebuilt |= geometry
+            self._marks.visibility |= geometry or not update.is_updated_transform
+        elif kind == "MATERIAL":
+            self._marks.layout = True
+        elif geometry and kind != "COLLECTION":
+            self._data.add(block.original.session_uid)
+
+    def _mark_object(self, evaluated: Any, transform: bool, geometry: bool) -> None:
+        obj = evaluated.original
+        uid, moved = obj.session_uid, False
+        if transform:
+            self._marks.doubtful[uid] = obj
+            moved = self._follow(obj, evaluated)
+        if geometry and not (obj.rigid_body and (moved or self._rebuilt) and self._is_bare(obj)):
+            self._marks.stale.add(uid)
+
+    def _is_bare(self, obj: Any) -> bool:
+        """Whether the object's geometry is its data's, and that is untouched."""
+        return not len(obj.modifiers) and not (obj.data and obj.data.session_uid in self._data)
+
+    def _follow(self, obj: Any, evaluated: Any) -> bool:
+        """Returns whether the object was only moved or turned."""
+        uid, unit = obj.session_uid, self._model.metres_per_unit
+        entry = self._ledger.entries.get(uid)
+        if entry is None or not entry.placed:  # it is new, or only instanced
+            self._marks.stale.add(uid)
+            return False
+        if not is_still(obj, self._scene):
+            if is_driven(obj) and (not obj.rigid_body or "ACTION" in self._kinds):
+                self._marks.stale.add(uid)
+            return False
+        pose = np.diag([unit, unit, unit, 1.0]) @ matrix_array(evaluated.matrix_world)
+        if (pose == entry.pose).all():
+            return False
+        # Keyframes are in the world's frame, so they would have to be recorded again.
+        recorded = any(item.animation for item in entry.placed)
+        motion = entry.move_to(pose)
+        if motion is None or recorded:
+            self._marks.stale.add(uid)
+        if motion is None:
+            return False
+        self._marks.moved.add(uid)
+        self._model.move((item.name for item in entry.placed), motion)
+        return True
