@@ -1,9 +1,34 @@
-"""Simulations that are kept: as keyframes, or as the poses in which things settle."""
+"""Simulations that are kept: as keyframes, or as the poses in which things settle.
+
+bake, settle          each one's steps: read, simulate on any thread, write
+recording             a Scene's poses at each frame
+things, easing,       what Settle drops and onto what, its way out of overlaps, and the fall
+dropping
+targets, hindrances   the objects to write to, and those that would not show it
+surroundings,         from world poses to transform channels
+channels, rotations
+reduction, actions    keys: which are needed, writing them and clearing them
+
+`bake_settings` is what a bake stores, and `read.baked` how reading sees through it.
+"""
+
+from typing import Any
+
+import bpy
+from bpy.props import PointerProperty
+
+from . import operators, panel
+
+_register, _unregister = bpy.utils.register_classes_factory((*operators.CLASSES, *panel.CLASSES))
 
 
 def register() -> None:
-    pass
+    _register()
+    owner: Any = bpy.types.WindowManager
+    owner.rigidkit_bake = PointerProperty(type=panel.RigidKitBakeOptions)
 
 
 def unregister() -> None:
-    pass
+    owner: Any = bpy.types.WindowManager
+    del owner.rigidkit_bake
+    _unregister()

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from .baked import authored_curves, is_off_for_bake
+from .curves import strips_of
 from .text import name_of
 
 _TRANSFORM = ("location", "rotation_", "scale", "delta_", "constraints[")
@@ -12,27 +14,13 @@ HANDOVER_PATHS = frozenset({"rigid_body.kinematic", "rigid_body.enabled"})
 
 
 def animated_paths(block: Any) -> set[str]:
-    """The data paths that a data-block's action, NLA strips and drivers write to."""
+    """The data paths that a data-block's action, NLA strips and drivers write to, unbaked."""
     data = getattr(block, "animation_data", None)
     if data is None:
         return set()
-    strips = [strip for track in data.nla_tracks if not track.mute for strip in track.strips]
-    curves = [*data.drivers, *(curve for user in (data, *strips) for curve in _curves(user))]
+    users = (data, *strips_of(data))
+    curves = [*data.drivers, *(curve for user in users for curve in authored_curves(block, user))]
     return {name_of(curve, "data_path") for curve in curves if not curve.mute}
-
-
-def _curves(user: Any) -> Iterator[Any]:
-    """The curves of the action that `user` plays; from Blender 4.4 on, those of its slot."""
-    if user.action is None:
-        return
-    if not hasattr(user.action, "slots"):
-        yield from user.action.fcurves
-        return
-    for layer in user.action.layers:
-        for strip in layer.strips:
-            for bag in strip.channelbags:
-                if bag.slot_handle == user.action_slot_handle:
-                    yield from bag.fcurves
 
 
 class Keyframes:
@@ -74,5 +62,5 @@ def _leaders(obj: Any) -> Iterator[tuple[Any, bool]]:
         yield obj.parent, obj.parent_type == "BONE"
     for constraint in obj.constraints:
         target = getattr(constraint, "target", None)
-        if target and constraint.enabled:
+        if target and (constraint.enabled or is_off_for_bake(obj, constraint)):
             yield target, target.type == "ARMATURE"

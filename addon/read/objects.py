@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ...engine.values import Array
 from ...exporter.findings import Finding
-from ...exporter.source import SourceObject
+from ...exporter.source import RigidBody, SourceObject
 from ..units import decimal, metres_per_unit
 from . import modifiers
 from .animation import Keyframes, animated_paths
+from .baked import has_animated_flag
 from .constraints import read_constraint
 from .layout import Layout
 from .materials import MaterialReader
@@ -35,8 +37,7 @@ class ObjectReader:
 
     def read(self, evaluated: Any, *, with_mesh: bool) -> SourceObject:
         """Whatever can be animated comes from the evaluated copy, which is at the start frame."""
-        obj, body = evaluated.original, evaluated.rigid_body
-        in_world = obj in self._layout.in_world
+        obj = evaluated.original
         joins = obj.rigid_body_constraint is not None
         properties, addon_properties = self._properties.of_object(evaluated)
         display = (obj.empty_display_type, decimal(obj.empty_display_size))
@@ -52,7 +53,7 @@ class ObjectReader:
             deforming=modifiers.deformation(obj),
             keyframed=self._keyframes.moves(obj),
             empty_display=display if obj.type == "EMPTY" else None,
-            rigid_body=read_rigid_body(body, self._unit, in_world) if body else None,
+            rigid_body=self._rigid_body(evaluated) if evaluated.rigid_body else None,
             constraint=read_constraint(evaluated, self._layout, self._names) if joins else None,
             lock_location=evaluated.lock_location[:],
             lock_rotation=evaluated.lock_rotation[:],
@@ -60,6 +61,11 @@ class ObjectReader:
             properties=properties,
             addon_properties=addon_properties,
         )
+
+    def _rigid_body(self, evaluated: Any) -> RigidBody:
+        in_world = evaluated.original in self._layout.in_world
+        body = read_rigid_body(evaluated.rigid_body, self._unit, in_world)
+        return replace(body, animated=has_animated_flag(evaluated, self._layout.scene.frame_start))
 
 
 def matrix_array(matrix: Any) -> Array:

@@ -11,6 +11,7 @@ import numpy as np
 from ...engine.values import Array
 from ...exporter.source import Animation
 from .animation import HANDOVER_PATHS, animated_paths
+from .baked import has_animated_flag
 from .layout import Layout, instanced_collection
 from .scatter import Path, Scattered, path_of
 from .stage import played
@@ -21,8 +22,9 @@ Scatter = Mapping[Any, list[Scattered]]  # by instancer
 
 def is_animated(evaluated: Any) -> bool:
     """Whether keyframes decide, at any time, where the object's rigid body is or what moves it."""
-    body = evaluated.rigid_body
-    return bool(body and (body.kinematic or _hands_over(evaluated.original)))
+    if evaluated.rigid_body is None:
+        return False
+    return _hands_over(evaluated.original) or has_animated_flag(evaluated, frame=0)  # never keyed
 
 
 def record(
@@ -47,7 +49,9 @@ def record(
     with played(layout.scene, cast, hidden=simulated) as depsgraphs:
         for frame, depsgraph in enumerate(depsgraphs):
             for obj, states in frames.items():
-                states.append(_state(obj.evaluated_get(depsgraph)))
+                states.append(
+                    _state(obj.evaluated_get(depsgraph), layout.scene.frame_start + frame)
+                )
             if copies and frame:
                 now = dict(_instances(depsgraph, copies))
                 for key, matrices in copies.items():  # one that has gone stays where it last was
@@ -85,10 +89,10 @@ def _with_instancers(layout: Layout, bodies: list[Any], scattered: Scatter) -> s
         wanted |= more
 
 
-def _state(evaluated: Any) -> tuple[Array, bool, bool]:
+def _state(evaluated: Any, frame: int) -> tuple[Array, bool, bool]:
     body = evaluated.rigid_body
     matrix = np.array(evaluated.matrix_world, np.float64)
-    return matrix, bool(body and body.kinematic), bool(body and body.enabled)
+    return matrix, bool(body and has_animated_flag(evaluated, frame)), bool(body and body.enabled)
 
 
 def _instances(

@@ -18,6 +18,7 @@ from typing import Any
 import bpy
 from bpy.types import Collection, Object, Scene
 
+from .baked import Unbaked
 from .text import custom_values, is_damaged
 
 _HANDLERS = (
@@ -39,23 +40,36 @@ def staged(
     """The given objects at `scene`'s start frame. Of all objects, only `hidden` are so there."""
     with _stage(scene, collections, objects) as stage:
         with _undisturbed(hidden):
-            stage.frame_set(scene.frame_start)
+            _begin(stage, with_bakes=False)
         yield stage.view_layers[0].depsgraph
 
 
 @contextmanager
 def played(
-    scene: Scene, objects: Iterable[Object], hidden: Container[Object]
+    scene: Scene, objects: Iterable[Object], hidden: Container[Object], *, with_bakes: bool = False
 ) -> Iterator[Iterator[Any]]:
-    """As `staged`, but at each of `scene`'s frames in turn."""
+    """As `staged`, but at each of `scene`'s frames in turn. Baked keys play only `with_bakes`."""
 
     def depsgraphs() -> Iterator[Any]:
-        for frame in range(scene.frame_start, scene.frame_end + 1):
+        unbaked = _begin(stage, with_bakes)
+        yield stage.view_layers[0].depsgraph
+        for frame in range(scene.frame_start + 1, scene.frame_end + 1):
+            if unbaked:
+                unbaked.go_to(frame)
             stage.frame_set(frame)
             yield stage.view_layers[0].depsgraph
 
     with _stage(scene, (), objects) as stage, _undisturbed(hidden):
         yield depsgraphs()
+
+
+def _begin(stage: Scene, with_bakes: bool) -> Unbaked | None:
+    stage.frame_set(stage.frame_start)
+    unbaked = None if with_bakes else Unbaked(stage.view_layers[0].depsgraph)
+    if unbaked:
+        unbaked.go_to(stage.frame_start)
+        stage.frame_set(stage.frame_start)
+    return unbaked
 
 
 @contextmanager

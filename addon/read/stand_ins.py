@@ -47,6 +47,16 @@ class StandIns:
         empty.constraints.new("COPY_TRANSFORMS").target = obj
         return empty
 
+    def sibling_of(self, obj: Any) -> Any:
+        """An empty that hangs from the same parent, bone or vertices as `obj`."""
+        empty = self._keep(bpy.data.objects.new(_NAME, None))
+        empty.parent = obj.parent
+        # A parent that deforms its children moves them as any other does.
+        if obj.parent_type not in ("ARMATURE", "LATTICE"):
+            empty.parent_type, empty.parent_bone = obj.parent_type, obj.parent_bone
+            empty.parent_vertices = obj.parent_vertices
+        return empty
+
     def centre_line(self, curve: Any) -> Any:
         """An object with the curve's first spline, as a bare line."""
         line = self._keep(curve.copy())

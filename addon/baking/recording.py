@@ -1,0 +1,122 @@
+"""Running a Scene for a bake: which objects it moves, and their poses at each frame."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from ...engine import Body
+from ...engine.definitions import is_ever_dynamic
+from ...engine.values import Array
+from ...exporter.findings import Finding
+from ...exporter.scene import Scene, SceneBody
+from ...exporter.shapes.request import Progress
+from ...exporter.source import Source, SourceMesh, SourceObject
+from .targets import outermost
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    """A body at each of F frames, and the object of the scene that is to show it."""
+
+    item: SourceObject
+    entry: SceneBody
+    positions: Array  # (F, 3)
+    rotations: Array  # (F, 4)
+
+
+def record(
+    source: Source, scene: Scene, frames: int, progress: Progress, findings: list[Finding]
+) -> list[Recording]:
+    """Frame k holds the state at k / frame rate, which may lie between two ticks."""
+    shown = _shown_by(source, scene, findings)
+    if not shown:
+        return []
+    world, rows = scene.world(), list(shown)
+    positions, rotations = np.empty((len(rows), frames, 3)), np.empty((len(rows), frames, 4))
+    for frame in range(frames):
+        if frame == 1:  # interpolated poses are one tick behind
+            world.step(1 / scene.settings.tick_rate)
+        if frame:
+            world.step(1 / source.frame_rate)
+        position, rotation = world.poses(interpolate=frame > 0)
+        positions[:, frame], rotations[:, frame] = position[rows], rotation[rows]
+        progress((frame + 1) / frames)
+    return [
+        Recording(shown[row], scene.bodies[row], positions[index], rotations[index])
+        for index, row in enumerate(rows)
+    ]
+
+
+def reaches(recordings: list[Recording]) -> list[float]:
+    """For each, a bound in metres on how far any point of its body lies from the keyed origin."""
+
+    @cache
+    def radius(mesh: SourceMesh) -> float:
+        distances = np.linalg.norm(mesh.positions.astype(np.float64), axis=1)
+        return float(distances[np.isfinite(distances)].max(initial=0))
+
+    def reach(part: SourceObject, origin: Array) -> float:
+        own = (radius(part.mesh) if part.mesh else 1.0) * np.linalg.norm(part.matrix[:3, :3], 2)
+        return float(own + np.linalg.norm(part.matrix[:3, 3] - origin))
+
+    return [
+        max(reach(part, each.item.matrix[:3, 3]) for part in each.entry.sources)
+        for each in recordings
+    ]
+
+
+def _shown_by(source: Source, scene: Scene, findings: list[Finding]) -> dict[int, SourceObject]:
+    """The object to key for each body that needs keys, by its place in the Scene."""
+    by_name = {item.name: item for item in source.objects}
+    roots = [by_name[entry.name] for entry in scene.bodies]
+    moving = [row for row, entry in enumerate(scene.bodies) if _is_simulated(entry.body)]
+    shown = {row: roots[row] for row in moving if roots[row].instancer is None}
+
+    keyed = {item.name for item in shown.values()}
+    drawn = Counter(outermost(item, by_name).name for item in source.objects if _is_drawn(item))
+    for row in (row for row in moving if row not in shown):
+        host, parts = outermost(roots[row], by_name), scene.bodies[row].sources
+        is_all = drawn[host.name] == sum(map(_is_drawn, parts)) and host.name not in keyed
+        # The instances of a baked object move with it, whatever their instancer does.
+        if is_all and not any(part.original in keyed for part in parts):
+            shown[row] = host
+            keyed.add(host.name)
+        else:
+            findings.append(_instance_skipped(host.name))
+
+    # A body does not go with its parent in the Scene, so it needs keys if only to stay behind.
+    for row, item in enumerate(roots):
+        if row not in shown and item.instancer is None and _is_under(item, keyed, by_name):
+            shown[row] = item
+    return shown
+
+
+def _is_simulated(body: Body) -> bool:
+    drifts = body.keyframes is None and any(body.velocity + body.angular_velocity)
+    return is_ever_dynamic(body) or (body.motion == "kinematic" and drifts)
+
+
+def _is_drawn(item: SourceObject) -> bool:
+    return item.mesh is not None and len(item.mesh.triangles) > 0 and item.visible
+
+
+def _is_under(item: SourceObject, names: set[str], by_name: dict[str, SourceObject]) -> bool:
+    while item.parent is not None and item.parent in by_name:
+        if item.parent in names:
+            return True
+        item = by_name[item.parent]
+    return False
+
+
+def _instance_skipped(name: str) -> Finding:
+    return Finding(
+        "bake-skipped",
+        "warning",
+        name,
+        "Its instances are simulated, but they cannot have keys of their own.",
+        "Use Object > Apply > Make Instances Real, and bake again.",
+    )

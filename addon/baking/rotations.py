@@ -1,0 +1,101 @@
+"""Rotation matrices as the values of Blender's rotation modes, with no jump from frame to frame.
+
+Arrays are (N, F, ...): N objects at F frames. Blender's quaternions are w, x, y, z.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ...engine.maths import matrix_of
+from ...engine.values import Array
+
+# Below this, float32's noise decides a gimbal-locked angle or the axis of no turn at all. Such a
+# value keeps the previous frame's, which changes the rotation by no more than this angle (rad).
+UNDECIDED = 1e-6
+
+
+def matrices_of(quaternions: Array) -> Array:
+    """(..., 3, 3), from the engine's quaternions, (..., 4), which are x, y, z, w."""
+    columns = quaternions.reshape(-1, 4).T
+    matrices = matrix_of(columns / np.linalg.norm(columns, axis=0))
+    return matrices.transpose(2, 0, 1).reshape(*quaternions.shape[:-1], 3, 3)
+
+
+def values_of(matrices: Array, mode: str, near: Array) -> Array:
+    """(N, F, 3 or 4) in a `rotation_mode`, starting as close as they can to `near`, (N, 3 or 4)."""
+    if mode == "QUATERNION":
+        return _quaternions(matrices, near)
+    if mode == "AXIS_ANGLE":
+        return _axis_angles(matrices, near)
+    return _eulers(matrices, mode, near)
+
+
+def leverage(mode: str) -> Array:
+    """For each value of a mode: how far an error of 1 in it can move a point at a radius of 1."""
+    if mode == "QUATERNION":  # the sine of half the angle is at most the quaternions' distance
+        return np.full(4, 2.0)
+    if mode == "AXIS_ANGLE":  # likewise, and normalising an axis at most doubles its error
+        return np.array([1.0, 4.0, 4.0, 4.0])
+    return np.ones(3)
+
+
+def _quaternions(matrices: Array, near: Array) -> Array:
+    """By Shepperd's method (1978): row k is the quaternion times four times its component k."""
+    (a, b, c), (d, e, f), (g, h, i) = np.moveaxis(matrices, (2, 3), (0, 1))
+    rows = np.array(
+        [
+            (1 + a + e + i, h - f, c - g, d - b),
+            (h - f, 1 + a - e - i, b + d, c + g),
+            (c - g, b + d, 1 - a + e - i, f + h),
+            (d - b, c + g, f + h, 1 - a - e + i),
+        ]
+    )
+    best = np.einsum("kk...->k...", rows).argmax(axis=0)
+    chosen = np.take_along_axis(rows, best[None, None], axis=0)[0]
+    result: Array = np.moveaxis(chosen / np.linalg.norm(chosen, axis=0), 0, -1)
+    before = np.concatenate([near[:, None], result[:, :-1]], axis=1)
+    flips = np.where((before * result).sum(axis=2) < 0, -1.0, 1.0)
+    result *= np.cumprod(flips, axis=1)[..., None]
+    return result
+
+
+def _axis_angles(matrices: Array, near: Array) -> Array:
+    quaternions, result = _quaternions(matrices, near), np.empty((*matrices.shape[:2], 4))
+    angle, size = near[:, 0], np.linalg.norm(near[:, 1:], axis=1, keepdims=True)
+    axis = np.where(size > 0, near[:, 1:] / np.maximum(size, 1e-30), (0.0, 1.0, 0.0))
+    for frame in range(matrices.shape[1]):
+        cosine, vector = quaternions[:, frame, 0], quaternions[:, frame, 1:]
+        sine = np.copysign(np.linalg.norm(vector, axis=1), (vector * axis).sum(axis=1))
+        decided = np.abs(sine) > UNDECIDED / 2
+        axis[decided] = vector[decided] / sine[decided, None]
+        angle = _nearest(2 * np.arctan2(sine, cosine), angle)
+        result[:, frame, 0], result[:, frame, 1:] = angle, axis
+    return result
+
+
+def _eulers(matrices: Array, order: str, near: Array) -> Array:
+    """Renaming the axes makes any order XYZ, where the matrix is Rz(c) Ry(b) Rx(a).
+
+    An odd renaming is a mirror, which reverses the angles. `c` is found first and taken out of
+    the matrix, so `a` and `b` make up for whatever it is, even in gimbal lock.
+    """
+    axes = ["XYZ".index(letter) for letter in order]
+    sign = 1 if order in ("XYZ", "YZX", "ZXY") else -1
+    entries = np.moveaxis(matrices[:, :, axes][:, :, :, axes], 0, -1)  # (F, 3, 3, N)
+    previous, result = sign * near[:, axes].T, np.empty((*matrices.shape[:2], 3))
+    for frame, (x, y, z) in enumerate(entries):
+        c = np.where(np.hypot(x[0], y[0]) > UNDECIDED, np.arctan2(y[0], x[0]), previous[2])
+        x, y = np.cos(c) * x + np.sin(c) * y, np.cos(c) * y - np.sin(c) * x
+        a, b = np.arctan2(-y[2], y[1]), np.arctan2(-z[0], x[0])
+        both = _nearest(np.array([(a, b, c), (a + np.pi, np.pi - b, c + np.pi)]), previous)
+        first, second = np.abs(both - previous).sum(axis=1)
+        previous = np.where(first <= second, both[0], both[1])
+        result[:, frame, axes] = sign * previous.T
+    return result
+
+
+def _nearest(angles: Array, others: Array) -> Array:
+    """`angles`, each with the whole turns that bring it nearest to the other."""
+    result: Array = angles + 2 * np.pi * np.round((others - angles) / (2 * np.pi))
+    return result

@@ -1,0 +1,36 @@
+"""The F-curves of legacy and slotted actions."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..bake_settings import FIRST_SLOT
+
+
+def slot_handle(user: Any) -> int:
+    """The slot that `user`, animation data or an NLA strip, plays."""
+    return int(getattr(user, "action_slot_handle", FIRST_SLOT))
+
+
+def slot_of(action: Any, handle: int) -> Any:
+    return next((slot for slot in action.slots if handle in (slot.handle, FIRST_SLOT)), None)
+
+
+def curves_of(action: Any, handle: int) -> list[Any]:
+    """The curves of `action`; from Blender 4.4 on, those of one slot."""
+    if action is None:
+        return []
+    if not hasattr(action, "slots"):
+        return list(action.fcurves)
+    slot = slot_of(action, handle)
+    strips = (strip for layer in action.layers for strip in layer.strips if slot)
+    return [curve for strip in strips if (bag := strip.channelbag(slot)) for curve in bag.fcurves]
+
+
+def played_by(user: Any) -> list[Any]:
+    return curves_of(user.action, slot_handle(user))
+
+
+def strips_of(data: Any) -> list[Any]:
+    """The NLA strips of animation data, but for those of muted tracks."""
+    return [strip for track in data.nla_tracks if not track.mute for strip in track.strips]
