@@ -12,6 +12,7 @@ from ..exporter.findings import RigidKitError
 from ..exporter.pipeline import settings_for
 from ..exporter.settings import Settings
 from ..exporter.source import Source
+from .settings import GROUP, RigidKitSceneSettings
 from .units import metres_per_unit
 
 # The settings that a scene may overrule, in the panel's order, with their units in rigidkit.toml.
@@ -25,10 +26,7 @@ WORLD_UNITS = {
     "simulation_distance": "m",
     "length_scale": "m",
 }
-SCENE_UNITS = {
-    "auto": "",
-    "keep_addon_properties": "",
-    "stretch_fast": "",
+METRIC_UNITS = {
     "small": "m",
     "large": "m",
     "fast": "m/s",
@@ -37,7 +35,8 @@ SCENE_UNITS = {
     "max_hull_vertices": "",
     "max_triangles": "",
 }
-UNITS = SCENE_UNITS | WORLD_UNITS
+SWITCHES = ("keep_addon_properties", "stretch_fast")
+UNITS = dict.fromkeys(("auto", *SWITCHES), "") | METRIC_UNITS | WORLD_UNITS
 
 
 def project_settings() -> Settings:
@@ -52,15 +51,34 @@ def inherited(name: str) -> Any:
     return getattr(next(owner for owner in owners if hasattr(owner, name)), name)
 
 
+def definition(name: str) -> Any:
+    """Blender's record of the property, with its label, description and default."""
+    group: Any = RigidKitSceneSettings
+    return group.bl_rna.properties[name]
+
+
+def is_stated(scene: Any, name: str) -> bool:
+    return bool(scene.is_property_set(GROUP) and scene.rigidkit.is_property_set(name))
+
+
+def is_auto(scene: Any) -> bool:
+    return bool(scene.rigidkit.auto if is_stated(scene, "auto") else inherited("auto"))
+
+
+def state(scene: Any, name: str, value: Any) -> None:
+    """Let the scene state a setting, which is given in metres; or with None, stop stating it."""
+    if value is None:
+        scene.rigidkit.property_unset(name)
+    else:
+        in_metres = UNITS[name] in ("m", "m/s")
+        setattr(scene.rigidkit, name, value / metres_per_unit(scene) if in_metres else value)
+    scene.update_tag()
+
+
 def toggle_override(scene: Any, name: str) -> None:
-    """Let the scene state a setting, starting from the value in force, or stop stating it."""
-    settings = scene.rigidkit
-    if settings.is_property_set(name):
-        settings.property_unset(name)
-        return
-    value = getattr(settings, name) if inherited(name) is None else inherited(name)
-    in_metres = UNITS[name] in ("m", "m/s")
-    setattr(settings, name, value / metres_per_unit(scene) if in_metres else value)
+    """A setting that the scene begins to state starts from the value in force."""
+    value = definition(name).default if inherited(name) is None else inherited(name)
+    state(scene, name, None if is_stated(scene, name) else value)
 
 
 @lru_cache(maxsize=1)

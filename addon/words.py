@@ -1,12 +1,27 @@
-"""An export's outcome, in words."""
+"""Counts, measures and an export's outcome, in words."""
 
 from __future__ import annotations
 
+from typing import Any
+
+import bpy
+
+from ..exporter.shapes.wording import distance_text
 from .exporting import Outcome
 
 
 def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def measure(scene: Any, value: float, quantity: str) -> str:
+    """Metres, kilograms or metres a second, in the scene's system of units."""
+    if scene.unit_settings.system == "IMPERIAL":
+        utilities: Any = bpy.utils
+        return str(utilities.units.to_string("IMPERIAL", quantity, value, precision=3))
+    if quantity == "LENGTH":
+        return distance_text(value) if value else "0 mm"
+    return f"{float(f'{value:.3g}'):,.12g} {'kg' if quantity == 'MASS' else 'm/s'}"
 
 
 def summary(outcome: Outcome) -> str:
@@ -15,4 +30,4 @@ def summary(outcome: Outcome) -> str:
     warnings = sum(finding.severity == "warning" for finding in outcome.findings)
     tail = f", with {counted(warnings, 'warning')}" if warnings else ""
     bodies = counted(outcome.bodies, "body", "bodies")
-    return f"Exported {bodies} to {names}{tail}" if names else f"Fitted {bodies}{tail}"
+    return f"Exported {bodies} to {names}{tail}"

@@ -2,7 +2,18 @@
 
 import bpy
 
-from . import export, joints, materials, objects, scenes
+from . import browsing, colliders, details, findings, joints, materials, objects, scenes, top
 
-CLASSES = (*export.CLASSES, *objects.CLASSES, *joints.CLASSES, *materials.CLASSES, *scenes.CLASSES)
-register, unregister = bpy.utils.register_classes_factory(CLASSES)
+_PARTS = (top, findings, objects, colliders, materials, details, joints, scenes)
+CLASSES = tuple(one for part in _PARTS for one in part.CLASSES)
+_register, _unregister = bpy.utils.register_classes_factory(CLASSES)
+
+
+def register() -> None:
+    browsing.register()
+    _register()
+
+
+def unregister() -> None:
+    _unregister()
+    browsing.unregister()

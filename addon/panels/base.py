@@ -8,7 +8,8 @@ from typing import Any
 
 import bpy
 
-_MARGINS = 76  # pixels at a scale of 1: the tabs, and the padding of a panel and a box
+_MARGINS = 68  # pixels at a scale of 1: the tabs, and the padding of a panel and a box
+_LABEL_SHARE = 0.4  # of the width, as in Blender's own panels
 _LONGEST_WORD = 30  # characters; a longer one, such as a path, is broken
 
 
@@ -23,6 +24,32 @@ class SidePanel(bpy.types.Panel):
         layout.use_property_split = True
         layout.use_property_decorate = False
         return layout
+
+
+class FoldedPanel(SidePanel):
+    bl_options = {"DEFAULT_CLOSED"}  # noqa: RUF012
+
+
+def labelled(layout: Any, label: str) -> Any:
+    """A row in the column of values, for what is no property and so gets no label by itself."""
+    split = layout.split(factor=_LABEL_SHARE, align=True)
+    left = split.row()
+    left.alignment = "RIGHT"
+    left.label(text=label)
+    row = split.row(align=True)
+    row.use_property_split = False
+    return row
+
+
+def choices(layout: Any, operator: str, name: str, items: Any, current: str | None) -> None:
+    """A button for each item of an operator's enum, as Blender expands a property's."""
+    for identifier, label, *_ in items:
+        button = layout.operator(operator, text=label, depress=identifier == current)
+        setattr(button, name, identifier)
+
+
+def label_of(items: Any, identifier: str | None, otherwise: str = "") -> str:
+    return next((item[1] for item in items if item[0] == identifier), otherwise)
 
 
 def optional(layout: Any, owner: Any, switch: str, value: str, label: str, unit: str) -> None:

@@ -1,10 +1,16 @@
-"""The active object's constraint: Blender's settings, and RigidKit's on top of them."""
+"""A body's joints, and a constraint's settings: Blender's, and RigidKit's on top of them."""
 
 from __future__ import annotations
 
 from typing import Any
 
-from .base import SidePanel, optional, paragraph
+from .. import live
+from ..editing.access import SOLIDS, is_editable
+from ..operators.objects import JOINTS
+from ..read.text import name_of
+from .base import FoldedPanel, SidePanel, choices, optional, paragraph
+from .browsing import joints_of
+from .selection import Subject, lead
 
 # The axes whose limits each type has. Those of RigidKit's types are the constraint's own fields.
 _LIMITS = {
@@ -21,22 +27,58 @@ _SPIN = {"motor_spin": "Spin (/s)", "motor_torque": "Torque (N m)"}
 _SLIDE = {"motor_speed": "Speed", "motor_force": "Force (N)"}
 _MOTORS = {"HINGE": _SPIN, "WHEEL": _SPIN, "SLIDER": _SLIDE, "DISTANCE": _SLIDE, "PATH": _SLIDE}
 _ELSEWHERE = frozenset({"GENERIC", "GENERIC_SPRING", "MOTOR"})
+_MOST_JOINTS = 12  # of one body; the ground may hold hundreds
+
+
+class RIGIDKIT_PT_joints(FoldedPanel):
+    bl_label = "Joints"
+    bl_order = 44
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        obj = lead(context)
+        return bool(obj and obj.type in SOLIDS and not obj.rigid_body_constraint)
+
+    def draw(self, context: Any) -> None:
+        layout, subject = self.form(), Subject.of(context)
+        ends = context.view_layer.objects.selected[:3]
+        if len(ends) in (1, 2):
+            other = next((name_of(end) for end in ends if end != subject.obj), "the world")
+            paragraph(layout, context, f"Join {name_of(subject.obj)} to {other}:")
+        choices(layout.row(align=True), "rigidkit.join", "type", JOINTS, None)
+        if len(ends) != 2:
+            paragraph(layout, context, "Select two bodies to join them.", dim=True)
+        if subject.entry:
+            _draw_list(layout, context, subject.entry.name)
+        if _is_plain_empty(subject.obj) and subject.obj == context.object:
+            layout.operator("rigidbody.constraint_add", text="Use as Joint", icon="CONSTRAINT")
+
+
+def _draw_list(layout: Any, context: Any, body: str) -> None:
+    joints = joints_of(live.model(context.scene), body)
+    column = layout.column(align=True)
+    for joint in joints[:_MOST_JOINTS]:
+        other = (joint.base if joint.body == body else joint.body) or "World"
+        text = f"{joint.name}: {other}"
+        button = column.operator("rigidkit.show", text=text, icon="CONSTRAINT", translate=False)
+        button.name = joint.name
+    if len(joints) > _MOST_JOINTS:
+        paragraph(layout, context, f"And {len(joints) - _MOST_JOINTS:,} more.", dim=True)
 
 
 class RIGIDKIT_PT_joint(SidePanel):
     bl_label = "Joint"
+    bl_order = 31
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        obj = context.object
-        return bool(obj and (obj.rigid_body_constraint or _is_plain_empty(obj)))
+        obj = lead(context)
+        return bool(obj and obj.rigid_body_constraint)
 
     def draw(self, context: Any) -> None:
-        layout, obj = self.form(), context.object
+        layout, obj = self.form(), lead(context)
+        layout.enabled = is_editable(obj)
         constraint, joint = obj.rigid_body_constraint, obj.rigidkit.joint
-        if constraint is None:
-            layout.operator("rigidbody.constraint_add", text="Add Constraint", icon="CONSTRAINT")
-            return
         layout.prop(constraint, "type", text="Blender")
         layout.prop(joint, "type", text="In Game")
         _draw_ends(layout, context, constraint, joint)
@@ -49,16 +91,16 @@ class RIGIDKIT_PT_joint(SidePanel):
             _switched(layout, joint, "use_motor", "Motor", _MOTORS[kind])
 
 
-class RIGIDKIT_PT_breaking(SidePanel):
+class RIGIDKIT_PT_breaking(FoldedPanel):
     bl_label = "Breaking"
     bl_parent_id = "RIGIDKIT_PT_joint"
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return bool(context.object and context.object.rigid_body_constraint)
+        return RIGIDKIT_PT_joint.poll(context)
 
     def draw(self, context: Any) -> None:
-        layout, obj = self.form(), context.object
+        layout, obj = self.form(), lead(context)
         constraint, joint = obj.rigid_body_constraint, obj.rigidkit.joint
         optional(layout, constraint, "use_breaking", "breaking_threshold", "Threshold", "")
         optional(layout, joint, "use_break_force", "break_force", "Force", "N")
@@ -120,4 +162,4 @@ def _values(layout: Any, owner: Any, fields: dict[str, str]) -> None:
         column.prop(owner, name, text=label)
 
 
-CLASSES = (RIGIDKIT_PT_joint, RIGIDKIT_PT_breaking)
+CLASSES = (RIGIDKIT_PT_joints, RIGIDKIT_PT_joint, RIGIDKIT_PT_breaking)

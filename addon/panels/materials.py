@@ -1,44 +1,78 @@
-"""The physics of the active object's active material."""
+"""The selection's physics material: a preset, or the active material's own values."""
 
 from __future__ import annotations
 
 from typing import Any
 
+from ..editing import substances
+from ..editing.access import SURFACES, is_editable
+from ..operators.objects import PRESETS
 from ..read.text import name_of
-from .base import SidePanel, optional
+from .base import FoldedPanel, SidePanel, label_of, labelled, optional, paragraph
+from .selection import Selection, Subject, lead
 
 
 class RIGIDKIT_PT_material(SidePanel):
     bl_label = "Material"
-    bl_options = {"DEFAULT_CLOSED"}  # noqa: RUF012
+    bl_order = 34
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        obj = context.object
-        return bool(obj and any(slot.material for slot in obj.material_slots))
+        subject = Subject.of(context)
+        return subject.motion is not None and subject.obj.type in SURFACES
 
     def draw(self, context: Any) -> None:
-        layout, obj = self.form(), context.object
+        layout, selection = self.form(), Selection(context)
+        obj, material = selection.lead.obj, selection.lead.obj.active_material
         if len(obj.material_slots) > 1:
             slots = (obj, "material_slots", obj, "active_material_index")
             layout.template_list("MATERIAL_UL_matslots", "rigidkit", *slots, rows=2)
-        else:
-            layout.label(text=name_of(obj.active_material), icon="MATERIAL", translate=False)
-        if obj.active_material is None:  # an empty slot
-            return
-        surface = obj.active_material.rigidkit
-        layout.prop(surface, "collides")
-        if not surface.collides:
-            return
-        column = layout.column()
-        optional(column, surface, "use_friction", "friction", "Friction", "")
-        optional(column, surface, "use_static_friction", "static_friction", "Static", "")
-        column.prop(surface, "rolling_friction", text="Rolling")
-        column.prop(surface, "friction_combine", text="Combine")
-        layout.separator()
-        column = layout.column()
-        optional(column, surface, "use_restitution", "restitution", "Bounce", "")
-        column.prop(surface, "restitution_combine", text="Combine")
+        mixed = selection.differs(_preset_of)
+        text = "Mixed" if mixed else label_of(PRESETS, _preset_of(selection.lead), "Custom")
+        labelled(layout, "Preset").operator_menu_enum("rigidkit.set_material", "preset", text=text)
+        if material and not substances.is_stand_in(material) and substances.is_shared(obj):
+            paragraph(layout, context, f"Changes all that use {name_of(material)}.", dim=True)
 
 
-CLASSES = (RIGIDKIT_PT_material,)
+class RIGIDKIT_PT_surface(FoldedPanel):
+    bl_label = "Friction and Bounce"
+    bl_parent_id = "RIGIDKIT_PT_material"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return RIGIDKIT_PT_material.poll(context)
+
+    def draw(self, context: Any) -> None:
+        layout, obj = self.form(), lead(context)
+        if obj.rigid_body:
+            column = layout.column(align=True)
+            column.label(text="Rigid Body", icon="RIGID_BODY")
+            column.prop(obj.rigid_body, "friction")
+            column.prop(obj.rigid_body, "restitution", text="Bounce")
+        if obj.active_material is None:
+            paragraph(layout, context, "It has no material. A preset adds one.", dim=True)
+            return
+        layout.label(text=name_of(obj.active_material), icon="MATERIAL", translate=False)
+        column = layout.column()
+        column.enabled = is_editable(obj.active_material)
+        _draw_surface(column, obj.active_material.rigidkit)
+
+
+def _preset_of(subject: Subject) -> str | None:
+    return substances.substance_of(subject.obj.active_material)
+
+
+def _draw_surface(layout: Any, surface: Any) -> None:
+    layout.prop(surface, "collides")
+    if not surface.collides:
+        return
+    optional(layout, surface, "use_friction", "friction", "Friction", "")
+    optional(layout, surface, "use_static_friction", "static_friction", "At Rest", "")
+    layout.prop(surface, "rolling_friction", text="Rolling")
+    layout.prop(surface, "friction_combine", text="Combine")
+    layout.separator()
+    optional(layout, surface, "use_restitution", "restitution", "Bounce", "")
+    layout.prop(surface, "restitution_combine", text="Combine")
+
+
+CLASSES = (RIGIDKIT_PT_material, RIGIDKIT_PT_surface)

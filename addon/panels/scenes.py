@@ -1,79 +1,146 @@
-"""The active collection's role, and the scene's settings."""
+"""The scene's settings: metrics, roles of collections, the world and the export."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
+import bpy
+
 from ...exporter.assembly.roles import collection_role
-from ..project import SCENE_UNITS, UNITS, WORLD_UNITS, inherited, project_settings
+from .. import project
+from ..editing import metrics
+from ..editing.access import is_editable
+from ..operators.export import has_folder
+from ..operators.scenes import METRIC_PRESETS
 from ..read.physics import read_collection
 from ..read.text import name_of
-from .base import SidePanel, paragraph
+from ..words import measure
+from .base import FoldedPanel, label_of, labelled, paragraph
+from .browsing import places
+
+_QUANTITIES = {"m": "LENGTH", "m/s": "VELOCITY"}
+_MOST_ROWS = 6
 
 
-class RIGIDKIT_PT_collection(SidePanel):
-    bl_label = "Collection"
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        return context.collection not in (None, context.scene.collection)
-
-    def draw(self, context: Any) -> None:
-        layout, collection = self.form(), context.collection
-        layout.label(text=name_of(collection), icon="OUTLINER_COLLECTION", translate=False)
-        layout.prop(collection.rigidkit, "role")
-        if collection.rigidkit.role == "AUTO":
-            role = collection_role(read_collection(collection), project_settings().roles)
-            text = (
-                f"Its name gives the role {role.capitalize()}." if role else "Its name gives none."
-            )
-            paragraph(layout, context, text, dim=True)
-
-
-class RIGIDKIT_PT_scene(SidePanel):
+class RIGIDKIT_PT_scene(FoldedPanel):
     bl_label = "Scene"
-    bl_options = {"DEFAULT_CLOSED"}  # noqa: RUF012
+    bl_order = 70
 
     def draw(self, context: Any) -> None:
-        layout, settings = self.layout, context.scene.rigidkit
-        paragraph(
-            layout, context, "Tick a setting to overrule rigidkit.toml or the default.", dim=True
-        )
-        for name in SCENE_UNITS:
-            _draw_setting(layout, settings, name)
+        pass  # it only holds the panels below
 
 
-class RIGIDKIT_PT_world(SidePanel):
-    bl_label = "World"
+class _ScenePart(FoldedPanel):
     bl_parent_id = "RIGIDKIT_PT_scene"
 
+
+class RIGIDKIT_PT_metrics(_ScenePart):
+    bl_label = "Reference Metrics"
+
     def draw(self, context: Any) -> None:
-        for name in WORLD_UNITS:
-            _draw_setting(self.layout, context.scene.rigidkit, name)
+        layout = self.form()
+        text = label_of(METRIC_PRESETS, metrics.preset_of(context.scene), "Custom")
+        labelled(layout, "Preset").operator_menu_enum("rigidkit.set_metrics", "preset", text=text)
+        _draw_settings(layout, context.scene, project.METRIC_UNITS)
+        paragraph(layout, context, "Tick one to set it for this scene.", dim=True)
 
 
-def _draw_setting(layout: Any, settings: Any, name: str) -> None:
-    split = layout.split(factor=0.62)
-    stated, row = settings.is_property_set(name), split.row(align=True)
-    icon = "CHECKBOX_HLT" if stated else "CHECKBOX_DEHLT"
-    row.operator("rigidkit.toggle_override", text="", icon=icon, emboss=False).name = name
-    row.label(text=settings.bl_rna.properties[name].name)
-    if not stated:
-        value = split.row()
-        value.active = False
-        value.label(text=_shown(inherited(name), name))
-    elif isinstance(getattr(settings, name), bool):
-        split.prop(settings, name, text=_shown(getattr(settings, name), name), toggle=True)
-    else:
-        split.prop(settings, name, text="")
+class RIGIDKIT_UL_collections(bpy.types.UIList):
+    def draw_item(  # type: ignore[override]
+        self, context: Any, layout: Any, data: Any, item: Any, icon: int, owner: Any, active: str
+    ) -> None:
+        split = layout.split(factor=0.55)
+        split.label(text=name_of(item), icon="OUTLINER_COLLECTION", translate=False)
+        collection = read_collection(item)
+        role = collection_role(collection, project.project_settings().roles)
+        menu = split.row()
+        menu.enabled = is_editable(item)
+        menu.context_pointer_set("collection", item)
+        text = role.capitalize() if role else "No role"
+        menu.operator_menu_enum("rigidkit.set_collection_role", "role", text=text)
+
+    def filter_items(self, context: Any, data: Any, name: Any) -> Any:
+        """The rigid body world's collections are Blender's own bookkeeping."""
+        world, word = context.scene.rigidbody_world, self.filter_name.casefold()
+        hidden = (world.collection, world.constraints) if world else ()
+        shown = (one not in hidden and word in name_of(one).casefold() for one in data.collections)
+        return [self.bitflag_filter_item * flag for flag in shown], []
+
+    def draw_filter(self, context: Any, layout: Any) -> None:
+        layout.prop(self, "filter_name", text="", icon="VIEWZOOM")
 
 
-def _shown(value: float | None, name: str) -> str:
+class RIGIDKIT_PT_collections(_ScenePart):
+    bl_label = "Collection Roles"
+
+    def draw(self, context: Any) -> None:
+        layout = self.form()
+        if count := len(bpy.data.collections):
+            rows = max(2, min(count, _MOST_ROWS))
+            lists = (bpy.data, "collections", places(context), "collection")
+            layout.template_list("RIGIDKIT_UL_collections", "", *lists, rows=rows, maxrows=rows)
+        hint = "A collection named Terrain, Props, Actors and so on gives that role to all in it."
+        paragraph(layout, context, hint, dim=True)
+
+
+class RIGIDKIT_PT_world(_ScenePart):
+    bl_label = "World"
+
+    def draw(self, context: Any) -> None:
+        layout, scene = self.form(), context.scene
+        layout.prop(scene, "use_gravity", text="Gravity")
+        if scene.use_gravity:
+            layout.prop(scene, "gravity", text=" ")
+        _draw_settings(layout, scene, project.WORLD_UNITS)
+
+
+class RIGIDKIT_PT_export(FoldedPanel):
+    bl_label = "Export Settings"
+    bl_order = 72
+
+    def draw(self, context: Any) -> None:
+        layout, settings = self.form(), context.scene.rigidkit
+        layout.prop(settings, "export_folder", placeholder="Beside the file")
+        if not has_folder(context.scene):
+            paragraph(layout, context, "Until the file is saved, Export asks where.", dim=True)
+        layout.column().prop(settings, "export_formats")
+        _draw_settings(layout, context.scene, project.SWITCHES)
+        layout.operator("rigidkit.export_as", text="Export As...", icon="FILEBROWSER")
+
+
+def _draw_settings(layout: Any, scene: Any, names: Iterable[str]) -> None:
+    column = layout.column(align=True)
+    column.use_property_split = False
+    for name in names:
+        split, stated = column.split(factor=0.62, align=True), project.is_stated(scene, name)
+        row, icon = split.row(align=True), "CHECKBOX_HLT" if stated else "CHECKBOX_DEHLT"
+        row.operator("rigidkit.toggle_override", text="", icon=icon, emboss=False).name = name
+        row.label(text=project.definition(name).name)
+        if not stated:
+            value = split.row()
+            value.active = False
+            value.label(text=_shown(scene, project.inherited(name), name))
+        elif isinstance(current := getattr(scene.rigidkit, name), bool):
+            split.prop(scene.rigidkit, name, text=_shown(scene, current, name), toggle=True)
+        else:
+            split.prop(scene.rigidkit, name, text="")
+
+
+def _shown(scene: Any, value: float | None, name: str) -> str:
     if isinstance(value, bool):
         return "On" if value else "Off"
     if value is None:
         return "No limit" if name in ("simulation_distance", "max_triangles") else "By size"
-    return f"{value:g} {UNITS[name]}"
+    unit = project.UNITS[name]
+    return measure(scene, value, _QUANTITIES[unit]) if unit in _QUANTITIES else f"{value:g} {unit}"
 
 
-CLASSES = (RIGIDKIT_PT_collection, RIGIDKIT_PT_scene, RIGIDKIT_PT_world)
+CLASSES = (
+    RIGIDKIT_PT_scene,
+    RIGIDKIT_PT_metrics,
+    RIGIDKIT_UL_collections,
+    RIGIDKIT_PT_collections,
+    RIGIDKIT_PT_world,
+    RIGIDKIT_PT_export,
+)

@@ -1,0 +1,154 @@
+"""Export: from the tab, from the File menu and as a collection's exporter."""
+# Blender declares a property as an annotation that is a call, which is no type.
+# mypy: disable-error-code="valid-type"
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, StringProperty
+
+from ...exporter.assembly.digest import folded
+from ...exporter.findings import Finding, RigidKitError
+from ...exporter.formats import FORMATS as WRITERS
+from .. import exporting
+from ..background import LongOperator, Work
+from ..editing.access import stored
+from ..settings import FORMATS, RELATIVE
+from ..words import summary
+
+_SUFFIX = WRITERS["binary"].suffix  # the one that the file browser shows; each format has its own
+_DEFAULT_FORMATS = {"JSON", "BINARY"}
+
+
+def _filepath() -> Any:
+    description = "The file to write. Each format gives it its own suffix"
+    options: Any = {"SKIP_SAVE", *RELATIVE}
+    return StringProperty(
+        name="File Path", description=description, subtype="FILE_PATH", options=options
+    )
+
+
+def _formats() -> Any:
+    return EnumProperty(
+        name="Formats",
+        description="The files to write",
+        items=FORMATS,
+        default=_DEFAULT_FORMATS,
+        options={"ENUM_FLAG", "SKIP_SAVE"},
+    )
+
+
+def _collection() -> Any:
+    description = "Export this collection alone"
+    return StringProperty(name="Collection", description=description, options={"SKIP_SAVE"})
+
+
+class _Exporting(LongOperator):
+    filepath: _filepath()
+    collection: _collection()
+    formats: _formats()
+
+    def start(self, context: Any) -> Work:
+        self._scene = context.scene.session_uid
+        formats = self.formats if self.properties.is_property_set("formats") else None
+        self._export = exporting.export_of(
+            context.scene, self.filepath, collection=_named(self.collection), formats=formats
+        )
+        return self._export.prepare
+
+    def finish(self, result: Any) -> None:
+        outcome = self._export.write(*result)
+        exporting.remember(self._scene, outcome)
+        warned = any(finding.severity == "warning" for finding in outcome.findings)
+        # With no window there is no panel to list the findings in.
+        for finding in folded(outcome.findings) if bpy.app.background else ():
+            self.report({"WARNING" if finding.severity == "warning" else "INFO"}, _line(finding))
+        self.report({"WARNING" if warned else "INFO"}, summary(outcome))
+
+    def fail(self, error: RigidKitError) -> None:
+        exporting.remember(self._scene, exporting.Outcome(findings=(error.finding,)))
+        super().fail(error)
+
+
+class RIGIDKIT_OT_export(_Exporting):
+    bl_idname = "rigidkit.export"
+    bl_label = "Export"
+    bl_description = "Write this scene's bodies, visuals and properties for a game"
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        if bpy.app.background or self.filepath or has_folder(context.scene):
+            return super().invoke(context, event)
+        operators: Any = bpy.ops
+        operators.rigidkit.export_as("INVOKE_DEFAULT", collection=self.collection)
+        return {"CANCELLED"}  # nothing has been written yet
+
+
+class RIGIDKIT_OT_export_as(_Exporting):
+    bl_idname = "rigidkit.export_as"
+    bl_label = "Export RigidKit"
+    bl_description = "Choose a file, and write this scene's bodies, visuals and properties to it"
+    bl_options = {"INTERNAL"}  # noqa: RUF012
+
+    check_existing: BoolProperty(default=True, options={"HIDDEN"})
+    filter_glob: StringProperty(
+        default=";".join(f"*{one.suffix}" for one in WRITERS.values()), options={"HIDDEN"}
+    )
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        if not self.properties.is_property_set("formats"):
+            self.formats = stored(context.scene, "export_formats") or _DEFAULT_FORMATS
+        last = exporting.last_outcome(context.scene)
+        beside = Path(bpy.data.filepath or "untitled").with_suffix(_SUFFIX)
+        self.filepath = str(last.files[0] if last and last.files else beside)
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def execute(self, context: Any) -> set[Any]:
+        if not self.options.is_invoke:  # a collection's exporter, which waits for the result
+            self.formats = set(self.formats)  # its own, not the scene's, even at their default
+            return super().execute(context)
+        operators: Any = bpy.ops
+        settings = {name: getattr(self, name) for name in ("filepath", "formats", "collection")}
+        try:
+            operators.rigidkit.export("INVOKE_DEFAULT", **settings)
+        except RuntimeError as error:  # how Blender hands on the other operator's report
+            self.report({"ERROR"}, str(error).removeprefix("Error: ").strip())
+            return {"CANCELLED"}
+        return {"FINISHED"}
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        layout.use_property_split, layout.use_property_decorate = True, False
+        layout.column().prop(self, "formats")
+
+
+class RIGIDKIT_FH_export(bpy.types.FileHandler):
+    bl_idname = "RIGIDKIT_FH_export"
+    bl_label = "RigidKit"
+    bl_export_operator = RIGIDKIT_OT_export_as.bl_idname
+    bl_file_extensions = _SUFFIX
+
+
+def has_folder(scene: Any) -> bool:
+    """Whether Export knows where to write."""
+    folder = stored(scene, "export_folder", "")
+    return bool(bpy.data.filepath) or (not folder.startswith("//") and Path(folder).is_absolute())
+
+
+def draw_menu_entry(menu: Any, context: Any) -> None:
+    menu.layout.operator(RIGIDKIT_OT_export_as.bl_idname, text="RigidKit (.rk.json/.rkb)")
+
+
+def _named(name: str) -> Any:
+    if name and name not in bpy.data.collections:
+        message = f"There is no collection '{name}'."
+        raise RigidKitError("collection-unknown", message, "Give its name as the Outliner has it.")
+    return bpy.data.collections[name] if name else None
+
+
+def _line(finding: Finding) -> str:
+    return ": ".join(filter(None, (finding.object, f"{finding.message} {finding.remedy}")))
+
+
+CLASSES = (RIGIDKIT_OT_export, RIGIDKIT_OT_export_as, RIGIDKIT_FH_export)

@@ -1,0 +1,71 @@
+"""Auto, Preview and Export, with the state of the scene and the next step."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .. import background, live, preview, project
+from ..exporting import last_outcome
+from ..words import counted, summary
+from .base import SidePanel, paragraph
+from .findings import draw_finding
+
+_MOTIONS = {"dynamic": "dynamic", "kinematic": "animated", "static": "static"}
+
+
+class RIGIDKIT_PT_top(SidePanel):
+    bl_label = "RigidKit"
+    bl_order = 0
+
+    def draw(self, context: Any) -> None:
+        layout, model = self.form(), live.model(context.scene)
+        auto = project.is_auto(context.scene)
+        _draw_buttons(layout.row(align=True), auto)
+        job = background.LongOperator.running
+        if job is not None:
+            layout.progress(factor=job.share, text=background.progress_text(job))
+        elif model.progress is not None or not model.is_ready:
+            share = model.progress or 0.0
+            layout.progress(factor=share, text=f"Fitting colliders: {share:.0%}")
+        elif model.bodies:
+            counts = (
+                f"{model.counts[key]:,} {word}"
+                for key, word in _MOTIONS.items()
+                if model.counts[key]
+            )
+            layout.label(text=", ".join(counts))
+        else:
+            layout.label(text=counted(0, "body", "bodies"))
+        _draw_news(layout, context, model, auto)
+
+
+def _draw_buttons(row: Any, auto: bool) -> None:
+    row.scale_y = 1.5
+    icon = "CHECKBOX_HLT" if auto else "CHECKBOX_DEHLT"
+    row.operator("rigidkit.auto", text="Auto", icon=icon, depress=auto).enable = not auto
+    row.operator("rigidkit.preview", text="Preview", icon="PLAY", depress=preview.is_running())
+    row.operator("rigidkit.export", text="Export", icon="EXPORT")
+
+
+def _draw_news(layout: Any, context: Any, model: Any, auto: bool) -> None:
+    outcome = last_outcome(context.scene)
+    error = model.error or (outcome.findings[0] if outcome and outcome.failed else None)
+    if error:
+        draw_finding(layout.box(), context, error)
+    elif outcome and outcome.files:
+        paragraph(layout, context, f"{summary(outcome)}.", dim=True)
+    elif model.is_ready and (step := _next_step(model, auto)):
+        paragraph(layout, context, step, dim=True)
+
+
+def _next_step(model: Any, auto: bool) -> str:
+    if not model.bodies:
+        return "Add a mesh to begin." if auto else "Press Auto to make every mesh solid."
+    if not model.counts["dynamic"]:
+        return "Select what should fall, and press Prop."
+    if not (auto or model.counts["static"] or model.counts["kinematic"]):
+        return "There is no ground yet. Press Auto."
+    return ""
+
+
+CLASSES = (RIGIDKIT_PT_top,)
