@@ -1,14 +1,28 @@
-"""Colliders, joints and contacts, drawn over the viewport."""
+"""Colliders, joints and contacts, drawn over the viewport.
 
-from . import switches
+switches, panel  what is shown
+runs             what a preview hands over
+following        keeps pictures in step with the live model, the preview and the selection
+pictures         bodies and joints as strokes; playing poses them for a preview
+sheets           strokes and poses in pages, as the shader reads them
+labels           the figures beside the errors' marks
+painter          the shader
+drawing          the draw handlers
+"""
+
+from . import drawing, following, panel, switches
+from .drawing import show_run, update
 from .runs import RunView, Wants
 from .switches import switch_on, wants
 
-__all__ = ["RunView", "Wants", "register", "show_run", "switch_on", "unregister", "wants"]
+__all__ = ["RunView", "Wants", "register", "show_run", "switch_on", "unregister", "update", "wants"]
 
 
-def show_run(view: RunView | None) -> None:
-    switches.redraw()
+def register() -> None:
+    for part in (switches, panel, drawing):
+        part.register()
 
 
-register, unregister = switches.register, switches.unregister
+def unregister() -> None:
+    for part in (drawing, following, panel, switches):
+        part.unregister()

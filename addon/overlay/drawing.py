@@ -1,0 +1,162 @@
+"""The viewport's draw handlers: which layers are painted, and how."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..units import metres_per_unit
+from . import following, switches
+from .labels import error_labels
+from .painter import Camera, Painter, Pen, Tip
+from .pictures import Picture
+from .playing import RunPicture, grab_page
+from .runs import RunView
+from .sheets import Page
+
+_OUTLINES = Pen("colliders", Tip.LINE, 1.3, depth_test="LESS_EQUAL")
+_HIDDEN_OUTLINES = Pen("colliders", Tip.LINE, 1.0, opacity=0.3, depth_test="GREATER")
+# The rest lies inside objects or between them, so nothing may hide it.
+_JOINTS = Pen("joints", Tip.LINE, 1.5)
+_CENTERS = Pen("centers", Tip.QUARTERED, 10)
+_ERRORS = Pen("errors", Tip.RING, 12)
+_VELOCITIES = Pen("velocities", Tip.LINE, 1.5)
+_CONTACTS = Pen("normals", Tip.LINE, 1.2), Pen("contacts", Tip.DOT, 5)
+_GRAB = Pen("grab", Tip.LINE, 2), Pen("handles", Tip.DOT, 8)
+
+_LABEL_ROOM = (110, 18)  # pixels that a label keeps to itself, at an interface scale of one
+_LABEL_OFFSET = (10, -4)
+
+_Work = Iterator[tuple[list[Page], Pen]]
+
+
+@dataclass
+class _State:
+    run: RunView | None = None
+    painter: Painter | None = None
+    fault: str = ""  # why it stopped drawing; switching it off and on tries again
+    handles: list[Any] = field(default_factory=list)
+
+
+_state = _State()
+
+
+def show_run(view: RunView | None) -> None:
+    """Draw this moment of a preview in place of the scene as it is edited. None ends that."""
+    _state.run = view
+    if view is None:
+        following.end_run()
+    switches.redraw()
+
+
+def fault() -> str:
+    return _state.fault
+
+
+def update(context: Any) -> Picture:
+    """The picture for this frame. It needs no GPU, so a benchmark can call it."""
+    run = _state.run
+    return following.live_picture(context) if run is None else following.run_picture(context, run)
+
+
+def register() -> None:
+    if not bpy.app.background:
+        add: Any = bpy.types.SpaceView3D.draw_handler_add
+        for draw, stage in ((_draw_strokes, "POST_VIEW"), (_draw_labels, "POST_PIXEL")):
+            _state.handles.append(add(_guarded, (draw,), "WINDOW", stage))
+
+
+def unregister() -> None:
+    while _state.handles:
+        bpy.types.SpaceView3D.draw_handler_remove(_state.handles.pop(), "WINDOW")
+    _state.run, _state.painter, _state.fault = None, None, ""
+
+
+def _guarded(draw: Callable[[Any], None]) -> None:
+    """A fault is told once, where a handler that raised would tell it at every frame."""
+    context: Any = bpy.context
+    try:
+        if not switches.of(context).show and _state.run is None:
+            _state.fault = ""
+            following.forget()
+        elif context.space_data.overlay.show_overlays and not _state.fault:
+            draw(context)
+    except Exception as error:
+        if not _state.fault:
+            traceback.print_exception(error)
+        _state.fault = f"{type(error).__name__}: {error}"
+
+
+def _draw_strokes(context: Any) -> None:
+    if work := [*_switched_on(context), *_part_of_preview(context)]:
+        _state.painter = _state.painter or Painter()
+        _state.painter.paint(_camera(context), work)
+
+
+def _switched_on(context: Any) -> _Work:
+    shown = switches.of(context)
+    if not shown.show:
+        return
+    picture = update(context)
+    bodies = picture.bodies.pages
+    loose = [picture.loose] if isinstance(picture, RunPicture) else []
+    see_through = shown.xray and shown.colliders
+    choices = (
+        (see_through, bodies, [_HIDDEN_OUTLINES]),
+        (shown.colliders, bodies, [_OUTLINES]),
+        (shown.joints, picture.joints.pages + loose, [_JOINTS]),
+        (shown.velocities, loose, [_VELOCITIES]),
+        (shown.contacts, loose, _CONTACTS),
+        (shown.centers, bodies, [_CENTERS]),
+        (shown.errors, bodies, [_ERRORS]),
+    )
+    yield from ((pages, pen) for wanted, pages, pens in choices if wanted for pen in pens)
+
+
+def _part_of_preview(context: Any) -> _Work:
+    """What a preview shows whatever the switches say."""
+    run, shown = _state.run, switches.of(context)
+    if run is None:
+        return
+    if run.always and not (shown.show and shown.colliders and shown.scope == "ALL"):
+        yield following.run_picture(context, run, run.always).bodies.pages, _OUTLINES
+    if run.grab is not None:
+        pages = [grab_page(run)]
+        yield from ((pages, pen) for pen in _GRAB)
+
+
+def _camera(context: Any) -> Camera:
+    view, region, unit = context.region_data, context.region, metres_per_unit(context.scene)
+    _, _, backward, place = np.array(view.view_matrix.inverted())[:3].T
+    if view.is_perspective:
+        eye = np.append(unit * place, 1)
+    else:  # as if from where the view's width fills a right angle, whatever the zoom
+        eye = np.append(unit * backward * 2 / view.window_matrix[0][0], 0)
+    projection = np.array(view.perspective_matrix) / (unit, unit, unit, 1)
+    size = np.array([region.width, region.height])
+    return Camera(projection, eye, size, context.preferences.system.ui_scale)
+
+
+def _draw_labels(context: Any) -> None:
+    import blf  # in the bpy wheel it exists only once bpy is imported
+
+    shown = switches.of(context)
+    if not (shown.show and shown.errors):
+        return
+    camera = _camera(context)
+    room, (right, up) = camera.scale * np.array([_LABEL_ROOM, _LABEL_OFFSET])
+    labels = error_labels(update(context), camera.projection, camera.size, room)
+    blf.size(0, context.preferences.ui_styles[0].widget.points * camera.scale)
+    blf.color(0, 1, 1, 1, 1)
+    blf.enable(0, blf.SHADOW)
+    blf.shadow(0, 6, 0, 0, 0, 1)  # 6 is an outline
+    blf.shadow_offset(0, 0, 0)
+    for label in labels:
+        blf.position(0, round(label.x + right), round(label.y + up), 0)
+        blf.draw(0, label.text)
+    blf.disable(0, blf.SHADOW)

@@ -1,0 +1,170 @@
+"""What the overlay shows of a set of bodies and joints. It needs neither Blender nor a GPU."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from ...engine import Collider
+from ...engine.definitions import is_ever_dynamic
+from ...engine.joints.definitions import Joint
+from ...engine.values import ORIGIN, Array
+from ...exporter.scene import SceneBody
+from ...exporter.shapes import FitError
+from ...exporter.wires.glyphs import Glyph, glyph_of
+from ...exporter.wires.outlines import outline_of
+from . import palette
+from .sheets import Sheet, dots, strokes
+
+# Opacity, and the factor on the width of lines.
+UNSEEN, PLAIN, STRONG = (0.0, 1.0), (0.7, 1.0), (1.0, 1.8)
+LEAST_ERROR = 1e-4  # m: a smaller one is not worth a mark
+GLYPH_SHARE = 0.35  # a joint's size, as a share of the diagonal of the smaller of its bodies
+GLYPH_SIZE = 0.25  # m, where neither has a collider
+
+
+@dataclass(frozen=True)
+class Focus:
+    """What the artist looks at, by the names of objects."""
+
+    visible: frozenset[str] | None = None  # None: all
+    selected: frozenset[str] = frozenset()
+    only_selected: bool = False
+
+
+class Picture:
+    """Each change costs only as much as it touches."""
+
+    def __init__(self) -> None:
+        self.bodies = Sheet()  # with the layers "colliders", "centers" and "errors"
+        self.joints = Sheet()  # with "joints": the body's side of each, and then the base's
+        self.entries: dict[str, SceneBody] = {}
+        self.glyphs: dict[str, tuple[Joint, Glyph]] = {}
+        self.focus = Focus()
+        self._bodies_of: dict[str, set[str]] = defaultdict(set)  # by the name of an object
+
+    def put(self, entry: SceneBody) -> None:
+        """Add a body, or replace the one of its name."""
+        self._forget(entry.name)
+        self.entries[entry.name] = entry
+        for name in _objects(entry):
+            self._bodies_of[name].add(entry.name)
+        self.bodies.put(entry.name, _layers(entry))
+        page, slot = self.bodies.place_of(entry.name)
+        error = entry.error or FitError()
+        page.errors[slot] = *(error.where or ORIGIN), error.bulge, error.sink
+        self.move(entry)
+        self._style_body(entry)
+
+    def move(self, entry: SceneBody) -> None:
+        """For a body of which only the pose is new."""
+        self.entries[entry.name] = entry
+        self.bodies.move(entry.name, entry.body.position, entry.body.rotation)
+
+    def remove(self, name: str) -> None:
+        if name in self.entries:
+            self._forget(name)
+            self.bodies.remove(name)
+
+    def put_joint(self, joint: Joint, *, tied: bool = True) -> None:
+        """Without `tied`, the line of a rod or a rope is left to the caller."""
+        if any(end is not None and end not in self.entries for end in (joint.body, joint.base)):
+            self.remove_joint(joint.name)
+            return
+        ends = self._ends(joint)
+        sizes = [_diagonal(end.body.colliders) for end in ends if end.body.colliders]
+        size = GLYPH_SHARE * min(sizes) if sizes else GLYPH_SIZE
+        glyph = glyph_of(joint, {end.name: end.body.position for end in ends}, size)
+        self.glyphs[joint.name] = joint, glyph
+        moving = [strokes(*pair) for pair in zip(glyph.frame[:, None], palette.AXES, strict=True)]
+        moving.append(strokes(glyph.needles, palette.POINTER))
+        if tied and glyph.is_tied:
+            moving.append(strokes(glyph.tie[None], palette.POINTER))
+        self.joints.put((joint.name, "body"), {"joints": np.concatenate(moving)})
+        self.joints.put((joint.name, "base"), {"joints": strokes(glyph.limits)})
+        self._style_joint(joint)
+
+    def remove_joint(self, name: str) -> None:
+        if self.glyphs.pop(name, None):
+            self.joints.remove((name, "body"))
+            self.joints.remove((name, "base"))
+
+    def look_at(self, focus: Focus) -> None:
+        before, self.focus = self.focus, focus
+        if focus == before:
+            return
+        names: Iterable[str] = self.entries
+        if before.only_selected == focus.only_selected and before.visible and focus.visible:
+            differing = (before.visible ^ focus.visible) | (before.selected ^ focus.selected)
+            names = {body for name in differing for body in self._bodies_of.get(name, ())}
+        for name in names:
+            self._style_body(self.entries[name])
+        for joint, _ in self.glyphs.values():
+            self._style_joint(joint)
+
+    def emphasis(self, entry: SceneBody) -> tuple[float, float]:
+        focus = self.focus
+        if focus.visible is not None and focus.visible.isdisjoint(_holders(entry)):
+            return UNSEEN
+        if not focus.selected.isdisjoint(_objects(entry)):
+            return STRONG
+        return UNSEEN if focus.only_selected else PLAIN
+
+    def _forget(self, name: str) -> None:
+        if (entry := self.entries.pop(name, None)) is not None:
+            for holder in _objects(entry):
+                self._bodies_of[holder].discard(name)
+
+    def _style_body(self, entry: SceneBody) -> None:
+        self.bodies.style(entry.name, palette.color_of(entry.body), *self.emphasis(entry))
+
+    def _ends(self, joint: Joint) -> list[SceneBody]:
+        return [self.entries[str(end)] for end in (joint.body, joint.base) if end in self.entries]
+
+    def _style_joint(self, joint: Joint) -> None:
+        """It stands out as much as the stronger of its bodies, or because it is selected."""
+        own = STRONG if joint.name in self.focus.selected else UNSEEN
+        emphasis = max([own, *map(self.emphasis, self._ends(joint))])
+        for side in ("body", "base"):
+            self.joints.style((joint.name, side), palette.JOINT, *emphasis)
+
+
+def _layers(entry: SceneBody) -> dict[str, Array]:
+    body, error = entry.body, entry.error
+    layers = {"colliders": _outline(body.colliders)}
+    if body.center_of_mass is not None and is_ever_dynamic(body):
+        layers["centers"] = dots(np.array([body.center_of_mass]))
+    if error is not None and error.where is not None and error.worst >= LEAST_ERROR:
+        layers["errors"] = dots(np.array([error.where]), palette.ERROR)
+    return layers
+
+
+@lru_cache(maxsize=4096)  # copies of a prop share theirs, and a preview finds them all made
+def _outline(colliders: tuple[Collider, ...]) -> Array:
+    return strokes(outline_of(colliders))
+
+
+def forget_outlines() -> None:
+    _outline.cache_clear()
+
+
+def _diagonal(colliders: tuple[Collider, ...]) -> float:
+    return float(np.linalg.norm(np.ptp(_outline(colliders)[..., :3], axis=(0, 1))))
+
+
+def _holders(entry: SceneBody) -> Iterator[str]:
+    """The names that its root may have in the view layer. An instance shows with its instancer."""
+    yield entry.name
+    instancer = entry.sources[0].instancer if entry.sources else None
+    while instancer:  # "outer/inner", where instances are nested
+        yield instancer
+        instancer = instancer.rpartition("/")[0]
+
+
+def _objects(entry: SceneBody) -> Iterator[str]:
+    yield from _holders(entry)
+    yield from (source.name for source in entry.sources[1:])
