@@ -1,9 +1,5 @@
 """Fitted colliders as child objects that the artist can adjust."""
 
+from .operators import draw_buttons, register, unregister
 
-def register() -> None:
-    pass
-
-
-def unregister() -> None:
-    pass
+__all__ = ["draw_buttons", "register", "unregister"]

@@ -8,7 +8,7 @@ from itertools import product
 
 import numpy as np
 
-from ...engine import Collider, Sphere
+from ...engine import Collider, MultiSphere, Sphere
 from ...engine.hull import convex_hull
 from ...engine.values import ORIGIN
 from ..findings import Finding
@@ -19,7 +19,7 @@ from ..shapes.wording import counted
 from ..source import ShapeType, SourceMesh
 from .bodies import own_material
 from .decimation import DecimationCheck
-from .frames import quaternion, rotation_matrix
+from .frames import Frame, quaternion, rotation_matrix
 from .gauge import Gauge
 from .pieces import Piece, Pieces, islands, surface
 from .plans import BodyPlan
@@ -51,9 +51,12 @@ class Fitter:
             fits.append(self._main(plan, request))
         elif not plan.parts:  # a Compound Parent with no children, which asks for them to be made
             request = replace(request, shape=root.game.shape or "compound")
-            fits.append(self._fit_nodes([root], root, request))
+            fits.append(self._fit_nodes([root], plan, request))
         for part in plan.parts:
-            fits.append(self._part(part, root, request))
+            if part.wraps_spheres:
+                fits.append(self._wrapped(part, plan, request))
+            elif not part.is_wrapped:
+                fits.append(self._part(part, plan, root.frame, request))
 
         colliders = tuple(collider for each in fits for collider in each.colliders)
         error = self.gauge.error_of_fits(plan, fits)
@@ -66,13 +69,27 @@ class Fitter:
             ball = self._surfaces.coat(ball, painted, own_material(root), root.name)
             return Fit((ball,), "bounds are off", self.gauge.error(plan, (ball,)))
         shape = _chosen_shape(root, self._settings.auto) if root.game.bounds else "mesh"
-        return self._fit_nodes(plan.fitted, root, replace(request, shape=shape))
+        return self._fit_nodes(plan.fitted, plan, replace(request, shape=shape))
 
-    def _part(self, part: Node, root: Node, request: Request) -> Fit:
-        """A part is fitted on its own axes, as it was modelled, and then moved into the body."""
+    def _wrapped(self, wrapper: Node, plan: BodyPlan, request: Request) -> Fit:
+        """The multi-sphere of its spheres, with the material of the first."""
+        spheres = [child for child in wrapper.children if child.is_wrapped]
+        fits = (self._part(each, plan, wrapper.frame, request) for each in spheres)
+        balls = [collider for each in fits for collider in each.colliders]
+        if not balls:
+            return Fit(())
+        radii = [ball.shape.radius for ball in balls if isinstance(ball.shape, Sphere)]
+        shape = MultiSphere([ball.position for ball in balls], radii)
+        offset, axes = wrapper.frame.pose_in(plan.root.frame)
+        return Fit((Collider(shape, tuple(offset), quaternion(axes), balls[0].material),))
+
+    def _part(self, part: Node, plan: BodyPlan, owner: Frame, request: Request) -> Fit:
+        """A part is fitted on its own axes, as it was modelled, and then moved into `owner`."""
         request = replace(request, shape=_chosen_shape(part, auto=False))
-        fitted = self._fit_nodes([part], root, request)
-        offset, axes = part.frame.pose_in(root.frame)
+        if part.is_edited:  # it is meant as it is, also where a role would choose otherwise
+            request = replace(request, role=None)
+        fitted = self._fit_nodes([part], plan, request)
+        offset, axes = part.frame.pose_in(owner)
         moved = (
             replace(
                 collider,
@@ -94,14 +111,16 @@ class Fitter:
             if (mesh := node.collision_mesh) is not None
         )
 
-    def _fit_nodes(self, nodes: list[Node], root: Node, request: Request) -> Fit:
+    def _fit_nodes(self, nodes: list[Node], plan: BodyPlan, request: Request) -> Fit:
         """One fit of all `nodes`, in the frame of the first, with its materials."""
-        first, painted = nodes[0], self._painted(nodes)
+        root, first, painted = plan.root, nodes[0], self._painted(nodes)
         if painted and not any(node.collides and node.collision_mesh for node in nodes):
             self._findings.append(_nothing_collides(first))
             return Fit((), "its materials do not collide")
         metrics = metrics_for(self._settings.metrics, root, first)
-        if any(node.source.decimated for node in nodes):
+        # An edited mesh may have been simplified once, and a second time would double the error.
+        as_it_is = first.is_edited and not (first.game.tolerance or first.game.max_triangles)
+        if as_it_is or any(node.source.decimated for node in nodes):
             request = replace(request, simplify=False)
         elif first.game.tolerance or root.game.tolerance:
             request = replace(request, simplify=True)
@@ -111,8 +130,8 @@ class Fitter:
             self._findings.extend(self._decimation.findings(node, metrics))
 
         base, colliders = own_material(root), result.colliders
-        if first.is_helper and not first.source.surfaces and root.source.surfaces:
-            painted = self._painted([root])  # it stands for that mesh
+        if lenders := _lenders(first, plan):
+            painted = self._painted(lenders)
             coat = self._surfaces.coat
             colliders = tuple(coat(collider, painted, base, first.name) for collider in colliders)
         else:
@@ -139,6 +158,14 @@ class Fitter:
             colliders=tuple(collider for each in fits for collider in each.colliders),
             findings=tuple(finding for each in fits for finding in each.findings),
         )
+
+
+def _lenders(node: Node, plan: BodyPlan) -> list[Node]:
+    """The meshes whose surface a helper takes, as it stands for them and has none of its own."""
+    if not node.is_helper or node.source.surfaces or (node.is_edited and node.source.materials):
+        return []
+    meshes = plan.subjects if node.is_edited else [plan.root]
+    return meshes if any(each.source.surfaces for each in meshes) else []
 
 
 def _chosen_shape(node: Node, auto: bool) -> ShapeType | None:
@@ -176,8 +203,10 @@ def _nothing_collides(node: Node) -> Finding:
 def _why(plan: BodyPlan, fits: list[Fit]) -> str:
     if not plan.parts:
         return fits[0].why
-    count = sum(len(each.colliders) for each in fits[-len(plan.parts) :])
-    if all(part.is_helper for part in plan.parts):
+    count = sum(len(each.colliders) for each in fits[bool(plan.fitted) :])
+    if all(part.is_edited for part in plan.parts):
+        parts = counted(count, "edited collider")
+    elif all(part.is_helper for part in plan.parts):
         parts = counted(count, "named collider")
     else:
         parts = f"{counted(count, 'part')} made by the artist"

@@ -53,7 +53,12 @@ class _Planner:
         carrier: dict[Node | None, BodyPlan | None] = {None: None}  # what a node's children join
         for node in top_down(nodes):
             above = carrier[node.parent]
-            carrier[node] = above if node in matched else self._place(node, above)
+            serves = node in matched or node.is_edited
+            carrier[node] = above if serves else self._place(node, above)
+        # These come last, so that to edit a collider changes nothing about what the bodies are.
+        for node in nodes:
+            if node.is_edited:
+                self._place_edited(node)
         for plan in dict.fromkeys(self.plans.values()):
             if plan.parts and not any(each.has_points or each.is_helper for each in plan.fitted):
                 plan.fitted.clear()  # an empty at the root only holds the parts together
@@ -124,6 +129,32 @@ class _Planner:
             plan.parts.append(helper)
             plan.subjects.append(node)
 
+    def _place_edited(self, node: Node) -> None:
+        """It replaces the fitted collider of the mesh or the body above it."""
+        host = self._host_of(node)
+        if host is None or (host not in self.plans and host.opted_out):
+            self._findings.append(_no_host(node))
+            return
+        plan = self.plans[node] = self.plans.get(host) or self._start(host)
+        if host is plan.root:
+            plan.subjects += plan.fitted
+            plan.fitted, plan.by_hand = [], True
+        for members in (plan.fitted, plan.parts):
+            if host in members:
+                members.remove(host)
+        if host not in plan.subjects:
+            plan.subjects.append(host)
+        plan.parts.append(node)
+
+    def _host_of(self, node: Node) -> Node | None:
+        """Other colliders, and empties that only group them, are passed over."""
+        host = node.parent
+        while host is not None and (
+            host.is_edited or (host.parent and host.source.mesh is None and host not in self.plans)
+        ):
+            host = host.parent
+        return host
+
     def _place_stray_helper(self, node: Node, above: BodyPlan | None) -> None:
         """A helper that names no mesh serves the moving body that carries it, or stands alone."""
         if not _has_shape(node):
@@ -158,6 +189,17 @@ class _Planner:
                     "Name it after its mesh, or parent it to that mesh.",
                 )
             )
+
+
+def _no_host(node: Node) -> Finding:
+    return Finding(
+        "collider-without-body",
+        "warning",
+        node.name,
+        "It is ticked as a collider, but it has no parent, or one whose role is None. Nothing "
+        "collides with it.",
+        "Parent it to the object that it stands for, or delete it.",
+    )
 
 
 def _is_marked(node: Node) -> bool:
@@ -198,7 +240,8 @@ def _is_compound(node: Node) -> bool:
 def _is_compound_child(node: Node, parent: Node) -> bool:
     """As in Blender: a rigid body directly under one whose shape is Compound Parent."""
     same_instance = node.source.instancer == parent.source.instancer
-    return node.source.rigid_body is not None and _is_compound(parent) and same_instance
+    placed = same_instance and not (node.is_edited or parent.is_edited)
+    return node.source.rigid_body is not None and _is_compound(parent) and placed
 
 
 def _is_level_geometry(node: Node) -> bool:
@@ -221,7 +264,8 @@ def _is_volume(node: Node) -> bool:
     """An empty that is drawn as a cube or a sphere marks out a trigger."""
     display = node.source.empty_display
     solid = display is not None and display[0] in ("CUBE", "SPHERE")
-    return solid and node.role in ("trigger", "water") and not node.children
+    bare = all(child.is_edited for child in node.children)
+    return solid and node.role in ("trigger", "water") and bare
 
 
 def _has_shape(node: Node) -> bool:

@@ -52,7 +52,7 @@ class Surfaces:
         if not isinstance(collider.shape, TriangleMesh):
             return (self.coat(collider, painted, base, name),)
         shape, regions = self._in_regions(collider.shape, painted)
-        materials = [_material(region, base) for region in regions]
+        materials = [material_of(region, base) for region in regions]
         return (replace(collider, shape=shape, material=ranked[0], region_materials=materials),)
 
     def coat(self, collider: Collider, painted: Painted, base: Material, name: str) -> Collider:
@@ -71,7 +71,7 @@ def regions_of(painted: Painted) -> Array | None:
     return regions if len(np.unique(regions)) > 1 else None
 
 
-def _material(stated: SourceSurface, base: Material) -> Material:
+def material_of(stated: SourceSurface, base: Material) -> Material:
     values = {name: value for name, value in vars(stated).items() if value is not None}
     del values["collides"]
     return replace(base, **values)
@@ -109,7 +109,7 @@ def _dominant(painted: Painted, base: Material) -> list[Material]:
     totals = np.bincount(regions, _centers_and_areas(painted)[1], len(surfaces))
     covered: dict[Material, float] = {}
     for region in np.unique(regions):
-        material = _material(surfaces[region], base)
+        material = material_of(surfaces[region], base)
         covered[material] = covered.get(material, 0) + totals[region]
     return sorted(covered, key=lambda material: -covered[material]) or [base]
 
@@ -136,7 +136,7 @@ def _by_part(parts: tuple[Collider, ...], painted: Painted, base: Material) -> t
     def material(part: int) -> Material:
         covered = np.bincount(regions, areas * (owners == part))
         region = covered.argmax() if covered.any() else regions[gaps[part].argmin()]
-        return _material(surfaces[region], base)
+        return material_of(surfaces[region], base)
 
     return tuple(replace(part, material=material(index)) for index, part in enumerate(parts))
 

@@ -75,7 +75,22 @@ class Node:
 
     @property
     def is_helper(self) -> bool:
-        return self.hint is not None and self.hint.helper
+        return self.is_edited or (self.hint is not None and self.hint.helper)
+
+    @property
+    def is_edited(self) -> bool:
+        """Whether it is ticked as a collider of its parent."""
+        return self.source.game.collider
+
+    @property
+    def wraps_spheres(self) -> bool:
+        """An empty collider with the shape Convex Hull is the hull of the spheres under it."""
+        return self.is_edited and self.source.mesh is None and self.game.shape == "hull"
+
+    @property
+    def is_wrapped(self) -> bool:
+        is_sphere = self.is_edited and self.game.shape == "sphere"
+        return is_sphere and self.parent is not None and self.parent.wraps_spheres
 
     @cached_property
     def passes_settings_on(self) -> bool:
@@ -130,7 +145,7 @@ def _node(item: SourceObject, findings: list[Finding]) -> Node:
                 "Give it, and each of its parents, a scale that is not zero.",
             )
         )
-    hint = hints.parse(item.original or item.name)
+    hint = None if item.game.collider else hints.parse(item.original or item.name)
     if hint is not None and item.mesh is None:
         # Of all these names, only Godot's helpers mean something on an empty.
         hint = hint if item.empty_display and hint.helper and not hint.unreal else None
@@ -167,6 +182,7 @@ def _inherit(
     node.collection_role = node.collection_role or instancer.collection_role
     if instancer.passes_settings_on and (passed := stated(instancer.game)):
         passed.pop("center_of_mass", None)  # which is in one mesh's coordinates
+        passed.pop("collider", None)
         node.game = replace(node.game, **{**passed, **stated(node.game)})
 
 
