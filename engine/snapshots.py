@@ -5,6 +5,8 @@ from __future__ import annotations
 import copy
 from typing import TYPE_CHECKING, Any, TypeVar
 
+import numpy as np
+
 from .population import Population
 from .queries import Queries
 
@@ -20,7 +22,8 @@ class Snapshot:
     def __init__(self, world: World) -> None:
         self.time = world.time
         self._world, self._owed, self._report = world, world._owed, world._report
-        self._population, self._roster = _twin(world._population), world._roster.twin()
+        self._roster = world._roster.twin()
+        self._population, self._bytes = _twin(world._population)
 
     def __repr__(self) -> str:
         return f"<snapshot at {self.time:g} s>"
@@ -33,7 +36,7 @@ class Snapshot:
         for joint in world._roster.joints:
             joint._row = -1
         world._owed, world._report = self._owed, self._report
-        world._population, world._roster = _twin(self._population), self._roster.twin()
+        world._population, world._roster = _twin(self._population)[0], self._roster.twin()
         simulation = world._simulation
         for row, handle in enumerate(simulation.bodies.handle.tolist()):
             if handle is not None:
@@ -43,8 +46,8 @@ class Snapshot:
         world._queries = Queries(simulation)
 
 
-def _twin(population: Population) -> Population:
-    """A deep copy, but for handles, and for arrays that are replaced and never changed."""
+def _twin(population: Population) -> tuple[Population, int]:
+    """A deep copy, and its arrays' bytes. It shares handles, and arrays that never change."""
     simulation = population.simulation
     geometry = _shallow(simulation.geometry)
     geometry.surfaces = _shallow(geometry.surfaces)
@@ -56,7 +59,8 @@ def _twin(population: Population) -> Population:
         id(simulation.linkage.handles): list(simulation.linkage.handles),
         id(simulation.journal.batches): list(simulation.journal.batches),
     }
-    return copy.deepcopy(population, stand_ins)
+    twin = copy.deepcopy(population, stand_ins)  # which enters each copy among the stand-ins
+    return twin, sum(item.nbytes for item in stand_ins.values() if isinstance(item, np.ndarray))
 
 
 def _shallow(pools: T) -> T:

@@ -49,10 +49,13 @@ class Ledger:
         self._current = self._dormant = Touches.blank(np.zeros(0, np.int64))
         self.sorted_out = True
 
+    def whole(self) -> Touches:
+        return Touches.join([self._current, self._dormant])
+
     def current(self, bodies: Bodies) -> Touches:
         """Those with a body that is awake, in the order of their keys."""
         if not self.sorted_out:
-            both = Touches.join([self._current, self._dormant])
+            both = self.whole()
             busy = bodies.awake.take(both.bodies()).any(axis=0)
             rows = rows_where(busy)
             self._current = both.take(rows.take(both.key.take(rows).argsort()))
@@ -67,7 +70,7 @@ class Ledger:
 
     def strike(self, rows: Array) -> Touches:
         """Take out and return those of the bodies at `rows`."""
-        both = Touches.join([self._current, self._dormant])
+        both = self.whole()
         gone = np.isin(both.bodies(), rows).any(axis=0)
         self._current, self._dormant = both.take(rows[:0]), both.take(rows_where(~gone))
         self.sorted_out = False

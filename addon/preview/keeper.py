@@ -1,0 +1,143 @@
+"""The one preview that may run: what drives it, and all that ends it."""
+
+from __future__ import annotations
+
+from time import perf_counter
+from typing import Any
+
+import bpy
+
+from ...exporter.findings import RigidKitError
+from .. import live
+from .session import Session
+
+FRAME = 1 / 120  # s between looks for a new moment: twice a screen's rate, so none comes late
+TEXT_REFRESH = 0.2  # s: figures that change any faster cannot be read
+
+
+class _State:
+    def __init__(self) -> None:
+        self.session: Session | None = None
+        self.failure: RigidKitError | None = None  # that ended the last one
+        self.refreshed = 0.0
+
+
+_state = _State()
+on_refresh: list[Any] = []  # functions of the session, called whenever its figures are redrawn
+
+
+def current() -> Session | None:
+    return _state.session
+
+
+def is_running() -> bool:
+    return _state.session is not None
+
+
+def start(scene: Any, layer: Any = None, *, playing: bool = True) -> Session:
+    """Begin to fit `scene`, and play it when that is done. Raises RigidKitError."""
+    stop()
+    _state.session = session = Session(scene, layer or scene.view_layers[0], playing=playing)
+    _state.failure = None
+    live.pause()
+    for handlers, handler in _hooks():
+        if handler not in handlers:
+            handlers.append(handler)
+    if not bpy.app.timers.is_registered(drive):
+        bpy.app.timers.register(drive)
+    return session
+
+
+def stop() -> None:
+    """End the preview, if there is one, and show the objects where the file has them."""
+    session, _state.session = _state.session, None
+    if session is None:
+        return
+    try:
+        session.close()
+    finally:
+        live.resume()
+        for area in views():
+            area.tag_redraw()
+
+
+def unregister() -> None:
+    """Handlers stay until now: if one left while it ran, Blender would skip the next."""
+    stop()
+    for handlers, handler in _hooks():
+        if handler in handlers:
+            handlers.remove(handler)
+    if bpy.app.timers.is_registered(drive):
+        bpy.app.timers.unregister(drive)
+
+
+def reset() -> None:
+    """Go back to the start, with any edits that were made since. Raises RigidKitError."""
+    session = _state.session
+    if session is None or session.player is None or (layer := session.layer) is None:
+        return
+    if session.is_outdated:
+        start(layer.id_data, layer, playing=session.player.playing)
+    else:
+        session.player.reset()
+
+
+def take_failure() -> RigidKitError | None:
+    failure, _state.failure = _state.failure, None
+    return failure
+
+
+def drive() -> float | None:
+    """One turn of Blender's timer."""
+    session = _state.session
+    if session is None:
+        return None
+    areas = views(session.layer)
+    if session.is_displaced or not (areas or bpy.app.background):
+        stop()
+        return None
+    try:
+        shadows = any(area.spaces.active.shading.type in ("MATERIAL", "RENDERED") for area in areas)
+        changed = session.frame(shadows=shadows)
+    except Exception as error:
+        stop()
+        if not isinstance(error, RigidKitError):
+            raise
+        _state.failure = error
+        return None
+    _redraw(session, areas, changed)
+    return FRAME
+
+
+def views(layer: Any = None) -> list[Any]:
+    """The 3D views of every window, or of those that show `layer`."""
+    windows = [window for manager in bpy.data.window_managers for window in manager.windows]
+    screens = [window.screen for window in windows if layer in (None, window.view_layer)]
+    return [area for screen in screens for area in screen.areas if area.type == "VIEW_3D"]
+
+
+def _redraw(session: Session, areas: list[Any], changed: bool) -> None:
+    """The picture at once, and the sidebar, which is dear to draw, only now and then."""
+    kinds = {"WINDOW"} if changed else set()
+    if perf_counter() - _state.refreshed > TEXT_REFRESH:
+        _state.refreshed = perf_counter()
+        if any([refresh(session) for refresh in on_refresh]):  # all of them run
+            kinds = {"WINDOW", "UI"}
+    for region in (region for area in areas for region in area.regions):
+        if region.type in kinds:
+            region.tag_redraw()
+
+
+def _hooks() -> list[tuple[Any, Any]]:
+    handlers = bpy.app.handlers
+    endings = handlers.undo_pre, handlers.redo_pre, handlers.load_pre
+    return [(handlers.depsgraph_update_post, _updated), *((each, _ending) for each in endings)]
+
+
+def _updated(*_: Any) -> None:
+    if _state.session is not None:
+        _state.session.note_update()
+
+
+def _ending(*_: Any) -> None:
+    stop()

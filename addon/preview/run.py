@@ -1,0 +1,123 @@
+"""One run of a Scene, which can go back to any of its ticks. It knows no clock and no thread."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from time import perf_counter
+
+import numpy as np
+
+from ...engine import observation
+from ...engine.values import Array, Vector
+from ...exporter.scene import Scene
+from . import grab
+from .grab import Hold, Pull
+from .history import MOST_BYTES, Checkpoint, History
+
+# Seconds of simulating between checkpoints, and so the longest wait for a tick of the recent past.
+# A checkpoint costs about as much as one tick.
+CHECKPOINT_WORK = 0.15
+_MOST_UNSEEN = 32  # hidden bodies that a click passes through
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """The Scene's N bodies after one tick. Nothing changes it, so any thread may read it."""
+
+    tick: int
+    time: float  # s
+    positions: Array  # (N, 3) m
+    rotations: Array  # (N, 4)
+    velocities: Array  # (N, 3) m/s
+    asleep: Array  # (N,)
+    awake: int  # how many dynamic bodies are
+    contacts: tuple[Array, Array] | None  # points and normals, while they are watched
+    grab: tuple[Vector, Vector] | None  # the point that is held, and where it is pulled to
+    broken: frozenset[str]  # joints
+
+
+class Run:
+    """All that the user did is kept by tick, so the past plays again to the same bits."""
+
+    def __init__(self, scene: Scene, most_bytes: int = MOST_BYTES) -> None:
+        self.world = scene.world()
+        self.tick = 0
+        self.end = 0  # the latest tick that has been reached
+        self.watches_contacts = False
+        self._hold: Hold | None = None
+        self._broken: frozenset[str] = frozenset()
+        self._inputs: dict[int, Pull] = {}  # by the tick that they come before
+        self._work = 0.0  # s since the last checkpoint
+        self._unseen = {
+            entry.name
+            for entry in scene.bodies
+            if entry.sources and not any(source.visible for source in entry.sources)
+        }
+        self.history = History(self._checkpoint(), most_bytes)
+
+    def advance(self, pull: Pull | None = None) -> float:
+        """Run one tick, and return the engine's seconds. New input replaces what came later."""
+        if pull is not None:
+            self.cut()
+            self._inputs[self.tick] = pull
+        world = self.world
+        world.report_contacts = self.watches_contacts
+        self._hold = grab.apply(world, self._hold, self._inputs.get(self.tick))
+        start = perf_counter()
+        world.step(1 / world.settings.tick_rate)
+        cost = perf_counter() - start
+        self._broken |= observation.broken_joints(world)
+        self.tick += 1
+        if self.tick > self.end:
+            self.end, self._work = self.tick, self._work + cost
+            if self._work >= CHECKPOINT_WORK:
+                self._work = 0.0
+                self.history.add(self._checkpoint())
+        return cost
+
+    def approach(self, tick: int) -> None:
+        """Come nearer to `tick`, by one jump or one tick, so that the caller may give up."""
+        nearest = self.history.before(tick)
+        if tick < self.tick or nearest.tick > self.tick:
+            self.world.restore(nearest.snapshot)
+            self.tick, self._hold, self._broken = nearest.tick, nearest.hold, nearest.broken
+        elif tick > self.tick:
+            self.advance()
+
+    def cut(self) -> None:
+        """Make the present the end of the run."""
+        if self.tick < self.end:
+            self.end = self.tick
+            self.history.forget_after(self.tick)
+            self._inputs = {tick: pull for tick, pull in self._inputs.items() if tick < self.tick}
+
+    def pick(self, origin: Vector, direction: Vector) -> Pull | None:
+        """A grip on the first visible body along a ray, if that is dynamic."""
+        nudge = np.multiply(direction, 1e-4 * self.world.settings.length_scale)
+        for _ in range(_MOST_UNSEEN):
+            hit = self.world.raycast(origin, direction)
+            if hit is None:
+                break
+            if hit.body.name not in self._unseen:
+                return Pull.at(hit.body, hit.point) if hit.body.motion == "dynamic" else None
+            origin = grab.vector(nudge + hit.point)
+        return None
+
+    def moment(self) -> Moment:
+        world = self.world
+        awake, asleep = observation.states(world)
+        pull = self._inputs.get(self.tick - 1)
+        return Moment(
+            self.tick,
+            world.time,
+            *world.poses(),
+            velocities=observation.velocities(world),
+            asleep=asleep,
+            awake=int(awake.sum()),
+            contacts=observation.contacts(world) if self.watches_contacts else None,
+            grab=(pull.point(world), pull.target) if pull else None,
+            broken=self._broken,
+        )
+
+    def _checkpoint(self) -> Checkpoint:
+        return Checkpoint(self.tick, self.world.snapshot(), self._hold, self._broken)

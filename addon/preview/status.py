@@ -1,0 +1,84 @@
+"""What a preview says about itself, in the viewport and in the status bar."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import bpy
+
+from ..background import progress_text
+from ..words import counted
+from . import keeper
+from .session import Session
+
+_HINTS = (
+    ("MOUSE_LMB_DRAG", "Grab and Throw"),
+    ("EVENT_SPACEKEY", "Play/Pause"),
+    ("NONE", "←/→ Step"),
+    ("EVENT_SHIFT", "←/→ Jump"),
+    ("NONE", "↑/↓ Speed"),
+    ("EVENT_R", "Reset"),
+    ("EVENT_ESC", "Stop"),
+)
+_MARGIN = 14  # pixels at a scale of 1
+_PLAIN, _WARNING = (1.0, 1.0, 1.0, 1.0), (1.0, 0.75, 0.3, 1.0)
+
+
+def line(session: Session) -> str:
+    """Time, bodies awake and the cost of a step."""
+    player, moment = session.player, session.moment
+    if player is None or moment is None:
+        return progress_text(session.job)
+    state = "Seeking" if player.goal is not None else "Playing" if player.playing else "Paused"
+    speed = f" at {player.speed:g}\N{MULTIPLICATION SIGN}" if player.speed != 1 else ""
+    figures = f"{moment.time:.2f} s", f"{moment.awake:,} awake", cost_text(player.step_cost)
+    return "  ·  ".join((state + speed, *figures))
+
+
+def cost_text(seconds: float) -> str:
+    return f"{seconds * 1000:.1f} ms a step"
+
+
+def warnings(session: Session) -> list[str]:
+    """Each way in which the picture is not what the user would expect."""
+    player, cast, found = session.player, session.cast, []
+    if player is None or cast is None:
+        return []
+    if (pace := player.pace) and player.is_slowed:
+        found.append(f"Too heavy: slowed to {pace:.0%} of real time")
+    if cast.outlined:
+        bodies = counted(len(cast.outlined), "instanced body", "instanced bodies")
+        found.append(f"Only outlines move for {bodies}")
+    elif not cast.names:
+        found.append("Nothing can move: give some objects the role Prop")
+    return found
+
+
+def draw_hints(header: Any, context: Any) -> None:
+    for icon, text in _HINTS:
+        row = header.layout.row(align=True)
+        row.label(text=text, icon=icon)
+        row.separator(factor=2)
+
+
+def draw_line() -> None:
+    """At the foot of the viewport, where Blender writes nothing."""
+    import blf  # in the bpy wheel it exists only once bpy is imported
+
+    context: Any = bpy.context
+    session = keeper.current()
+    if session is None or context.view_layer != session.layer:
+        return
+    scale = context.preferences.system.ui_scale
+    size = (context.preferences.ui_styles[0].widget.points + 1) * scale
+    tools = next(region for region in context.area.regions if region.type == "TOOLS")
+    left = tools.width if context.preferences.system.use_region_overlap else 0
+    blf.size(0, size)
+    blf.enable(0, blf.SHADOW)
+    blf.shadow(0, 3, 0, 0, 0, 1)
+    lines = [(line(session), _PLAIN), *((text, _WARNING) for text in warnings(session))]
+    for row, (text, colour) in enumerate(lines):
+        blf.color(0, *colour)
+        blf.position(0, left + _MARGIN * scale, _MARGIN * scale + row * 1.6 * size, 0)
+        blf.draw(0, text)
+    blf.disable(0, blf.SHADOW)
