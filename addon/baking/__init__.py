@@ -17,18 +17,23 @@ from typing import Any
 import bpy
 from bpy.props import PointerProperty
 
+from ..fields import field
 from . import operators, panel
 
-_register, _unregister = bpy.utils.register_classes_factory((*operators.CLASSES, *panel.CLASSES))
+_CLASSES = (*operators.CLASSES, *panel.CLASSES)
 
 
 def register() -> None:
-    _register()
+    for each in _CLASSES:
+        bpy.utils.register_class(each)
     owner: Any = bpy.types.WindowManager
-    owner.rigidkit_bake = PointerProperty(type=panel.RigidKitBakeOptions)
+    owner.rigidkit_bake = field(
+        PointerProperty, "Bake", "Options of the next bake", type=panel.RigidKitBakeOptions
+    )
 
 
 def unregister() -> None:
     owner: Any = bpy.types.WindowManager
     del owner.rigidkit_bake
-    _unregister()
+    for each in reversed(_CLASSES):
+        bpy.utils.unregister_class(each)

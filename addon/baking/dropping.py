@@ -19,6 +19,9 @@ LONGEST = 30.0  # s: a fall of 800 m, or a roll down any hill that an artist wou
 STRIDE = 0.1  # s between looks at what is within reach, asleep or lost
 # Ground is added from this many radii away, beside the travel of a stride at the greatest speed.
 LOOKOUT = 2.0
+# One that is wedged in trembles and never sleeps. All is at rest once nothing has moved by this
+# share of its radius, nor turned by this angle (rad), for this long (s).
+TREMBLE, PATIENCE = 0.005, 1.5
 
 
 @dataclass
@@ -33,12 +36,12 @@ class Landing:
 def drop(bodies: Sequence[Body], ground: Ground, gravity: Vector, progress: Progress) -> Landing:
     """A scene with no gravity gets the Earth's: things still have to be put down in it."""
     fall = _Fall(bodies, ground, gravity if any(gravity) else WorldSettings.gravity, progress)
-    while fall.world.time < LONGEST and (awake := fall.awake()):
+    while (awake := fall.moving()) and fall.world.time < LONGEST:
         fall.stride(awake)
         # Most of the time goes into the first seconds, when all are awake.
         progress(max(1 - len(awake) / len(bodies), 1 - 1 / (1 + fall.world.time / 2)))
     poses = {name: (body.position, body.rotation) for name, body in fall.handles.items()}
-    return Landing(poses, fall.lost, [body.name for body in fall.awake()])
+    return Landing(poses, fall.lost, [body.name for body in awake])
 
 
 class _Fall:
@@ -55,8 +58,18 @@ class _Fall:
         easing = Easing(self.world, -self._down, self._reach)
         self.handles = easing.add(bodies, radii, lambda: progress(0))
         self.lost: list[str] = []
+        self._stirred = 0.0, np.empty((0, 7))  # when something last moved, and the poses then
 
-    def awake(self) -> list[BodyHandle]:
+    def moving(self) -> list[BodyHandle]:
+        """Those that are awake, unless all of them merely tremble."""
+        positions, rotations = self.world.poses()
+        radii = np.array([self._radii.get(body.name, 1.0) for body in self.world.bodies])
+        poses = np.hstack([positions / radii[:, None], 2 * rotations])
+        since, before = self._stirred
+        if poses.shape != before.shape or np.abs(poses - before).max(initial=0) > TREMBLE:
+            self._stirred = self.world.time, poses
+        elif self.world.time - since > PATIENCE:
+            return []
         return [body for body in self.handles.values() if not body.asleep]
 
     def stride(self, awake: list[BodyHandle]) -> None:

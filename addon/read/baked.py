@@ -156,10 +156,16 @@ def _assign(obj: Any, curve: Any, value: float) -> None:
     owner, _, name = name_of(curve, "data_path").rpartition(".")
     try:
         if owner:
-            setattr(obj.path_resolve(owner), name, value >= 1)
+            _switch(obj.constraints, obj.path_resolve(owner), name, value >= 1)
         elif name == "matrix_parent_inverse":
             obj.matrix_parent_inverse[curve.array_index % 4][curve.array_index // 4] = value
         else:
             getattr(obj, name)[curve.array_index] = value
     except (ValueError, IndexError):
         return
+
+
+def _switch(constraints: Any, constraint: Any, name: str, value: bool) -> None:
+    """Plain assignment would have Blender check a copy's targets, and find them invalid."""
+    flags = [value if each == constraint else getattr(each, name) for each in constraints]
+    constraints.foreach_set(name, flags)
