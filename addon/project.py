@@ -62,7 +62,7 @@ def is_stated(scene: Any, name: str) -> bool:
 
 
 def is_auto(scene: Any) -> bool:
-    return bool(scene.rigidkit.auto if is_stated(scene, "auto") else inherited("auto"))
+    return bool(in_force(scene, "auto"))
 
 
 def state(scene: Any, name: str, value: Any) -> None:
@@ -75,10 +75,19 @@ def state(scene: Any, name: str, value: Any) -> None:
     scene.update_tag()
 
 
+def in_force(scene: Any, name: str) -> Any:
+    return getattr(scene.rigidkit, name) if is_stated(scene, name) else inherited(name)
+
+
 def toggle_override(scene: Any, name: str) -> None:
-    """A setting that the scene begins to state starts from the value in force."""
-    value = definition(name).default if inherited(name) is None else inherited(name)
-    state(scene, name, None if is_stated(scene, name) else value)
+    """A number begins or ceases to be stated. A switch flips, and is stated while it differs."""
+    beneath = inherited(name)
+    if isinstance(beneath, bool):
+        state(scene, name, (not beneath) if in_force(scene, name) == beneath else None)
+    elif is_stated(scene, name):
+        state(scene, name, None)
+    else:
+        state(scene, name, definition(name).default if beneath is None else beneath)
 
 
 @lru_cache(maxsize=1)

@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 
-from ..exporter.shapes.wording import distance_text
+from ..exporter.shapes.wording import error_text
 from .exporting import Outcome
 
 
@@ -20,7 +20,7 @@ def measure(scene: Any, value: float, quantity: str) -> str:
         utilities: Any = bpy.utils
         return str(utilities.units.to_string("IMPERIAL", quantity, value, precision=3))
     if quantity == "LENGTH":
-        return distance_text(value) if value else "0 mm"
+        return error_text(value)
     return f"{float(f'{value:.3g}'):,.12g} {'kg' if quantity == 'MASS' else 'm/s'}"
 
 

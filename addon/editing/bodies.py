@@ -18,7 +18,7 @@ from ..read.modifiers import is_physics_decimate
 from ..read.text import name_of
 from .access import SOLIDS, SURFACES, assign, is_local, stored
 
-DECIMATE_RATIO = 0.25  # coarse enough to see that it works, and most props keep their outline
+DECIMATE_RATIO = 0.5  # enough to see that it works, and most props keep their outline
 
 _PLAIN_ROLES = {"static": "TERRAIN", "dynamic": "PROP"}  # those that say nothing but the motion
 _BLENDER_SHAPES = frozenset({"box", "sphere", "capsule", "cylinder", "cone", "mesh"})

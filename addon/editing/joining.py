@@ -8,7 +8,6 @@ import bpy
 import numpy as np
 
 from ...engine.values import Array
-from ..read.text import name_of
 from .access import is_local
 from .bodies import world_collection
 
@@ -19,7 +18,7 @@ def join(scene: Any, body: Any, base: Any, kind: str) -> Any:
     """A new constraint object of Blender's type `kind`. With no `base`, the world is the base."""
     ends = [end for end in (base, body) if end is not None]
     boxes = np.array([world_box(end) for end in ends])  # (ends, low and high, 3)
-    holder: Any = bpy.data.objects.new(f"{kind.capitalize()} {name_of(body)}", None)
+    holder: Any = bpy.data.objects.new(f"{kind.capitalize()} Joint", None)
     # On each axis, the middle of what the boxes share or of the gap between them.
     holder.location = (boxes[:, 0].max(axis=0) + boxes[:, 1].min(axis=0)) / 2
     holder.empty_display_type = "ARROWS"

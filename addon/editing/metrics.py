@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any
 
 from ...exporter.settings import Metrics
@@ -42,5 +41,9 @@ def preset_of(scene: Any) -> str | None:
     if not stated:
         return PROJECT
     # Six digits, as Blender stores them in single precision and in its own unit.
-    metrics = replace(Metrics(), **{name: float(f"{stated[name]:.6g}") for name in stated})  # type: ignore[arg-type]
-    return next((key for key, (_, _, one) in PRESETS.items() if one == metrics), None)
+    rounded = {name: float(f"{value:.6g}") for name, value in stated.items()}
+    return next((key for key, (*_, one) in PRESETS.items() if _stated(one) == rounded), None)
+
+
+def _stated(metrics: Metrics) -> dict[str, float]:
+    return {name: value for name, value in vars(metrics).items() if value is not None}

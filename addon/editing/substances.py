@@ -9,7 +9,7 @@ import bpy
 
 from ..read.physics import read_surface
 from ..read.text import name_of
-from .access import SURFACES, assign, is_editable, is_local, stored
+from .access import assign, is_editable, is_local, stored
 from .bodies import Refused
 
 
@@ -36,6 +36,7 @@ SUBSTANCES = {
     "FOAM": Substance(0.9, 0.3, 30.0),
 }
 NONE = "NONE"
+_LINKED = "has a linked material. Tick Separate Material to use a copy"
 _SURFACE_FIELDS = (
     *("use_friction", "friction", "use_static_friction", "rolling_friction", "friction_combine"),
     *("use_restitution", "restitution", "restitution_combine"),
@@ -56,37 +57,48 @@ def substance_of(material: Any) -> str | None:
     return None
 
 
-def apply(obj: Any, key: str, copies: dict[Any, Any] | None = None) -> Any:
-    """Give the preset to the object and its active material, and return that material.
+def materials_of(obj: Any) -> list[Any]:
+    """One for each slot, and None for an empty one or for the lack of any."""
+    return [slot.material for slot in obj.material_slots] or [None]
+
+
+def apply(obj: Any, key: str, copies: dict[Any, Any] | None = None) -> list[Any]:
+    """Give the preset to the object and to all of its materials, and return those.
 
     With `copies`, a material that has other users is first replaced by its copy in there.
     """
-    if obj.type not in SURFACES:
-        raise Refused("has no surface")
-    material = obj.active_material
-    if material is None or is_stand_in(material):
-        material = _stand_in(key)
-        if material != obj.active_material:
-            _put(obj, material)
-    elif copies is not None and (material in copies or is_shared(obj) or material.library):
-        if material not in copies:
-            copies[material] = material.copy()
-        material = _put(obj, copies[material])
-    if material is not None:
-        if not is_editable(material):
-            raise Refused("has a linked material. Tick Separate Material to use a copy")
-        _coat(material, key)
+    if copies is None and not all(is_editable(one) for one in materials_of(obj) if one):
+        raise Refused(_LINKED)
+    coated = [apply_to_slot(obj, index, key, copies) for index in range(len(materials_of(obj)))]
     if key != NONE:
         assign(obj, use_density=True, density=SUBSTANCES[key].density)
     elif stored(obj, "density") in {one.density for one in SUBSTANCES.values()}:
         obj.rigidkit.property_unset("density")
         assign(obj, use_density=False)
+    return coated
+
+
+def apply_to_slot(obj: Any, index: int, key: str, copies: dict[Any, Any] | None = None) -> Any:
+    """The surface alone. Returns the material that the slot has afterwards."""
+    material = before = materials_of(obj)[index]
+    if material is None or is_stand_in(material):
+        material = _stand_in(key)
+    elif copies is not None and (material in copies or material.library or is_shared(obj, index)):
+        if material not in copies:
+            copies[material] = material.copy()
+        material = copies[material]
+    elif not is_editable(material):
+        raise Refused(_LINKED)
+    if material != before:
+        _put(obj, index, material)
+    if material is not None:
+        _coat(material, key)
     return material
 
 
-def other_users(scene: Any, changed: dict[Any, Any]) -> int:
+def other_users(scene: Any, changed: dict[Any, list[Any]]) -> int:
     """How many more objects have one of the materials of these, which are given by object."""
-    materials = {one for one in changed.values() if one and not is_stand_in(one)}
+    materials = {one for each in changed.values() for one in each if one and not is_stand_in(one)}
     others = (obj for obj in scene.objects if obj not in changed) if materials else ()
     return sum(any(slot.material in materials for slot in obj.material_slots) for obj in others)
 
@@ -95,10 +107,10 @@ def is_stand_in(material: Any) -> bool:
     return name_of(material) in _STAND_INS.values()
 
 
-def is_shared(obj: Any) -> bool:
-    """Whether the active material has other users, also by way of the object's mesh."""
-    material, slot = obj.active_material, obj.material_slots[obj.active_material_index]
-    return _has_others(material) or (slot.link == "DATA" and _has_others(obj.data))
+def is_shared(obj: Any, index: int) -> bool:
+    """Whether a slot's material has other users, also by way of the object's mesh."""
+    slot = obj.material_slots[index]
+    return _has_others(slot.material) or (slot.link == "DATA" and _has_others(obj.data))
 
 
 def _has_others(block: Any) -> bool:
@@ -112,17 +124,16 @@ def _stand_in(key: str) -> Any:
     return materials.get((_STAND_INS[key], None)) or materials.new(_STAND_INS[key])
 
 
-def _put(obj: Any, material: Any) -> Any:
-    """In the active slot, of this object alone."""
+def _put(obj: Any, index: int, material: Any) -> None:
+    """For this object alone."""
     if not is_local(obj) or not (obj.material_slots or is_local(obj.data)):
         raise Refused("is from a library, so it cannot be given a material")
     if not obj.material_slots:
         obj.data.materials.append(None)
-    slot = obj.material_slots[obj.active_material_index]
+    slot = obj.material_slots[index]
     if _has_others(obj.data) or not is_local(obj.data):
         slot.link = "OBJECT"
     slot.material = material
-    return material
 
 
 def _coat(material: Any, key: str) -> None:

@@ -107,12 +107,17 @@ class RIGIDKIT_OT_set_material(SelectionOperator):
     bl_idname = "rigidkit.set_material"
     bl_label = "Material Preset"
     bl_description = (
-        "Set the friction and bounce of each selected object's active material, and the object's "
+        "Set the friction and bounce of the selected objects' materials, and the objects' "
         "density. An object with no material gets one"
     )
     bl_options = {"INTERNAL", "REGISTER", "UNDO"}  # noqa: RUF012
 
     preset: EnumProperty(name="Preset", items=PRESETS)
+    active_slot: BoolProperty(
+        name="Active Slot Only",
+        description="Change only the active material, and not the density",
+        options={"SKIP_SAVE"},
+    )
     separate: BoolProperty(
         name="Separate Material",
         description="Give the selection a copy of a shared material, so that no other changes",
@@ -123,7 +128,11 @@ class RIGIDKIT_OT_set_material(SelectionOperator):
         return [obj for obj in objects if obj.type in SURFACES]
 
     def change(self, context: Any, obj: Any) -> None:
-        self._changed[obj] = substances.apply(obj, self.preset, self._copies)
+        if self.active_slot:
+            slot = obj.active_material_index
+            self._changed[obj] = [substances.apply_to_slot(obj, slot, self.preset, self._copies)]
+        else:
+            self._changed[obj] = substances.apply(obj, self.preset, self._copies)
 
     def execute(self, context: Any) -> set[Any]:
         self._copies: Any = {} if self.separate else None

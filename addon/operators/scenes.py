@@ -71,6 +71,8 @@ class RIGIDKIT_OT_toggle_override(_OnScene):
     @classmethod
     def description(cls, context: Any, properties: Any) -> str:
         about = project.definition(properties.name).description
+        if isinstance(project.inherited(properties.name), bool):
+            return str(about)
         return f"{about}.\nTick it to overrule rigidkit.toml or the default"
 
     def execute(self, context: Any) -> set[Any]:

@@ -65,7 +65,7 @@ class RIGIDKIT_PT_flags(_BodyPanel):
             column.label(text="Collision Collections")
             column.prop(body, "collision_collections", text="")
         for name in ("group", "mask", "ray_mask"):
-            column.prop(game, f"use_{name}")
+            column.prop(game, f"use_{name}", text=f"Custom {name.replace('_', ' ').title()}")
             if getattr(game, f"use_{name}"):
                 column.prop(game, name, text="")
 

@@ -93,7 +93,7 @@ def draw_finding(layout: Any, context: Any, finding: Finding) -> None:
     if finding.object:
         title.operator("rigidkit.show", text="", icon="RESTRICT_SELECT_OFF").name = finding.object
     paragraph(layout, context, finding.message)
-    paragraph(layout, context, finding.remedy, dim=True)
+    paragraph(layout, context, finding.remedy)
 
 
 def _resize(rows: Any, count: int) -> None:

@@ -58,8 +58,8 @@ def _draw_list(layout: Any, context: Any, body: str) -> None:
     joints = joints_of(live.model(context.scene), body)
     column = layout.column(align=True)
     for joint in joints[:_MOST_JOINTS]:
-        other = (joint.base if joint.body == body else joint.body) or "World"
-        text = f"{joint.name}: {other}"
+        other = (joint.base if joint.body == body else joint.body) or "the world"
+        text = f"{joint.name}, to {other}"
         button = column.operator("rigidkit.show", text=text, icon="CONSTRAINT", translate=False)
         button.name = joint.name
     if len(joints) > _MOST_JOINTS:

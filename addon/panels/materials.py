@@ -23,15 +23,21 @@ class RIGIDKIT_PT_material(SidePanel):
 
     def draw(self, context: Any) -> None:
         layout, selection = self.form(), Selection(context)
-        obj, material = selection.lead.obj, selection.lead.obj.active_material
-        if len(obj.material_slots) > 1:
-            slots = (obj, "material_slots", obj, "active_material_index")
-            layout.template_list("MATERIAL_UL_matslots", "rigidkit", *slots, rows=2)
-        mixed = selection.differs(_preset_of)
-        text = "Mixed" if mixed else label_of(PRESETS, _preset_of(selection.lead), "Custom")
-        labelled(layout, "Preset").operator_menu_enum("rigidkit.set_material", "preset", text=text)
-        if material and not substances.is_stand_in(material) and substances.is_shared(obj):
-            paragraph(layout, context, f"Changes all that use {name_of(material)}.", dim=True)
+        obj, presets = selection.lead.obj, _presets_of(selection.lead)
+        mixed = len(presets) > 1 or selection.differs(_presets_of)
+        _draw_presets(
+            layout, "Mixed" if mixed else label_of(PRESETS, min(presets, key=str), "Custom")
+        )
+        shared = [
+            name_of(material)
+            for index, material in enumerate(substances.materials_of(obj))
+            if material
+            and not substances.is_stand_in(material)
+            and substances.is_shared(obj, index)
+        ]
+        if shared:
+            more = f" and {len(shared) - 1} more" if len(shared) > 1 else ""
+            paragraph(layout, context, f"Also changes other users of {shared[0]}{more}.", dim=True)
 
 
 class RIGIDKIT_PT_surface(FoldedPanel):
@@ -49,17 +55,29 @@ class RIGIDKIT_PT_surface(FoldedPanel):
             column.label(text="Rigid Body", icon="RIGID_BODY")
             column.prop(obj.rigid_body, "friction")
             column.prop(obj.rigid_body, "restitution", text="Bounce")
-        if obj.active_material is None:
+        material = obj.active_material
+        if len(obj.material_slots) > 1:
+            slots = (obj, "material_slots", obj, "active_material_index")
+            layout.template_list("MATERIAL_UL_matslots", "rigidkit", *slots, rows=2)
+            text = label_of(PRESETS, substances.substance_of(material), "Custom")
+            _draw_presets(layout, text).active_slot = True
+        elif material:
+            layout.label(text=name_of(material), icon="MATERIAL", translate=False)
+        if material is None:
             paragraph(layout, context, "It has no material. A preset adds one.", dim=True)
             return
-        layout.label(text=name_of(obj.active_material), icon="MATERIAL", translate=False)
         column = layout.column()
-        column.enabled = is_editable(obj.active_material)
-        _draw_surface(column, obj.active_material.rigidkit)
+        column.enabled = is_editable(material)
+        _draw_surface(column, material.rigidkit)
 
 
-def _preset_of(subject: Subject) -> str | None:
-    return substances.substance_of(subject.obj.active_material)
+def _presets_of(subject: Subject) -> frozenset[str | None]:
+    return frozenset(map(substances.substance_of, substances.materials_of(subject.obj)))
+
+
+def _draw_presets(layout: Any, text: str) -> Any:
+    row = labelled(layout, "Preset")
+    return row.operator_menu_enum("rigidkit.set_material", "preset", text=text)
 
 
 def _draw_surface(layout: Any, surface: Any) -> None:

@@ -47,6 +47,7 @@ class RIGIDKIT_PT_object(SidePanel):
         elif obj.type != "EMPTY" or not obj.rigid_body_constraint or selection.size > 1:
             _draw_roles(layout, context, selection)
             _draw_motion(layout, context, selection)
+            layout.operator("rigidkit.settle", icon="TRIA_DOWN_BAR")
 
 
 def _draw_title(layout: Any, context: Any, selection: Selection) -> None:
@@ -112,7 +113,6 @@ def _draw_motion(layout: Any, context: Any, selection: Selection) -> None:
         paragraph(layout, context, note, dim=True)
     if subject.motion == "dynamic":
         _draw_mass(layout.column(), context, subject)
-        layout.operator("rigidkit.settle", icon="TRIA_DOWN_BAR")
 
 
 def _draw_mass(layout: Any, context: Any, subject: Subject) -> None:

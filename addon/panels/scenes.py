@@ -113,23 +113,24 @@ def _draw_settings(layout: Any, scene: Any, names: Iterable[str]) -> None:
     column = layout.column(align=True)
     column.use_property_split = False
     for name in names:
-        split, stated = column.split(factor=0.62, align=True), project.is_stated(scene, name)
-        row, icon = split.row(align=True), "CHECKBOX_HLT" if stated else "CHECKBOX_DEHLT"
+        is_switch, stated = (
+            project.definition(name).type == "BOOLEAN",
+            project.is_stated(scene, name),
+        )
+        ticked = project.in_force(scene, name) if is_switch else stated
+        split = column.row() if is_switch else column.split(factor=0.62, align=True)
+        row, icon = split.row(align=True), "CHECKBOX_HLT" if ticked else "CHECKBOX_DEHLT"
         row.operator("rigidkit.toggle_override", text="", icon=icon, emboss=False).name = name
         row.label(text=project.definition(name).name)
-        if not stated:
+        if stated and not is_switch:
+            split.prop(scene.rigidkit, name, text="")
+        elif not is_switch:
             value = split.row()
             value.active = False
             value.label(text=_shown(scene, project.inherited(name), name))
-        elif isinstance(current := getattr(scene.rigidkit, name), bool):
-            split.prop(scene.rigidkit, name, text=_shown(scene, current, name), toggle=True)
-        else:
-            split.prop(scene.rigidkit, name, text="")
 
 
 def _shown(scene: Any, value: float | None, name: str) -> str:
-    if isinstance(value, bool):
-        return "On" if value else "Off"
     if value is None:
         return "No limit" if name in ("simulation_distance", "max_triangles") else "By size"
     unit = project.UNITS[name]

@@ -6,7 +6,7 @@ from typing import Any
 
 from .. import background, live, preview, project
 from ..exporting import last_outcome
-from ..words import counted, summary
+from ..words import summary
 from .base import SidePanel, paragraph
 from .findings import draw_finding
 
@@ -20,7 +20,7 @@ class RIGIDKIT_PT_top(SidePanel):
     def draw(self, context: Any) -> None:
         layout, model = self.form(), live.model(context.scene)
         auto = project.is_auto(context.scene)
-        _draw_buttons(layout.row(align=True), auto)
+        _draw_buttons(layout.column(align=True), auto)
         job = background.LongOperator.running
         if job is not None:
             layout.progress(factor=job.share, text=background.progress_text(job))
@@ -35,15 +35,17 @@ class RIGIDKIT_PT_top(SidePanel):
             )
             layout.label(text=", ".join(counts))
         else:
-            layout.label(text=counted(0, "body", "bodies"))
+            layout.label(text="No bodies yet")
         _draw_news(layout, context, model, auto)
 
 
-def _draw_buttons(row: Any, auto: bool) -> None:
-    row.scale_y = 1.5
+def _draw_buttons(column: Any, auto: bool) -> None:
+    """On two rows, since three labels with their icons do not fit the default width."""
+    column.scale_y = 1.3
     icon = "CHECKBOX_HLT" if auto else "CHECKBOX_DEHLT"
-    row.operator("rigidkit.auto", text="Auto", icon=icon, depress=auto).enable = not auto
-    row.operator("rigidkit.preview", text="Preview", icon="PLAY", depress=preview.is_running())
+    column.operator("rigidkit.auto", text="Auto", icon=icon, depress=auto).enable = not auto
+    row, running = column.row(align=True), preview.is_running()
+    row.operator("rigidkit.preview", text="Preview", icon="PLAY", depress=running)
     row.operator("rigidkit.export", text="Export", icon="EXPORT")
 
 
@@ -55,7 +57,7 @@ def _draw_news(layout: Any, context: Any, model: Any, auto: bool) -> None:
     elif outcome and outcome.files:
         paragraph(layout, context, f"{summary(outcome)}.", dim=True)
     elif model.is_ready and (step := _next_step(model, auto)):
-        paragraph(layout, context, step, dim=True)
+        paragraph(layout, context, step)
 
 
 def _next_step(model: Any, auto: bool) -> str:

@@ -64,14 +64,66 @@ def test_an_error_is_one_message_and_stays_for_the_panel(bpy, tmp_path, fault):
     assert last_outcome(bpy.context.scene) is None
 
 
-def test_toggling_a_timer(bpy):
-    obj = bpy.context.view_layer.objects.active = s.cube()
-    obj["clock"], obj["word"] = 1.0, "text"
-    for expected in ("timer", "float"):
-        bpy.ops.rigidkit.toggle_timer(name="clock")
-        assert s.read().objects[0].properties["clock"].type == expected
-    with pytest.raises(RuntimeError, match="no float property 'word'"):
-        bpy.ops.rigidkit.toggle_timer(name="word")
+def test_auto_is_a_switch_that_shows_the_colliders(bpy):
+    from rigidkit.addon.overlay.switches import of
+
+    s.cube()
+    for _ in range(2):
+        assert bpy.ops.rigidkit.auto() == {"FINISHED"}
+        assert len(s.exported().scene.bodies) == 1 and of(bpy.context).show
+    bpy.ops.rigidkit.auto(enable=False)
+    assert not s.exported().scene.bodies
+
+
+def test_a_collection_exports_itself(bpy, tmp_path):
+    props = s.collection("Props")
+    s.cube("Crate", props)
+    s.body(s.cube("Elsewhere"))
+    bpy.context.scene.rigidkit.export_formats = {"BINARY"}
+    view_layer = bpy.context.view_layer
+    view_layer.active_layer_collection = view_layer.layer_collection.children["Props"]
+    bpy.ops.collection.exporter_add(name="RIGIDKIT_FH_export")
+    props.exporters[0].export_properties.filepath = "//out/props.rkb"
+    s.save(tmp_path / "level.blend")
+    bpy.ops.collection.export_all()
+    document = json.loads((tmp_path / "out/props.rk.json").read_text())
+    assert [body["name"] for body in document["bodies"]] == ["Crate"]
+    with pytest.raises(RuntimeError, match="no collection 'Prop'"):
+        bpy.ops.rigidkit.export(collection="Prop")
+
+
+def test_metric_presets_are_in_metres_and_can_be_taken_back(bpy):
+    from rigidkit.addon.editing import metrics
+
+    bpy.context.scene.unit_settings.scale_length = 0.01
+    for preset in ("MOBILE", "VEHICLES", "HUMAN", "TABLETOP"):
+        bpy.ops.rigidkit.set_metrics(preset=preset)
+        assert metrics.preset_of(bpy.context.scene) == preset
+    assert bpy.context.scene.rigidkit.small == pytest.approx(3)
+    bpy.ops.rigidkit.set_metrics(preset="PROJECT")
+    assert not s.read().settings.metrics
+
+
+def test_a_collection_gets_its_role_from_the_list(bpy):
+    s.cube(into=(clutter := s.collection("Clutter")))
+    with bpy.context.temp_override(collection=clutter):
+        bpy.ops.rigidkit.set_collection_role(role="PROP")
+    assert s.exported().scene.bodies[0].role == "prop"
+
+
+def test_showing_opens_eyes_but_changes_nothing_that_is_exported(bpy):
+    from rigidkit.addon import live
+
+    s.cube("Hidden", s.collection("Props")).hide_set(True)
+    bpy.context.view_layer.layer_collection.children["Props"].hide_viewport = True
+    disabled = s.body(s.cube("Disabled", hide_viewport=True))
+    s.cube("Crate", (kit := s.collection("Kit", linked=False))).rigidkit.role = "PROP"
+    s.instance("Copy", kit)
+    live.refresh(bpy.context.scene)
+    for name, selected in (("Hidden", ["Hidden"]), ("Copy/Crate", ["Copy"]), ("Disabled", [])):
+        bpy.ops.rigidkit.show(name=name)
+        assert [obj.name for obj in bpy.context.selected_objects] == selected
+    assert bpy.context.view_layer.objects.active == disabled and disabled.hide_viewport
 
 
 def test_an_override_starts_from_the_projects_value(bpy, tmp_path):
@@ -81,7 +133,7 @@ def test_an_override_starts_from_the_projects_value(bpy, tmp_path):
     for name in ("small", "auto", "tolerance", "large", "large"):
         bpy.ops.rigidkit.toggle_override(name=name)
     layer = s.read().settings
-    assert (layer.metrics, layer.auto) == ({"small": 0.25, "tolerance": 0.02}, True)
+    assert (layer.metrics, layer.auto) == ({"small": 0.25, "tolerance": 0.02}, False)
 
 
 def test_settings_outlast_disabling_the_addon(bpy):

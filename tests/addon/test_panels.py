@@ -1,63 +1,43 @@
-"""The panels, drawn into a layout that records what they ask for and checks that it exists."""
-
-from types import SimpleNamespace
+"""What the panels show, for each state of the scene and the selection."""
 
 import pytest
 import staging as s
+from recording import draw
 
 pytestmark = pytest.mark.usefixtures("bpy")
 
 
-class Recorder:
-    def __init__(self):
-        self.fields, self.buttons, self.words = [], [], []
-
-    def prop(self, owner, name, **_):
-        owner.path_resolve(name)
-        self.fields.append(name)
-
-    def operator(self, name, **_):
-        group, action = name.split(".")
-        getattr(getattr(s.blender().ops, group), action).get_rna_type()
-        self.buttons.append(name)
-        return SimpleNamespace()
-
-    def label(self, text="", **_):
-        self.words.extend(text.split())
-
-    def template_list(self, _kind, _id, owner, items, active_owner, active, **_):
-        self.prop(owner, items)
-        self.prop(active_owner, active)
-
-    def _nest(self, **_):
-        return self
-
-    row = column = split = box = separator = _nest
+def test_the_top_leads_from_an_untagged_level_to_an_export(bpy, tmp_path):
+    s.cube("Floor")
+    crate = s.cube("Crate", location=(0, 0, 3))
+    shown = draw()
+    assert shown.operators[:3] == ["rigidkit.auto", "rigidkit.preview", "rigidkit.export"]
+    assert "Press Auto" in shown.text and "Select objects" in shown.text
+    bpy.ops.rigidkit.auto()
+    shown = draw(crate)
+    assert "2 static" in shown.text and "press Prop" in shown.text
+    assert shown.pressed == {"Auto", "Static"} and shown.buttons[0].enable is False
+    bpy.ops.rigidkit.set_role(role="PROP")
+    shown = draw(crate)
+    assert "1 dynamic, 1 static" in shown.text and "Mass 500 kg" in shown.text
+    assert shown.pressed == {"Auto", "Prop", "Dynamic", "Density"}
+    bpy.ops.rigidkit.export(filepath=str(tmp_path / "yard"))
+    assert "Exported 2 bodies to yard.rk" in draw().text
 
 
-def draw(active=None):
-    from rigidkit.addon.panels import CLASSES
-
-    bpy, layout = s.blender(), Recorder()
-    layout_owner = SimpleNamespace(layout=layout, form=lambda: layout)
-    context = SimpleNamespace(
-        object=active,
-        scene=bpy.context.scene,
-        collection=active and active.users_collection[0],
-        preferences=bpy.context.preferences,
-        region=SimpleNamespace(width=280),
-    )
-    for panel in CLASSES:
-        if not hasattr(panel, "poll") or panel.poll(context):
-            panel.draw(layout_owner, context)
-    layout.text = " ".join(layout.words)
-    return layout
+def test_the_open_panels_store_nothing(bpy):
+    props = s.collection("Props")
+    crate, plain = s.cube("Crate", props), s.body(s.cube("Plain"))
+    crate.data.materials.append(material := bpy.data.materials.new("Paint"))
+    for selection in ([crate], [plain], [crate, plain]):
+        assert "rigidkit.set_material" in draw(*selection, folded=False).menus
+    blocks = (crate, plain, material, props, bpy.context.scene)
+    assert not any(block.is_property_set("rigidkit") for block in blocks)
 
 
 def test_only_what_applies_is_shown():
-    assert "Select an object" in draw().text
     plain = draw(s.cube("Plain"))
-    assert "rigidbody.object_add" in plain.buttons and "ghost" not in plain.fields
+    assert "No physics yet" in plain.text and "ghost" not in plain.fields
 
     floor = set(draw(s.body(s.cube("Floor"), type="PASSIVE")).fields)
     assert {"friction", "collision_shape", "ghost", "collision_collections"} <= floor
@@ -71,8 +51,58 @@ def test_only_what_applies_is_shown():
     assert {"density", "radius", "mask"} <= fields and not {"mass", "collision_shape"} & fields
 
 
+def test_the_shape_has_its_reason_and_its_error_both_ways(bpy):
+    crate = s.cube("Crate")
+    s.assign(crate.rigidkit, role="PROP", shape="SPHERE")
+    # A unit cube's corners lie (√3 - 1) / 2 outside the sphere that touches its faces.
+    assert "Bulges out 0 mm Sinks in 366 mm" in draw(crate).text
+    crate.rigidkit.shape = "AUTO"
+    bpy.context.scene.unit_settings.system = "IMPERIAL"
+    shown = draw(crate)
+    assert "Box, 0 mm: medium, convex, dynamic" in shown.text and " kg " not in shown.text
+
+
+def test_a_mixed_selection_presses_no_button():
+    props = s.collection("Props")
+    crate, barrel, wall = s.cube("Crate", props), s.cube("Barrel", props), s.cube("Wall")
+    s.assign(wall.rigidkit, role="TERRAIN", shape="BOX")
+    assert {"Prop", "Dynamic"} <= draw(crate, barrel).pressed
+    shown = draw(crate, barrel, wall)
+    assert not {"Prop", "Terrain", "Dynamic", "Static"} & shown.pressed
+    assert "Crate and 2 more" in shown.text and shown.menus["rigidkit.set_shape"] == "Mixed"
+
+
+def test_a_huge_selection_is_sampled_and_says_so(monkeypatch):
+    from rigidkit.addon.live import Model
+
+    asked, body_of = set(), Model.body_of
+    monkeypatch.setattr(Model, "body_of", lambda self, obj: asked.add(obj) or body_of(self, obj))
+    assert "show the first 32" in draw(*(s.cube() for _ in range(100))).text
+    assert len(asked) == 32
+
+
+def test_a_box_selection_with_a_light_active_shows_a_mesh(bpy):
+    light = s.add("Sun", bpy.data.lights.new("Sun", "SUN"))
+    assert "Crate and 1 more" in draw(light, s.cube("Crate")).text
+    assert "as a marker" in draw(light).text
+
+
+def test_a_role_comes_from_a_collection_further_out():
+    crate = s.cube("Crate", s.collection("Barrels", s.collection("props.001")))
+    shown = draw(crate)
+    assert "From its collection." in shown.text and "Prop" in shown.pressed
+    assert "A part of the body Crate." in draw(s.cube("Lid", parent=crate)).text
+
+
+def test_a_body_lists_its_joints():
+    door, frame = s.body(s.cube("Door")), s.body(s.cube("Frame"))
+    s.constraint("Hinge", "HINGE", frame, door)
+    (button,) = (one for one in draw(door).buttons if one.text == "Hinge, to Frame")
+    assert (button.operator, button.name) == ("rigidkit.show", "Hinge")
+
+
 def test_a_joint_shows_the_settings_of_its_kind(bpy):
-    assert "rigidbody.constraint_add" in draw(s.add("Empty")).buttons
+    assert "rigidbody.constraint_add" in draw(s.add("Empty")).operators
     holder = s.constraint("Joint", "HINGE", s.body(s.cube()), None)
     joint, constraint = holder.rigidkit.joint, holder.rigid_body_constraint
     assert "holds nothing" in draw(holder).text
@@ -95,7 +125,7 @@ def test_a_joint_shows_the_settings_of_its_kind(bpy):
 
 
 def test_a_material_that_does_not_collide_has_no_friction_to_show(bpy):
-    obj = s.cube()
+    obj = s.body(s.cube())
     obj.data.materials.append(bpy.data.materials.new("Leaves"))
     obj.data.materials.append(None)
     assert {"collides", "static_friction", "material_slots"} <= set(draw(obj).fields)
@@ -105,43 +135,36 @@ def test_a_material_that_does_not_collide_has_no_friction_to_show(bpy):
     assert "collides" not in draw(obj).fields
 
 
-def test_a_role_comes_from_a_collection_further_out():
-    shown = draw(s.cube(into=s.collection("Barrels", s.collection("props.001"))))
-    assert "Prop, by its collection props.001." in shown.text
-    assert "velocity" in shown.fields
-
-
-def test_only_floats_can_become_timers():
+def test_game_properties_show_their_types():
     obj = s.add("Spawn")
-    obj["wait"], obj['odd "key"'], obj["list"], obj["cycles_visibility"] = 1.0, 2, [1, 2], {"a": 1}
+    obj['odd "key"'], obj["list"], obj["cycles_visibility"] = 2, [1, 2], {"a": 1}
     shown = draw(obj)
-    assert shown.buttons.count("rigidkit.toggle_timer") == 1
-    assert "list 2 values" in shown.text and "cycles" not in shown.text
+    names = [one.text for one in shown.buttons if one.operator == "rigidkit.rename_property"]
+    assert names == ["list", 'odd "key"'] and "2 values" in shown.text
+    assert shown.menus["rigidkit.retype_property"] == "Integer"
 
 
 def test_the_scene_shows_the_projects_values_until_it_sets_its_own(bpy, tmp_path):
     (tmp_path / "rigidkit.toml").write_text("[metrics]\nsmall = 0.25\n")
     s.save(tmp_path / "level.blend")
-    assert "Small 0.25 m" in draw().text
+    assert "Small 250 mm" in draw().text
     bpy.context.scene.rigidkit.small = 1
-    assert "small" in draw().fields
+    shown = draw()
+    assert "small" in shown.fields and shown.menus["rigidkit.set_metrics"] == "Custom"
 
 
-def test_findings_are_listed_after_an_export(bpy, tmp_path):
-    s.body(s.cube())
+def test_findings_are_listed_and_a_click_selects(bpy):
+    crate = s.body(s.cube("Crate"))
+    assert "Nothing was skipped" in draw().text
+    crate.rigid_body.use_margin = True
     bpy.ops.object.effector_add(type="WIND")
-    s.save(tmp_path / "level.blend")
-    bpy.ops.rigidkit.export()
-    text = draw().text
-    assert "Exported 1 body" in text and "Wind Force fields are neither exported" in text
+    assert "Wind Force fields are neither exported" in draw().text  # the warning, before the note
+    lists = bpy.context.window_manager.rigidkit_lists
+    assert len(lists.findings) == 2
+    lists.finding = 1
+    assert [obj.name for obj in bpy.context.selected_objects] == ["Crate"]
 
 
-def test_fit_shows_the_reason_and_writes_nothing(bpy, tmp_path):
-    crate = s.cube("Crate")
-    crate.rigidkit.role = "PROP"
-    s.save(tmp_path / "level.blend")
-    shown = draw(crate)
-    assert "shape" in shown.fields and "rigidkit.fit" in shown.buttons and "mm:" not in shown.text
-    assert bpy.ops.rigidkit.fit("INVOKE_DEFAULT") == {"FINISHED"}
-    assert "box, 0 mm: medium, convex, dynamic" in draw(crate).text
-    assert [file.name for file in tmp_path.iterdir()] == ["level.blend"]
+def test_an_error_stands_at_the_top(bpy):
+    s.assign(bpy.context.scene.rigidkit, small=9, large=1)
+    assert "is greater than large" in draw(folded=False).text
