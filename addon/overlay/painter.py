@@ -18,13 +18,13 @@ from .sheets import ROW, Page
 
 # Strokes come this share of the way to the eye, so that they win against the mesh that they lie
 # on. From where a prop fills the view, it is about the 2 % by which a collider may sink into it.
-DEPTH_BIAS = 0.006
+DEPTH_BIAS = 0.005
 
 _VERTEX = """
-vec4 placed(vec3 point, vec3 position, vec4 turn)
+vec4 placed(vec3 spot, vec3 position, vec4 turn)
 {
-  point += position + 2.0 * cross(turn.xyz, cross(turn.xyz, point) + turn.w * point);
-  return projection * vec4(point + eye.xyz - eye.w * point, 1.0);
+  spot += position + 2.0 * cross(turn.xyz, cross(turn.xyz, spot) + turn.w * spot);
+  return projection * vec4(spot + eye.xyz - eye.w * spot, 1.0);
 }
 
 void main()
@@ -36,12 +36,16 @@ void main()
   vec4 turn = texelFetch(poses, ivec2(1, slot), 0);
   vec4 own = texelFetch(poses, ivec2(2, slot), 0);
   vec4 a = placed(first.xyz, position.xyz, turn);
-  vec4 b = placed(second.xyz, position.xyz, turn);
+  vec4 b = tip != 0 ? a : placed(second.xyz, position.xyz, turn);
 
   int ink = int(second.w);
-  vec3 rgb = ink > 0 ? vec3(ink >> 16, (ink >> 8) & 255, ink & 255) / 255.0 : own.rgb;
+  vec3 rgb = ink > 0 ? vec3(ivec3(ink >> 16, ink >> 8, ink) & 255) / 255.0 : own.rgb;
   color = vec4(pow(rgb, vec3(2.2)), own.a * pen.w);
   radius = 0.5 * pen.z * (tip == 0 ? position.w : 1.0);
+  if (tip == 2) { /* At most a third as wide as its body, so that it hides no far one. */
+    float zoom = 0.5 * pen.y * length(vec3(projection[0].y, projection[1].y, projection[2].y));
+    radius = min(radius, distance(first.xyz, second.xyz) * zoom / (6.0 * max(a.w, 1e-6)));
+  }
   offset = corner.xy * (radius + 0.5);
 
   /* Cut at the near plane: an end behind the eye has no place on the screen. */
@@ -76,7 +80,7 @@ void main()
   if (tip == 3) {
     inside = min(inside, 0.4 * radius - inside);
   }
-  fragment = vec4(shade.rgb, shade.a * clamp(inside + 0.5, 0.0, 1.0));
+  fragColor = vec4(shade.rgb, shade.a * clamp(inside + 0.5, 0.0, 1.0));
 }
 """
 
@@ -172,7 +176,7 @@ class Painter:
         info.vertex_in(0, "VEC3", "corner")  # which end, which side, and of which stroke in a row
         info.vertex_out(between)
         info.vertex_out(on_screen)
-        info.fragment_out(0, "VEC4", "fragment")
+        info.fragment_out(0, "VEC4", "fragColor")
         info.vertex_source(_VERTEX)
         info.fragment_source(_FRAGMENT)
         return self._gpu.shader.create_from_info(info)

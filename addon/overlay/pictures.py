@@ -15,6 +15,7 @@ from ...engine.joints.definitions import Joint
 from ...engine.values import ORIGIN, Array
 from ...exporter.scene import SceneBody
 from ...exporter.shapes import FitError
+from ...exporter.wires.curves import X, joined, lines
 from ...exporter.wires.glyphs import Glyph, glyph_of
 from ...exporter.wires.outlines import outline_of
 from . import palette
@@ -23,7 +24,7 @@ from .sheets import Sheet, dots, strokes
 # Opacity, and the factor on the width of lines.
 UNSEEN, PLAIN, STRONG = (0.0, 1.0), (0.7, 1.0), (1.0, 1.8)
 LEAST_ERROR = 1e-4  # m: a smaller one is not worth a mark
-GLYPH_SHARE = 0.35  # a joint's size, as a share of the diagonal of the smaller of its bodies
+GLYPH_SHARE = 0.25  # a joint's size, as a share of the diagonal of the smaller of its bodies
 GLYPH_SIZE = 0.25  # m, where neither has a collider
 
 
@@ -41,7 +42,7 @@ class Picture:
 
     def __init__(self) -> None:
         self.bodies = Sheet()  # with the layers "colliders", "centers" and "errors"
-        self.joints = Sheet()  # with "joints": the body's side of each, and then the base's
+        self.joints = Sheet()  # "joints" and "frames": each one's body side, then its base side
         self.entries: dict[str, SceneBody] = {}
         self.glyphs: dict[str, tuple[Joint, Glyph]] = {}
         self.focus = Focus()
@@ -80,11 +81,10 @@ class Picture:
         size = GLYPH_SHARE * min(sizes) if sizes else GLYPH_SIZE
         glyph = glyph_of(joint, {end.name: end.body.position for end in ends}, size)
         self.glyphs[joint.name] = joint, glyph
-        moving = [strokes(*pair) for pair in zip(glyph.frame[:, None], palette.AXES, strict=True)]
-        moving.append(strokes(glyph.needles, palette.POINTER))
-        if tied and glyph.is_tied:
-            moving.append(strokes(glyph.tie[None], palette.POINTER))
-        self.joints.put((joint.name, "body"), {"joints": np.concatenate(moving)})
+        axes = [strokes(*pair) for pair in zip(glyph.frame[:, None], palette.AXES, strict=True)]
+        ties = [glyph.tie[None]] if tied and glyph.is_tied else []
+        white = strokes(joined([glyph.needles, *ties]), palette.POINTER)
+        self.joints.put((joint.name, "body"), {"frames": np.concatenate(axes), "joints": white})
         self.joints.put((joint.name, "base"), {"joints": strokes(glyph.limits)})
         self._style_joint(joint)
 
@@ -136,8 +136,10 @@ class Picture:
 def _layers(entry: SceneBody) -> dict[str, Array]:
     body, error = entry.body, entry.error
     layers = {"colliders": _outline(body.colliders)}
-    if body.center_of_mass is not None and is_ever_dynamic(body):
-        layers["centers"] = dots(np.array([body.center_of_mass]))
+    if body.center_of_mass is not None and is_ever_dynamic(body) and body.colliders:
+        # The stroke's length tells the shader the body's size, which the mark must not outgrow.
+        reach = _diagonal(body.colliders) * X
+        layers["centers"] = strokes(lines(body.center_of_mass, body.center_of_mass + reach))
     if error is not None and error.where is not None and error.worst >= LEAST_ERROR:
         layers["errors"] = dots(np.array([error.where]), palette.ERROR)
     return layers
@@ -148,12 +150,14 @@ def _outline(colliders: tuple[Collider, ...]) -> Array:
     return strokes(outline_of(colliders))
 
 
-def forget_outlines() -> None:
-    _outline.cache_clear()
-
-
+@lru_cache(maxsize=4096)
 def _diagonal(colliders: tuple[Collider, ...]) -> float:
     return float(np.linalg.norm(np.ptp(_outline(colliders)[..., :3], axis=(0, 1))))
+
+
+def forget_outlines() -> None:
+    _outline.cache_clear()
+    _diagonal.cache_clear()
 
 
 def _holders(entry: SceneBody) -> Iterator[str]:

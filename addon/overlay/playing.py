@@ -43,9 +43,9 @@ class RunPicture(Picture):
         joints = [joint for joint, _ in self.glyphs.values()]
         # The body of each side of each joint. The row -1 is the world.
         ends = [-1 if end is None else row_of[str(end)] for j in joints for end in (j.body, j.base)]
-        self._ends = np.array(ends, np.int64)
-        self._starts = np.array([*(body.position for body in bodies), ORIGIN])[self._ends]
-        self._unturns = np.array([*(b.rotation for b in bodies), IDENTITY])[self._ends] * _INVERSE
+        self._sides = np.array(ends, np.int64)
+        self._starts = np.array([*(body.position for body in bodies), ORIGIN])[self._sides]
+        self._unturns = np.array([*(b.rotation for b in bodies), IDENTITY])[self._sides] * _INVERSE
         self._anchors = np.array([glyph.tie for _, glyph in self.glyphs.values()]).reshape(-1, 3)
         self._tied = np.array([glyph.is_tied for _, glyph in self.glyphs.values()], bool)
 
@@ -74,8 +74,8 @@ class RunPicture(Picture):
 
     def _pose_joints(self, positions: Array, rotations: Array, broken: Collection[str]) -> Array:
         """Carry each side as far as its body has come. Returns the strokes of rods and ropes."""
-        turns = compose(np.vstack([rotations, IDENTITY])[self._ends].T, self._unturns.T).T
-        shifts = np.vstack([positions, ORIGIN])[self._ends] - turned(turns, self._starts)
+        turns = compose(np.vstack([rotations, IDENTITY])[self._sides].T, self._unturns.T).T
+        shifts = np.vstack([positions, ORIGIN])[self._sides] - turned(turns, self._starts)
         self.joints.fill(POSITION, shifts)
         self.joints.fill(ROTATION, turns)
         holds = np.ones(len(self._tied), bool)
@@ -83,7 +83,7 @@ class RunPicture(Picture):
             holds = np.isin(list(self.glyphs), list(broken), invert=True)
         colors = np.where(holds[:, None], palette.JOINT, palette.ERROR)
         self.joints.fill(COLOR, colors.repeat(2, axis=0))
-        seen = _seen(self.joints.pages)[: len(self._ends) : 2]
+        seen = _seen(self.joints.pages)[: len(self._sides) : 2]
         ties = (shifts + turned(turns, self._anchors)).reshape(-1, 2, 3)
         return strokes(ties[self._tied & holds & seen], palette.POINTER)
 

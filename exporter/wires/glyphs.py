@@ -7,14 +7,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...engine.facets import cross, unit
 from ...engine.joints.definitions import Distance, Joint, Path
-from ...engine.joints.layout import Angles, Layout, layout_of
-from ...engine.joints.parts import LOCKED, Limit
+from ...engine.joints.layout import Angles, Layout, Three, layout_of
+from ...engine.joints.parts import FREE, LOCKED, Limit
 from ...engine.joints.tracks import Segments
 from ...engine.values import ORIGIN, Array, Vector
 from ..assembly.frames import rotation_matrix
@@ -55,7 +55,7 @@ def glyph_of(joint: Joint, origins: Mapping[str, Vector], size: float) -> Glyph:
     elif isinstance(joint, Distance):
         needles, limits = NOTHING, _lengths(joint, anchor - base_anchor, size) + base_anchor
     else:
-        layout = layout_of(joint)
+        layout = _without_idle_axes(layout_of(joint))
         own = _layout_axes(layout)
         needles = size * joined(_needles(layout)) @ own @ axes + anchor
         limits = joined([*_rails(layout, size), size * joined(_dials(layout))])
@@ -63,6 +63,18 @@ def glyph_of(joint: Joint, origins: Mapping[str, Vector], size: float) -> Glyph:
     frame = lines(anchor, anchor + FRAME * size * axes)
     tie = np.array([anchor, base_anchor])
     return Glyph(frame, needles, limits, tie, isinstance(joint, Distance))
+
+
+def _without_idle_axes(layout: Layout) -> Layout:
+    """A motor or a spring that holds nothing is about the axes that it drives, not all six."""
+    if any(freedom.limit for freedom in (*layout.linear, *layout.angular)):
+        return layout
+
+    def driven(three: Three) -> Three:
+        x, y, z = (LOCKED if freedom == FREE else freedom for freedom in three)
+        return x, y, z
+
+    return replace(layout, linear=driven(layout.linear), angular=driven(layout.angular))
 
 
 def _layout_axes(layout: Layout) -> Array:

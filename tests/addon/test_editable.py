@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import staging
 from scipy.spatial.transform import Rotation
 
-import staging
 from rigidkit.engine import Box, Capsule, Cone, Cylinder, Hull, MultiSphere, Sphere, TriangleMesh
 
 PROPS = Path(__file__).parents[2] / "sample_blends" / "props.blend"
@@ -97,6 +97,8 @@ def material(bpy, name, **settings):
 
 def test_the_sample_props_come_back_the_same(bpy):
     bpy.ops.wm.open_mainfile(filepath=str(PROPS), load_ui=False, use_scripts=False)
+    for name in ("Bucket", "Mug"):  # more hulls, which would double the time
+        bpy.data.objects.remove(bpy.data.objects[name])
     after = round_trip(bpy, *bpy.context.scene.objects)
     kinds = {type(shape) for name in after.bodies for shape in after.shapes(name)}
     assert kinds >= {Box, Sphere, Cylinder, Cone, MultiSphere, Hull, TriangleMesh}

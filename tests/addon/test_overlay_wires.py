@@ -152,7 +152,7 @@ def test_a_smooth_track_through_a_circles_points_is_that_circle():
     assert ink(glyph.limits) == pytest.approx(5 * math.tau, rel=1e-3)
 
 
-RANGE = Freedom((-0.5, 0.5))
+RANGE, MOTOR = Freedom((-0.5, 0.5)), Freedom(motor=engine.Motor(1, 1))
 
 
 @pytest.mark.parametrize(
@@ -164,6 +164,7 @@ RANGE = Freedom((-0.5, 0.5))
         (engine.Suspension("a", spring=engine.Spring(1)), 0, True),
         (engine.Cylindrical("a", slide=RANGE, turn=RANGE), 1, True),
         (engine.Generic("a", linear=(RANGE,) * 3, angular=(RANGE,) * 3), 3, True),
+        (engine.Generic("a", angular=(MOTOR, Freedom(), Freedom())), 1, True),
         (engine.Wheel("a", "b", travel=RANGE, steer=RANGE), 2, True),
         (engine.ConeTwist("a", swing=(0, 1), twist=(0, 1)), 2, True),
         (engine.Distance("a", "b"), 0, True),
