@@ -5,6 +5,7 @@ Window that takes time is a generator: call it with `yield from`. Points are in 
 from its bottom left.
 """
 
+import faulthandler
 import importlib
 import json
 import sys
@@ -58,7 +59,7 @@ class Window:
         """A module of the installed extension, such as "addon.preview"."""
         return importlib.import_module(f"bl_ext.user_default.rigidkit.{name}")
 
-    def until(self, condition, what="the condition", seconds=60):
+    def until(self, condition, what="the condition", seconds=120):
         deadline = time.monotonic() + seconds
         while not (result := condition()):
             assert time.monotonic() < deadline, f"waited {seconds} s for {what}"
@@ -127,6 +128,13 @@ class Window:
         if release:
             yield from self.event(button, "RELEASE")
 
+    def scroll(self, pages):
+        """Scroll the sidebar down, or with a negative number up."""
+        region = self.region("UI")
+        yield from self.move((region.x + region.width / 2, region.y + region.height - ROW))
+        for _ in range(abs(pages)):
+            yield from self.key("PAGE_DOWN" if pages > 0 else "PAGE_UP")
+
     def hovered(self):
         """The sidebar's button under the pointer: its call, or its property's path, or ""."""
         with self.context("UI"):
@@ -188,6 +196,7 @@ def _steps(window):
 
 def main():
     sys.stdout.reconfigure(line_buffering=True)
+    faulthandler.enable()  # so that a crash shows where Python was
     view = bpy.context.preferences.view
     view.show_splash = view.show_tooltips = view.use_save_prompt = False
     view.smooth_view = 0

@@ -156,7 +156,7 @@ class _Job(contextlib.AbstractContextManager):
 def _display(folder, size):
     """Start Xvfb on a free display, with its pixels in a file of `folder`."""
     screen = ["-screen", "0", "{}x{}x24".format(*size), "-fbdir", folder]
-    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", *screen]
+    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor", *screen]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         try:
             if not (number := server.stdout.readline().strip()):
