@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
@@ -15,6 +16,8 @@ from ..exporter.findings import RigidKitError
 Work = Callable[[ObjectProgress], Any]  # must not touch bpy, which belongs to the main thread
 
 POLL_SECONDS = 0.1
+REDRAW_SECONDS = 0.25  # between redraws for progress, at the least
+REDRAW_SHARE = 0.15  # of the time, at the most: while Blender draws, the work hardly advances
 
 
 class Cancelled(Exception):
@@ -25,8 +28,12 @@ class Job:
     def __init__(self, work: Work) -> None:
         self.share = 0.0
         self.result: Future[Any] = Future()
-        self._cancelled = False
+        self._cancelled, self._start = False, time.monotonic()
         threading.Thread(target=self._run, args=(work,), name="RigidKit", daemon=True).start()
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self._start
 
     def cancel(self) -> None:
         self._cancelled = True
@@ -41,6 +48,24 @@ class Job:
         if self._cancelled:
             raise Cancelled
         self.share = done / total
+
+
+class Pace:
+    """Spaces redraws by what they cost, which shows in how late the next poll comes."""
+
+    def __init__(self) -> None:
+        self._granted: float | None = None  # when, until the next poll
+        self._next = 0.0
+
+    def allows(self, wanted: bool) -> bool:
+        """Call it at every poll."""
+        now = time.monotonic()
+        if self._granted is not None:
+            cost = now - self._granted - POLL_SECONDS
+            self._granted, self._next = None, now + max(REDRAW_SECONDS, cost / REDRAW_SHARE)
+        if wanted and now >= self._next:
+            self._granted = now
+        return self._granted is not None
 
 
 class LongOperator(bpy.types.Operator):
@@ -80,6 +105,7 @@ class LongOperator(bpy.types.Operator):
         except RigidKitError as error:
             self.fail(error)
             return {"CANCELLED"}
+        self._pace, self._text = Pace(), ""
         self._timer = context.window_manager.event_timer_add(POLL_SECONDS, window=context.window)
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
@@ -93,8 +119,11 @@ class LongOperator(bpy.types.Operator):
             self.cancel(context)
             return self._conclude(context, self._job.result.result)
         if event.type == "TIMER":
-            context.workspace.status_text_set(progress_text(self._job, self.activity))
-            _redraw(context)
+            text = progress_text(self._job, self.activity)
+            if self._pace.allows(text != self._text):
+                self._text = text
+                context.workspace.status_text_set(text)
+                redraw(sidebars_only=True)
         return {"PASS_THROUGH"}  # the work has its own copy of the scene, so editing is safe
 
     def cancel(self, context: Any) -> None:
@@ -103,7 +132,7 @@ class LongOperator(bpy.types.Operator):
         context.window_manager.event_timer_remove(self._timer)
         if context.workspace:
             context.workspace.status_text_set(None)
-        _redraw(context)
+        redraw()
 
     def _conclude(self, context: Any, result: Callable[[], Any]) -> set[Any]:
         try:
@@ -112,7 +141,7 @@ class LongOperator(bpy.types.Operator):
             self.fail(error)
             return {"CANCELLED"}
         finally:
-            _redraw(context)
+            redraw()
         return {"FINISHED"}
 
 
@@ -127,7 +156,10 @@ def progress_text(job: Job, activity: str = "Fitting") -> str:
     return f"{activity} {job.share:.0%}. Esc cancels"
 
 
-def _redraw(context: Any) -> None:
-    for area in context.screen.areas if context.screen else ():
-        if area.type == "VIEW_3D":
-            area.tag_redraw()
+def redraw(*, sidebars_only: bool = False) -> None:
+    """The 3D views of all windows."""
+    manager: Any = bpy.context.window_manager
+    for area in (area for window in manager.windows for area in window.screen.areas):
+        for region in area.regions if area.type == "VIEW_3D" else ():
+            if region.type == "UI" or (region.type == "WINDOW" and not sidebars_only):
+                region.tag_redraw()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,13 +19,9 @@ from .read import read
 
 @dataclass(frozen=True)
 class Outcome:
-    files: tuple[Path, ...] = ()  # none if the export failed, or the scene was only fitted
-    reasons: Mapping[str, str] = field(default_factory=dict)  # of each body, by its name
+    files: tuple[Path, ...] = ()  # none if the export failed
+    bodies: int = 0
     findings: tuple[Finding, ...] = ()
-
-    @property
-    def bodies(self) -> int:
-        return len(self.reasons)
 
     @property
     def failed(self) -> bool:
@@ -44,7 +40,7 @@ class Export:
     def prepare(self, progress: ObjectProgress | None = None) -> tuple[Outcome, dict[str, bytes]]:
         """The long part, which writes nothing. Raises RigidKitError."""
         scene, findings = pipeline.prepare(self.source, progress=progress)
-        outcome = Outcome((), {entry.name: entry.reason for entry in scene.bodies}, findings)
+        outcome = Outcome((), len(scene.bodies), findings)
         return outcome, encode(scene, self.formats) if self.formats else {}
 
     def write(self, outcome: Outcome, contents: Mapping[str, bytes]) -> Outcome:

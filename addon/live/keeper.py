@@ -13,6 +13,7 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ...exporter.findings import Finding, RigidKitError
+from ..background import Pace, redraw
 from ..read.layout import view_layer_of
 from .session import Session
 from .state import Model
@@ -21,7 +22,6 @@ QUIET_SECONDS = 0.25  # after an edit; longer than the gaps in a drag, and short
 SLICE_SECONDS = 0.03  # of work at a time, so that the mouse still feels direct
 REST_SECONDS = 0.01  # between slices, for Blender's events
 POLL_SECONDS = 0.05  # while only the other thread has work
-REDRAW_SECONDS = 0.25  # between redraws for progress, as a large scene is dear to draw
 RECHECK_SECONDS = 2.0  # nothing tells of a change to rigidkit.toml, so a look asks the disk
 UNSEEN_SECONDS = 3.0  # a redraw that brings no look within this time means that nobody looks
 
@@ -36,7 +36,8 @@ class _Watch:
     due: float | None = 0.0  # when there may be work; None if there is none
     checked: float = 0.0  # when it was last up to date
     asked: float | None = None  # for the oldest redraw that has brought no look yet
-    redrawn: float = 0.0
+    pace: Pace = field(default_factory=Pace)
+    drawn: tuple[object, object] = (None, None)  # as the views, and the sidebars, last got it
 
     @property
     def is_seen(self) -> bool:
@@ -129,17 +130,14 @@ def _attend(watch: _Watch, scene: Any) -> float | None:
     view_layer_of(scene).update()  # an edit must be heard of before its objects are touched
     if (wait := watch.due - time.monotonic()) > 0:
         return wait
-    shown = watch.session.model
-    before = shown.version, shown.progress, shown.error, shown.findings
     start = time.monotonic()
     _work(watch, scene, SLICE_SECONDS)
-    now, busy = time.monotonic(), watch.session.is_busy
-    changed = before != (shown.version, shown.progress, shown.error, shown.findings)
-    if now - watch.redrawn > REDRAW_SECONDS if busy else changed:
+    is_outdated = watch.drawn != _looks(watch.session.model)
+    if watch.pace.allows(is_outdated) if watch.session.is_busy else is_outdated:
         _redraw(watch)
     if watch.due is None:
         return None
-    return REST_SECONDS if now - start > SLICE_SECONDS else POLL_SECONDS
+    return REST_SECONDS if time.monotonic() - start > SLICE_SECONDS else POLL_SECONDS
 
 
 def _work(watch: _Watch, scene: Any, seconds: float | None) -> None:
@@ -167,22 +165,25 @@ def _report(watch: _Watch, error: Exception) -> None:
 def _is_occupied() -> bool:
     """Whether Blender is in the middle of something that a temporary scene could upset."""
     manager: Any = bpy.context.window_manager
-    if manager.is_interface_locked or bpy.app.is_job_running("RENDER"):
-        return True
-    if bpy.app.is_job_running("OBJECT_BAKE"):
+    app: Any = bpy.app  # the stubs say that its functions return nothing
+    if manager.is_interface_locked or any(map(app.is_job_running, ("RENDER", "OBJECT_BAKE"))):
         return True
     running = (operator for window in manager.windows for operator in window.modal_operators)
     return any(operator and not _EDITING.isdisjoint(operator.bl_options) for operator in running)
 
 
+def _looks(shown: Model) -> tuple[object, object]:
+    percent = shown.progress and round(shown.progress * 100)
+    return shown.version, (percent, shown.error, shown.findings, shown.is_ready)
+
+
 def _redraw(watch: _Watch) -> None:
-    watch.redrawn = time.monotonic()
-    manager: Any = bpy.context.window_manager
-    for area in (area for window in manager.windows for area in window.screen.areas):
-        if area.type == "VIEW_3D":
-            area.tag_redraw()
-    if watch.asked is None and not bpy.app.background:
-        watch.asked = watch.redrawn
+    before, watch.drawn = watch.drawn, _looks(watch.session.model)
+    same_bodies = before[0] == watch.drawn[0]
+    redraw(sidebars_only=same_bodies)
+    # Only a redraw of both is sure to reach whichever of the tab and the overlay is shown.
+    if watch.asked is None and not (same_bodies or bpy.app.background):
+        watch.asked = time.monotonic()
 
 
 def _watch(scene: Any) -> _Watch:
@@ -210,7 +211,7 @@ def _handlers() -> list[tuple[Any, Any]]:
     ]
 
 
-@persistent  # type: ignore[misc]
+@persistent  # type: ignore[untyped-decorator]
 def _on_update(scene: Any, depsgraph: Any) -> None:
     if Session.is_staging:
         return
@@ -234,19 +235,19 @@ def _hear(watch: _Watch, scene: Any, depsgraph: Any) -> None:
     _wake()
 
 
-@persistent  # type: ignore[misc]
+@persistent  # type: ignore[untyped-decorator]
 def _on_frame(scene: Any, *_: object) -> None:
     if watch := _watches.get(scene.session_uid):
         watch.session.notice_frame(scene)
 
 
-@persistent  # type: ignore[misc]
+@persistent  # type: ignore[untyped-decorator]
 def _on_undo(*_: object) -> None:
     for watch in _watches.values():
         watch.lose_track()
 
 
-@persistent  # type: ignore[misc]
+@persistent  # type: ignore[untyped-decorator]
 def _forget(*_: object) -> None:
     while _watches:
         _watches.popitem()[1].session.interrupt()

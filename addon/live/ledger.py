@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, is_dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, is_dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,10 +11,8 @@ import numpy as np
 from ...engine.values import Array
 from ...exporter.assembly.frames import NOISE
 from ...exporter.findings import Finding
-from ...exporter.properties import Property, Reference
 from ...exporter.source import SourceMesh, SourceObject
-
-Mention = tuple[str, str]  # a kind, such as "object" or "material", and a name
+from .links import Links
 
 # A motion is rigid if it changes no length by more than this share. It is made of two matrices.
 RIGID = 4 * NOISE
@@ -29,7 +27,6 @@ class Entry:
     findings: list[Finding]
     matrix: Array  # (4, 4): its own in `placed`, in metres
     pose: Array  # (4, 4): where it has been moved since; else `matrix` itself
-    mentions: set[Mention] = field(default_factory=set)  # what else its reading depends on
 
     def move_to(self, pose: Array) -> Array | None:
         """The rigid motion, (4, 4), since the last move. None if it is scaled or sheared too."""
@@ -61,7 +58,9 @@ class Ledger:
     def __init__(self) -> None:
         self.entries: dict[int, Entry] = {}  # by session_uid, which survives undo and renaming
         self.owners: dict[str, int] = {}  # of each placed name
-        self.is_changed = False  # since the last assembly began
+        self.links = Links()
+        self.is_changed = False  # since the last assembly, by more than moves
+        self.moved: set[int] = set()  # since then
 
     def record(
         self, names: Mapping[int, str], placed: Sequence[SourceObject], findings: list[Finding]
@@ -81,28 +80,29 @@ class Ledger:
                 continue
             self.drop([uid] if old else [])
             matrix = next((item.matrix for item in items if item.name == name), np.eye(4))
-            self.entries[uid] = Entry(name, items, own, matrix, matrix, set(_mentions(items)))
+            self.entries[uid] = Entry(name, items, own, matrix, matrix)
+            self.links.add(uid, items)
             self.owners.update((item.name, uid) for item in items)
             self.is_changed = True
 
     def drop(self, uids: Iterable[int]) -> None:
         for uid in uids:
+            self.links.remove(uid)
             for item in self.entries.pop(uid).placed:
                 if self.owners.get(item.name) == uid:
                     del self.owners[item.name]
             self.is_changed = True
 
-    def mentioning(self, mentions: set[Mention]) -> set[int]:
-        entries = self.entries.items() if mentions else ()
-        return {uid for uid, entry in entries if not mentions.isdisjoint(entry.mentions)}
-
-    def objects(self) -> tuple[SourceObject, ...]:
-        placed = (item for entry in self.entries.values() for item in entry.current())
+    def objects(self, uids: Iterable[int] | None = None) -> tuple[SourceObject, ...]:
+        placed = (item for entry in self._among(uids) for item in entry.current())
         return tuple(sorted(placed, key=lambda item: item.name))
 
-    def findings(self) -> list[Finding]:
-        found = (finding for entry in self.entries.values() for finding in entry.findings)
+    def findings(self, uids: Iterable[int] | None = None) -> list[Finding]:
+        found = (finding for entry in self._among(uids) for finding in entry.findings)
         return sorted(found, key=lambda finding: finding.object or "")
+
+    def _among(self, uids: Iterable[int] | None) -> Iterable[Entry]:
+        return self.entries.values() if uids is None else (self.entries[uid] for uid in uids)
 
 
 def _families(placed: Sequence[SourceObject]) -> dict[str, list[SourceObject]]:
@@ -129,23 +129,3 @@ def _is_same(old: Any, new: Any) -> bool:
     if is_dataclass(old):
         return all(map(_is_same, vars(old).values(), vars(new).values()))
     return bool(old == new)
-
-
-def _mentions(items: Iterable[SourceObject]) -> Iterator[Mention]:
-    for item in items:
-        if item.original:
-            yield "original", item.original
-        yield from (("material", one.name) for one in item.materials if one)
-        if joint := item.constraint:
-            ends = joint.first, joint.second, joint.joint.anchor, joint.joint.path
-            yield from (("name", name) for name in ends if name)
-        for values in (item.properties, item.addon_properties):
-            yield from _references(values.values())
-
-
-def _references(properties: Iterable[Property]) -> Iterator[Mention]:
-    for value in (item.value for item in properties):
-        if isinstance(value, Reference):
-            yield "name", value.name
-        elif isinstance(value, tuple | Mapping):
-            yield from _references(value.values() if isinstance(value, Mapping) else value)

@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
+from ...engine.values import Array
 from ..read.layout import view_layer_of
 from ..read.objects import matrix_array
 from .ledger import Ledger
+from .reading import is_driven, is_shown, is_still
 from .state import Model
-from .reading import is_driven, is_evaluated, is_still
+from .survey import Survey
 
 
 @dataclass
@@ -22,6 +22,8 @@ class Marks:
     visibility: bool = False  # or only the selection
     doubtful: dict[int, Any] = field(default_factory=dict)  # their settings may have changed
     moved: set[int] = field(default_factory=set)  # the ledger has these at their new poses
+    placed: set[int] = field(default_factory=set)  # those of them whose own pose was seen
+    poses: dict[int, Any] = field(default_factory=dict)  # each rigid body's, as last flagged
     data: set[int] = field(default_factory=set)  # meshes and the like that were edited
 
     @property
@@ -31,7 +33,7 @@ class Marks:
     def surveyed(self) -> None:
         """All that was marked is now known to be either stale or sound."""
         self.everything = self.layout = False
-        for marked in (self.doubtful, self.moved, self.data):
+        for marked in (self.doubtful, self.moved, self.placed, self.data):
             marked.clear()
 
 
@@ -42,8 +44,11 @@ class Batch:
     a move flags its own geometry. Deleting any object flags the geometry of them all.
     """
 
-    def __init__(self, scene: Any, marks: Marks, ledger: Ledger, model: Model) -> None:
-        self._scene, self._marks, self._ledger, self._model = scene, marks, ledger, model
+    def __init__(
+        self, scene: Any, marks: Marks, survey: Survey, ledger: Ledger, model: Model
+    ) -> None:
+        self._scene, self._marks, self._survey = scene, marks, survey
+        self._ledger, self._model = ledger, model
         self._objects: list[tuple[Any, bool, bool]] = []  # with the transform and geometry flags
         self._data: set[int] = set()  # meshes and other data-blocks whose geometry was flagged
         self._kinds: set[str] = set()
@@ -60,12 +65,14 @@ class Batch:
             self._mark_object(evaluated, transform, geometry)
         if "COLLECTION" in self._kinds and not any(moved for _, moved, _ in self._objects):
             self._marks.layout = True  # a collection is also flagged for any move inside it
-        if not (self._objects or self._kinds):  # a disabled object was edited: in the UI, this one
-            active = view_layer_of(self._scene).objects.active
-            if active and not is_evaluated(active, self._scene):
-                self._marks.stale.add(active.session_uid)
+        if not (self._objects or self._kinds):  # a disabled object was edited
             self._marks.layout = True
-        return bool(self._objects) or self._kinds != {"SCENE"}
+        if not self._objects and self._kinds == {"SCENE"}:
+            return False
+        active = view_layer_of(self._scene).objects.active
+        if active and not is_shown(active, self._scene):  # which the panels may have edited unheard
+            self._marks.stale.add(active.session_uid)
+        return True
 
     def _sort(self, update: Any) -> None:
         block = update.id
@@ -87,11 +94,20 @@ class Batch:
     def _mark_object(self, evaluated: Any, transform: bool, geometry: bool) -> None:
         obj = evaluated.original
         uid, moved = obj.session_uid, False
-        if transform:
+        if transform and not self._is_echo(evaluated, uid, geometry):
             self._marks.doubtful[uid] = obj
-            moved = self._follow(obj, evaluated)
+            if moved := self._follow(obj, evaluated):
+                self._marks.placed.add(uid)
         if geometry and not (obj.rigid_body and (moved or self._rebuilt) and self._is_bare(obj)):
             self._marks.stale.add(uid)
+
+    def _is_echo(self, evaluated: Any, uid: int, geometry: bool) -> bool:
+        """Whether it is a rigid body that is flagged for another's sake, as thousands may be."""
+        if evaluated.rigid_body is None:
+            return False
+        before, now = self._marks.poses.get(uid), evaluated.matrix_world.copy()
+        self._marks.poses[uid] = now
+        return not geometry and "ACTION" not in self._kinds and now == before
 
     def _is_bare(self, obj: Any) -> bool:
         """Whether the object's geometry is its data's, and that is untouched."""
@@ -104,20 +120,30 @@ class Batch:
         if entry is None or not entry.placed:  # it is new, or only instanced
             self._marks.stale.add(uid)
             return False
-        if not is_still(obj, self._scene):
+        if not (is_still(obj, self._scene) and is_shown(obj, self._scene)):
             if is_driven(obj) and (not obj.rigid_body or "ACTION" in self._kinds):
                 self._marks.stale.add(uid)
             return False
-        pose = np.diag([unit, unit, unit, 1.0]) @ matrix_array(evaluated.matrix_world)
-        if (pose == entry.pose).all():
+        pose = matrix_array(evaluated.matrix_world)
+        pose[:3] *= unit
+        if (pose == entry.pose).all() or (motion := self._move(uid, pose)) is None:
             return False
-        # Keyframes are in the world's frame, so they would have to be recorded again.
-        recorded = any(item.animation for item in entry.placed)
-        motion = entry.move_to(pose)
-        if motion is None or recorded:
-            self._marks.stale.add(uid)
-        if motion is None:
-            return False
-        self._marks.moved.add(uid)
-        self._model.move((item.name for item in entry.placed), motion)
+        riders = list(self._survey.riders.get(uid, ()))
+        for rider in riders:  # grows as it goes
+            if rider in self._ledger.entries:
+                self._move(rider, motion @ self._ledger.entries[rider].pose)
+                riders.extend(self._survey.riders.get(rider, ()))
         return True
+
+    def _move(self, uid: int, pose: Array) -> Array | None:
+        """Returns the motion, if it is rigid."""
+        entry = self._ledger.entries[uid]
+        motion = entry.move_to(pose)
+        # Keyframes are in the world's frame, so they have to be recorded again.
+        if motion is None or any(item.animation for item in entry.placed):
+            self._marks.stale.add(uid)
+        if motion is not None:
+            self._marks.moved.add(uid)
+            self._ledger.moved.add(uid)
+            self._model.move((item.name for item in entry.placed), motion)
+        return motion

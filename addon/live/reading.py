@@ -41,7 +41,7 @@ class Reader:
             obj in self._layout.members
             and obj.mode == "OBJECT"
             and is_still(obj, self._layout.scene)
-            and is_evaluated(obj, self._layout.scene)
+            and is_shown(obj, self._layout.scene)
             and variants(obj) == (None, None)
             and not (is_animated(obj) or path_of(obj))
         )
@@ -96,24 +96,24 @@ class Reader:
         return _merged(groups)
 
 
-def is_evaluated(obj: Any, scene: Any) -> bool:
-    """Whether Blender keeps the object up to date, and so tells of its edits."""
-    return bool(obj.evaluated_get(view_layer_of(scene).depsgraph).is_evaluated)
+def is_shown(obj: Any, scene: Any) -> bool:
+    """If not, Blender may neither keep the object up to date nor tell of its edits."""
+    return bool(obj.visible_get(view_layer=view_layer_of(scene)))
 
 
 def is_still(obj: Any, scene: Any) -> bool:
     """Whether the object is now where it is at the start frame, whatever the frame."""
     world = scene.rigidbody_world
     simulating = world and world.enabled and scene.frame_current > world.point_cache.frame_start
-    return not any(_is_driven(one) or (simulating and one.rigid_body) for one in _lineage(obj))
+    return not any(drives_itself(one) or (simulating and one.rigid_body) for one in _lineage(obj))
 
 
 def is_driven(obj: Any) -> bool:
     """Whether keys, drivers or constraints may place it or a parent."""
-    return any(map(_is_driven, _lineage(obj)))
+    return any(map(drives_itself, _lineage(obj)))
 
 
-def _is_driven(obj: Any) -> bool:
+def drives_itself(obj: Any) -> bool:
     data = obj.animation_data
     keyed = data and (data.action or len(data.drivers) or len(data.nla_tracks))
     carried = obj.parent and (obj.parent_type != "OBJECT" or obj.parent.type == "CURVE")

@@ -48,6 +48,7 @@ class Model:
         self.is_ready = False  # whether it has been complete once
         self._ledger = ledger
         self._joints: tuple[Joint, ...] | None = ()
+        self._about: dict[str | None, set[Finding]] = {}
         self._roots: dict[str, str] = {}  # the body of each object that is part of one
         self._log: deque[tuple[int, str, str]] = deque()  # version, field of Changes, name
         self.version = self._oldest = self._next_version()
@@ -117,15 +118,28 @@ class Model:
         for entry in scene.bodies:
             self.put(entry)
         self.remove(self.bodies.keys() - {entry.name for entry in scene.bodies})
-        old, self.joint_named = self.joint_named, {joint.name: joint for joint in scene.joints}
-        for name in old.keys() | self.joint_named.keys():
-            if old.get(name) != self.joint_named.get(name):
-                self._note("joints", name)
-            else:
-                self.joint_named[name] = old[name]
+        joints = {joint.name: joint for joint in scene.joints}
+        for name in self.joint_named.keys() ^ joints.keys():
+            self._note("joints", name)
+        self.joint_named = {name: self.joint_named.get(name, joints[name]) for name in joints}
+        self._put_joints(scene.joints)
         if findings != self.findings:
-            self.findings = findings
+            self.findings, self._about = findings, _by_object(findings)
         self.error, self.is_ready = None, True
+
+    def amend(self, names: set[str], part: Scene, findings: tuple[Finding, ...]) -> bool:
+        """Take the `part` that the objects `names` give, unless more than its values differ."""
+        about = _by_object(findings)
+        if (
+            {entry.name for entry in part.bodies} != {n for n in names if n in self.bodies}
+            or {joint.name for joint in part.joints} != {n for n in names if n in self.joint_named}
+            or any(about.get(name) != self._about.get(name) for name in names)
+        ):
+            return False
+        for entry in part.bodies:
+            self.put(entry)
+        self._put_joints(part.joints)
+        return True
 
     def fail(self, error: Finding) -> None:
         self.remove(self.bodies.keys() - self._ledger.owners.keys())
@@ -141,6 +155,12 @@ class Model:
             if joint := self.joint_named.get(name):
                 self.joint_named[name] = _carried_joint(joint, motion)
                 self._note("joints", name)
+
+    def _put_joints(self, joints: Iterable[Joint]) -> None:
+        for joint in joints:
+            if self.joint_named[joint.name] != joint:
+                self.joint_named[joint.name] = joint
+                self._note("joints", joint.name)
 
     def _forget(self, entry: SceneBody) -> None:
         self.counts[entry.body.motion] -= 1
@@ -160,6 +180,13 @@ class Model:
     def _next_version() -> int:
         Model._latest += 1
         return Model._latest
+
+
+def _by_object(findings: Iterable[Finding]) -> dict[str | None, set[Finding]]:
+    about: dict[str | None, set[Finding]] = {}
+    for finding in findings:
+        about.setdefault(finding.object, set()).add(finding)
+    return about
 
 
 def _altered(frozen: T, **fields: object) -> T:

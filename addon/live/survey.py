@@ -17,7 +17,8 @@ from ..read.materials import MaterialReader
 from ..read.physics import read_game_settings, read_rigid_body, read_timers
 from ..read.text import custom_values, name_of
 from ..units import frame_rate, metres_per_unit
-from .ledger import Mention
+from .links import Mention
+from .reading import drives_itself, is_shown
 
 
 class Row(NamedTuple):
@@ -34,10 +35,11 @@ class Survey:
     def __init__(self) -> None:
         self.rows: dict[int, Row] = {}  # by session_uid, for every object of the file
         self.children: dict[int, list[int]] = {}
+        self.riders: dict[int, list[int]] = {}  # the hidden children that simply move along
         self.materials: dict[str, object] = {}
         self.shown: object = None
 
-    def take(self, layout: Layout, names: dict[Any, str]) -> Iterator[None]:
+    def take(self, layout: Layout, names: dict[Any, str], earlier: Survey) -> Iterator[None]:
         """Yields after each object."""
         self.shown = shown_objects(layout.scene)
         reader, keyframes = MaterialReader(), Keyframes()
@@ -61,9 +63,13 @@ class Survey:
                 keyframes.moves(obj),
             )
             data = obj.data.session_uid if obj.data else None
-            self.rows[obj.session_uid] = Row(name, data, place, settings_of(obj), pose_of(obj))
+            uid, row = obj.session_uid, Row(name, data, place, settings_of(obj), pose_of(obj))
+            # Keeping the old one spares the garbage collector, whose long runs stall the interface.
+            self.rows[uid] = earlier.rows[uid] if earlier.rows.get(uid) == row else row
             if parent:
-                self.children.setdefault(parent.session_uid, []).append(obj.session_uid)
+                self.children.setdefault(parent.session_uid, []).append(uid)
+                if not (is_shown(obj, layout.scene) or drives_itself(obj)):
+                    self.riders.setdefault(parent.session_uid, []).append(uid)
             yield
 
     def confirms(self, obj: Any, *, moved: bool) -> bool:
@@ -120,7 +126,7 @@ def settings_of(obj: Any) -> object:
         (obj.empty_display_type, obj.empty_display_size),
         own and (read_game_settings(obj, 1.0), read_timers(obj)),
         own and obj.rigidkit.is_property_set("joint") and _values(obj.rigidkit.joint),
-        [item for item in custom_values(obj).items() if isinstance(item[1], int | float | str)],
+        {key: _plain(value) for key, value in custom_values(obj).items() if _is_simple(value)},
         (obj.hide_viewport, obj.hide_render, obj.instance_type, obj.show_instancer_for_render),
         (obj.lock_location[:], obj.lock_rotation[:], len(obj.constraints)),
         [slot.material and slot.material.session_uid for slot in obj.material_slots],
@@ -148,6 +154,10 @@ def surroundings(scene: Any) -> object:
 def _values(settings: Any) -> list[object]:
     fields = (item.identifier for item in settings.bl_rna.properties if not item.is_readonly)
     return [_plain(getattr(settings, name)) for name in fields]
+
+
+def _is_simple(value: Any) -> bool:
+    return isinstance(value, int | float | str | bpy.types.ID)
 
 
 def _plain(value: Any) -> object:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -48,7 +49,14 @@ def split(matrix: Array) -> Frame:
     That gives the rotation nearest to the matrix, and so the artist's own wherever there is no
     shear (Shoemake and Duff, "Matrix Animation and Polar Decomposition", 1992).
     """
-    linear = matrix[:3, :3]
+    x, y, z = (tidy(value, FLOAT32_STEP / 2 * abs(value)) for value in matrix[:3, 3].tolist())
+    return Frame((x, y, z), *_polar(matrix[:3, :3].astype(np.float64).tobytes()))
+
+
+@lru_cache(maxsize=2**15)  # the editor plans a whole level again after each edit
+def _polar(entries: bytes) -> tuple[Array, Array, bool]:
+    """A Frame's axes, residue and whether it is collapsed."""
+    linear = np.frombuffer(entries).reshape(3, 3)
     left, stretches, right = np.linalg.svd(linear)
     flat = int((stretches <= FLOAT32_STEP * stretches[0]).sum())
     axes = left @ right
@@ -57,8 +65,9 @@ def split(matrix: Array) -> Frame:
             axes = (left * (1, 1, -1)) @ right
         else:  # a mirror: leave the least rotation, which is the greatest trace
             axes = axes * _REVERSALS[np.argmax((_REVERSALS @ axes.diagonal()).round(5))]
-    x, y, z = (tidy(value, FLOAT32_STEP / 2 * abs(value)) for value in matrix[:3, 3].tolist())
-    return Frame((x, y, z), axes, tidy_columns(axes.T @ linear), collapsed=flat > 0)
+    residue = tidy_columns(axes.T @ linear)
+    axes.flags.writeable = residue.flags.writeable = False
+    return axes, residue, flat > 0
 
 
 def tidy(value: float, noise: float) -> float:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -34,6 +35,33 @@ class Travel:
             return -reach * self.direction, np.zeros(3)
         half = reach / 2 * np.eye(3)[np.ptp(_points(body), axis=0).round(6).argmax()]
         return -half, half
+
+
+@dataclass(frozen=True)
+class Heights:
+    """How far a fall can be. Both are measured along gravity, in metres."""
+
+    top: float = math.inf  # of the highest free body, were its start velocity a fall too
+    bottom: float = -math.inf  # of the lowest point of the ground
+
+    def __or__(self, other: Heights) -> Heights:
+        return Heights(min(self.top, other.top), max(self.bottom, other.bottom))
+
+    def allow(self, speed: float, gravity: Vector) -> bool:
+        """Whether any body might reach `speed` by falling."""
+        return 2 * math.hypot(*gravity) * (self.bottom - self.top) >= speed**2
+
+
+def heights_of(bodies: Sequence[Body], gravity: Vector) -> Heights:
+    pull = math.hypot(*gravity)
+    if not pull:
+        return Heights()
+    down = np.divide(gravity, pull)
+    tops = (
+        float(_release_point(body, down) @ down) - math.hypot(*body.velocity) ** 2 / (2 * pull)
+        for body in _free(bodies, np.array(gravity))
+    )
+    return Heights(min(tops, default=math.inf), _bottom(_ground(bodies), down))
 
 
 def fast_travels(entries: Sequence[SceneBody], gravity: Vector, fast: float) -> dict[str, Travel]:
@@ -73,12 +101,11 @@ def _own_travels(body: Body) -> Iterator[Travel]:
 
 def _falls(bodies: Sequence[Body], gravity: Array, fast: float) -> dict[str, Travel]:
     """For the bodies that may get fast by falling: onto what lies below, or else past it all."""
-    ground = [b for b in bodies if b.motion == "static" and b.colliders and not b.trigger]
-    free = [b for b in bodies if is_ever_dynamic(b) and _pull(b, gravity).any()]
+    ground, free = _ground(bodies), _free(bodies, gravity)
     if not ground or not free:
         return {}
     pull, down = float(length(gravity)), unit(gravity)
-    bottom = max(float((_in_world(body, _points(body)) @ down).max()) for body in ground)
+    bottom = _bottom(ground, down)
     starts = np.array([_release_point(body, down) for body in free])
     squared_speeds = np.array([math.hypot(*body.velocity) ** 2 for body in free])
     drops = np.maximum(bottom - starts @ down, 0)
@@ -98,8 +125,23 @@ def _falls(bodies: Sequence[Body], gravity: Array, fast: float) -> dict[str, Tra
     }
 
 
-def _pull(body: Body, gravity: Array) -> Array:
-    return np.where(body.lock_position, 0.0, gravity)
+def _ground(bodies: Sequence[Body]) -> list[Body]:
+    return [b for b in bodies if b.motion == "static" and b.colliders and not b.trigger]
+
+
+def _free(bodies: Sequence[Body], gravity: Array) -> list[Body]:
+    pulled = np.flatnonzero(gravity).tolist()
+    return [b for b in bodies if is_ever_dynamic(b) and not all(b.lock_position[k] for k in pulled)]
+
+
+def _bottom(ground: Sequence[Body], down: Array) -> float:
+    points = cache(outline)  # a level has many copies of few colliders
+    depths = (
+        float((points(collider) @ (down @ rotation_matrix(b.rotation))).max() + down @ b.position)
+        for b in ground
+        for collider in b.colliders
+    )
+    return max(depths, default=-math.inf)
 
 
 def _release_point(body: Body, down: Array) -> Array:

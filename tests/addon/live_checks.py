@@ -6,6 +6,7 @@ from dataclasses import is_dataclass
 
 import numpy as np
 
+from rigidkit.engine import Hull, TriangleMesh
 from rigidkit.exporter.pipeline import prepare
 
 
@@ -28,17 +29,23 @@ def assert_true_to(model, scene, story=""):
     fresh, findings = prepare(read(scene))
     scene.view_layers[0].update()
     assert model.error is None, story
-    assert sorted(model.bodies) == sorted(entry.name for entry in fresh.bodies), story
+    assert not (odd := model.bodies.keys() ^ {one.name for one in fresh.bodies}), f"{story}: {odd}"
     for entry in fresh.bodies:
         assert_close(model.bodies[entry.name], entry, f"{story}: {entry.name}")
     assert_close(model.joints, fresh.joints, f"{story}: joints")
-    assert Counter(model.findings) == Counter(findings), story
+    assert not (odd := set(model.findings) ^ set(findings)), f"{story}: {odd}"
+    assert len(model.findings) == len(findings), story
     assert +model.counts == Counter(entry.body.motion for entry in fresh.bodies), story
 
 
 def assert_close(actual, expected, where):
     """Equal but for float32's noise, which depends on the way that a pose was arrived at."""
-    if is_dataclass(expected):
+    if isinstance(expected, Hull):  # whose points may come in any order
+        gaps = np.linalg.norm(actual.points[:, None] - expected.points, axis=2)
+        assert max(gaps.min(axis=0).max(), gaps.min(axis=1).max()) < 1e-4, where
+    elif isinstance(expected, TriangleMesh):
+        assert_close(actual.points[actual.triangles], expected.points[expected.triangles], where)
+    elif is_dataclass(expected):
         assert type(actual) is type(expected), where
         for name, value in vars(expected).items():
             if name == "sources":
@@ -54,4 +61,4 @@ def assert_close(actual, expected, where):
     elif isinstance(expected, float | np.ndarray):
         np.testing.assert_allclose(actual, expected, 1e-4, 1e-4, err_msg=where)
     else:
-        assert actual == expected, where
+        assert actual == expected, f"{where}: {actual} is not {expected}"

@@ -3,7 +3,6 @@
 import random
 
 import pytest
-
 from live_checks import assert_true_to, catch_up
 from staging import (
     add,
