@@ -112,21 +112,24 @@ def set_motion(scene: Any, obj: Any, motion: Motion, entry: SceneBody | None) ->
     role = role_of(obj, entry)
     if obj.rigid_body is None and motion in _PLAIN_ROLES:
         if role and (role in MOVING) == (motion == "dynamic"):
-            return assign(obj, body_type="AUTO")
+            assign(obj, body_type="AUTO")
+            return
         if role in (None, "terrain", "prop"):
-            return assign(obj, role=_PLAIN_ROLES[motion], body_type="AUTO")
+            assign(obj, role=_PLAIN_ROLES[motion], body_type="AUTO")
+            return
     _set_flags(obj.rigid_body or _add_rigid_body(scene, obj, entry), motion)
-    return obj.update_tag()  # type: ignore[no-any-return]
+    obj.update_tag()
 
 
 def weigh(scene: Any, obj: Any, entry: SceneBody | None, *, by_density: bool) -> None:
     """Change what the mass is worked out from. A stated mass starts from the present one."""
     if by_density:
-        return _use_density(obj)
+        _use_density(obj)
+        return
     body = obj.rigid_body or _add_rigid_body(scene, obj, entry)
     if entry and entry.body.mass:
         body.mass = entry.body.mass
-    return assign(obj, use_density=False)
+    assign(obj, use_density=False)
 
 
 def physics_decimate(obj: Any) -> Any:

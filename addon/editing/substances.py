@@ -139,11 +139,9 @@ def _put(obj: Any, index: int, material: Any) -> None:
 def _coat(material: Any, key: str) -> None:
     for name in _SURFACE_FIELDS:
         material.rigidkit.property_unset(name)
-    if key == NONE:
-        return assign(material)
-    friction, restitution, _ = SUBSTANCES[key]
-    assign(material, use_friction=True, friction=friction)
-    # The greater bounce counts, so that rubber bounces on a plain floor, which has none.
-    return assign(
-        material, use_restitution=True, restitution=restitution, restitution_combine="MAXIMUM"
-    )
+    if key != NONE:
+        friction, bounce, _ = SUBSTANCES[key]
+        assign(material, use_friction=True, friction=friction)
+        # The greater bounce counts, so that rubber bounces on a plain floor, which has none.
+        assign(material, use_restitution=True, restitution=bounce, restitution_combine="MAXIMUM")
+    material.update_tag()

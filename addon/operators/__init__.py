@@ -5,14 +5,15 @@ import bpy
 from . import export, objects, properties, scenes
 
 CLASSES = (*export.CLASSES, *objects.CLASSES, *properties.CLASSES, *scenes.CLASSES)
-_register, _unregister = bpy.utils.register_classes_factory(CLASSES)
 
 
 def register() -> None:
-    _register()
+    for one in CLASSES:
+        bpy.utils.register_class(one)
     bpy.types.TOPBAR_MT_file_export.append(export.draw_menu_entry)
 
 
 def unregister() -> None:
     bpy.types.TOPBAR_MT_file_export.remove(export.draw_menu_entry)
-    _unregister()
+    for one in reversed(CLASSES):
+        bpy.utils.unregister_class(one)

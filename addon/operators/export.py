@@ -11,7 +11,7 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from ...exporter.assembly.digest import folded
 from ...exporter.findings import Finding, RigidKitError
 from ...exporter.formats import FORMATS as WRITERS
-from .. import exporting
+from .. import exporting, preview
 from ..background import LongOperator, Work
 from ..editing.access import stored
 from ..settings import FORMATS, RELATIVE
@@ -49,7 +49,13 @@ class _Exporting(LongOperator):
     collection: _collection()
     formats: _formats()
 
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        cls.poll_message_set("RigidKit is busy. Wait, or press Esc")
+        return super().poll(context)
+
     def start(self, context: Any) -> Work:
+        preview.stop()  # the scene is exported as it was authored
         self._scene = context.scene.session_uid
         formats = self.formats if self.properties.is_property_set("formats") else None
         self._export = exporting.export_of(

@@ -6,14 +6,15 @@ from . import browsing, colliders, details, findings, joints, materials, objects
 
 _PARTS = (top, findings, objects, colliders, materials, details, joints, scenes)
 CLASSES = tuple(one for part in _PARTS for one in part.CLASSES)
-_register, _unregister = bpy.utils.register_classes_factory(CLASSES)
 
 
 def register() -> None:
     browsing.register()
-    _register()
+    for one in CLASSES:
+        bpy.utils.register_class(one)
 
 
 def unregister() -> None:
-    _unregister()
+    for one in reversed(CLASSES):
+        bpy.utils.unregister_class(one)
     browsing.unregister()

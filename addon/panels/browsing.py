@@ -10,6 +10,7 @@ from bpy.props import CollectionProperty, IntProperty, PointerProperty
 
 from ...exporter.findings import Finding, Severity
 from .. import live
+from ..fields import field
 
 MOST_OF_A_KIND = 50  # Blender visits each row of a list at each redraw, seen or not
 
@@ -42,6 +43,8 @@ def _remembered(subject: str, given: Any, make: Any) -> Any:
 
 
 def _listing(findings: tuple[Finding, ...]) -> Listing:
+    # That there are no bodies yet is where everyone starts, and the top of the tab says so.
+    findings = tuple(one for one in findings if one.code != "no-bodies")
     kinds: dict[tuple[int, str], list[Finding]] = defaultdict(list)
     for finding in findings:
         kinds[get_args(Severity).index(finding.severity), finding.code].append(finding)
@@ -84,7 +87,7 @@ def register() -> None:
     bpy.utils.register_class(RigidKitRow)
     bpy.utils.register_class(RigidKitLists)
     owner: Any = bpy.types.WindowManager
-    owner.rigidkit_lists = PointerProperty(type=RigidKitLists, options={"SKIP_SAVE"})
+    owner.rigidkit_lists = field(PointerProperty, "Lists", "", type=RigidKitLists, override=set())
 
 
 def unregister() -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from ...exporter.shapes.wording import error_text
 from .. import editable, live, project
 from ..editing.access import SOLIDS, SURFACES, is_editable, stored
 from ..editing.bodies import is_helper, physics_decimate
@@ -87,7 +88,10 @@ def _draw_fit(layout: Any, context: Any, subject: Subject) -> None:
             paragraph(layout, context, "Fitting..." if busy else "It has no collider.", dim=True)
         return
     box = layout.box()
-    paragraph(box, context, entry.reason[:1].upper() + entry.reason[1:])
+    reason = entry.reason
+    if entry.error is not None:  # the rows below give it both ways
+        reason = reason.replace(f", {error_text(entry.error.worst)}:", ":", 1)
+    paragraph(box, context, reason[:1].upper() + reason[1:])
     if entry.error is not None:
         column = box.column(align=True)
         column.scale_y = 0.8

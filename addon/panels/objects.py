@@ -88,7 +88,7 @@ def _origin(context: Any, subject: Subject) -> str:
     if stored(obj, "role", "AUTO") != "AUTO" or obj.rigid_body:
         return ""
     if entry:
-        return "From its collection." if entry.role else "No role, but solid by Auto or its name."
+        return "From its collection." if entry.role else "It has no role, but it is solid."
     if subject.motion or not live.model(context.scene).is_ready:
         return ""
     return "No physics yet. Press a role."

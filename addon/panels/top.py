@@ -45,19 +45,23 @@ def _draw_buttons(column: Any, auto: bool) -> None:
     icon = "CHECKBOX_HLT" if auto else "CHECKBOX_DEHLT"
     column.operator("rigidkit.auto", text="Auto", icon=icon, depress=auto).enable = not auto
     row, running = column.row(align=True), preview.is_running()
-    row.operator("rigidkit.preview", text="Preview", icon="PLAY", depress=running)
+    text, icon = ("Stop", "SNAP_FACE") if running else ("Preview", "PLAY")
+    row.operator("rigidkit.preview", text=text, icon=icon, depress=running)
     row.operator("rigidkit.export", text="Export", icon="EXPORT")
 
 
 def _draw_news(layout: Any, context: Any, model: Any, auto: bool) -> None:
     outcome = last_outcome(context.scene)
-    error = model.error or (outcome.findings[0] if outcome and outcome.failed else None)
-    if error:
-        draw_finding(layout.box(), context, error)
-    elif outcome and outcome.files:
-        paragraph(layout, context, f"{summary(outcome)}.", dim=True)
+    if model.error:
+        draw_finding(layout.box(), context, model.error)
+    elif outcome and outcome.failed:
+        box = layout.box()
+        box.label(text="The last export wrote nothing.")
+        draw_finding(box, context, outcome.findings[0])
     elif model.is_ready and (step := _next_step(model, auto)):
         paragraph(layout, context, step)
+    if outcome and outcome.files:
+        paragraph(layout, context, f"{summary(outcome)}.", dim=True)
 
 
 def _next_step(model: Any, auto: bool) -> str:
@@ -65,8 +69,8 @@ def _next_step(model: Any, auto: bool) -> str:
         return "Add a mesh to begin." if auto else "Press Auto to make every mesh solid."
     if not model.counts["dynamic"]:
         return "Select what should fall, and press Prop."
-    if not (auto or model.counts["static"] or model.counts["kinematic"]):
-        return "There is no ground yet. Press Auto."
+    if not (model.counts["static"] or model.counts["kinematic"]):
+        return f"There is no ground yet. {'Mark some as Terrain' if auto else 'Press Auto'}."
     return ""
 
 

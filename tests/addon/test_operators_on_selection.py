@@ -178,9 +178,10 @@ def test_linked_objects_are_left_out_and_overrides_keep_the_change(bpy, press, t
     library = s.save(tmp_path / "library.blend")
     s.start_over()
     linked = s.link(library, "objects", "Linked")
-    override = s.link(library, "objects", "Overridden").override_create()
+    override = s.link(library, "objects", "Overridden")
     for obj in (linked, override):
         bpy.context.scene.collection.objects.link(obj)
+    override = override.override_create(remap_local_usages=True)
     override.override_library.is_system_override = False
     press("set_role", linked, override, s.cube("Local"), role="PROP")
     assert press("set_motion", override, motion="KINEMATIC") == {"CANCELLED"}

@@ -59,7 +59,7 @@ def test_the_shape_has_its_reason_and_its_error_both_ways(bpy):
     crate.rigidkit.shape = "AUTO"
     bpy.context.scene.unit_settings.system = "IMPERIAL"
     shown = draw(crate)
-    assert "Box, 0 mm: medium, convex, dynamic" in shown.text and " kg " not in shown.text
+    assert "Box: medium, convex, dynamic" in shown.text and " kg " not in shown.text
 
 
 def test_a_mixed_selection_presses_no_button():
