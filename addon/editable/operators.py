@@ -111,6 +111,14 @@ def draw_buttons(layout: Any, context: Any) -> None:
         layout.operator(RIGIDKIT_OT_make_editable.bl_idname, icon="EDITMODE_HLT")
 
 
-register, unregister = bpy.utils.register_classes_factory(
-    (RIGIDKIT_OT_make_editable, RIGIDKIT_OT_refit)
-)
+_CLASSES = RIGIDKIT_OT_make_editable, RIGIDKIT_OT_refit
+
+
+def register() -> None:
+    for each in _CLASSES:
+        bpy.utils.register_class(each)
+
+
+def unregister() -> None:
+    for each in reversed(_CLASSES):
+        bpy.utils.unregister_class(each)

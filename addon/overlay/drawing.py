@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ..background import redraw
 from ..units import metres_per_unit
 from . import following, switches
 from .labels import error_labels
@@ -18,6 +20,8 @@ from .pictures import Picture
 from .playing import RunPicture, grab_page
 from .runs import RunView
 from .sheets import Page
+
+SLICE_SECONDS = 0.05  # of making outlines in one frame: a large level fills in, and never freezes
 
 _OUTLINES = Pen("colliders", Tip.LINE, 1.3, depth_test="LESS_EQUAL")
 _HIDDEN_OUTLINES = Pen("colliders", Tip.LINE, 1.0, opacity=0.3, depth_test="GREATER")
@@ -47,21 +51,25 @@ _state = _State()
 
 
 def show_run(view: RunView | None) -> None:
-    """Draw this moment of a preview in place of the scene as it is edited. None ends that."""
+    """Draw this moment of a preview in place of the scene as it is edited. None ends that.
+
+    The preview asks for its own redraws, as it knows which viewports show it.
+    """
     _state.run = view
     if view is None:
         following.end_run()
-    switches.redraw()
+        redraw()
 
 
 def fault() -> str:
     return _state.fault
 
 
-def update(context: Any) -> Picture:
-    """The picture for this frame. It needs no GPU, so a benchmark can call it."""
-    run = _state.run
-    return following.live_picture(context) if run is None else following.run_picture(context, run)
+def update(context: Any, seconds: float = math.inf) -> Picture:
+    """All of a frame's work but the GPU's, so that a benchmark can call it with no window."""
+    if _state.run is not None:
+        return following.run_picture(context, _state.run)
+    return following.live_picture(context, seconds)
 
 
 def register() -> None:
@@ -102,7 +110,7 @@ def _switched_on(context: Any) -> _Work:
     shown = switches.of(context)
     if not shown.show:
         return
-    picture = update(context)
+    picture = update(context, SLICE_SECONDS)
     bodies = picture.bodies.pages
     loose = [picture.loose] if isinstance(picture, RunPicture) else []
     see_through = shown.xray and shown.colliders
@@ -150,7 +158,7 @@ def _draw_labels(context: Any) -> None:
         return
     camera = _camera(context)
     room, (right, up) = camera.scale * np.array([_LABEL_ROOM, _LABEL_OFFSET])
-    labels = error_labels(update(context), camera.projection, camera.size, room)
+    labels = error_labels(update(context, 0), camera.projection, camera.size, room)
     blf.size(0, context.preferences.ui_styles[0].widget.points * camera.scale)
     blf.color(0, 1, 1, 1, 1)
     blf.enable(0, blf.SHADOW)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import time
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -10,9 +12,10 @@ import bpy
 from bpy.app.handlers import persistent
 
 from .. import live
+from ..background import redraw
 from ..read.text import name_of
 from . import switches
-from .pictures import Focus, Picture, forget_outlines
+from .pictures import Focus, Picture
 from .playing import RunPicture
 from .runs import RunView
 
@@ -25,6 +28,8 @@ class _View:
 
     picture: Picture = field(default_factory=Picture)
     version: int = -1  # of the model that `picture` shows
+    bodies: set[str] = field(default_factory=set)  # those of that version that it still lacks
+    joints: set[str] = field(default_factory=set)
     runs: dict[bool, RunPicture] = field(default_factory=dict)  # by whether it has all bodies
     focus: Focus | None = None  # None: it may have changed
 
@@ -32,20 +37,14 @@ class _View:
 _views: dict[tuple[int, ...], _View] = {}
 
 
-def live_picture(context: Any) -> Picture:
-    """The scene as it is edited. This is all of the overlay's work for a frame but the GPU's."""
+def live_picture(context: Any, seconds: float = math.inf) -> Picture:
+    """The scene as it is edited. Outlines that take over `seconds` to make wait for a new frame."""
     view, model = _view(context), live.model(context.scene)
     if view.version != model.version:
-        changes = model.changes(view.version)
-        if changes is None:
-            view.picture = Picture()
-            changes = live.Changes(changed=set(model.bodies), joints=set(model.joint_named))
-        if any(name not in view.picture.entries for name in changes.changed):
-            view.focus = None  # an object is new, or has a new name
-        view.picture.look_at(_focus(view, context))
-        _apply(changes, model, view.picture)
-        view.version = model.version
+        _take_changes(view, model)
     view.picture.look_at(_focus(view, context))
+    if view.bodies or view.joints:
+        _catch_up(view, model, time.monotonic() + seconds)
     return view.picture
 
 
@@ -67,11 +66,10 @@ def end_run() -> None:
         view.runs.clear()
 
 
-@persistent  # type: ignore[misc]
+@persistent  # type: ignore[untyped-decorator]
 def forget(*_: object) -> None:
     """Let go of all pictures and their textures, until the next look."""
     _views.clear()
-    forget_outlines()
 
 
 def unregister() -> None:
@@ -81,18 +79,36 @@ def unregister() -> None:
             handlers.remove(handler)
 
 
-def _apply(changes: live.Changes, model: live.Model, picture: Picture) -> None:
+def _take_changes(view: _View, model: live.Model) -> None:
+    changes = model.changes(view.version)
+    if changes is None:
+        view.picture, view.bodies, view.joints = Picture(), set(), set()
+        changes = live.Changes(changed=set(model.bodies), joints=set(model.joint_named))
+    picture, view.version = view.picture, model.version
     for name in changes.removed:
         picture.remove(name)
-    for name in changes.changed:
-        picture.put(model.bodies[name])
+        view.bodies.discard(name)
     for name in changes.moved:
-        picture.move(model.bodies[name])
-    for name in changes.joints:
-        if name in model.joint_named:
-            picture.put_joint(model.joint_named[name])
+        if name not in view.bodies:
+            picture.move(model.bodies[name])
+    if any(name not in picture.entries for name in changes.changed):
+        view.focus = None  # an object is new, or has a new name
+    view.bodies |= changes.changed
+    view.joints |= changes.joints
+
+
+def _catch_up(view: _View, model: live.Model, deadline: float) -> None:
+    """Joints come last, as they take their size from their bodies."""
+    while view.bodies or view.joints:
+        if view.bodies:
+            view.picture.put(model.bodies[view.bodies.pop()])
+        elif (name := view.joints.pop()) in model.joint_named:
+            view.picture.put_joint(model.joint_named[name])
         else:
-            picture.remove_joint(name)
+            view.picture.remove_joint(name)
+        if time.monotonic() > deadline:
+            bpy.app.timers.register(redraw)  # Blender ignores the request while it draws
+            return
 
 
 def _view(context: Any) -> _View:
@@ -141,7 +157,7 @@ def _handlers() -> list[tuple[Any, Any]]:
     ]
 
 
-@persistent  # type: ignore[misc]
+@persistent  # type: ignore[untyped-decorator]
 def _on_update(scene: Any, depsgraph: Any) -> None:
     """Selecting and hiding flag the scene. So does moving a rigid body, but as a transform."""
     if all(view.focus is None for view in _views.values()):
@@ -155,7 +171,7 @@ def _on_update(scene: Any, depsgraph: Any) -> None:
             return
 
 
-@persistent  # type: ignore[misc]
+@persistent  # type: ignore[untyped-decorator]
 def _lose_focus(*_: object) -> None:
     for view in _views.values():
         view.focus = None

@@ -23,12 +23,11 @@ class _Switches:
             paragraph(layout.box(), context, "This viewport's overlays are switched off.")
         layout = layout.column()
         layout.active = shown.show
-        layout.row().prop(shown, "scope", expand=True)
+        row = layout.row()
+        row.row().prop(shown, "scope", expand=True)
+        row.prop(shown, "xray", text="", icon="XRAY")
         column = layout.column(align=True)
-        row = column.row()
-        row.prop(shown, "colliders")
-        row.prop(shown, "xray")
-        for name in ("centers", "joints", "errors"):
+        for name in ("colliders", "centers", "joints", "errors"):
             column.prop(shown, name)
         layout.label(text="In a Preview")
         grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
@@ -62,6 +61,14 @@ class RIGIDKIT_PT_overlay_popover(_Switches, bpy.types.Panel):
             super().draw(context)
 
 
-register, unregister = bpy.utils.register_classes_factory(
-    (RIGIDKIT_PT_overlay, RIGIDKIT_PT_overlay_popover)
-)
+_CLASSES = RIGIDKIT_PT_overlay, RIGIDKIT_PT_overlay_popover
+
+
+def register() -> None:
+    for each in _CLASSES:
+        bpy.utils.register_class(each)
+
+
+def unregister() -> None:
+    for each in reversed(_CLASSES):
+        bpy.utils.unregister_class(each)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from ...engine.joints.definitions import Joint
 from ...engine.values import ORIGIN, Array
 from ...exporter.scene import SceneBody
 from ...exporter.shapes import FitError
-from ...exporter.wires.curves import X, joined, lines
+from ...exporter.wires.curves import joined
 from ...exporter.wires.glyphs import Glyph, glyph_of
 from ...exporter.wires.outlines import outline_of
 from . import palette
@@ -25,7 +25,7 @@ from .sheets import Sheet, dots, strokes
 UNSEEN, PLAIN, STRONG = (0.0, 1.0), (0.7, 1.0), (1.0, 1.8)
 LEAST_ERROR = 1e-4  # m: a smaller one is not worth a mark
 GLYPH_SHARE = 0.25  # a joint's size, as a share of the diagonal of the smaller of its bodies
-GLYPH_SIZE = 0.25  # m, where neither has a collider
+BARE_SIZE = 1.0  # m: the diagonal that a body with no collider is taken to have
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,16 @@ class Focus:
     only_selected: bool = False
 
 
+@dataclass(frozen=True, eq=False)
+class _Outline:
+    strokes: Array
+    diagonal: float  # m
+
+
+# Copies of a prop share their outline, and a preview or a local view finds them all made.
+_in_use: WeakValueDictionary[tuple[Collider, ...], _Outline] = WeakValueDictionary()
+
+
 class Picture:
     """Each change costs only as much as it touches."""
 
@@ -46,6 +56,7 @@ class Picture:
         self.entries: dict[str, SceneBody] = {}
         self.glyphs: dict[str, tuple[Joint, Glyph]] = {}
         self.focus = Focus()
+        self._outlines: dict[str, _Outline] = {}
         self._bodies_of: dict[str, set[str]] = defaultdict(set)  # by the name of an object
 
     def put(self, entry: SceneBody) -> None:
@@ -54,7 +65,8 @@ class Picture:
         self.entries[entry.name] = entry
         for name in _objects(entry):
             self._bodies_of[name].add(entry.name)
-        self.bodies.put(entry.name, _layers(entry))
+        outline = self._outlines[entry.name] = _outline(entry.body.colliders)
+        self.bodies.put(entry.name, _layers(entry, outline))
         page, slot = self.bodies.place_of(entry.name)
         error = entry.error or FitError()
         page.errors[slot] = *(error.where or ORIGIN), error.bulge, error.sink
@@ -70,6 +82,7 @@ class Picture:
         if name in self.entries:
             self._forget(name)
             self.bodies.remove(name)
+            del self._outlines[name]
 
     def put_joint(self, joint: Joint, *, tied: bool = True) -> None:
         """Without `tied`, the line of a rod or a rope is left to the caller."""
@@ -77,8 +90,7 @@ class Picture:
             self.remove_joint(joint.name)
             return
         ends = self._ends(joint)
-        sizes = [_diagonal(end.body.colliders) for end in ends if end.body.colliders]
-        size = GLYPH_SHARE * min(sizes) if sizes else GLYPH_SIZE
+        size = GLYPH_SHARE * min(self._outlines[end.name].diagonal for end in ends)
         glyph = glyph_of(joint, {end.name: end.body.position for end in ends}, size)
         self.glyphs[joint.name] = joint, glyph
         axes = [strokes(*pair) for pair in zip(glyph.frame[:, None], palette.AXES, strict=True)]
@@ -133,31 +145,25 @@ class Picture:
             self.joints.style((joint.name, side), palette.JOINT, *emphasis)
 
 
-def _layers(entry: SceneBody) -> dict[str, Array]:
+def _layers(entry: SceneBody, outline: _Outline) -> dict[str, Array]:
     body, error = entry.body, entry.error
-    layers = {"colliders": _outline(body.colliders)}
-    if body.center_of_mass is not None and is_ever_dynamic(body) and body.colliders:
+    layers = {"colliders": outline.strokes}
+    if body.center_of_mass is not None and is_ever_dynamic(body):
         # The stroke's length tells the shader the body's size, which the mark must not outgrow.
-        reach = _diagonal(body.colliders) * X
-        layers["centers"] = strokes(lines(body.center_of_mass, body.center_of_mass + reach))
+        x, y, z = body.center_of_mass
+        layers["centers"] = strokes(np.array([[(x, y, z), (x + outline.diagonal, y, z)]]))
     if error is not None and error.where is not None and error.worst >= LEAST_ERROR:
         layers["errors"] = dots(np.array([error.where]), palette.ERROR)
     return layers
 
 
-@lru_cache(maxsize=4096)  # copies of a prop share theirs, and a preview finds them all made
-def _outline(colliders: tuple[Collider, ...]) -> Array:
-    return strokes(outline_of(colliders))
-
-
-@lru_cache(maxsize=4096)
-def _diagonal(colliders: tuple[Collider, ...]) -> float:
-    return float(np.linalg.norm(np.ptp(_outline(colliders)[..., :3], axis=(0, 1))))
-
-
-def forget_outlines() -> None:
-    _outline.cache_clear()
-    _diagonal.cache_clear()
+def _outline(colliders: tuple[Collider, ...]) -> _Outline:
+    outline = _in_use.get(colliders)
+    if outline is None:
+        segments = outline_of(colliders)
+        size = np.linalg.norm(np.ptp(segments, axis=(0, 1))) if len(segments) else BARE_SIZE
+        outline = _in_use[colliders] = _Outline(strokes(segments), float(size))
+    return outline
 
 
 def _holders(entry: SceneBody) -> Iterator[str]:

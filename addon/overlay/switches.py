@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, PointerProperty
 
+from ..background import redraw
 from .runs import Wants
 
 _SCOPES = (
@@ -15,24 +16,20 @@ _SCOPES = (
 )
 
 
-def redraw(owner: Any = None, context: Any = None) -> None:
-    for manager in bpy.data.window_managers:
-        for window in manager.windows:
-            for area in window.screen.areas:
-                if area.type == "VIEW_3D":
-                    area.tag_redraw()
+def _redraw(owner: Any, context: Any) -> None:
+    redraw()
 
 
 def _switch(name: str, description: str, default: bool) -> Any:
     return BoolProperty(
-        name=name, description=description, default=default, update=redraw, options=set()
+        name=name, description=description, default=default, update=_redraw, options=set()
     )
 
 
 class RigidKitOverlay(bpy.types.PropertyGroup):
     show: _switch("RigidKit", "Draw colliders and joints as the game will get them", False)
     scope: EnumProperty(
-        name="Bodies", description="Which bodies to draw", items=_SCOPES, update=redraw
+        name="Bodies", description="Which bodies to draw", items=_SCOPES, update=_redraw
     )
     colliders: _switch("Colliders", "Outline each collider, in the colour of its motion", True)
     centers: _switch("Centres of Mass", "Mark the point that each dynamic body balances on", True)
@@ -64,7 +61,8 @@ def wants(context: Any) -> Wants:
 def register() -> None:
     bpy.utils.register_class(RigidKitOverlay)
     manager: Any = bpy.types.WindowManager
-    manager.rigidkit_overlay = PointerProperty(type=RigidKitOverlay)
+    pointer: Any = PointerProperty  # the stubs say that it returns nothing
+    manager.rigidkit_overlay = pointer(type=RigidKitOverlay)
 
 
 def unregister() -> None:

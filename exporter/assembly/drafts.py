@@ -113,7 +113,8 @@ def _slots(plan: BodyPlan) -> dict[Material, Slot]:
         surfaces = node.source.surfaces or (PLAIN,) * len(materials)
         for material, surface in zip(materials, surfaces, strict=False):
             if surface.collides:
-                found.setdefault(material_of(surface, base), material and (material.name, surface))
+                slot: Slot = None if material is None else (material.name, surface)
+                found.setdefault(material_of(surface, base), slot)
     return found if len(found) > 1 else {}
 
 

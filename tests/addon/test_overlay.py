@@ -108,6 +108,26 @@ def test_it_follows_adding_renaming_reshaping_and_deleting(bpy, overlay):
     assert points(outlines(look(bpy, overlay))[0])[[0, -1], 0].tolist() == [1, 5]
 
 
+def test_outlines_that_one_frame_has_no_time_for_come_with_the_next(bpy, overlay):
+    from rigidkit.addon import live
+
+    boxes = [box(f"Box {k}", location=(k, 0, 0)) for k in range(3)]
+    live.refresh(bpy.context.scene)
+    assert len(middles(overlay.update(bpy.context, seconds=-1))) == 1
+    for each in boxes:
+        each.location.x += 10
+    bpy.context.view_layer.update()
+    assert middles(overlay.update(bpy.context)) == [10, 11, 12]
+
+
+def test_moving_a_rigid_body_does_not_list_the_scenes_objects_again(bpy, overlay):
+    crate = staging.body(staging.cube())
+    focus = look(bpy, overlay).focus
+    crate.location.x = 5
+    bpy.context.view_layer.update()
+    assert overlay.update(bpy.context).focus is focus
+
+
 def test_it_follows_selecting_and_hiding_also_of_instances(bpy, overlay):
     kit = staging.collection("Kit", linked=False)
     box("Part", into=kit)
