@@ -2,6 +2,7 @@
 
 import bpy
 
+from ..editing import overrides
 from . import export, objects, properties, scenes
 
 CLASSES = (*export.CLASSES, *objects.CLASSES, *properties.CLASSES, *scenes.CLASSES)
@@ -11,9 +12,11 @@ def register() -> None:
     for one in CLASSES:
         bpy.utils.register_class(one)
     bpy.types.TOPBAR_MT_file_export.append(export.draw_menu_entry)
+    overrides.register()
 
 
 def unregister() -> None:
+    overrides.unregister()
     bpy.types.TOPBAR_MT_file_export.remove(export.draw_menu_entry)
     for one in reversed(CLASSES):
         bpy.utils.unregister_class(one)

@@ -186,5 +186,8 @@ def test_linked_objects_are_left_out_and_overrides_keep_the_change(bpy, press, t
     press("set_role", linked, override, s.cube("Local"), role="PROP")
     assert press("set_motion", override, motion="KINEMATIC") == {"CANCELLED"}
     assert not linked.is_property_set("rigidkit")
-    s.reopen(tmp_path / "level.blend")
-    assert set(bodies()) == {"Local", "Overridden"}
+    override.rigidkit.joint.friction = 3
+    for _ in range(2):
+        s.reopen(tmp_path / "level.blend")
+        assert set(bodies()) == {"Local", "Overridden"}
+        assert bpy.data.objects["Overridden", None].rigidkit.joint.friction == 3
