@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -66,6 +67,13 @@ def pile(counts: tuple[int, int, int], seconds: float) -> Setup:
     random = np.random.default_rng(2)
     spots = shaken_grid(random, counts, spacing=1.9, lowest=1.5, jitter=0.05)
     return Setup((GROUND, *(loose(CUBE, spot, any_rotation(random)) for spot in spots)), seconds)
+
+
+def pile_of(count: int) -> Setup:
+    """The lowest `count` cubes of the least cubic pile that has them: `pile1000` for 1,000."""
+    side = math.ceil(round(count ** (1 / 3), 9))
+    whole = pile((side, side, side), seconds=8)
+    return replace(whole, bodies=whole.bodies[: 1 + count])
 
 
 def ball_pit() -> Setup:

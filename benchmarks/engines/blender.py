@@ -50,13 +50,18 @@ def version() -> str:
     return f"Blender {bpy.app.version_string}"
 
 
+def stage(setup: Setup, frames: int) -> Any:
+    """A new file's scene that holds `setup`, and runs for `frames` frames after its first."""
+    scene = _empty_scene(frames)
+    _add_joints(scene, setup, _add_bodies(scene, setup.bodies))
+    scene.frame_set(1)
+    return scene
+
+
 def simulate(setup: Setup) -> Recording:
     """The bake builds Bullet's world from the objects, steps it, and fills the cache."""
     frames = frame_count(setup)
-    scene = _empty_scene(frames)
-    objects = _add_bodies(scene, setup.bodies)
-    _add_joints(scene, setup, objects)
-    scene.frame_set(1)
+    stage(setup, frames)
 
     matrices: dict[int, Any] = {}
     times: dict[int, float] = {}
@@ -67,7 +72,7 @@ def simulate(setup: Setup) -> Recording:
         now = time.process_time()
         if scene.frame_current not in times:
             times[scene.frame_current] = now - reading
-            matrices[scene.frame_current] = _matrices(scene, len(objects))
+            matrices[scene.frame_current] = _matrices(scene, len(setup.bodies))
         reading += time.process_time() - now
 
     bpy.app.handlers.frame_change_post.append(copy_frame)
