@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -19,9 +20,9 @@ LONGEST = 30.0  # s: a fall of 800 m, or a roll down any hill that an artist wou
 STRIDE = 0.1  # s between looks at what is within reach, asleep or lost
 # Ground is added from this many radii away, beside the travel of a stride at the greatest speed.
 LOOKOUT = 2.0
-# One that is wedged in trembles and never sleeps. All is at rest once nothing has moved by this
-# share of its radius, nor turned by this angle (rad), for this long (s).
-TREMBLE, PATIENCE = 0.005, 1.5
+# One that is wedged in is pushed about with no speed, and never sleeps. So all is also at rest once
+# no point has been faster than this many of its body's radii a second, for this long (s).
+SLOW, PATIENCE = 0.02, 1.0
 
 
 @dataclass
@@ -55,22 +56,17 @@ class _Fall:
         self._down = np.array(gravity) / self._pull
         self._depth = ground.depth(self._down)
         self.world = World(gravity=gravity, length_scale=min(1.0, 4 * float(np.median(radii))))
-        easing = Easing(self.world, -self._down, self._reach)
-        self.handles = easing.add(bodies, radii, lambda: progress(0))
+        easing = Easing(self.world, -self._down, self._reach, lambda: progress(0))
+        self.handles = easing.add(bodies, radii)
         self.lost: list[str] = []
-        self._stirred = 0.0, np.empty((0, 7))  # when something last moved, and the poses then
+        self._stirred = 0.0  # when something last had speed
 
     def moving(self) -> list[BodyHandle]:
         """Those that are awake, unless all of them merely tremble."""
-        positions, rotations = self.world.poses()
-        radii = np.array([self._radii.get(body.name, 1.0) for body in self.world.bodies])
-        poses = np.hstack([positions / radii[:, None], 2 * rotations])
-        since, before = self._stirred
-        if poses.shape != before.shape or np.abs(poses - before).max(initial=0) > TREMBLE:
-            self._stirred = self.world.time, poses
-        elif self.world.time - since > PATIENCE:
-            return []
-        return [body for body in self.handles.values() if not body.asleep]
+        awake = [body for body in self.handles.values() if not body.asleep]
+        if any(map(self._has_speed, awake)):
+            self._stirred = self.world.time
+        return awake if self.world.time - self._stirred < PATIENCE else []
 
     def stride(self, awake: list[BodyHandle]) -> None:
         centers, radii = centers_of(awake), np.array([self._radii[body.name] for body in awake])
@@ -82,6 +78,10 @@ class _Fall:
             if past:
                 self.world.remove(self.handles.pop(body.name))
                 self.lost.append(body.name)
+
+    def _has_speed(self, body: BodyHandle) -> bool:
+        speed = math.hypot(*body.velocity) / self._radii[body.name]
+        return bool(speed + math.hypot(*body.angular_velocity) > SLOW)
 
     def _reach(self, centers: Array, radii: Array) -> None:
         for body in self._ground.newly_within(centers, radii):

@@ -24,7 +24,7 @@ CORE = 0.85  # an overlap is deep if a collider still has one when it is shrunk 
 # Places are tried in rings. The first is this many of the body's radii away, and each of the
 # others this much farther than the one before: the last is 60 radii away.
 FIRST_RING, RING_GROWTH, RINGS = 0.03, 1.25, 35
-RINGS_AT_ONCE = 7
+RINGS_AT_ONCE, PLACES_AT_ONCE = 7, 6
 AROUND = 8  # directions at each height
 SIDEWAYS = 0.6  # a step to the side is this much shorter: up is safer than over a table's edge
 NUDGE = 0.04  # of its radius: a ball that is exactly above another would balance there
@@ -32,17 +32,24 @@ GOLDEN_ANGLE = np.pi * (3 - 5**0.5)
 
 
 class Easing:
-    """Adds bodies to a world. `reach` must add the ground within spheres, (N, 3) and (N,)."""
+    """Adds bodies to a world.
 
-    def __init__(self, world: World, up: Array, reach: Callable[[Array, Array], None]) -> None:
-        self._world, self._reach, self._up = world, reach, up
+    `reach` must add the ground within spheres, (N, 3) and (N,). `tick` cancels by raising.
+    """
+
+    def __init__(
+        self,
+        world: World,
+        up: Array,
+        reach: Callable[[Array, Array], None],
+        tick: Callable[[], None],
+    ) -> None:
+        self._world, self._up, self._reach, self._tick = world, up, reach, tick
         self._axes = frame_around(up[:, None])[:, :, 0]
         self._core = cache(_core)
 
-    def add(
-        self, bodies: Sequence[Body], radii: Array, tick: Callable[[], None]
-    ) -> dict[str, BodyHandle]:
-        """Of those that overlap, the lower keep their places. `tick` is called now and then."""
+    def add(self, bodies: Sequence[Body], radii: Array) -> dict[str, BodyHandle]:
+        """Of those that overlap, the lower keep their places."""
         handles = {body.name: self._world.add(body) for body in bodies}
         centers = centers_of(list(handles.values()))
         self._reach(centers, radii)
@@ -54,7 +61,7 @@ class Easing:
             handles[body.name] = self._world.add(
                 replace(body, position=tuple(body.position + offset))
             )
-            tick()
+            self._tick()
         return handles
 
     def _crowded(self, bodies: Sequence[Body]) -> list[int]:
@@ -82,17 +89,29 @@ class Easing:
             self._reach(center[None], rings[-1:] + radius)
             offsets = (rings[:, None, None] * directions).reshape(-1, 3)
             offsets = offsets[offsets.any(axis=1)]
-            offsets = offsets[self._are_free(body, offsets, GROUND | DROPPED)]
-            if len(offsets) and not sunk:  # it must not leave its crate through the wall
-                starts, lengths = (
-                    np.tile(center, (len(offsets), 1)),
-                    np.linalg.norm(offsets, axis=1),
-                )
-                hits = self._world.raycast_many(starts, offsets, lengths, mask=GROUND)
-                offsets = offsets[[body is None for body in hits.bodies]]
-            if len(offsets):
-                return np.array(offsets[0])
+            if not sunk:  # it must not leave its crate through the wall
+                offsets = offsets[self._are_clear(np.tile(center, (len(offsets), 1)), offsets)]
+            offsets = offsets[self._may_be_free(body, offsets)]
+            for start in range(0, len(offsets), PLACES_AT_ONCE):
+                some = offsets[start : start + PLACES_AT_ONCE]
+                if len(free := some[self._are_free(body, some, GROUND | DROPPED)]):
+                    return np.array(free[0])
+                self._tick()
         return here[0]
+
+    def _are_clear(self, starts: Array, paths: Array) -> Array:
+        """Whether each of these straight paths, (N, 3), meets no ground."""
+        hits = self._world.raycast_many(starts, paths, np.linalg.norm(paths, axis=1), mask=GROUND)
+        return np.array([body is None for body in hits.bodies], bool)
+
+    def _may_be_free(self, body: Body, offsets: Array) -> Array:
+        """By three rays across one core. Among fine triangles, an overlap costs far more."""
+        points = outline(self._core(body.colliders)[0])
+        axes = matrices_of(np.array(body.rotation))
+        low, high = (points[ends] @ axes.T for ends in (points.argmin(0), points.argmax(0)))
+        starts = (offsets[:, None] + body.position + low).reshape(-1, 3)
+        clear = self._are_clear(starts, np.tile(high - low, (len(offsets), 1)))
+        return np.array(clear.reshape(-1, 3).all(axis=1))
 
     def _are_free(self, body: Body, offsets: Array, mask: int) -> Array:
         core, places = self._core(body.colliders), offsets + body.position

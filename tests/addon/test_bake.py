@@ -1,6 +1,7 @@
 """Bake to Keyframes, held against the poses that Blender itself then evaluates."""
 
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -177,7 +178,14 @@ def test_a_constraint_has_its_say_at_the_start_and_is_then_off(bpy, scene):
     obj = thrown("Held")
     obj.constraints.new("COPY_TRANSFORMS").target = hand
     obj.constraints.new("LIMIT_LOCATION").enabled = False
-    check_bake(bpy, [obj])
+    dropped = thrown("Dropped")
+    body(dropped, kinematic=True)
+    grip = assign(dropped.constraints.new("COPY_LOCATION"), target=hand, name="Grip")
+    for frame, held in ((6, False), (3, True)):
+        grip.enabled = held
+        grip.keyframe_insert("enabled", frame=frame)
+    keyed(dropped, "rigid_body.kinematic", {3: True, 9: False})
+    check_bake(bpy, [obj, dropped])
 
 
 def handed_over():
@@ -334,3 +342,50 @@ def test_a_scene_with_nothing_dynamic_says_so(bpy, scene):
     with pytest.raises(RuntimeError, match="nothing to bake"):
         bpy.ops.rigidkit.bake()
     assert bpy.ops.rigidkit.clear_bake() == {"CANCELLED"}
+
+
+def test_a_bake_that_was_stored_by_blender_4_2_is_read_and_cleared(bpy):
+    """The file holds `handed_over()`, baked over frames 3 to 18 and saved at frame 12."""
+    assign(bpy.context.scene, frame_start=3, frame_end=18)
+    stone = handed_over()
+    export, channels = exported_bytes(), state(stone)[:3]
+    path = Path(__file__).parent / "frozen" / "bake_1.blend"
+    bpy.ops.wm.open_mainfile(filepath=str(path), load_ui=False, use_scripts=False)
+    assert exported_bytes() == export
+    bpy.ops.rigidkit.clear_bake()
+    bpy.context.scene.frame_set(3)
+    assert state(bpy.data.objects["Stone"])[:3] == channels
+    bpy.context.scene.frame_set(18)
+    assert bpy.data.objects["Stone"]["glow"] == 18
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_any_rotation_comes_back_from_its_values(bpy, mode):
+    """Among them those of a box on any of its sides, where Eulers lock, and ones very near."""
+    from rigidkit.addon.baking.rotations import values_of
+
+    random, square = np.random.default_rng(5), Rotation.create_group("O")
+    nudges = random.normal(size=(24, 3)) * 10.0 ** random.integers(-9, -2, (24, 1))
+    turns = [Rotation.from_quat(random.normal(size=(24, 4))), square]
+    matrices = np.array([t.as_matrix() for t in [*turns, square * Rotation.from_rotvec(nudges)]])
+    near = random.normal(size=(3, 3 if len(mode) == 3 else 4)) * 9
+    obj = add("Probe", rotation_mode=mode)
+    path = "rotation_euler" if len(mode) == 3 else f"rotation_{mode.lower()}"
+    values = values_of(matrices, mode, near)
+    for index in np.ndindex(3, 24):
+        setattr(obj, path, values[index])
+        assert np.array(obj.matrix_basis)[:3, :3] == pytest.approx(matrices[index], abs=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_reduction_holds_any_tolerance_for_any_path(bpy, seed):
+    from rigidkit.addon.baking.reduction import kept_frames
+
+    random, frames = np.random.default_rng(seed), np.arange(1 + 20 * seed)
+    paths = random.normal(size=(9, len(frames), 3)).cumsum(axis=1).cumsum(axis=1)
+    paths[0], paths[1] = 4, np.outer(frames, (1, 2, 3))
+    kept = kept_frames(paths, np.zeros((9, len(frames), 1)), 0.5 * seed + 0.1)
+    assert kept[:2].sum(axis=1).tolist() == [1, min(2, len(frames))]
+    for path, keys in zip(paths, kept, strict=True):
+        line = np.transpose([np.interp(frames, frames[keys], axis[keys]) for axis in path.T])
+        assert np.linalg.norm(line - path, axis=1).max() <= 0.5 * seed + 0.1

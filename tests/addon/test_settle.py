@@ -177,3 +177,10 @@ def test_cancelling_changes_nothing(bpy, floor):
     with pytest.raises(KeyboardInterrupt):
         Settle.of(bpy.context.scene, [box]).simulate(progress)
     assert box.location[:] == (0, 0, 9)
+
+
+def test_one_that_is_wedged_in_counts_as_resting(bpy, floor):
+    cube("Ceiling", location=(0, 0, 1.45), scale=(30, 30, 1))
+    box = cube("Box", location=(0, 0, 0.475))
+    assert settle(bpy, box) == []
+    assert box.location[:] == pytest.approx((0, 0, 0.475), abs=0.05)
