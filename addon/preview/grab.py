@@ -19,7 +19,7 @@ from ...exporter.assembly.frames import rotation_matrix
 
 LAG = 0.06  # s by which the body trails the pointer; less would pass the hand's tremor to a throw
 STRENGTH = 300.0  # m/s² at a length scale of 1: enough for a flick of the wrist, or 30 g
-SPIN_DECAY = 6.0  # 1/s: a body that hangs from one point would swing for ever
+SWING_DECAY = 6.0  # 1/s: a body that hangs from one point would swing for ever
 
 
 @dataclass(frozen=True)
@@ -59,9 +59,11 @@ def apply(world: World, hold: Hold | None, pull: Pull | None) -> Hold | None:
     if pull is None or world[pull.body].motion != "dynamic":  # its keyframes may take it back
         return hold
     hold = hold or _take(world, pull)
-    for axis, speed in zip("xyz", _velocity(world, pull), strict=True):
+    wanted = _velocity(world, pull)
+    for axis, speed in zip("xyz", wanted, strict=True):
         hold.joint.set_motor(Motor(speed, hold.force), f"linear_{axis}")
-    body, left = world[pull.body], math.exp(-SPIN_DECAY / world.settings.tick_rate)
+    body, left = world[pull.body], math.exp(-SWING_DECAY / world.settings.tick_rate)
+    body.velocity = np.subtract(body.velocity, wanted) * left + wanted
     body.angular_velocity = np.multiply(body.angular_velocity, left)
     return hold
 

@@ -24,9 +24,9 @@ from .player import Player
 from .puppets import Puppets
 from .run import Moment
 
-# Seconds a frame, on average, that relighting may take while Solid shading plays. That is every
-# frame for a few hundred objects. More are moved in every frame, and relit in every few.
-RELIGHTING = 0.002
+# What relighting may take of a frame, on average, while Solid shading plays: so many seconds, or
+# this share of a step. Hundreds of objects are then moved in every frame, and relit in every few.
+RELIGHTING, RELIGHTING_SHARE = 0.001, 0.1
 
 
 class Session:
@@ -38,13 +38,13 @@ class Session:
         self.player: Player | None = None
         self.moment: Moment | None = None  # that is shown
         self.is_outdated = False  # the file may have been edited since it was read
-        self.frame_cost = 0.0  # s that the last `frame` to show a new moment took
+        self.frame_cost = 0.0  # s that the last `show` took
 
         self._place = scene.session_uid, layer.name
         self._frame_current = scene.frame_current
         self._playing = playing
         self._puppets: Puppets | None = None
-        self._credit = 0.0  # s of relighting that are left
+        self._debt = 0.0  # s of relighting that later frames have yet to make up for
 
         source, unit = read(scene), metres_per_unit(scene)
         self._uids = {name: obj.session_uid for obj, name in object_names().items()}
@@ -77,31 +77,43 @@ class Session:
             self._puppets.is_bound = False
 
     def frame(self, *, shadows: bool = False) -> bool:
-        """Show the latest moment. Returns whether anything changed."""
-        start = perf_counter()
+        """Show the latest moment, for a view with or without shadows. Returns whether it did."""
         if self.player is None and self.job.result.done():
             self._begin(*self.job.result.result())
-        player, cast, puppets = self.player, self.cast, self._puppets
-        if player is None or cast is None or puppets is None:
+        player, puppets = self.player, self._puppets
+        if player is None or puppets is None:
             return False
         self._check(player)
-        wants = overlay.wants(bpy.context)
-        player.watches_contacts = wants.contacts
-        moment = player.shown()
-        still = not player.playing and player.goal is None
-        settled = puppets.is_bound and (puppets.is_lit or not still)
-        if moment is None or (moment is self.moment and settled):
+        player.watches_contacts = overlay.wants(bpy.context).contacts
+        moment, moving = player.shown(), player.playing or player.goal is not None
+        is_up_to_date = moment is self.moment and puppets.is_bound and (puppets.is_lit or moving)
+        if moment is None or is_up_to_date:
             return False
-
-        self._credit = min(self._credit + RELIGHTING, RELIGHTING)
-        relight = shadows or still or self._credit > 0
-        matrices = cast.matrices(moment.positions, moment.rotations)
-        self._credit -= puppets.show(self.layer, matrices, relight=relight)
-        self._credit = 0.0 if shadows or still else self._credit
-        self.moment = moment
-        overlay.show_run(self._view(moment, wants))
-        self.frame_cost = perf_counter() - start
+        self.show(moment, hurried=moving and not shadows)
         return True
+
+    def show(self, moment: Moment, *, hurried: bool = False) -> None:
+        """Move the objects and the overlay. If `hurried`, the light may be left to catch up."""
+        if not (self.scene and self.cast and self.player and self._puppets):
+            return
+        start = perf_counter()
+        allowance = max(RELIGHTING, RELIGHTING_SHARE * self.player.step_cost)
+        self._debt = max(self._debt - allowance, 0) if hurried else 0
+        matrices = self.cast.matrices(moment.positions, moment.rotations)
+        self._debt += self._puppets.show(self.layer, matrices, relight=not self._debt)
+        view = overlay.RunView(
+            self.scene,
+            moment.positions,
+            moment.rotations,
+            moment.asleep,
+            velocities=moment.velocities if overlay.wants(bpy.context).velocities else None,
+            contacts=moment.contacts,
+            always=self.cast.outlined,
+            grab=moment.grab,
+            broken=moment.broken,
+        )
+        overlay.show_run(view)
+        self.moment, self.frame_cost = moment, perf_counter() - start
 
     def wait(self, timeout: float = 600) -> None:
         """For scripts: until it is fitted and the player has done as it was told. Then `frame`."""
@@ -131,18 +143,3 @@ class Session:
             raise RigidKitError("world-invalid", message, "Correct that, and preview again.")
         if player.error is not None:
             raise player.error
-
-    def _view(self, moment: Moment, wants: overlay.Wants) -> overlay.RunView | None:
-        if self.scene is None or self.cast is None:
-            return None
-        return overlay.RunView(
-            self.scene,
-            moment.positions,
-            moment.rotations,
-            moment.asleep,
-            velocities=moment.velocities if wants.velocities else None,
-            contacts=moment.contacts,
-            always=self.cast.outlined,
-            grab=moment.grab,
-            broken=moment.broken,
-        )
