@@ -43,7 +43,7 @@ def add(scene: Any, parent: Any, body: BodyDrafts) -> list[Any]:
 
 def colliders_of(scene: Any, objects: Iterable[Any]) -> list[Any]:
     """All those of the objects, and of the objects whose colliders are among them."""
-    hosts = {_host(obj) if is_collider(obj) else obj for obj in objects}
+    hosts = set(map(host_of, objects))
     return [
         obj
         for obj in scene.objects
@@ -73,8 +73,9 @@ def _holders(obj: Any) -> Iterator[Any]:
             return
 
 
-def _host(collider: Any) -> Any:
-    return next((each for each in _holders(collider) if not is_collider(each)), collider)
+def host_of(obj: Any) -> Any:
+    """The object that a collider stands for. Any other object is its own."""
+    return next((each for each in _holders(obj) if not is_collider(each)), obj)
 
 
 def _collections(scene: Any, parent: Any) -> list[Any]:

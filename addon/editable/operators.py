@@ -87,6 +87,12 @@ class RIGIDKIT_OT_refit(bpy.types.Operator):
         if not colliders:
             self.report({"WARNING"}, "The selection has no collider objects.")
             return {"CANCELLED"}
+        layer = context.view_layer
+        if layer.objects.active in colliders:  # the panel stays with the body
+            host = children.host_of(layer.objects.active)
+            if host.visible_get():
+                host.select_set(True)
+                layer.objects.active = host
         children.remove(colliders)
         self.report({"INFO"}, f"Deleted {counted(len(colliders), 'collider object')}")
         return {"FINISHED"}

@@ -7,7 +7,17 @@ import pytest
 import staging
 from scipy.spatial.transform import Rotation
 
-from rigidkit.engine import Box, Capsule, Cone, Cylinder, Hull, MultiSphere, Sphere, TriangleMesh
+from rigidkit.engine import (
+    Box,
+    Capsule,
+    Collider,
+    Cone,
+    Cylinder,
+    Hull,
+    MultiSphere,
+    Sphere,
+    TriangleMesh,
+)
 
 PROPS = Path(__file__).parents[2] / "sample_blends" / "props.blend"
 DIRECTIONS = Rotation.random(200, random_state=0).apply((0, 0, 1))
@@ -130,6 +140,36 @@ def test_every_shape_comes_back_the_same_under_any_parent(bpy, above, unit):
 @pytest.mark.parametrize("scale", [(1, 1, 3), (9, 9, 0.001)])
 def test_a_roles_own_shape_and_a_thin_one_come_back_the_same(bpy, role, scale):
     round_trip(bpy, staging.assign(prop(role=role), scale=scale))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_primitives_of_any_proportions_come_back_the_same(bpy, seed):
+    from rigidkit.addon.editable import children
+    from rigidkit.exporter.assembly.drafts import BodyDrafts, _draft
+
+    random = np.random.default_rng(seed)
+    wanted = []
+    for kind in (Box, Sphere, Capsule, Cylinder, Cone) * 2:
+        sizes = (10 ** random.uniform(-2, 0.5, 3)).tolist()
+        shape = Box(sizes) if kind is Box else kind(*sizes[: 1 if kind is Sphere else 2])
+        turn = Rotation.random(random_state=random).as_quat()
+        wanted.append(Collider(shape, tuple(random.uniform(-1, 1, 3)), tuple(turn)))
+    holder = staging.add("Holder")
+    drafts = tuple(_draft(collider, {}) for collider in wanted)
+    body = BodyDrafts(holder.name, np.eye(3), drafts)
+    for k, obj in enumerate(children.add(bpy.context.scene, holder, body)):
+        obj.name = f"Part {k}"
+    for found, collider in zip(staging.exported()["Holder"].colliders, wanted, strict=True):
+        assert type(found.shape) is type(collider.shape)
+        assert reach(found) == pytest.approx(reach(collider), abs=2e-5), collider.shape
+
+
+def test_an_empty_with_meshes_under_it_comes_back_the_same(bpy):
+    cart = staging.add("Cart", location=(1, 2, 3), scale=(2, 2, 2))
+    cart.rigidkit.role = "PROP"
+    for x in (-1, 1):
+        staging.cube(f"Side {x}", parent=cart, location=(x, 0, 0))
+    assert len(round_trip(bpy, bpy.data.objects["Side 1"])["Cart"].colliders) == 2
 
 
 def test_a_plane_a_trigger_volume_and_a_stretched_bullet_come_back_the_same(bpy):
@@ -257,7 +297,8 @@ def test_the_way_back_leaves_nothing_behind(bpy, chosen):
     before, meshes = staging.exported(), len(bpy.data.meshes)
     make_editable(bpy, crate)[0].scale = (2, 2, 2)
     select(bpy, bpy.data.objects[chosen])
-    assert bpy.ops.rigidkit.refit() == {"FINISHED"}
+    bpy.context.view_layer.objects.active = bpy.data.objects[chosen]
+    assert bpy.ops.rigidkit.refit() == {"FINISHED"} and bpy.context.object == crate
     assert staging.exported().scene == before.scene and len(bpy.data.meshes) == meshes
 
 
