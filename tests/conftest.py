@@ -37,6 +37,8 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.skip(reason="there is no bpy wheel for this Python"))
         if no_window and item.get_closest_marker("window"):
             item.add_marker(pytest.mark.skip(reason=no_window))
+    # Files are handed out in this order, so the run ends on quick ones with no process idle.
+    items.sort(key=lambda item: item.path.parent.name != "window")
 
 
 def pytest_sessionfinish(session):
