@@ -16,6 +16,7 @@ _MAKE_LOCAL = "Make it local, or instance its collection."
 
 def against_keys(obj: Any, name: str) -> Finding | None:
     """For an object that has no bake."""
+    reason: tuple[str, str] | None
     if obj.library or obj.override_library:
         reason = "it belongs to a library", _MAKE_LOCAL
     elif obj.animation_data is None or not (reason := _in_animation(obj.animation_data)):

@@ -22,8 +22,8 @@ TOLERANCE = "How far any point of an object may stray from the simulation, at an
 _last: dict[int, Outcome] = {}
 
 
-def last_outcome(scene: Any) -> Outcome | None:
-    return _last.get(scene.session_uid)
+def last_outcome(scene: Any) -> Outcome:
+    return _last.get(scene.session_uid, Outcome(""))
 
 
 def _can_edit(operator: Any, context: Any) -> bool:

@@ -1,4 +1,4 @@
-"""The panel for Settle and Bake, and its options, which no file stores."""
+"""The Bake panel with its options, which no file stores, and the findings of the last run."""
 # Blender declares a property as an annotation that is a call, which is no type.
 # mypy: disable-error-code="valid-type"
 
@@ -9,6 +9,7 @@ from bpy.props import BoolProperty, FloatProperty
 
 from ..fields import field
 from ..panels.base import SidePanel, optional, paragraph
+from ..read.baked import is_baked, is_baked_action
 from .operators import TOLERANCE, last_outcome
 
 
@@ -26,25 +27,42 @@ class RigidKitBakeOptions(bpy.types.PropertyGroup):
     )
 
 
-class RIGIDKIT_PT_baking(SidePanel):
-    bl_label = "Bake and Settle"
-    bl_order = 50
+class RIGIDKIT_PT_bake(SidePanel):
+    bl_label = "Bake"
+    bl_order = 51
 
     def draw(self, context: Any) -> None:
         layout, options = self.form(), context.window_manager.rigidkit_bake
-        layout.operator("rigidkit.settle", icon="TRIA_DOWN_BAR")
+        optional(layout, options, "reduce", "tolerance", "Reduce Keys", "")
         column = layout.column(align=True)
-        bake = column.operator("rigidkit.bake", icon="KEYTYPE_KEYFRAME_VEC")
+        bake = column.operator("rigidkit.bake", icon="KEYFRAME_HLT")
         bake.tolerance = options.tolerance if options.reduce else 0
-        column.operator("rigidkit.clear_bake", icon="X")
-        optional(layout, options, "reduce", "tolerance", "Reduce", "")
+        if _may_have_bake(context):
+            column.operator("rigidkit.clear_bake", icon="X")
 
-        outcome = last_outcome(context.scene)
-        for finding in outcome.findings if outcome else ():
+
+class RIGIDKIT_PT_kept(SidePanel):
+    bl_label = "Last Bake or Settle"
+    bl_order = 50
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return bool(last_outcome(context.scene).findings)
+
+    def draw(self, context: Any) -> None:
+        layout, outcome = self.form(), last_outcome(context.scene)
+        paragraph(layout, context, f"{outcome.summary}.")
+        for finding in outcome.findings:
             box = layout.box()
             icon = "ERROR" if finding.severity == "warning" else "INFO"
             box.label(text=finding.object or "Scene", icon=icon, translate=False)
             paragraph(box, context, f"{finding.message} {finding.remedy}")
 
 
-CLASSES = (RigidKitBakeOptions, RIGIDKIT_PT_baking)
+def _may_have_bake(context: Any) -> bool:
+    """Without a look at the scene's objects, of which there may be thousands."""
+    obj = context.active_object
+    return bool(obj and is_baked(obj)) or any(map(is_baked_action, bpy.data.actions))
+
+
+CLASSES = (RigidKitBakeOptions, RIGIDKIT_PT_kept, RIGIDKIT_PT_bake)

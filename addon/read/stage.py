@@ -13,6 +13,7 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import compress
 from typing import Any
 
 import bpy
@@ -108,11 +109,29 @@ def _copy_context(scene: Scene, stage: Scene) -> None:
 
 
 def _hide(undo: ExitStack, blocks: Any, hidden: Container[Any]) -> None:
-    before, wanted = [False] * len(blocks), [block in hidden for block in blocks]
-    blocks.foreach_get("hide_viewport", before)
+    before, wanted = _flags(blocks), [block in hidden for block in blocks]
     if before != wanted:
-        undo.callback(blocks.foreach_set, "hide_viewport", before)
-        blocks.foreach_set("hide_viewport", wanted)
+        locked = [block.is_property_readonly("hide_viewport") for block in blocks]
+        undo.callback(_set_flags, blocks, before, locked)
+        _set_flags(blocks, wanted, locked)
+
+
+def _flags(blocks: Any) -> list[bool]:
+    flags = [False] * len(blocks)
+    blocks.foreach_get("hide_viewport", flags)
+    return flags
+
+
+def _set_flags(blocks: Any, flags: list[bool], locked: list[bool]) -> None:
+    """Blender gives the value of a linked or overridden block to the next, so it is left out.
+
+    Should it ever stop doing so, reading back shows that, and a plain write follows.
+    """
+    free = [not each for each in locked]
+    given = list(compress(flags, free))
+    blocks.foreach_set("hide_viewport", given + [False] * sum(locked))
+    if list(compress(_flags(blocks), free)) != given:
+        blocks.foreach_set("hide_viewport", flags)
 
 
 def _mute_handlers(undo: ExitStack) -> None:

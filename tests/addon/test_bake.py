@@ -389,3 +389,23 @@ def test_reduction_holds_any_tolerance_for_any_path(bpy, seed):
     for path, keys in zip(paths, kept, strict=True):
         line = np.transpose([np.interp(frames, frames[keys], axis[keys]) for axis in path.T])
         assert np.linalg.norm(line - path, axis=1).max() <= 0.5 * seed + 0.1
+
+
+def test_reading_sees_through_a_librarys_bake_and_past_its_overrides(bpy, scene, tmp_path):
+    """Blender's bulk writes pass over an override, and would give its value to the next object."""
+    thrown("A Prop", location=(1, 2, 3))
+    bpy.ops.rigidkit.bake()
+    scene.frame_set(12)
+    path = staging.save(tmp_path / "library.blend")
+    staging.start_over()
+    scene = assign(bpy.context.scene, frame_start=9)
+    linked = staging.link(path, "objects", "A Prop")
+    scene.collection.objects.link(linked)
+    assert staging.place(staging.objects()["A Prop"]) == (1, 2, 3)
+    assert bpy.ops.rigidkit.clear_bake() == {"CANCELLED"}
+
+    linked.override_hierarchy_create(scene, bpy.context.view_layer)
+    cube("Hidden", location=(4, 5, 6), hide_viewport=True), cube("Shown")
+    flags = {obj: obj.hide_viewport for obj in bpy.data.objects}
+    assert staging.place(staging.objects()["Hidden"]) == (4, 5, 6)
+    assert {obj: obj.hide_viewport for obj in bpy.data.objects} == flags
