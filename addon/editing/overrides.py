@@ -15,7 +15,6 @@ import bpy
 from ..settings import GROUP
 
 
-@bpy.app.handlers.persistent
 def _before_saving(*_: Any) -> None:
     blocks: Any = chain(bpy.data.objects, bpy.data.materials, bpy.data.collections, bpy.data.scenes)
     for block in blocks:
@@ -42,7 +41,8 @@ def _match_groups(group: Any, reference: Any, path: str) -> set[str]:
 
 def register() -> None:
     if bpy.app.version >= (5, 0):
-        bpy.app.handlers.save_pre.append(_before_saving)
+        handler: Any = bpy.app.handlers.persistent(_before_saving)
+        bpy.app.handlers.save_pre.append(handler)
 
 
 def unregister() -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 import bpy
 
+from ..read.curves import played_by
 from ..read.leftovers import is_group, leftover_names, registered_names
 from ..read.physics import read_timers
 from ..read.text import custom_values
@@ -113,13 +114,8 @@ def _curves(obj: Any) -> list[Any]:
     data = obj.animation_data
     if data is None:
         return []
-    action = data.action
-    if action is None or action.users - action.use_fake_user > 1:
-        return list(data.drivers)
-    if not getattr(action, "layers", None):
-        return [*data.drivers, *getattr(action, "fcurves", ())]
-    bags = (bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags)
-    return [*data.drivers, *(curve for bag in bags for curve in bag.fcurves)]
+    is_own = data.action and data.action.users - data.action.use_fake_user == 1
+    return [*data.drivers, *(played_by(data) if is_own else ())]
 
 
 def _check(obj: Any, free: str = "") -> None:

@@ -30,7 +30,7 @@ class RIGIDKIT_PT_object(SidePanel):
     def draw(self, context: Any) -> None:
         layout = self.form()
         if lead(context) is None:
-            paragraph(layout, context, "Select objects to give them a role.", dim=True)
+            paragraph(layout, context, "Select objects to give them a role.")
             return
         selection = Selection(context)
         obj = selection.lead.obj
@@ -75,7 +75,7 @@ def _draw_roles(layout: Any, context: Any, selection: Selection) -> None:
         items = [_ROLES[name] for name in names]
         choices(column.row(align=True), "rigidkit.set_role", "role", items, pressed)
     if note := "Their roles differ." if mixed else _origin(context, selection.lead):
-        paragraph(layout, context, note, dim=True)
+        paragraph(layout, context, note)
 
 
 def _origin(context: Any, subject: Subject) -> str:
@@ -110,7 +110,7 @@ def _draw_motion(layout: Any, context: Any, selection: Selection) -> None:
     )
     if mixed or baked:
         note = "Their motions differ." if mixed else "Baked. Clear the bake to change its motion."
-        paragraph(layout, context, note, dim=True)
+        paragraph(layout, context, note)
     if subject.motion == "dynamic":
         _draw_mass(layout.column(), context, subject)
 

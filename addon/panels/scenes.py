@@ -57,7 +57,7 @@ class RIGIDKIT_UL_collections(bpy.types.UIList):
         menu = split.row()
         menu.enabled = is_editable(item)
         menu.context_pointer_set("collection", item)
-        text = role.capitalize() if role else "No role"
+        text = role.capitalize() if role else "Not set"
         menu.operator_menu_enum("rigidkit.set_collection_role", "role", text=text)
 
     def filter_items(self, context: Any, data: Any, name: Any) -> Any:

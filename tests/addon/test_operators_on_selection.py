@@ -95,7 +95,7 @@ def test_a_preset_gives_a_bare_object_a_material_of_its_own(press):
 
 
 @pytest.mark.parametrize("separate", [False, True])
-def test_a_shared_material_changes_for_all_unless_separated(bpy, press, capfd, separate):
+def test_a_shared_material_changes_for_all_unless_separated(bpy, press, separate):
     paint, cubes = bpy.data.materials.new("Paint"), [s.body(s.cube(name)) for name in "ABC"]
     for cube in cubes:
         cube.data.materials.append(paint)
