@@ -120,7 +120,8 @@ class Picture:
 
     def emphasis(self, entry: SceneBody) -> tuple[float, float]:
         focus = self.focus
-        if focus.visible is not None and focus.visible.isdisjoint(_holders(entry)):
+        can_hide = entry.sources  # a body that was made of no object cannot
+        if can_hide and focus.visible is not None and focus.visible.isdisjoint(_objects(entry)):
             return UNSEEN
         if not focus.selected.isdisjoint(_objects(entry)):
             return STRONG
@@ -166,15 +167,10 @@ def _outline(colliders: tuple[Collider, ...]) -> _Outline:
     return outline
 
 
-def _holders(entry: SceneBody) -> Iterator[str]:
-    """The names that its root may have in the view layer. An instance shows with its instancer."""
-    yield entry.name
+def _objects(entry: SceneBody) -> Iterator[str]:
+    """The names that its objects may have in the view layer. An instance goes by its instancer."""
+    yield from (source.name for source in entry.sources)
     instancer = entry.sources[0].instancer if entry.sources else None
     while instancer:  # "outer/inner", where instances are nested
         yield instancer
         instancer = instancer.rpartition("/")[0]
-
-
-def _objects(entry: SceneBody) -> Iterator[str]:
-    yield from _holders(entry)
-    yield from (source.name for source in entry.sources[1:])
