@@ -2,7 +2,8 @@
 
 run, history, grab   the world, its past and the hand that pulls at it; no bpy
 player               a run on a thread, against the clock; no bpy
-cast, puppets        which object shows which body, and how Blender is made to draw it there
+cast                 which object shows which body; no bpy
+puppets              how Blender is made to draw it there, with bulk and bystanders
 session, keeper      one preview, and what drives and ends it
 the rest             keys, buttons and words
 """
@@ -16,13 +17,15 @@ from .keeper import current, is_running, start, stop
 
 __all__ = ["current", "is_running", "register", "start", "stop", "unregister"]
 
-_register, _unregister = bpy.utils.register_classes_factory((*operators.CLASSES, *panel.CLASSES))
+_CLASSES: tuple[Any, ...] = (*operators.CLASSES, *panel.CLASSES)
 
 
 def register() -> None:
-    _register()
+    for each in _CLASSES:
+        bpy.utils.register_class(each)
+    pointer: Any = bpy.props.PointerProperty  # the stubs say that it returns nothing
     manager: Any = bpy.types.WindowManager
-    manager.rigidkit_preview = bpy.props.PointerProperty(type=panel.RigidKitPreview)
+    manager.rigidkit_preview = pointer(type=panel.RigidKitPreview)
     keeper.on_refresh[:] = [panel.refresh]
 
 
@@ -31,4 +34,5 @@ def unregister() -> None:
     keeper.unregister()
     manager: Any = bpy.types.WindowManager
     del manager.rigidkit_preview
-    _unregister()
+    for each in reversed(_CLASSES):
+        bpy.utils.unregister_class(each)

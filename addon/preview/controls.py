@@ -25,7 +25,7 @@ KEYS = {  # by key, and whether Shift is down
 # Blender's keys that would edit an object unseen, as it is shown somewhere else.
 _EDITS = {"G", "R", "S", "I", "K", "D", "TAB"}
 _WHEEL = {"WHEELUPMOUSE": 0.1, "WHEELDOWNMOUSE": -0.1}  # of the distance to a body that is held
-_GIZMOS = (90, 260)  # pixels at a scale of 1: the corner with the view's own buttons
+_GIZMOS = (90, 290)  # pixels at a scale of 1: the corner with the view's own buttons
 
 
 class Controls:

@@ -34,10 +34,10 @@ def is_running() -> bool:
     return _state.session is not None
 
 
-def start(scene: Any, layer: Any = None, *, playing: bool = True) -> Session:
+def start(scene: Any, layer: Any = None, *, playing: bool = True, speed: float = 1) -> Session:
     """Begin to fit `scene`, and play it when that is done. Raises RigidKitError."""
     stop()
-    _state.session = session = Session(scene, layer or scene.view_layers[0], playing=playing)
+    _state.session = session = Session(scene, layer or scene.view_layers[0], playing, speed)
     _state.failure = None
     live.pause()
     for handlers, handler in _hooks():
@@ -77,7 +77,7 @@ def reset() -> None:
     if session is None or session.player is None or (layer := session.layer) is None:
         return
     if session.is_outdated:
-        start(layer.id_data, layer, playing=session.player.playing)
+        start(layer.id_data, layer, playing=session.player.playing, speed=session.player.speed)
     else:
         session.player.reset()
 
@@ -134,8 +134,8 @@ def _hooks() -> list[tuple[Any, Any]]:
     return [(handlers.depsgraph_update_post, _updated), *((each, _ending) for each in endings)]
 
 
-def _updated(*_: Any) -> None:
-    if _state.session is not None:
+def _updated(scene: Any, graph: Any) -> None:
+    if _state.session is not None and len(graph.updates):  # a slider of ours updates nothing
         _state.session.note_update()
 
 

@@ -76,7 +76,8 @@ class RIGIDKIT_OT_preview(bpy.types.Operator):
             return _report(self, error)
         self._listener = _Listener(context)
         _listeners.append(self._listener)
-        context.window_manager.modal_handler_add(self)
+        with context.temp_override(area=None, region=None):  # it outlives the area it began in
+            context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
     def modal(self, context: Any, event: Any) -> set[Any]:

@@ -25,13 +25,13 @@ _mirroring: list[str] = []  # a slider, while the player's value is copied to it
 
 
 def _position(player: Any) -> float:
-    return float(min(player.tick / player.end, 1)) if player.end else 0.0
+    return 100 * float(min(player.tick / player.end, 1)) if player.end else 0.0
 
 
 def _scrub(sliders: Any, context: Any) -> None:
     session = keeper.current()
     if session and (player := session.player) and not _mirroring:
-        player.seek(round(sliders.position * player.end))
+        player.seek(round(sliders.position / 100 * player.end))
 
 
 def _change_speed(sliders: Any, context: Any) -> None:
@@ -44,9 +44,10 @@ class RigidKitPreview(bpy.types.PropertyGroup):
     position: FloatProperty(
         name="Time",
         description="Drag to go back through what has been played",
-        subtype="FACTOR",
+        subtype="PERCENTAGE",
         min=0,
-        max=1,
+        max=100,
+        precision=0,
         update=_scrub,
     )
     speed: FloatProperty(
@@ -63,7 +64,8 @@ class RigidKitPreview(bpy.types.PropertyGroup):
 def refresh(session: Session) -> bool:
     """Bring the sliders up to date. Returns whether there is anything new to draw."""
     if (player := session.player) is not None:
-        _mirror("position", _position(player), within=0.6 / max(player.end, 1))
+        # A little over half a tick, so that a slider which is being dragged is left alone.
+        _mirror("position", _position(player), within=60 / max(player.end, 1))
         _mirror("speed", player.speed, within=1e-3)
     said: list[object] = [status.line(session), *status.warnings(session)]
     changed, _drawn[:] = said != _drawn, said
@@ -104,7 +106,7 @@ class RIGIDKIT_PT_preview(SidePanel):
         column.prop(sliders, "position", text=times, translate=False)
         column.prop(sliders, "speed")
         figures = f"{moment.awake:,} awake, {status.cost_text(player.step_cost)}"
-        paragraph(layout, context, figures, dim=True)
+        paragraph(layout, context, figures)
         for text in status.warnings(session):
             paragraph(layout, context, text)
 

@@ -26,10 +26,10 @@ Ray = tuple[Vector, Vector]  # an origin, in metres, and a unit direction
 class Player:
     """Only its thread touches the Run. Others give orders, and read the latest `moment`."""
 
-    def __init__(self, scene: Scene, *, playing: bool = True) -> None:
+    def __init__(self, scene: Scene, *, playing: bool = True, speed: float = 1) -> None:
         self.tick_rate = scene.settings.tick_rate
         self.playing = playing
-        self.speed = 1.0
+        self.speed = speed
         self.watches_contacts = False
         self.moment: Moment | None = None  # until the world is built
         self.end = 0  # the latest tick that has been reached
@@ -204,7 +204,7 @@ class Player:
     def _play_tick(self, run: Run) -> None:
         before, cost = self.moment, run.advance(self.pull)
         after, now = self._publish(run), perf_counter()
-        self._stride = before and (before, after, now)
+        self._stride = (before, after, now) if before else None
         with self._signal:
             self._due = max(self._due + 1 / (self.tick_rate * self.speed), now - CATCH_UP)
             self._measure(now, cost)

@@ -32,7 +32,7 @@ RELIGHTING, RELIGHTING_SHARE = 0.001, 0.1
 class Session:
     """Raises RigidKitError, here or in `frame`, if the scene could not be exported."""
 
-    def __init__(self, scene: Any, layer: Any, *, playing: bool = True) -> None:
+    def __init__(self, scene: Any, layer: Any, playing: bool, speed: float) -> None:
         self.scene: Scene | None = None  # these three come when it is fitted
         self.cast: Cast | None = None
         self.player: Player | None = None
@@ -42,7 +42,7 @@ class Session:
 
         self._place = scene.session_uid, layer.name
         self._frame_current = scene.frame_current
-        self._playing = playing
+        self._playing, self._speed = playing, speed
         self._puppets: Puppets | None = None
         self._debt = 0.0  # s of relighting that later frames have yet to make up for
 
@@ -68,7 +68,8 @@ class Session:
         """Whether Blender needs the objects for something else: its timeline, or a render."""
         layer = self.layer
         moved = layer is None or layer.id_data.frame_current != self._frame_current
-        return moved or bool(bpy.app.is_job_running("RENDER"))
+        app: Any = bpy.app  # the stubs say that this returns nothing
+        return moved or app.is_job_running("RENDER")
 
     def note_update(self) -> None:
         """Something else has changed the scene, and may have put objects back."""
@@ -135,7 +136,7 @@ class Session:
     def _begin(self, scene: Scene, cast: Cast) -> None:
         self.scene, self.cast = scene, cast
         self._puppets = Puppets([self._uids[name] for name in cast.names])
-        self.player = Player(scene, playing=self._playing)
+        self.player = Player(scene, playing=self._playing, speed=self._speed)
 
     def _check(self, player: Player) -> None:
         if isinstance(player.error, ValueError):

@@ -14,13 +14,15 @@ from .session import Session
 _HINTS = (
     ("MOUSE_LMB_DRAG", "Grab and Throw"),
     ("EVENT_SPACEKEY", "Play/Pause"),
-    ("NONE", "←/→ Step"),
+    ("", "←/→ Step"),
     ("EVENT_SHIFT", "←/→ Jump"),
-    ("NONE", "↑/↓ Speed"),
+    ("", "↑/↓ Speed"),
     ("EVENT_R", "Reset"),
     ("EVENT_ESC", "Stop"),
 )
 _MARGIN = 14  # pixels at a scale of 1
+_WIDE = {"EVENT_SPACEKEY": 3, "EVENT_ESC": 1.5}  # gaps after icons that spill over their place
+_OUTLINE = 6  # blf's number for it
 _PLAIN, _WARNING = (1.0, 1.0, 1.0, 1.0), (1.0, 0.75, 0.3, 1.0)
 
 
@@ -57,7 +59,10 @@ def warnings(session: Session) -> list[str]:
 def draw_hints(header: Any, context: Any) -> None:
     for icon, text in _HINTS:
         row = header.layout.row(align=True)
-        row.label(text=text, icon=icon)
+        if icon:
+            row.label(icon=icon)
+            row.separator(factor=_WIDE.get(icon, 0))
+        row.label(text=text)
         row.separator(factor=2)
 
 
@@ -75,7 +80,7 @@ def draw_line() -> None:
     left = tools.width if context.preferences.system.use_region_overlap else 0
     blf.size(0, size)
     blf.enable(0, blf.SHADOW)
-    blf.shadow(0, 3, 0, 0, 0, 1)
+    blf.shadow(0, _OUTLINE, 0, 0, 0, 1)
     lines = [(line(session), _PLAIN), *((text, _WARNING) for text in warnings(session))]
     for row, (text, colour) in enumerate(lines):
         blf.color(0, *colour)

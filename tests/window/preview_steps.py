@@ -104,7 +104,7 @@ def keys_and_buttons(w, preview):
     yield from w.key("DOWN_ARROW")
     sliders = bpy.context.window_manager.rigidkit_preview
     yield from w.until(lambda: sliders.speed == player.speed == 0.5, "half speed")
-    sliders.position, sliders.speed = 0.25, 1
+    sliders.position, sliders.speed = 25, 1
     yield from reach(w, session, 15)
     yield from w.press("action='RESET'")
     yield from w.until(lambda: preview.current().moment and not preview.current().moment.tick)
