@@ -18,7 +18,7 @@ from .objects import ObjectReader
 from .omissions import object_findings
 from .playback import Scatter, is_animated, record
 from .scatter import read_scattered
-from .stage import staged
+from .stage import staged, stay_hidden
 from .stand_ins import StandIns
 
 
@@ -37,7 +37,9 @@ def evaluate(layout: Layout, names: Mapping[Any, str], findings: list[Finding]) 
     animated = []
     with StandIns() as stand_ins:
         collections, loose = layout.roots()
-        loose += [stand_ins.follower_of(obj) for obj in layout.objects() if obj in simulated]
+        unseen, enclosed = stay_hidden(layout.objects())
+        posed = (obj for obj in layout.objects() if obj in simulated or obj in unseen)
+        loose = [*dict.fromkeys([*loose, *enclosed]), *map(stand_ins.follower_of, posed)]
         with staged(scene, collections, loose, hidden=simulated) as depsgraph:
             findings.extend(check_libraries(layout, depsgraph))
             scattered: Scatter = read_scattered(depsgraph, reader, simulated)
@@ -45,6 +47,8 @@ def evaluate(layout: Layout, names: Mapping[Any, str], findings: list[Finding]) 
             for obj in dict.fromkeys([*layout.objects(), *sources]):
                 evaluated = obj.evaluated_get(depsgraph)
                 visual, collider = modifiers.variants(evaluated)
+                if visual is None and obj in unseen and obj.data:
+                    visual = [modifier.show_viewport for modifier in evaluated.modifiers]
                 objects[obj] = reader.read(evaluated, with_mesh=visual is None)
                 findings.extend(object_findings(evaluated, names[obj]))
                 if is_animated(evaluated):

@@ -64,6 +64,22 @@ def played(
         yield depsgraphs()
 
 
+def stay_hidden(objects: Iterable[Object]) -> tuple[set[Object], list[Object]]:
+    """Those that a library disables, and those in a collection that it disables.
+
+    A stage cannot clear a library's flags. The former need a stand-in, the latter a link to it.
+    """
+    if not bpy.data.libraries:
+        return set(), []
+    wanted = list(objects)
+    inside = {obj for one in filter(_is_shut, bpy.data.collections) for obj in one.all_objects}
+    return set(filter(_is_shut, wanted)), [obj for obj in wanted if obj in inside]
+
+
+def _is_shut(block: Any) -> bool:
+    return bool(block.hide_viewport and block.is_property_readonly("hide_viewport"))
+
+
 def _begin(stage: Scene, with_bakes: bool) -> Unbaked | None:
     stage.frame_set(stage.frame_start)
     unbaked = None if with_bakes else Unbaked(stage.view_layers[0].depsgraph)

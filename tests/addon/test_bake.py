@@ -266,6 +266,30 @@ def test_objects_that_share_an_action_get_their_own_slots_back(bpy, scene):
     check_bake(bpy, [one, other])
 
 
+def test_an_nla_strip_gives_the_motion_up_to_a_handover(bpy, scene):
+    obj = thrown("Box")
+    body(obj)
+    keyed(obj, "location", {3: (1, 2, 3), 18: (9, 2, 3)})
+    data = obj.animation_data
+    data.nla_tracks.new().strips.new("Carry", 3, data.action)
+    data.action = None
+    keyed(obj, "rigid_body.kinematic", {3: True, 9: False})
+    check_bake(bpy, [obj])
+
+
+def test_the_keys_win_over_blenders_own_bake_which_is_kept(bpy, scene):
+    obj = thrown("Box")
+    body(obj)
+    cache = assign(scene.rigidbody_world.point_cache, frame_start=3, frame_end=18)
+    with bpy.context.temp_override(point_cache=cache):
+        bpy.ops.ptcache.bake(bake=True)
+    scene.render.fps = 20
+    blenders = played(scene, [obj])
+    check_bake(bpy, [obj])
+    assert cache.is_baked
+    assert played(scene, [obj]) == pytest.approx(blenders)
+
+
 def test_a_bake_that_was_pushed_down_is_still_a_bake(bpy, scene):
     obj = thrown("Box", location=(1, 2, 3))
     export, before = exported_bytes(), state(obj)
