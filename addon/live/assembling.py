@@ -9,7 +9,7 @@ from typing import Any
 
 from ...exporter.assembly import ObjectProgress, Reuse, assemble
 from ...exporter.assembly.speed import Heights, heights_of
-from ...exporter.findings import Finding
+from ...exporter.findings import Finding, RigidKitError
 from ...exporter.scene import Scene, SceneBody
 from ...exporter.settings import Settings
 from ...exporter.source import Source
@@ -28,20 +28,27 @@ class Assembler:
         self._ledger, self._model = ledger, model
         self._reuse = Reuse()
         self._setting: object = None  # of the last assembly begun
+        self._failure: Finding | None = None
         self._heights = Heights()  # no body lies beyond these
         self._given: dict[str, SceneBody] = {}  # as assemblies handed them over, fast or not
 
     def steps(self, setting: Source, settings: Settings) -> Iterator[bool]:
         """`setting` is the Source without its objects and their findings."""
         ledger = self._ledger
-        ledger.is_changed |= (setting, settings) != self._setting or bool(self._model.error)
+        ledger.is_changed |= (setting, settings) != self._setting
         self._setting = setting, settings
-        if ledger.moved and not ledger.is_changed:
-            group = ledger.links.group(ledger.moved)
-            if group is None or not (yield from self._within(group, setting, settings)):
-                ledger.is_changed = True
-        if ledger.is_changed:
-            yield from self._whole(setting, settings)
+        if self._model.error is not None:  # the same input would only fail in the same way
+            ledger.is_changed |= self._model.error is not self._failure or bool(ledger.moved)
+        try:
+            if ledger.moved and not ledger.is_changed:
+                group = ledger.links.group(ledger.moved)
+                if group is None or not (yield from self._within(group, setting, settings)):
+                    ledger.is_changed = True
+            if ledger.is_changed:
+                yield from self._whole(setting, settings)
+        except RigidKitError as error:
+            self._failure = error.finding
+            self._model.fail(error.finding)
         ledger.is_changed = False
         ledger.moved.clear()
 

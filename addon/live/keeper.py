@@ -36,6 +36,7 @@ class _Watch:
     due: float | None = 0.0  # when there may be work; None if there is none
     checked: float = 0.0  # when it was last up to date
     asked: float | None = None  # for the oldest redraw that has brought no look yet
+    occupied: bool = False  # at the last tick
     pace: Pace = field(default_factory=Pace)
     drawn: tuple[object, object] = (None, None)  # as the views, and the sidebars, last got it
 
@@ -125,9 +126,11 @@ def _attend(watch: _Watch, scene: Any) -> float | None:
     if not watch.is_seen:
         watch.session.interrupt()
         return None
-    if _is_occupied():
+    was_occupied, watch.occupied = watch.occupied, _is_occupied()
+    if was_occupied or watch.occupied:  # and one more turn, for Blender to finish it off
         return QUIET_SECONDS
-    view_layer_of(scene).update()  # an edit must be heard of before its objects are touched
+    if watch.due <= time.monotonic():
+        view_layer_of(scene).update()  # an edit must be heard of before its objects are touched
     if (wait := watch.due - time.monotonic()) > 0:
         return wait
     start = time.monotonic()

@@ -52,35 +52,47 @@ class Batch:
         self._objects: list[tuple[Any, bool, bool]] = []  # with the transform and geometry flags
         self._data: set[int] = set()  # meshes and other data-blocks whose geometry was flagged
         self._kinds: set[str] = set()
-        self._rebuilt = False
+        self._rebuilt = False  # the scene's geometry was flagged, as on deleting
+        self._echoed = False  # a rigid body was flagged, and has not moved
+        self._shaded = False  # alone, for selecting in Edit Mode; with the scene, for a new graph
 
     def mark(self, depsgraph: Any, new_frame: bool) -> bool:
         """Returns whether there was more than a change of the frame or of the selection."""
+        marks = self._marks
         for update in depsgraph.updates:
             self._sort(update)
+        is_new_graph = self._shaded and "SCENE" in self._kinds
+        is_silent = not (self._objects or self._kinds or self._shaded)  # a disabled object's edit
+        marks.layout |= is_new_graph or is_silent
         if new_frame and not any(geometry for _, _, geometry in self._objects):
-            return self._marks.layout
-        self._marks.data |= self._data
+            return marks.layout
+        others = self._objects or self._data or self._kinds - {"SCENE", "MESH"}
+        if not (others or is_new_graph or is_silent):
+            return False
+        marks.data |= self._data
         for evaluated, transform, geometry in self._objects:
             self._mark_object(evaluated, transform, geometry)
-        if "COLLECTION" in self._kinds and not any(moved for _, moved, _ in self._objects):
-            self._marks.layout = True  # a collection is also flagged for any move inside it
-        if not (self._objects or self._kinds):  # a disabled object was edited
-            self._marks.layout = True
-        if not self._objects and self._kinds == {"SCENE"}:
-            return False
-        active = view_layer_of(self._scene).objects.active
-        if active and not is_shown(active, self._scene):  # which the panels may have edited unheard
-            self._marks.stale.add(active.session_uid)
+        # A move flags its collections and all rigid bodies. Without one, one of those was edited.
+        marks.layout |= not marks.moved and ("COLLECTION" in self._kinds or self._echoed)
+        self._mark_active()
         return True
+
+    def _mark_active(self) -> None:
+        """It is what the panels edit, so it is checked even where the flags pass over it."""
+        if active := view_layer_of(self._scene).objects.active:
+            self._marks.doubtful[active.session_uid] = active
+            if not is_shown(active, self._scene):
+                self._marks.stale.add(active.session_uid)
 
     def _sort(self, update: Any) -> None:
         block = update.id
         kind, geometry = block.id_type, update.is_updated_geometry
         if kind == "OBJECT":
-            self._objects.append((block, update.is_updated_transform, geometry))
-            if update.is_updated_shading or not (geometry or update.is_updated_transform):
-                self._marks.layout = True
+            transform, shading = update.is_updated_transform, update.is_updated_shading
+            if transform or geometry or not shading:
+                self._objects.append((block, transform, geometry))
+            self._shaded |= shading
+            self._marks.layout |= not (transform or geometry or shading)  # it may have a new name
             return
         self._kinds.add(kind)
         if kind == "SCENE":
@@ -95,9 +107,11 @@ class Batch:
         obj = evaluated.original
         uid, moved = obj.session_uid, False
         if transform and not self._is_echo(evaluated, uid, geometry):
-            self._marks.doubtful[uid] = obj
             if moved := self._follow(obj, evaluated):
                 self._marks.placed.add(uid)
+            if moved or geometry or not obj.rigid_body:
+                self._marks.doubtful[uid] = obj
+        self._echoed |= transform and not moved and obj.rigid_body is not None
         if geometry and not (obj.rigid_body and (moved or self._rebuilt) and self._is_bare(obj)):
             self._marks.stale.add(uid)
 

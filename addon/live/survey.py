@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import bpy
 
+from ...exporter.source import GameSettings
 from ..read.animation import Keyframes, animated_paths
 from ..read.layout import Layout, instanced_collection, view_layer_of
 from ..read.materials import MaterialReader
@@ -19,6 +20,8 @@ from ..read.text import custom_values, name_of
 from ..units import frame_rate, metres_per_unit
 from .links import Mention
 from .reading import drives_itself, is_shown
+
+_UNSTATED: object = GameSettings(), frozenset()
 
 
 class Row(NamedTuple):
@@ -124,8 +127,8 @@ def settings_of(obj: Any) -> object:
     own = obj.is_property_set("rigidkit")  # merely looking at a group would store it
     return (
         (obj.empty_display_type, obj.empty_display_size),
-        own and (read_game_settings(obj, 1.0), read_timers(obj)),
-        own and obj.rigidkit.is_property_set("joint") and _values(obj.rigidkit.joint),
+        (read_game_settings(obj, 1.0), read_timers(obj)) if own else _UNSTATED,
+        joint and own and obj.rigidkit.is_property_set("joint") and _values(obj.rigidkit.joint),
         {key: _plain(value) for key, value in custom_values(obj).items() if _is_simple(value)},
         (obj.hide_viewport, obj.hide_render, obj.instance_type, obj.show_instancer_for_render),
         (obj.lock_location[:], obj.lock_rotation[:], len(obj.constraints)),

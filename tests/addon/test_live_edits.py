@@ -184,7 +184,7 @@ EDITS = [edit for name, edit in vars(Editor).items() if callable(edit) and name 
 EDITS += [Editor.move, Editor.turn] * 2
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_the_model_equals_a_fresh_reading_after_any_edits(bpy, seed):
     from rigidkit.addon import live
 

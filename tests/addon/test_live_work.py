@@ -127,6 +127,30 @@ def test_adding_renaming_and_deleting_leave_the_others_alone(bpy, level):
     assert level.model.counts == {"dynamic": 3, "static": 1}
 
 
+def test_edit_mode_is_followed_and_left_as_it_is(bpy, level):
+    bpy.context.view_layer.objects.active = level.b
+    bpy.ops.object.mode_set(mode="EDIT")
+    bpy.ops.mesh.select_all(action="SELECT")
+    level.clear()
+    bpy.ops.transform.resize(value=(2, 1, 1))
+    assert level.changes() == level.live.Changes(changed={"B"})
+    assert level.model.bodies["B"].body.colliders[0].shape.size == (2, 1, 1)
+    assert (level.read, level.b.mode) == ({"B"}, "EDIT")
+    bpy.ops.object.mode_set(mode="OBJECT")
+
+
+def test_undo_refits_only_what_it_changed(bpy, level):
+    bpy.ops.ed.undo_push(message="Before")
+    level.b.scale.x = 2
+    bpy.ops.ed.undo_push(message="After")
+    level.clear()
+    bpy.ops.ed.undo()
+    level.scene = bpy.context.scene
+    assert level.changes() == level.live.Changes(changed={"B"})
+    assert level.fitted == {"B"}
+    assert level.model.bodies["B"].body.colliders[0].shape.size == (1, 1, 1)
+
+
 def test_selecting_and_playing_cost_nothing(level, monkeypatch):
     body(level.a)
     level.clear()
@@ -186,6 +210,16 @@ def test_an_error_is_shown_until_it_is_mended(bpy, level, tmp_path):
     level.clear()
     assert level.model.error is None
     assert level.model.bodies["A"].body.trigger
+
+
+def test_a_body_that_is_refused_is_not_tried_again_until_it_is_edited(level):
+    level.b.rigidkit.velocity = (float("inf"), 0, 0)
+    level.clear()
+    assert (level.model.error.code, level.model.error.object) == ("body-invalid", "B")
+    level.live.refresh(level.scene)
+    assert not level.fitted
+    level.b.rigidkit.velocity = (1, 0, 0)
+    assert_true_to(level.live.refresh(level.scene), level.scene)
 
 
 def test_a_fault_of_ours_is_an_error_and_not_an_exception(level, monkeypatch, capsys):
