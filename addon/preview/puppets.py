@@ -40,6 +40,7 @@ class Puppets:
         self._shown, self._lit, self._own = np.full((3, len(uids), 16), np.nan, np.float32)
         self.is_bound = False  # clear it when anything else has changed the scene
         self.is_lit = True  # whether the light fits the poses that are shown
+        self.unlit = 0  # how many are never relit
 
     def show(self, layer: Any, matrices: Array, *, relight: bool) -> float:
         """Put the objects at `matrices`, (K, 4, 4). Returns the seconds spent on relighting."""
@@ -90,6 +91,7 @@ class Puppets:
         self._guarded = np.array([obj in guarded for obj in self._objects], bool)
         self._linked = np.append(self._file.locked(), False)[self._rows]
         self._relightable = self._found & ~self._guarded & ~self._linked
+        self.unlit = int((self._found & ~self._relightable).sum())
         self._children = np.flatnonzero([bool(obj and obj.parent) for obj in self._objects])
         parents = [self._objects[child].parent.session_uid for child in self._children]
         self._parents = _places(objects, parents)

@@ -71,6 +71,11 @@ class Session:
         app: Any = bpy.app  # the stubs say that this returns nothing
         return moved or app.is_job_running("RENDER")
 
+    @property
+    def unlit(self) -> int:
+        """How many objects are moved but never relit."""
+        return self._puppets.unlit if self._puppets else 0
+
     def note_update(self) -> None:
         """Something else has changed the scene, and may have put objects back."""
         self.is_outdated = True

@@ -53,6 +53,9 @@ def warnings(session: Session) -> list[str]:
         found.append(f"Only outlines move for {bodies}")
     elif not cast.names:
         found.append("Nothing can move: give some objects the role Prop")
+    if session.unlit:
+        objects = counted(session.unlit, "object")
+        found.append(f"Light is frozen on {objects}: linked, or simulated by Blender")
     return found
 
 

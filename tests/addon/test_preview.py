@@ -125,6 +125,7 @@ def test_keys_and_constraints_give_way_to_the_preview(bpy, preview):
     tied.constraints.new("COPY_LOCATION").target = s.add("Peg", location=(7, 0, 0))
     before = s.shown()
     bpy.context.scene.frame_set(5)
+    bpy.data.objects["Keyed"].location.x = 2  # not keyed, so a change of frame would lose it
     later = s.shown()
     played(preview)
     assert_moved(before, {"Keyed", "Tied"})
@@ -182,7 +183,7 @@ def test_blenders_own_simulation_stays_as_it_was(bpy, preview, baked):
     last = s.shown()
     bpy.context.scene.frame_set(5)
     before, own = s.shown(), channels()
-    played(preview)
+    assert played(preview).unlit == 1
     assert_moved(start, {"Crate", "Other"})
     preview.stop()
     assert_moved(before, ())
@@ -270,6 +271,17 @@ def test_what_ends_it_leaves_the_objects_at_home(bpy, preview, ending):
     assert channels() == own
     if ending != "scene":
         assert_moved(before, ())
+
+
+def test_an_object_in_edit_mode_moves_and_stays_in_it(bpy, preview):
+    bpy.context.view_layer.objects.active = crate = prop(s.cube("Crate"))
+    bpy.ops.object.mode_set(mode="EDIT")
+    before = s.shown()
+    played(preview)
+    assert_moved(before, {"Crate"})
+    preview.stop()
+    assert_moved(before, ())
+    assert crate.mode == "EDIT"
 
 
 def test_other_add_ons_see_no_edit(bpy, preview):
