@@ -24,6 +24,7 @@ class RigidKitBake(bpy.types.PropertyGroup):
     action: field(PointerProperty, "Action", "The action before the bake", type=bpy.types.Action)
     slot: field(IntProperty, "Slot", "The handle of its slot", default=FIRST_SLOT)
     animated: field(BoolProperty, "Animated", "The rigid body's flag before the bake")
+    active: field(BoolProperty, "Active", "Set only where the bake made the rigid body Passive")
     location: field(FloatVectorProperty, "Location", "The location before the bake")
     rotation_mode: field(StringProperty, "Mode", "The rotation mode before the bake", default="XYZ")
     rotation: field(FloatVectorProperty, "Rotation", "That mode's three or four values", size=4)

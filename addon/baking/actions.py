@@ -45,6 +45,19 @@ def write(obj: Any, channels: Channels, frames: Array, kept: Array) -> None:
         obj.rigid_body.kinematic = True
 
 
+def untangle(objects: Iterable[Any]) -> None:
+    """Make Passive each baked body that carries a rigid body among `objects`.
+
+    Blender takes a rigid body under an Active one for a cycle, and poses it a frame late.
+    """
+    for obj in (obj for obj in objects if obj.rigid_body):
+        while obj := obj.parent:
+            body = obj.rigid_body
+            is_cycle = body and body.type == "ACTIVE" and body.collision_shape != "COMPOUND"
+            if is_cycle and obj.is_editable and baked.is_baked(obj):
+                obj.rigidkit.bake.active, body.type = True, "PASSIVE"
+
+
 def clear(objects: Iterable[Any]) -> int:
     """Put back what the bakes of `objects` replaced. Returns how many had one."""
     cleared = [obj for obj in objects if obj.is_editable and baked.is_baked(obj)]
@@ -138,6 +151,8 @@ def _clear(obj: Any) -> list[Any]:
         baked.restore_pose(obj, record)
     if obj.rigid_body and record.is_property_set("animated"):
         obj.rigid_body.kinematic = record.animated
+    if obj.rigid_body and record.active:
+        obj.rigid_body.type = "ACTIVE"
     if obj.animation_data or record.action:
         _restore_action(obj, record)
     obj.rigidkit.property_unset("bake")

@@ -79,6 +79,7 @@ class Bake:
                 chosen[obj] = recordings[name]
         for batch in _parents_first(chosen, max(1, BATCH // len(self.timeline.frames))):
             findings += self._key(scene, batch, [chosen[obj] for obj in batch], tolerance)
+        actions.untangle(scene.objects)
         frames = counted(len(self.timeline.frames), "frame")
         summary = f"Baked {counted(len(chosen), 'object')} over {frames}"
         return Outcome(summary, tuple(dict.fromkeys(findings)))

@@ -100,6 +100,11 @@ def has_animated_flag(evaluated: Any, frame: int) -> bool:
     return bool(record.animated)
 
 
+def was_made_passive(obj: Any) -> bool:
+    record = record_of(obj)
+    return record is not None and bool(record.active)
+
+
 def restore_pose(obj: Any, record: Any) -> None:
     """Put back the channels that the bake's curves write to, on an object or its copy."""
     if obj.rotation_mode != record.rotation_mode:

@@ -14,7 +14,7 @@ from ...exporter.source import RigidBody, SourceObject
 from ..units import decimal, metres_per_unit
 from . import modifiers
 from .animation import Keyframes, animated_paths
-from .baked import has_animated_flag
+from .baked import has_animated_flag, was_made_passive
 from .constraints import read_constraint
 from .layout import Layout
 from .materials import MaterialReader
@@ -65,7 +65,11 @@ class ObjectReader:
     def _rigid_body(self, evaluated: Any) -> RigidBody:
         in_world = evaluated.original in self._layout.in_world
         body = read_rigid_body(evaluated.rigid_body, self._unit, in_world)
-        return replace(body, animated=has_animated_flag(evaluated, self._layout.scene.frame_start))
+        return replace(
+            body,
+            active=body.active or was_made_passive(evaluated.original),
+            animated=has_animated_flag(evaluated, self._layout.scene.frame_start),
+        )
 
 
 def matrix_array(matrix: Any) -> Array:

@@ -83,7 +83,7 @@ def state(obj):
     return (
         [getattr(obj, name)[:] for name in CHANNELS],
         [row[:] for row in obj.matrix_parent_inverse],
-        obj.rigid_body and obj.rigid_body.kinematic,
+        obj.rigid_body and (obj.rigid_body.kinematic, obj.rigid_body.type),
         [constraint.enabled for constraint in obj.constraints],
         data and (data.action and data.action.name, getattr(data, "action_slot_handle", None)),
         obj.is_property_set("rigidkit"),
@@ -170,6 +170,13 @@ def test_children_of_every_kind_of_parent(bpy, scene):
     check_bake(bpy, [top, trigger, *objects])
     noted = {(finding.code, finding.object) for finding in outcome(scene).findings}
     assert noted == {("parent-inverse-changed", f"In {name}") for name in ("Uneven", "Growing")}
+
+
+def test_a_rigid_body_under_another_does_not_lag(bpy, scene):
+    top = thrown("Top")
+    child = thrown("Child", parent=top, location=(0, 3, 0))
+    body(top), body(child)
+    check_bake(bpy, [top, child])
 
 
 def test_a_constraint_has_its_say_at_the_start_and_is_then_off(bpy, scene):
