@@ -73,7 +73,9 @@ class Batch:
         for evaluated, transform, geometry in self._objects:
             self._mark_object(evaluated, transform, geometry)
         # A move flags its collections and all rigid bodies. Without one, one of those was edited.
-        marks.layout |= not marks.moved and ("COLLECTION" in self._kinds or self._echoed)
+        any_transform = any(transform for _, transform, _ in self._objects)
+        marks.layout |= "COLLECTION" in self._kinds and not any_transform
+        marks.layout |= self._echoed and not marks.moved
         self._mark_active()
         return True
 

@@ -127,6 +127,14 @@ def test_adding_renaming_and_deleting_leave_the_others_alone(bpy, level):
     assert level.model.counts == {"dynamic": 3, "static": 1}
 
 
+def test_a_collection_renamed_straight_after_a_move_gives_its_role(level):
+    level.a.location.z = 1
+    level.update()
+    level.props.name = "Triggers"
+    assert level.changes().changed == {"A", "B", "C"}
+    assert level.model.bodies["C"].body.trigger
+
+
 def test_edit_mode_is_followed_and_left_as_it_is(bpy, level):
     bpy.context.view_layer.objects.active = level.b
     bpy.ops.object.mode_set(mode="EDIT")
