@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from time import perf_counter
+from time import thread_time
 
 import numpy as np
 
@@ -63,9 +63,9 @@ class Run:
         world = self.world
         world.report_contacts = self.watches_contacts
         self._hold = grab.apply(world, self._hold, self._inputs.get(self.tick))
-        start = perf_counter()
+        start = thread_time()  # the clock would also count waits for the interpreter's lock
         world.step(1 / world.settings.tick_rate)
-        cost = perf_counter() - start
+        cost = thread_time() - start
         self._broken |= observation.broken_joints(world)
         self.tick += 1
         if self.tick > self.end:
