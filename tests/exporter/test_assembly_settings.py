@@ -9,6 +9,7 @@ import pytest
 from hand_built import NO_MESH, Result, box_mesh, build, thing
 from rigidkit.engine import Material, Sphere, TriangleMesh, WorldSettings
 from rigidkit.exporter.assembly import assemble
+from rigidkit.exporter.assembly.digest import folded
 from rigidkit.exporter.findings import Finding, RigidKitError
 from rigidkit.exporter.settings import Settings
 from rigidkit.exporter.source import GameSettings, RigidBody, Source
@@ -191,13 +192,15 @@ def test_a_warning_is_never_folded_into_a_note():
     notes = [Finding("odd", "note", f"N{i}", f"Off by {i}.", "Mend it.") for i in range(9)]
     warning = Finding("odd", "warning", "W", "Far off.", "Mend it.")
     _, findings = assemble(Source(findings=(*notes, warning)), Settings())
-    assert [each.object for each in findings[:2]] == ["N0", "W"]
+    assert [each.object for each in folded(findings)[:2]] == ["N0", "W"]
 
 
-def test_one_fault_in_many_objects_is_one_line():
+def test_one_fault_in_many_objects_is_printed_as_one_line():
     bodies = [replace(BOX, layers=0, margin=0.001 * (i + 1)) for i in range(300)]
     result = build(*(thing(f"B{i}", rigid_body=body) for i, body in enumerate(bodies)))
-    assert result.codes == ["no-collision-layer", "margin-ignored"]
-    for finding in result.findings:
+    assert [each.object for each in result.findings] == [f"B{i}" for i in range(300)] * 2
+    lines = folded(result.findings)
+    assert [each.code for each in lines] == ["no-collision-layer", "margin-ignored"]
+    for finding in lines:
         assert finding.object == "B0"
         assert '299 more objects: "B1", "B2"' in finding.message and len(finding.message) < 300
