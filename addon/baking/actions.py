@@ -9,7 +9,7 @@ import bpy
 import numpy as np
 
 from ...engine.values import Array
-from ..bake_settings import TAG
+from ..bake_settings import FIRST_SLOT, TAG
 from ..read import baked
 from ..read.animation import animated_paths
 from ..read.curves import slot_handle, slot_of
@@ -19,26 +19,32 @@ from .channels import Channels
 _GROUP = "Object Transforms"  # where Blender's own keys go
 _LINEAR = 1  # the number of that interpolation, for `foreach_set`
 
+_Targets = tuple[tuple[str, int], ...]  # the data path and the index of each curve
 
-def write(obj: Any, channels: Channels, frames: Array, kept: Array) -> None:
-    """Key those of the `frames`, (F,), that are `kept`. The object must have no bake."""
-    record = _remember(obj, channels)
-    action = _like_earlier(record, f"{name_of(obj)} Bake")
-    holder, slot = _holder(action, record.slot, name_of(obj))
-    for curve in [curve for curve in holder.fcurves if baked.is_replaced(record, curve)]:
-        holder.fcurves.remove(curve)
 
-    group = holder.groups.get(_GROUP) or holder.groups.new(_GROUP)
-    times = frames[kept]
-    points, linear = np.empty((len(times), 2), np.float32), np.full(len(times), _LINEAR, np.int32)
-    points[:, 0] = times
-    for path, index, values in _columns(obj, channels):
-        points[:, 1] = values[kept]
-        curve = holder.fcurves.new(path, index=index)
-        curve.group = group
-        _fill(curve, points, linear)
-    for path in _constraint_switches(obj):
-        _fill(holder.fcurves.new(path), np.array([frames[0], 0], np.float32), linear[:1])
+def write(obj: Any, channels: Channels, frames: Array, kept: Array, models: dict[Any, Any]) -> None:
+    """Key those of the `frames`, (F,), that are `kept`. The object must have no bake.
+
+    `models` gathers one action of each layout. Copying one costs a third of building its like.
+    """
+    record, name = _remember(obj, channels), name_of(obj)
+    targets, values = _columns(obj, channels)
+    points = np.empty((len(targets), int(kept.sum()), 2), np.float32)
+    points[..., 0], points[..., 1] = frames[kept], values[kept].T
+    switches = _constraint_switches(obj)
+    layout = record.action, record.slot, targets, points.shape[1], switches
+    if layout in models:
+        action = models[layout].copy()
+    else:
+        action = models[layout] = _laid_out(record, targets, points.shape[1], switches)
+    action.name = f"{name} Bake"
+    holder, slot = _holder(action, FIRST_SLOT)
+    if slot is not None:
+        slot.name_display = name
+    for (path, index), each in zip(targets, points.reshape(len(targets), -1), strict=True):
+        _fill(holder.fcurves.find(path, index=index), each)
+    for path in switches:
+        _fill(holder.fcurves.find(path), np.array([frames[0], 0], np.float32))
 
     _play(obj.animation_data_create(), action, slot)
     if obj.rigid_body:
@@ -82,58 +88,63 @@ def _remember(obj: Any, channels: Channels) -> Any:
     return record
 
 
-def _like_earlier(record: Any, name: str) -> Any:
-    """A copy of the earlier action, so that its other curves go on playing, or a new one."""
-    if record.action is None:
-        action = bpy.data.actions.new(name)
-    else:
-        action = record.action.copy()
-        action.name, action.use_fake_user, action.use_frame_range = name, False, False
-    action[TAG] = True
+def _laid_out(record: Any, targets: _Targets, count: int, switches: tuple[str, ...]) -> Any:
+    """An action with room for the keys, in which the earlier one's other curves go on playing."""
+    action = record.action.copy() if record.action else bpy.data.actions.new("Bake")
+    action.use_fake_user, action.use_frame_range, action[TAG] = False, False, True
+    holder, _ = _holder(action, record.slot)
+    for curve in [curve for curve in holder.fcurves if baked.is_replaced(record, curve)]:
+        holder.fcurves.remove(curve)
+    group = holder.groups.get(_GROUP) or holder.groups.new(_GROUP)
+    for path, index in (*targets, *((path, 0) for path in switches)):
+        curve, keys = holder.fcurves.new(path, index=index), 1 if path in switches else count
+        curve.group = group
+        curve.keyframe_points.add(keys)
+        curve.keyframe_points.foreach_set("interpolation", np.full(keys, _LINEAR, np.int32))
     return action
 
 
-def _holder(action: Any, handle: int, name: str) -> tuple[Any, Any]:
+def _holder(action: Any, handle: int) -> tuple[Any, Any]:
     """What has the `fcurves` and `groups` for one object, and from Blender 4.4 on its slot."""
     if not hasattr(action, "slots"):
         return action, None
     slot = slot_of(action, handle)
     for other in [other for other in action.slots if other != slot]:
         action.slots.remove(other)
-    slot = slot or action.slots.new("OBJECT", name)
+    slot = slot or action.slots.new("OBJECT", "Bake")
     layer = action.layers[0] if action.layers else action.layers.new("Layer")
     strip = layer.strips[0] if layer.strips else layer.strips.new(type="KEYFRAME")
     return strip.channelbag(slot, ensure=True), slot
 
 
-def _columns(obj: Any, channels: Channels) -> Iterator[tuple[str, int, Array]]:
-    """Each curve's data path, index and values, (F,)."""
+def _columns(obj: Any, channels: Channels) -> tuple[_Targets, Array]:
+    """The C curves, and their values: (F, C)."""
     tables = {"location": channels.location}
     tables[baked.rotation_path(obj.rotation_mode)] = channels.rotation
     if channels.scale is not None:
         tables["scale"] = channels.scale
-    for path, table in tables.items():
-        yield from ((path, index, values) for index, values in enumerate(table.T))
+    targets = [(path, index) for path, table in tables.items() for index in range(table.shape[1])]
+    columns = list(tables.values())
     if channels.parent_inverse is not None:
         for column, row in np.ndindex(4, 3):
-            yield "matrix_parent_inverse", 4 * column + row, channels.parent_inverse[:, row, column]
+            targets.append(("matrix_parent_inverse", 4 * column + row))
+            columns.append(channels.parent_inverse[:, row, column, None])
+    return tuple(targets), np.concatenate(columns, axis=1)
 
 
-def _constraint_switches(obj: Any) -> list[str]:
+def _constraint_switches(obj: Any) -> tuple[str, ...]:
     """Constraints had their say in the simulation. Keys that turn them off follow a renaming."""
     keyed = animated_paths(obj) if obj.constraints else set()
-    return [
+    return tuple(
         constraint.path_from_id("enabled")
         for constraint in obj.constraints
         if constraint.enabled or keyed & set(map(constraint.path_from_id, ("enabled", "mute")))
-    ]
+    )
 
 
-def _fill(curve: Any, points: Array, interpolations: Array) -> None:
+def _fill(curve: Any, points: Array) -> None:
     keys = curve.keyframe_points
-    keys.add(len(interpolations))
-    keys.foreach_set("co", points.ravel())
-    keys.foreach_set("interpolation", interpolations)
+    keys.foreach_set("co", points)
     keys.handles_recalc()
 
 

@@ -93,8 +93,9 @@ class Bake:
         solved, kept = solve(matrices, settings), np.ones((len(objects), len(frames)), bool)
         if tolerance > 0:
             kept = _reduced(solved, settings, np.array(reaches(recordings)) / unit, tolerance)
+        models: dict[Any, Any] = {}
         for obj, channels, keys in zip(objects, solved, kept, strict=True):
-            actions.write(obj, channels, frames, keys)
+            actions.write(obj, channels, frames, keys, models)
         pairs = zip(recordings, solved, strict=True)
         return [found for each, channels in pairs for found in _on_shear(each.item.name, channels)]
 

@@ -53,7 +53,7 @@ def solve(matrices: Sequence[Array], settings: Sequence[Setting]) -> list[Channe
     for mode in {setting.mode for setting in settings}:
         rows = [row for row, setting in enumerate(settings) if setting.mode == mode]
         axes = np.array([result[row].rotation for row in rows])
-        near = np.array([settings[row].rotation for row in rows])
+        near = np.nan_to_num([settings[row].rotation for row in rows])
         for row, values in zip(rows, rotations.values_of(axes, mode, near), strict=True):
             result[row].rotation = values
     return result

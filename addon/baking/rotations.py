@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...engine.maths import matrix_of
 from ...engine.values import Array
 
 # Below this, float32's noise decides a gimbal-locked angle or the axis of no turn at all. Such a
@@ -15,11 +14,22 @@ from ...engine.values import Array
 UNDECIDED = 1e-6
 
 
+def _from_products() -> Array:
+    """(16, 9). A quaternion (v, w) is the matrix (w² - v·v) I + 2 v vᵀ + 2 w [v]x."""
+    table, eye = np.zeros((4, 4, 3, 3)), np.eye(3)
+    table[:3, :3] = 2 * np.einsum("ai,bj->abij", eye, eye) - np.einsum("ab,ij->abij", eye, eye)
+    table[:3, 3], table[3, 3] = -2 * np.cross(eye[:, None], eye), eye
+    return table.reshape(16, 9)
+
+
+_FROM_PRODUCTS = _from_products()
+
+
 def matrices_of(quaternions: Array) -> Array:
-    """(..., 3, 3), from the engine's quaternions, (..., 4), which are x, y, z, w."""
-    columns = quaternions.reshape(-1, 4).T
-    matrices = matrix_of(columns / np.linalg.norm(columns, axis=0))
-    return matrices.transpose(2, 0, 1).reshape(*quaternions.shape[:-1], 3, 3)
+    """(..., 3, 3), from the engine's unit quaternions, (..., 4), which are x, y, z, w."""
+    products = (quaternions[..., :, None] * quaternions[..., None, :]).reshape(-1, 16)
+    result: Array = (products @ _FROM_PRODUCTS).reshape(*quaternions.shape[:-1], 3, 3)
+    return result
 
 
 def values_of(matrices: Array, mode: str, near: Array) -> Array:

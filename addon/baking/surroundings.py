@@ -63,7 +63,7 @@ def _own(obj: Any) -> Setting:
     mode, delta_scale = obj.rotation_mode, np.array([obj.delta_scale[:]])
     return Setting(
         mode,
-        np.nan_to_num(getattr(obj, rotation_path(mode))[:]),
+        np.array(getattr(obj, rotation_path(mode))[:]),
         delta_scale * obj.scale[:],
         delta_scale,
         np.array([obj.delta_location[:]]),
