@@ -15,6 +15,7 @@ from bpy.app.handlers import persistent
 from ...exporter.findings import Finding, RigidKitError
 from ..background import Pace, redraw
 from ..read.layout import view_layer_of
+from .reading import is_shown
 from .session import Session
 from .state import Model
 
@@ -65,12 +66,14 @@ def model(scene: Any) -> Model:
 
 
 def refresh(scene: Any) -> Model:
-    """Bring the model up to date now. This also finds settings that a script has changed."""
+    """Bring the model up to date now. This also finds what a script has changed unheard."""
     watch = _watch(scene)
     watch.asked = None
     view_layer_of(scene).update()
     watch.session.interrupt()
     watch.session.marks.layout = True
+    hidden = (obj for obj in bpy.data.objects if not is_shown(obj, scene))
+    watch.session.marks.stale.update(obj.session_uid for obj in hidden)
     _work(watch, scene, None)
     return watch.session.model
 

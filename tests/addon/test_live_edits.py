@@ -75,7 +75,10 @@ class Editor:
         self.one().scale = [self.random.choice([0.5, 1, 2, -1])] * 3
 
     def reshape(self):
-        mesh = self.mesh().data
+        obj = self.mesh()
+        if not obj.visible_get():  # it could not be put in Edit Mode
+            return
+        mesh = obj.data
         for vertex in mesh.vertices:
             vertex.co.x *= 1.5
         mesh.update()

@@ -135,6 +135,14 @@ def test_a_collection_renamed_straight_after_a_move_gives_its_role(level):
     assert level.model.bodies["C"].body.trigger
 
 
+def test_refresh_finds_a_scripts_edit_of_a_disabled_mesh(level):
+    level.b.hide_viewport = True
+    level.clear()
+    for vertex in level.b.data.vertices:
+        vertex.co.x *= 3
+    assert level.live.refresh(level.scene).bodies["B"].body.colliders[0].shape.size == (3, 1, 1)
+
+
 def test_edit_mode_is_followed_and_left_as_it_is(bpy, level):
     bpy.context.view_layer.objects.active = level.b
     bpy.ops.object.mode_set(mode="EDIT")
