@@ -5,6 +5,8 @@ rule            the choice, where it is left to the factory
 rungs           each kind of collider for one mesh, with its error
 traits          what the choice depends on: size, tolerance, openings
 cleaning        makes the mesh sound
+slivers         takes out triangles with no area, and leaves no crack
+edges           what all of these need to know of a triangle's edges
 measuring       what is inside it, and a collider's error
 convex          one primitive or one hull
 decomposition   compounds of primitives and hulls

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...engine.facets import area_vectors, length, weld
+from ...engine.facets import weld
 from ...engine.values import Array
 from ..findings import Finding
 from .request import Surface
+from .slivers import has_area, stitched, without_needles
 from .wording import counted
 
 FARTHEST = 1e9  # m. Beyond it a coordinate is damage, and a shape could pass the engine's limits.
-FLOAT32_STEP = 2.0**-23  # relative to a coordinate
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +21,7 @@ class CleanSurface(Surface):
     # (T,): whether the triangle was there with both windings. Such a face is a sheet, or the wall
     # between two parts that touch; either way, neither of its sides is known to be the inside.
     two_sided: Array
+    sources: Array  # (T,): the triangle of the mesh as it came that each one is, or is part of
 
 
 def clean(surface: Surface, keep_loose: bool) -> tuple[CleanSurface, list[Finding]]:
@@ -37,25 +38,32 @@ def clean(surface: Surface, keep_loose: bool) -> tuple[CleanSurface, list[Findin
     kept, places = weld(points)
     welded = len(points) - len(kept)
     points, faces = points[kept], places[sound.triangles]
-    with_area = faces[_has_area(points[faces])]
-    triangles, two_sided = _distinct(with_area)
-    if welded or len(triangles) < len(faces):
-        degenerate, doubled = len(faces) - len(with_area), len(with_area) - len(triangles)
+    joined = without_needles(points, faces)
+    with_area = has_area(points[joined])
+    distinct, two_sided = _distinct(joined[with_area])
+    triangles, rows = stitched(points, joined[with_area][distinct], joined[~with_area])
+    two_sided = two_sided[rows]
+    is_sound = _usable(surface.points)[np.asarray(surface.triangles, np.int64).reshape(-1, 3)]
+    sources = np.flatnonzero(is_sound.all(axis=1))[with_area][distinct[rows]]
+    # A sliver that gave way to a split in its neighbour is no loss, nor the artist's to mend.
+    doubled = int(with_area.sum()) - len(distinct)
+    degenerate = max(len(faces) - doubled - len(triangles), 0)
+    if welded or degenerate or doubled:
         findings.append(_cleaned(welded, degenerate, doubled))
 
     if keep_loose or not len(triangles):
-        return CleanSurface(points, triangles, two_sided), findings
+        return CleanSurface(points, triangles, two_sided, sources), findings
     if loose := len(points) - len(np.unique(faces)):
         findings.append(_loose_vertices(loose))
     used = used_part(Surface(points, triangles))
-    return CleanSurface(used.points, used.triangles, two_sided), findings
+    return CleanSurface(used.points, used.triangles, two_sided, sources), findings
 
 
 def finite_part(surface: Surface) -> Surface:
     """`surface` without its unusable vertices and their triangles."""
     points = np.asarray(surface.points, np.float64).reshape(-1, 3)
     triangles = np.asarray(surface.triangles, np.int64).reshape(-1, 3)
-    return _only(Surface(points, triangles), (np.abs(points) <= FARTHEST).all(axis=1))
+    return _only(Surface(points, triangles), _usable(points))
 
 
 def used_part(surface: Surface) -> Surface:
@@ -65,13 +73,18 @@ def used_part(surface: Surface) -> Surface:
     return _only(surface, used)
 
 
+def _usable(points: Array) -> Array:
+    result: Array = (np.abs(np.reshape(points, (-1, 3))) <= FARTHEST).all(axis=1)
+    return result
+
+
 def _only(surface: Surface, wanted: Array) -> Surface:
     whole = surface.triangles[wanted[surface.triangles].all(axis=1)]
     return Surface(surface.points[wanted], (np.cumsum(wanted, dtype=np.int64) - 1)[whole])
 
 
 def _distinct(triangles: Array) -> tuple[Array, Array]:
-    """The first of each set of triangles on the same corners, and whether the set faces both ways.
+    """The first row of each set of triangles on the same corners, and whether it faces both ways.
 
     Triangles collide on both sides, so one that is merely wound the other way is a duplicate.
     """
@@ -79,15 +92,7 @@ def _distinct(triangles: Array) -> tuple[Array, Array]:
     windings = np.sign(triangles - triangles[:, [1, 2, 0]]).prod(axis=1)
     two_sided = np.zeros(len(kept), bool)
     two_sided[places[windings != windings[kept][places]]] = True
-    return triangles[kept], two_sided
-
-
-def _has_area(corners: Array) -> Array:
-    """Whether each triangle is higher, over its longest edge, than rounding alone could make it."""
-    longest = length(corners - corners[:, [1, 2, 0]]).max(axis=1)
-    step = FLOAT32_STEP * np.abs(corners).max(axis=(1, 2))
-    result: Array = 2 * length(area_vectors(corners)) > step * longest
-    return result
+    return kept, two_sided
 
 
 def _bad_vertices(count: int) -> Finding:

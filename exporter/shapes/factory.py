@@ -80,7 +80,7 @@ def _fit(
             findings.append(notes.no_faces())
         result = _choose(Rungs(traits, authored, regions, progress, memory))
 
-    if not result.triangle_count and len(surface.triangles) == len(authored.triangles):
+    if not result.triangle_count and len(surface.triangles) >= len(authored.triangles):
         # Welding alone changes nothing about a convex shape.
         findings = [finding for finding in findings if finding.code != "mesh-cleaned"]
     return replace(result, findings=(*findings, *result.findings))

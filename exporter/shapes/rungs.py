@@ -10,7 +10,6 @@ from functools import cached_property
 import numpy as np
 
 from ...engine import Collider, Hull, TriangleMesh
-from ...engine.facets import weld
 from ...engine.values import Array
 from .cleaning import clean
 from .convex.fitting import upright_capsule
@@ -99,7 +98,8 @@ class Rungs:
     def mesh(self, tolerance: float) -> Fit:
         """Simplified to `tolerance`, and beyond it if the budget asks."""
         traits = self.traits
-        surface, regions = traits.surface, self._clean_regions()
+        surface: Surface = traits.surface
+        regions = None if self._regions is None else self._regions[traits.surface.sources]
         budget, error = traits.metrics.max_triangles, FitError()
         over_budget = budget is not None and len(surface.triangles) > budget
         if (tolerance or over_budget) and traits.request.simplify is not False:
@@ -126,15 +126,3 @@ class Rungs:
     def _convex(self, collider: Collider, limit: float) -> Fit:
         findings = tuple(self.traits.envelope_findings)
         return Fit((collider,), error=self.traits.error([collider], limit), findings=findings)
-
-    def _clean_regions(self) -> Array | None:
-        """Cleaning welds and drops triangles but moves none, so each is known by its corners."""
-        if self._regions is None:
-            return None
-        before, after = self._authored, self.traits.surface
-        with np.errstate(over="ignore"):
-            _, place = weld(np.concatenate([before.points, after.points]).astype(np.float32))
-        corners = place[np.concatenate([before.triangles, after.triangles + len(before.points)])]
-        first, group = weld(np.sort(corners, axis=1))
-        result: Array = self._regions[first[group[len(self._regions) :]]]
-        return result

@@ -15,8 +15,9 @@ from ...engine.facets import area_vectors, cross, dot, length, unit
 from ...engine.hull import convex_hull
 from ...engine.values import Array, Vector
 from ..settings import Metrics
-from .cleaning import used_part
+from .cleaning import CleanSurface, used_part
 from .convex.envelope import NOISE_MARGIN, envelop, signed_volume
+from .edges import edge_keys, half_edges
 from .measuring.measure import measure
 from .measuring.solid import Solid
 from .measuring.topology import pieces
@@ -41,8 +42,8 @@ def tolerance_for(metrics: Metrics, diagonal: float) -> float:
 
 
 class Traits:
-    def __init__(self, surface: Surface, request: Request, metrics: Metrics) -> None:
-        """`surface` is clean, and has at least one vertex."""
+    def __init__(self, surface: CleanSurface, request: Request, metrics: Metrics) -> None:
+        """`surface` has at least one vertex."""
         self.surface, self.request, self.metrics = surface, request, metrics
         self.has_faces = len(surface.triangles) > 0
         # The findings tell of added thickness, so they hold only if the envelope is used.
@@ -116,8 +117,8 @@ class Traits:
     def is_blocky(self) -> bool:
         """Whether it looks built of blocks: nearly closed, and with no hollow that is curved."""
         points, triangles = self.surface.points, self.surface.triangles
-        starts, ends = triangles.ravel(), np.roll(triangles, -1, axis=1).ravel()
-        keys = np.minimum(starts, ends).astype(np.int64) * len(points) + np.maximum(starts, ends)
+        starts, ends = half_edges(triangles)
+        keys = edge_keys(starts, ends)
         order = np.argsort(keys, kind="stable")
         shared = np.flatnonzero(np.diff(keys[order]) == 0)
         one, other = order[shared], order[shared + 1]

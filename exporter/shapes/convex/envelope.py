@@ -14,6 +14,7 @@ from ....engine.hull import PLANE_SLACK, ROUNDING, SAME_FACING, convex_hull, hul
 from ....engine.values import Array, Vector
 from ...findings import Finding
 from ..cleaning import used_part
+from ..edges import half_edges
 from ..measuring.forms import heights_over
 from ..request import Surface
 from ..wording import distance_text
@@ -96,7 +97,7 @@ class Envelope:
     @cached_property
     def edges(self) -> Edges:
         points, triangles = self.hull.points, self.hull.triangles
-        starts, ends = triangles.ravel(), triangles[:, [1, 2, 0]].ravel()
+        starts, ends = half_edges(triangles)
         faces = np.empty((len(points), len(points)), np.int64)  # by directed edge
         faces[starts, ends] = self._face_of.repeat(3)
         starts, ends = np.divmod(np.sort((starts * len(points) + ends)[starts < ends]), len(points))

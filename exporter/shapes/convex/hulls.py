@@ -9,6 +9,7 @@ from ....engine.hull import convex_hull
 from ....engine.quickhull import distances_outside
 from ....engine.values import Array
 from ..cleaning import used_part
+from ..edges import half_edges
 from ..request import Surface
 from .corners import exchanged
 from .envelope import MAX_PRODUCTS, NOISE_MARGIN, Envelope
@@ -120,7 +121,7 @@ def _improved(envelope: Envelope, hull: Surface, sink: float, budget: int) -> tu
 def _sagging(hull: Surface) -> Array:
     """The directions in which a cut hull may fall shortest: over its faces and its edges."""
     normals = unit(area_vectors(hull.points[hull.triangles]))
-    starts, ends = hull.triangles.ravel(), hull.triangles[:, [1, 2, 0]].ravel()
+    starts, ends = half_edges(hull.triangles)
     across = np.empty((len(hull.points), len(hull.points), 3))
     across[starts, ends] = normals.repeat(3, axis=0)
     return np.vstack([normals, unit(across[starts, ends] + across[ends, starts])[starts < ends]])

@@ -12,6 +12,7 @@ import numpy as np
 from ....engine.dynamics.sleep import islands
 from ....engine.facets import area_vectors, dot, length, unit, weld
 from ....engine.values import Array
+from ..edges import edge_lengths
 from .frame import PARALLEL, first_best
 from .space import CORNERS, OFF_GRID, Space
 
@@ -124,7 +125,7 @@ def _bisected(corners: Array, source: Array, longest: float) -> tuple[Array, Arr
     """The triangles, halved across their longest edges until none is over `longest`."""
     done, origins = [], []
     while len(corners):
-        edges = length(corners - corners[:, [1, 2, 0]]) * _FIRST_EDGE_WINS
+        edges = edge_lengths(corners) * _FIRST_EDGE_WINS
         large = edges.max(axis=1) > longest
         done.append(corners[~large])
         origins.append(source[~large])

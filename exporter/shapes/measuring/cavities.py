@@ -11,8 +11,9 @@ from collections.abc import Callable
 import numpy as np
 
 from ....engine.dynamics.sleep import islands
-from ....engine.facets import dot, length, unit
+from ....engine.facets import dot, length
 from ....engine.values import Array
+from ..convex.primitives import spiral
 from .nearest import MAX_PAIRS, TriangleTree
 
 NODES = 26  # along each side of the lattice, whose outermost lie beyond the mesh
@@ -57,7 +58,7 @@ class Cavities:
     def _leaks(self, nodes: Array) -> bool:
         for count in RAYS:
             starts = nodes[np.arange(count) % len(nodes)]
-            ends = starts + _spiral(count) * NODES * length(self._cell)
+            ends = starts + spiral(count) * NODES * length(self._cell)
             if len(np.unique(self._tree.crossings(starts, ends)[0])) < count:
                 return True
         return False
@@ -79,10 +80,3 @@ def _some(rows: Array, count: int) -> Array:
         return rows
     result: Array = rows[(np.arange(count) * (5**0.5 - 1) / 2 % 1 * len(rows)).astype(np.int64)]
     return result
-
-
-def _spiral(count: int) -> Array:
-    """(count, 3): directions that are spread evenly."""
-    heights = (2 * np.arange(count) + 1) / count - 1
-    angles, radii = np.arange(count) * np.pi * (3 - 5**0.5), np.sqrt(1 - heights**2)
-    return unit(np.column_stack([radii * np.cos(angles), radii * np.sin(angles), heights]))

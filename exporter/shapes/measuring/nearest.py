@@ -13,6 +13,7 @@ import numpy as np
 
 from ....engine.facets import TINY, cross, dot, length, unit
 from ....engine.values import Array
+from ..edges import edge_lengths
 from ..request import Surface
 
 BRANCHES = 4  # children of a node: fewer levels mean fewer NumPy calls
@@ -217,7 +218,7 @@ def _frames(corners: Array) -> Array:
     from the foot of the altitude; then the edge's length before and after the foot, and the height.
     """
     rows = np.arange(len(corners))
-    longest = length(corners - corners[:, [1, 2, 0]]).argmax(axis=1)
+    longest = edge_lengths(corners).argmax(axis=1)
     a, b, apex = (corners[rows, (longest + i) % 3] for i in range(3))
     base = length(b - a)
     along = np.where(base[:, None] > 0, unit(b - a), (1.0, 0.0, 0.0))

@@ -15,6 +15,7 @@ import numpy as np
 
 from ....engine.facets import length, triangle_distance, unit
 from ....engine.values import Array
+from ..edges import edge_lengths
 from ..request import Surface
 from .nearest import TriangleTree
 
@@ -138,7 +139,7 @@ def spreads(corners: Array) -> tuple[Array, Array]:
 def quartered(corners: Array) -> Array:
     """Each triangle in four: (4N, 3, 3). Cutting the longest edge makes slivers shorter first."""
     for _ in range(2):
-        longest = length(corners - corners[:, [1, 2, 0]]).argmax(axis=1)
+        longest = edge_lengths(corners).argmax(axis=1)
         a, b, c = (corners[np.arange(len(corners)), (longest + i) % 3] for i in range(3))
         middle = (a + b) / 2
         corners = np.concatenate([np.stack([a, middle, c], 1), np.stack([middle, b, c], 1)])

@@ -18,6 +18,7 @@ from ....engine.hull import rounding
 from ....engine.maths import starts_of
 from ....engine.values import Array, Vector
 from ..cleaning import CleanSurface
+from ..edges import edge_lengths
 from ..request import Surface
 from .cavities import Cavities
 from .forms import heights_over
@@ -111,7 +112,7 @@ class Solid:
             return None
         else:
             normals, through = unit(vectors), corners[:, 0]
-            widths = 2 * length(vectors) / length(corners - corners[:, [1, 2, 0]]).max(axis=1)
+            widths = 2 * length(vectors) / edge_lengths(corners).max(axis=1)
         # Rounding tilts the plane of a narrow face, which then cuts off a little far away.
         slack = np.minimum(self.noise * self.diagonal / (widths + TINY), MAX_DENT * self.diagonal)
         allowed = dot(normals, through) + np.maximum(slack, self.noise)

@@ -1,7 +1,6 @@
 """How a mesh's triangles hang together: which way they should face, and what they seal in.
 
-Triangle t has two sides: number 2t is its front and 2t + 1 its back. Its half-edge 3t + i runs
-from its corner i to the next.
+Triangle t has two sides: number 2t is its front and 2t + 1 its back.
 """
 
 from __future__ import annotations
@@ -15,6 +14,7 @@ from ....engine.facets import area_vectors, cross, dot, length, unit
 from ....engine.mass import LEAST_FULLNESS
 from ....engine.maths import runs
 from ....engine.values import Array
+from ..edges import edge_ends, edge_keys, half_edges
 from ..request import Surface
 
 CREASE = 0.9  # cosine: faces that meet at over 25 degrees make a crease
@@ -28,8 +28,8 @@ class Topology:
         corners = self._points[self._triangles]
         self._vectors = area_vectors(corners)
         self._volumes = dot(corners[:, 0] - corners.mean(axis=(0, 1)), self._vectors) / 3
-        self._starts, self._ends = self._triangles.ravel(), self._triangles[:, [1, 2, 0]].ravel()
-        keys = _edge_keys(self._starts, self._ends, len(self._points))
+        self._starts, self._ends = half_edges(self._triangles)
+        keys = edge_keys(self._starts, self._ends)
         _, self._edges, counts = np.unique(keys, return_inverse=True, return_counts=True)
         self._sharing = counts[self._edges]  # (3T,): how many triangles have this edge
 
@@ -117,11 +117,10 @@ class Topology:
 
 def border(triangles: Array) -> Array:
     """(B, 2): the edges that are run more often one way than the other, once for each time."""
-    starts, ends = triangles.ravel(), triangles[:, [1, 2, 0]].ravel()
-    count = int(starts.max(initial=0)) + 1
-    keys, edges = np.unique(_edge_keys(starts, ends, count), return_inverse=True)
+    starts, ends = half_edges(triangles)
+    keys, edges = np.unique(edge_keys(starts, ends), return_inverse=True)
     excess = np.bincount(edges, np.sign(ends - starts), len(keys)).astype(np.int64)
-    pairs = np.column_stack(np.divmod(keys, count))
+    pairs = edge_ends(keys).T
     return np.where(excess[:, None] > 0, pairs, pairs[:, ::-1]).repeat(np.abs(excess), axis=0)
 
 
@@ -161,9 +160,3 @@ def lids(edges: Array) -> Array:
 def pieces(triangles: Array, vertex_count: int) -> Array:
     """(V,): a label shared by the vertices that `triangles` connect."""
     return islands(np.hstack([triangles.T[:2], triangles.T[1:]]), vertex_count)
-
-
-def _edge_keys(starts: Array, ends: Array, vertex_count: int) -> Array:
-    result: Array = np.minimum(starts, ends).astype(np.int64) * vertex_count
-    result += np.maximum(starts, ends)
-    return result

@@ -12,7 +12,8 @@ import numpy as np
 
 from ....engine.facets import TINY, cross, dot, length, unit
 from ....engine.values import Array
-from .stars import Stars, among, edge_keys, run_starts, spans
+from ..edges import edge_keys
+from .stars import Stars, among, run_starts, spans
 
 TURN_COSINE = 0.3  # a triangle that turns further in one collapse is folding over
 EAR_COSINE = 0.9  # an ear that turns further would stand as a lip on the border of a tile

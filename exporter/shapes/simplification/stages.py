@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....engine.values import Array, Vector, vector
-from ..cleaning import FLOAT32_STEP, used_part
+from ..cleaning import used_part
 from ..measuring.nearest import TriangleTree
 from ..request import FitError, Progress, Surface, unwatched
+from ..slivers import FLOAT32_STEP
 from .checking import Strays, strays
 from .reduction import Reduction
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from ....engine.facets import TINY, area_vectors, dot, length, segment_distance
+from ....engine.maths import runs
 from ....engine.values import Array
+from ..edges import edge_ends, edge_keys, half_edges
 
 MAX_STAR = 24  # triangles round a vertex that may go: trying its moves costs their square
 
@@ -33,12 +35,12 @@ class Stars:
         self.areas = length(areas)  # (T,)
         self.normals = areas / np.maximum(self.areas, TINY)[:, None]  # (T, 3)
 
-        keys = edge_keys(triangles, triangles[:, [1, 2, 0]]).ravel()
+        keys = edge_keys(*half_edges(triangles))
         order = np.argsort(keys, kind="stable")
         starts = run_starts(keys[order])
         counts = np.diff(starts, append=len(keys))
         self.keys = keys[order[starts]]  # (E,), sorted
-        self.ends = np.stack([self.keys >> 32, self.keys & 0xFFFFFFFF])  # (2, E)
+        self.ends = edge_ends(self.keys)  # (2, E)
         self.sides = order[np.stack([starts, starts + counts - 1])] // 3  # (2, E) triangles
         is_fixed = (counts != 2) | (regions[self.sides[0]] != regions[self.sides[1]])
         self.is_seam = is_fixed | (floors[self.sides[0]] != floors[self.sides[1]])
@@ -108,11 +110,6 @@ class Stars:
         return np.where(self.is_seam, 1, np.sqrt(np.maximum(1 - cosines**2, 0)))
 
 
-def edge_keys(a: Array, b: Array) -> Array:
-    """One number for an edge, whichever way it runs."""
-    return (np.minimum(a, b) << 32) | np.maximum(a, b)
-
-
 def run_starts(values: Array) -> Array:
     """Where each run of equal values begins."""
     starts = np.ones(len(values), bool)
@@ -122,8 +119,7 @@ def run_starts(values: Array) -> Array:
 
 def spans(starts: Array, counts: Array) -> tuple[Array, Array]:
     """Ranges laid end to end: which range each element is of, and the element."""
-    owners = np.arange(len(counts), dtype=np.int64).repeat(counts)
-    return owners, np.arange(len(owners)) + (starts - np.cumsum(counts) + counts)[owners]
+    return np.arange(len(counts), dtype=np.int64).repeat(counts), runs(starts, counts)
 
 
 def among(values: Array, ordered: Array) -> Array:
