@@ -6,6 +6,7 @@ from typing import Any
 
 import bpy
 
+from ..exporter.findings import Finding
 from ..exporter.shapes.wording import error_text
 from .exporting import Outcome
 
@@ -22,6 +23,11 @@ def measure(scene: Any, value: float, quantity: str) -> str:
     if quantity == "LENGTH":
         return error_text(value)
     return f"{float(f'{value:.3g}'):,.12g} {'kg' if quantity == 'MASS' else 'm/s'}"
+
+
+def line(finding: Finding) -> str:
+    """As Blender's reports show one."""
+    return ": ".join(filter(None, (finding.object, f"{finding.message} {finding.remedy}")))
 
 
 def summary(outcome: Outcome) -> str:

@@ -11,7 +11,7 @@ from bpy.props import FloatProperty
 from ...exporter.assembly.digest import folded
 from .. import preview
 from ..background import LongOperator, Work
-from ..words import counted
+from ..words import counted, line
 from .bake import Bake, clear
 from .settle import Settle
 from .targets import Outcome
@@ -67,8 +67,7 @@ class _Keeping(LongOperator):
         findings = folded(outcome.findings)
         _last[self._plan.timeline.session_uid] = replace(outcome, findings=findings)
         for finding in findings:
-            line = ": ".join(filter(None, (finding.object, f"{finding.message} {finding.remedy}")))
-            self.report({"WARNING" if finding.severity == "warning" else "INFO"}, line)
+            self.report({"WARNING" if finding.severity == "warning" else "INFO"}, line(finding))
         if warnings := sum(finding.severity == "warning" for finding in outcome.findings):
             self.report({"WARNING"}, f"{outcome.summary}, with {counted(warnings, 'warning')}")
         else:

@@ -9,13 +9,13 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ...exporter.assembly.digest import folded
-from ...exporter.findings import Finding, RigidKitError
+from ...exporter.findings import RigidKitError
 from ...exporter.formats import FORMATS as WRITERS
 from .. import exporting, preview
 from ..background import LongOperator, Work
 from ..editing.access import stored
 from ..settings import FORMATS, RELATIVE
-from ..words import summary
+from ..words import line, summary
 
 _SUFFIX = WRITERS["binary"].suffix  # the one that the file browser shows; each format has its own
 _DEFAULT_FORMATS = {"JSON", "BINARY"}
@@ -69,7 +69,7 @@ class _Exporting(LongOperator):
         warned = any(finding.severity == "warning" for finding in outcome.findings)
         # With no window there is no panel to list the findings in.
         for finding in folded(outcome.findings) if bpy.app.background else ():
-            self.report({"WARNING" if finding.severity == "warning" else "INFO"}, _line(finding))
+            self.report({"WARNING" if finding.severity == "warning" else "INFO"}, line(finding))
         self.report({"WARNING" if warned else "INFO"}, summary(outcome))
 
     def fail(self, error: RigidKitError) -> None:
@@ -151,10 +151,6 @@ def _named(name: str) -> Any:
         message = f"There is no collection '{name}'."
         raise RigidKitError("collection-unknown", message, "Give its name as the Outliner has it.")
     return bpy.data.collections[name] if name else None
-
-
-def _line(finding: Finding) -> str:
-    return ": ".join(filter(None, (finding.object, f"{finding.message} {finding.remedy}")))
 
 
 CLASSES = (RIGIDKIT_OT_export, RIGIDKIT_OT_export_as, RIGIDKIT_FH_export)

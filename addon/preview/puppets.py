@@ -10,8 +10,8 @@ channels back, within one call. Nothing else runs in between, and no other add-o
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Sequence
+from contextlib import ExitStack
 from time import perf_counter
 from typing import Any
 
@@ -19,6 +19,7 @@ import bpy
 import numpy as np
 
 from ...engine.values import Array
+from .. import handlers
 from . import bystanders
 from .bulk import Columns, by_columns, by_rows
 
@@ -45,7 +46,7 @@ class Puppets:
     def show(self, layer: Any, matrices: Array, *, relight: bool) -> float:
         """Put the objects at `matrices`, (K, 4, 4). Returns the seconds spent on relighting."""
         graph, columns, spent = self._graph(layer), by_columns(matrices), 0.0
-        with _unannounced():
+        with handlers.muted():
             if relight:
                 start = perf_counter()
                 self._relight(graph, columns)
@@ -59,7 +60,7 @@ class Puppets:
     def restore(self, layer: Any) -> None:
         graph = self._graph(layer)
         self._reclaim()
-        with _unannounced():
+        with handlers.muted():
             self._place(graph, self._own)
             self._tag(self._found & ~self._guarded)
             self._restart_sampling(graph)
@@ -162,17 +163,6 @@ class Puppets:
     def _tag(self, which: Array) -> None:
         for index in np.flatnonzero(which).tolist():
             self._objects[index].update_tag(refresh=_TRANSFORM)
-
-
-@contextmanager
-def _unannounced() -> Iterator[None]:
-    """Other add-ons would take a pose for the artist's edit."""
-    with ExitStack() as undo:
-        for name in ("depsgraph_update_pre", "depsgraph_update_post"):
-            handlers = getattr(bpy.app.handlers, name)
-            undo.callback(handlers.extend, list(handlers))
-            handlers.clear()
-        yield
 
 
 def _places(objects: Sequence[Any], uids: Sequence[int]) -> Array:

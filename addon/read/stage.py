@@ -19,15 +19,10 @@ from typing import Any
 import bpy
 from bpy.types import Collection, Object, Scene
 
+from .. import handlers
 from .baked import Unbaked
 from .text import custom_values, is_damaged
 
-_HANDLERS = (
-    "frame_change_pre",
-    "frame_change_post",
-    "depsgraph_update_pre",
-    "depsgraph_update_post",
-)
 _NAME = ".RigidKit"
 
 
@@ -107,8 +102,7 @@ def _stage(
 
 @contextmanager
 def _undisturbed(hidden: Container[Object]) -> Iterator[None]:
-    with ExitStack() as undo:
-        _mute_handlers(undo)
+    with handlers.muted(), ExitStack() as undo:
         _hide(undo, bpy.data.objects, hidden)
         _hide(undo, bpy.data.collections, ())
         yield
@@ -148,11 +142,3 @@ def _set_flags(blocks: Any, flags: list[bool], locked: list[bool]) -> None:
     blocks.foreach_set("hide_viewport", given + [False] * sum(locked))
     if list(compress(_flags(blocks), free)) != given:
         blocks.foreach_set("hide_viewport", flags)
-
-
-def _mute_handlers(undo: ExitStack) -> None:
-    """Other add-ons would take the stage's frame for the artist's, and edit the file to suit."""
-    for name in _HANDLERS:
-        handlers = getattr(bpy.app.handlers, name)
-        undo.callback(handlers.extend, list(handlers))
-        handlers.clear()
