@@ -12,6 +12,7 @@ from ..exporter.findings import RigidKitError
 from ..exporter.pipeline import settings_for
 from ..exporter.settings import Settings
 from ..exporter.source import Source
+from . import live
 from .settings import GROUP, RigidKitSceneSettings
 from .units import metres_per_unit
 
@@ -72,7 +73,7 @@ def state(scene: Any, name: str, value: Any) -> None:
     else:
         in_metres = UNITS[name] in ("m", "m/s")
         setattr(scene.rigidkit, name, value / metres_per_unit(scene) if in_metres else value)
-    scene.update_tag()
+    live.reconsider(scene)  # tagging the scene would outdate Blender's rigid body cache
 
 
 def in_force(scene: Any, name: str) -> Any:

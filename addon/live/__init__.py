@@ -10,7 +10,7 @@ assembling     from that to bodies, on a thread
 state          the model itself
 """
 
-from .keeper import model, pause, paused, refresh, register, resume, unregister
+from .keeper import model, pause, paused, reconsider, refresh, register, resume, unregister
 from .state import Changes, Model
 
 __all__ = [
@@ -19,6 +19,7 @@ __all__ = [
     "model",
     "pause",
     "paused",
+    "reconsider",
     "refresh",
     "register",
     "resume",

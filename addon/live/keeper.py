@@ -78,6 +78,14 @@ def refresh(scene: Any) -> Model:
     return watch.session.model
 
 
+def reconsider(scene: Any) -> None:
+    """Its settings have changed, and Blender has not been told."""
+    if watch := _watches.get(scene.session_uid):
+        watch.session.interrupt()
+        watch.due = 0.0
+        _wake()
+
+
 def pause() -> None:
     """For those who move objects only for a while. Each call needs one of `resume`."""
     _pauses.append(None)
