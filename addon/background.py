@@ -18,6 +18,11 @@ Work = Callable[[ObjectProgress], Any]  # must not touch bpy, which belongs to t
 POLL_SECONDS = 0.1
 REDRAW_SECONDS = 0.25  # between redraws for progress, at the least
 REDRAW_SHARE = 0.15  # of the time, at the most: while Blender draws, the work hardly advances
+BUSY = "RigidKit is busy. Wait, or press Esc"
+
+# The running operator's timer and the name of its workspace, whose status bar shows the progress.
+# Blender ends the operator of an add-on that is disabled without letting it tidy up.
+_borrowed: list[tuple[Any, str]] = []
 
 
 class Cancelled(Exception):
@@ -25,8 +30,8 @@ class Cancelled(Exception):
 
 
 class Job:
-    def __init__(self, work: Work) -> None:
-        self.share = 0.0
+    def __init__(self, work: Work, activity: str = "Fitting") -> None:
+        self.share, self.activity = 0.0, activity
         self.result: Future[Any] = Future()
         self._cancelled, self._start = False, time.monotonic()
         threading.Thread(target=self._run, args=(work,), name="RigidKit", daemon=True).start()
@@ -77,7 +82,8 @@ class LongOperator(bpy.types.Operator):
     # The Job: one at a time, whichever operator began it. Blender evaluates this annotation, and
     # one that named a class of ours would keep the bpy module from ever exiting.
     running: Any = None
-    activity = "Fitting"  # as the status text begins; the work may change it as it goes
+    activity = "Fitting"  # as the progress text begins
+    bl_options = set()  # noqa: RUF012
 
     def start(self, context: Any) -> Work:
         raise NotImplementedError
@@ -92,6 +98,7 @@ class LongOperator(bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
+        cls.poll_message_set(BUSY)
         return LongOperator.running is None
 
     def execute(self, context: Any) -> set[Any]:
@@ -101,12 +108,13 @@ class LongOperator(bpy.types.Operator):
         if bpy.app.background:
             return self.execute(context)
         try:
-            self._job = LongOperator.running = Job(self.start(context))
+            self._job = LongOperator.running = Job(self.start(context), self.activity)
         except RigidKitError as error:
             self.fail(error)
             return {"CANCELLED"}
         self._pace, self._text = Pace(), ""
-        self._timer = context.window_manager.event_timer_add(POLL_SECONDS, window=context.window)
+        timer = context.window_manager.event_timer_add(POLL_SECONDS, window=context.window)
+        _borrowed.append((timer, context.workspace.name))
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
@@ -119,7 +127,7 @@ class LongOperator(bpy.types.Operator):
             self.cancel(context)
             return self._conclude(context, self._job.result.result)
         if event.type == "TIMER":
-            text = progress_text(self._job, self.activity)
+            text = progress_text(self._job)
             if self._pace.allows(text != self._text):
                 self._text = text
                 context.workspace.status_text_set(text)
@@ -129,14 +137,17 @@ class LongOperator(bpy.types.Operator):
     def cancel(self, context: Any) -> None:
         """Blender calls this too, when it closes the file or the window."""
         stop()
-        context.window_manager.event_timer_remove(self._timer)
-        if context.workspace:
+        if context.workspace:  # it may be another than at the start
             context.workspace.status_text_set(None)
         redraw()
 
     def _conclude(self, context: Any, result: Callable[[], Any]) -> set[Any]:
         try:
-            self.finish(result())
+            outcome = result()
+            # The artist may have changed mode since, and its undo step would not hold the objects.
+            if "UNDO" in self.bl_options and context.mode != "OBJECT":
+                bpy.ops.object.mode_set(mode="OBJECT")
+            self.finish(outcome)
         except RigidKitError as error:
             self.fail(error)
             return {"CANCELLED"}
@@ -150,10 +161,20 @@ def stop() -> None:
     if LongOperator.running is not None:
         LongOperator.running.cancel()
         LongOperator.running = None
+    while _borrowed:
+        give_back(*_borrowed.pop())
 
 
-def progress_text(job: Job, activity: str = "Fitting") -> str:
-    return f"{activity} {job.share:.0%}. Esc cancels"
+def give_back(timer: Any, workspace_name: str) -> None:
+    """A modal operator's timer and status bar."""
+    for manager in bpy.data.window_managers:
+        manager.event_timer_remove(timer)
+    if workspace := bpy.data.workspaces.get(workspace_name):
+        workspace.status_text_set(None)
+
+
+def progress_text(job: Job) -> str:
+    return f"{job.activity} {job.share:.0%}. Esc cancels"
 
 
 def redraw(*, sidebars_only: bool = False) -> None:

@@ -7,12 +7,8 @@ from typing import Any
 import bpy
 
 from ..exporter.findings import Finding
-from ..exporter.shapes.wording import error_text
+from ..exporter.shapes.wording import counted, error_text
 from .exporting import Outcome
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def measure(scene: Any, value: float, quantity: str) -> str:

@@ -8,6 +8,7 @@ targets, hindrances   the objects to write to, and those that would not show it
 surroundings,         from world poses to transform channels
 channels, rotations
 reduction, actions    keys: which are needed, writing them and clearing them
+replacing             a bake that fails leaves the earlier one
 
 `bake_settings` is what a bake stores, and `read.baked` how reading sees through it.
 """

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 import bpy
@@ -46,7 +46,7 @@ def write(obj: Any, channels: Channels, frames: Array, kept: Array, models: dict
     for path in switches:
         _fill(holder.fcurves.find(path), np.array([frames[0], 0], np.float32))
 
-    _play(obj.animation_data_create(), action, slot)
+    play(obj.animation_data_create(), action, slot)
     if obj.rigid_body:
         obj.rigid_body.kinematic = True
 
@@ -66,11 +66,29 @@ def untangle(objects: Iterable[Any]) -> None:
 
 def clear(objects: Iterable[Any]) -> int:
     """Put back what the bakes of `objects` replaced. Returns how many had one."""
-    cleared = [obj for obj in objects if obj.is_editable and baked.is_baked(obj)]
-    actions = {action for obj in cleared for action in _clear(obj)}
-    # One that the artist has kept, by a fake user or on another object, stays.
-    bpy.data.batch_remove([action for action in actions if not action.users])
+    cleared = baked_among(objects)
+    discard(take_off(cleared))
     return len(cleared)
+
+
+def baked_among(objects: Iterable[Any]) -> list[Any]:
+    return [obj for obj in objects if obj.is_editable and baked.is_baked(obj)]
+
+
+def take_off(objects: Iterable[Any]) -> set[Any]:
+    """As `clear`, but returns the baked actions instead of deleting them."""
+    return {action for obj in baked_among(objects) for action in _clear(obj)}
+
+
+def discard(actions: Iterable[Any]) -> None:
+    """One that the artist has kept, by a fake user or on another object, stays."""
+    bpy.data.batch_remove([action for action in actions if not action.users])
+
+
+def stored(group: Any) -> list[str]:
+    """The names of the fields that are set."""
+    names = (field.identifier for field in group.bl_rna.properties if field.is_runtime)
+    return list(filter(group.is_property_set, names))
 
 
 def _remember(obj: Any, channels: Channels) -> Any:
@@ -148,7 +166,7 @@ def _fill(curve: Any, points: Array) -> None:
     keys.handles_recalc()
 
 
-def _play(data: Any, action: Any, slot: Any) -> None:
+def play(data: Any, action: Any, slot: Any) -> None:
     data.action = action
     if action is not None and hasattr(data, "action_slot"):
         data.action_slot = slot
@@ -167,14 +185,10 @@ def _clear(obj: Any) -> list[Any]:
     if obj.animation_data or record.action:
         _restore_action(obj, record)
     obj.rigidkit.property_unset("bake")
-    if not any(map(obj.rigidkit.is_property_set, _stored_names(obj.rigidkit))):
+    if not stored(obj.rigidkit):
         obj.property_unset("rigidkit")
     obj.update_tag(refresh={"OBJECT", "TIME"})
     return actions
-
-
-def _stored_names(group: Any) -> Iterator[str]:
-    return (field.identifier for field in group.bl_rna.properties if field.is_runtime)
 
 
 def _restore_action(obj: Any, record: Any) -> None:
@@ -188,6 +202,6 @@ def _restore_action(obj: Any, record: Any) -> None:
             data.nla_tracks.remove(track)
     # An action that the artist has chosen since is theirs.
     if data.action is None or baked.is_baked_action(data.action):
-        _play(data, earlier, slot_of(earlier, record.slot) if hasattr(earlier, "slots") else None)
+        play(data, earlier, slot_of(earlier, record.slot) if hasattr(earlier, "slots") else None)
     if not (data.action or data.drivers or data.nla_tracks):
         obj.animation_data_clear()

@@ -13,14 +13,15 @@ from ...engine.values import Array
 from ...exporter import pipeline
 from ...exporter.assembly import ObjectProgress
 from ...exporter.findings import Finding, RigidKitError
+from ...exporter.shapes.wording import counted
 from ...exporter.source import Source
 from ..read import read
-from ..words import counted
 from . import actions, rotations
 from .channels import Channels, Setting, solve
 from .hindrances import against_keys
 from .recording import Recording, reaches, record
 from .reduction import kept_frames
+from .replacing import replacing
 from .surroundings import settings_of
 from .targets import Outcome, Targets, Timeline, carried, is_usable
 
@@ -70,16 +71,16 @@ class Bake:
         scene, findings = self.timeline.scene(), list(run.findings)
         recordings = {each.item.name: each for each in run.recordings if is_usable(each.item)}
         found = self.targets.find(recordings, findings)
-        clear(scene)
-        chosen = {}
-        for name, obj in found.items():
-            if hindrance := against_keys(obj, name):
-                findings.append(hindrance)
-            else:
-                chosen[obj] = recordings[name]
-        for batch in _parents_first(chosen, max(1, BATCH // len(self.timeline.frames))):
-            findings += self._key(scene, batch, [chosen[obj] for obj in batch], tolerance)
-        actions.untangle(scene.objects)
+        with replacing(_objects_of(scene)):
+            chosen = {}
+            for name, obj in found.items():
+                if hindrance := against_keys(obj, name):
+                    findings.append(hindrance)
+                else:
+                    chosen[obj] = recordings[name]
+            for batch in _parents_first(chosen, max(1, BATCH // len(self.timeline.frames))):
+                findings += self._key(scene, batch, [chosen[obj] for obj in batch], tolerance)
+            actions.untangle(scene.objects)
         frames = counted(len(self.timeline.frames), "frame")
         summary = f"Baked {counted(len(chosen), 'object')} over {frames}"
         return Outcome(summary, tuple(dict.fromkeys(findings)))
@@ -102,9 +103,13 @@ class Bake:
 
 def clear(scene: Any) -> int:
     """Clear Bake. Returns the number of objects that had one."""
+    return actions.clear(_objects_of(scene))
+
+
+def _objects_of(scene: Any) -> set[Any]:
     world = scene.rigidbody_world
     held = world.collection.all_objects if world and world.collection else ()
-    return actions.clear({*scene.objects, *held})
+    return {*scene.objects, *held}
 
 
 def _parents_first(objects: Iterable[Any], most: int) -> Iterator[list[Any]]:

@@ -32,6 +32,7 @@ class Landing:
     poses: dict[str, tuple[Vector, Quaternion]] = field(default_factory=dict)
     lost: list[str] = field(default_factory=list)  # these fell past everything, and have no pose
     restless: list[str] = field(default_factory=list)  # these were still moving at the end
+    buried: dict[str, str] = field(default_factory=dict)  # these lie inside the mesh that is named
 
 
 def drop(bodies: Sequence[Body], ground: Ground, gravity: Vector, progress: Progress) -> Landing:
@@ -42,7 +43,14 @@ def drop(bodies: Sequence[Body], ground: Ground, gravity: Vector, progress: Prog
         # Most of the time goes into the first seconds, when all are awake.
         progress(max(1 - len(awake) / len(bodies), 1 - 1 / (1 + fall.world.time / 2)))
     poses = {name: (body.position, body.rotation) for name, body in fall.handles.items()}
-    return Landing(poses, fall.lost, [body.name for body in awake])
+    return Landing(poses, fall.lost, [body.name for body in awake], _buried(fall, ground))
+
+
+def _buried(fall: _Fall, ground: Ground) -> dict[str, str]:
+    """They are not lifted out, since a solid cannot be told from a room whose faces point out."""
+    bodies = list(fall.handles.values())
+    found = ground.enclosing(centers_of(bodies)) if bodies else {}
+    return {bodies[row].name: found[row].name for row in sorted(found)}
 
 
 class _Fall:

@@ -9,9 +9,10 @@ import bpy
 from bpy.props import FloatProperty
 
 from ...exporter.assembly.digest import folded
+from ...exporter.shapes.wording import counted
 from .. import preview
 from ..background import LongOperator, Work
-from ..words import counted, line
+from ..words import line
 from .bake import Bake, clear
 from .settle import Settle
 from .targets import Outcome
@@ -61,8 +62,6 @@ class _Keeping(LongOperator):
 
     def finish(self, result: Any) -> None:
         preview.stop()
-        if bpy.context.mode != "OBJECT":  # another mode's undo step would not hold the objects
-            bpy.ops.object.mode_set(mode="OBJECT")
         outcome = self.write(result)
         findings = folded(outcome.findings)
         _last[self._plan.timeline.session_uid] = replace(outcome, findings=findings)

@@ -62,7 +62,9 @@ class RIGIDKIT_PT_kept(SidePanel):
 def _may_have_bake(context: Any) -> bool:
     """Without a look at the scene's objects, of which there may be thousands."""
     obj = context.active_object
-    return bool(obj and is_baked(obj)) or any(map(is_baked_action, bpy.data.actions))
+    # A deleted object leaves its action behind, and the artist may keep one by a fake user.
+    played = (action for action in bpy.data.actions if action.users > action.use_fake_user)
+    return bool(obj and is_baked(obj)) or any(map(is_baked_action, played))
 
 
 CLASSES = (RigidKitBakeOptions, RIGIDKIT_PT_kept, RIGIDKIT_PT_bake)

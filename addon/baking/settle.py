@@ -16,11 +16,12 @@ from ...exporter.assembly.roles import MOVING
 from ...exporter.assembly.tree import Node, grow
 from ...exporter.findings import Finding, RigidKitError
 from ...exporter.settings import Metrics
+from ...exporter.shapes.wording import counted
 from ...exporter.source import Source
+from ..editable.children import host_of
 from ..read import read
 from ..read.baked import rotation_path
 from ..read.layout import object_names
-from ..words import counted
 from .channels import Channels, solve
 from .dropping import LONGEST, Landing, drop
 from .hindrances import against_pose
@@ -53,7 +54,8 @@ class Settle:
     def of(scene: Any, selection: Sequence[Any]) -> Settle:
         if not selection:
             raise RigidKitError("nothing-to-settle", "Nothing is selected.", "Select what to drop.")
-        names = object_names()
+        # After adjusting a collider, the artist still has that selected, and means its body.
+        names, selection = object_names(), [host_of(obj) for obj in selection]
         hindrances = {obj: against_pose(obj, names[obj]) for obj in selection}
         free = {obj for obj, hindrance in hindrances.items() if hindrance is None}
         return Settle(
@@ -178,6 +180,10 @@ def _on_landing(landing: Landing) -> Iterator[Finding]:
     for name in landing.restless:
         message = f"It was still moving after {LONGEST:g} seconds, and stays where it had got to."
         yield Finding("settle-restless", "warning", name, message, "Settle it again, or undo.")
+    for name, holder in landing.buried.items():
+        message = f'It was buried in "{holder}", and has come to rest inside it.'
+        remedy = "Move it out and settle it again. If that mesh is a room, flip its normals."
+        yield Finding("settle-buried", "warning", name, message, remedy)
 
 
 def _at_start_frame(frame: int) -> Finding:

@@ -19,6 +19,7 @@ from ...exporter.settings import Metrics
 from ...exporter.shapes import Fit, Request, fit
 from ...exporter.shapes.cleaning import clean
 from ...exporter.shapes.measuring.weighing import union_mass
+from ...exporter.shapes.measuring.winding import Winding
 from ...exporter.shapes.request import Progress, unwatched
 from ...exporter.source import SourceMesh
 
@@ -27,6 +28,9 @@ from ...exporter.source import SourceMesh
 SURFACE = Material(0.7, friction_combine="maximum", rolling_friction=0.1)
 LINEAR_DAMPING = 0.3  # 1/s
 ANGULAR_DAMPING = 2.0
+
+# A winding number. It is 1 inside a closed mesh, and 5/6 in the middle of a crate with no lid.
+ENCLOSED = 0.98
 
 GROUND, DROPPED = 1, 2  # their bits, for queries
 
@@ -86,6 +90,32 @@ class Ground:
                 self._waiting[row] = False
                 bodies.append(self._body(self._nodes[row]))
         return bodies
+
+    def enclosing(self, points: Array) -> dict[int, Node]:
+        """For each row of `points`, (N, 3), that is inside a mesh with outward faces: that mesh."""
+        found: dict[int, Node] = {}
+        for row in np.flatnonzero(~self._waiting):
+            is_near = (np.abs(points - self._centers[row]) < self._halves[row]).all(axis=1)
+            if is_near.any() and not self._holds_all(row):
+                node, near = self._nodes[row], np.flatnonzero(is_near)
+                numbers = self._winding_numbers(node, points[near])
+                found |= dict.fromkeys(near[numbers > ENCLOSED].tolist(), node)
+        return found
+
+    def _holds_all(self, row: int) -> bool:
+        """Whether all other obstacles are well inside it, as in a sky."""
+        reaches = np.abs(self._centers - self._centers[row]) + self._halves
+        return bool(0 < (reaches < self._halves[row]).all(axis=1).sum() == len(self._nodes) - 1)
+
+    def _winding_numbers(self, node: Node, points: Array) -> Array:
+        assert node.source.mesh is not None
+        frame = node.frame
+        for collider in self._shape(self._pieces.get(node.source.mesh, frame, frame)):
+            mesh = collider.shape
+            assert isinstance(mesh, TriangleMesh)
+            winding = Winding(mesh.points.astype(np.float64), mesh.triangles.astype(np.int64))
+            return winding.numbers((points - frame.position) @ frame.axes)
+        return np.zeros(len(points))
 
     def _body(self, node: Node) -> Body:
         assert node.source.mesh is not None

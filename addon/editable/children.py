@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import bpy
@@ -17,6 +18,17 @@ from ..units import metres_per_unit
 def is_collider(obj: Any) -> bool:
     # Merely looking at the group would store it.
     return bool(obj.is_property_set("rigidkit") and obj.rigidkit.collider)
+
+
+@contextmanager
+def all_or_none() -> Iterator[None]:
+    """Some of a body's colliders would be exported in place of all, so a failure leaves none."""
+    earlier = {*bpy.data.objects, *bpy.data.meshes}
+    try:
+        yield
+    except BaseException:
+        bpy.data.batch_remove(list({*bpy.data.objects, *bpy.data.meshes} - earlier))
+        raise
 
 
 def add(scene: Any, parent: Any, body: BodyDrafts) -> list[Any]:

@@ -8,19 +8,19 @@ import bpy
 from ...exporter.assembly.drafts import drafts_for
 from ...exporter.findings import RigidKitError
 from ...exporter.pipeline import settings_for
+from ...exporter.shapes.wording import counted
 from .. import live, preview
-from ..background import LongOperator, Work
+from ..background import BUSY, LongOperator, Work
 from ..read import read
 from ..read.layout import object_names
-from ..words import counted
 from . import children
 
 
 def _can_run(operator: Any, context: Any) -> bool:
     obstacles = (
         (preview.is_running(), "Stop the preview first"),
-        (LongOperator.running is not None, "Other work is under way"),
-        (context.mode != "OBJECT", "Switch to Object Mode"),
+        (LongOperator.running is not None, BUSY),
+        (context.mode != "OBJECT", "Switch to Object Mode first"),
         (not context.view_layer.objects.selected[:1], "Select the objects first"),
     )
     reason = next((text for applies, text in obstacles if applies), "")
@@ -55,7 +55,8 @@ class RIGIDKIT_OT_make_editable(LongOperator):
         objects = {obj.session_uid: obj for obj in bpy.data.objects}
         parents = [(objects.get(self._uids[body.name]), body) for body in bodies]
         scene = next((s for s in bpy.data.scenes if s.session_uid == self._scene), None)
-        made = [children.add(scene, obj, body) for obj, body in parents if obj and scene]
+        with children.all_or_none():
+            made = [children.add(scene, obj, body) for obj, body in parents if obj and scene]
         reasons = "; ".join(f'"{name}" {why}' for name, why in list(refused.items())[:3])
         reasons += f"; and {len(refused) - 3:,} more" if len(refused) > 3 else ""
         if not made:
@@ -118,13 +119,5 @@ def draw_buttons(layout: Any, context: Any) -> None:
 
 
 _CLASSES = RIGIDKIT_OT_make_editable, RIGIDKIT_OT_refit
-
-
-def register() -> None:
-    for each in _CLASSES:
-        bpy.utils.register_class(each)
-
-
-def unregister() -> None:
-    for each in reversed(_CLASSES):
-        bpy.utils.unregister_class(each)
+_utilities: Any = bpy.utils  # the stubs say that its functions return nothing
+register, unregister = _utilities.register_classes_factory(_CLASSES)

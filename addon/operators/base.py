@@ -7,11 +7,11 @@ from typing import Any
 
 import bpy
 
+from ...exporter.shapes.wording import counted
 from .. import preview
 from ..editing.access import chosen, is_editable
 from ..editing.bodies import Refused, bodies_among
 from ..read.text import name_of
-from ..words import counted
 
 
 class SelectionOperator(bpy.types.Operator):

@@ -49,11 +49,6 @@ class _Exporting(LongOperator):
     collection: _collection()
     formats: _formats()
 
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        cls.poll_message_set("RigidKit is busy. Wait, or press Esc")
-        return super().poll(context)
-
     def start(self, context: Any) -> Work:
         preview.stop()  # the scene is exported as it was authored
         self._scene = context.scene.session_uid

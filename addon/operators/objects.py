@@ -7,12 +7,12 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty
 
+from ...exporter.shapes.wording import counted
 from .. import live
 from ..editing import bodies, joining, revealing, substances
 from ..editing.access import SOLIDS, SURFACES, assign, chosen, is_local
 from ..read.text import name_of
 from ..settings import ROLES, SHAPES
-from ..words import counted
 from .base import SelectionOperator, described
 
 OBJECT_ROLES = (*ROLES, ("AUTO", "Inherit", "Take the role of its collection, if that has one", 0))

@@ -62,13 +62,5 @@ class RIGIDKIT_PT_overlay_popover(_Switches, bpy.types.Panel):
 
 
 _CLASSES = RIGIDKIT_PT_overlay, RIGIDKIT_PT_overlay_popover
-
-
-def register() -> None:
-    for each in _CLASSES:
-        bpy.utils.register_class(each)
-
-
-def unregister() -> None:
-    for each in reversed(_CLASSES):
-        bpy.utils.unregister_class(each)
+_utilities: Any = bpy.utils  # the stubs say that its functions return nothing
+register, unregister = _utilities.register_classes_factory(_CLASSES)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
+from ...exporter.shapes.wording import counted
 from ..editing import properties
 from ..editing.access import is_editable, is_local
 from ..operators.properties import TYPES
 from ..read.text import is_damaged
-from ..words import counted
 from .base import FoldedPanel, label_of, paragraph
 from .selection import Subject, lead
 

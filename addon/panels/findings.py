@@ -7,8 +7,8 @@ from typing import Any
 import bpy
 
 from ...exporter.findings import Finding
+from ...exporter.shapes.wording import counted
 from .. import live
-from ..words import counted
 from .base import FoldedPanel, paragraph
 from .browsing import listing, places
 

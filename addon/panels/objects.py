@@ -109,7 +109,7 @@ def _draw_motion(layout: Any, context: Any, selection: Selection) -> None:
         None if mixed else str(subject.motion).upper(),
     )
     if mixed or baked:
-        note = "Their motions differ." if mixed else "Baked. Clear the bake to change its motion."
+        note = "Their motions differ." if mixed else "Baked. Clear the bake to move or change it."
         paragraph(layout, context, note)
     if subject.motion == "dynamic":
         _draw_mass(layout.column(), context, subject)

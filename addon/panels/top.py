@@ -25,8 +25,7 @@ class RIGIDKIT_PT_top(SidePanel):
         if job is not None:
             layout.progress(factor=job.share, text=background.progress_text(job))
         elif model.progress is not None or not model.is_ready:
-            share = model.progress or 0.0
-            layout.progress(factor=share, text=f"Fitting colliders: {share:.0%}")
+            _draw_fitting(layout, model.progress or 0.0)
         elif model.bodies:
             counts = (
                 f"{model.counts[key]:,} {word}"
@@ -37,6 +36,13 @@ class RIGIDKIT_PT_top(SidePanel):
         else:
             layout.label(text="No bodies yet")
         _draw_news(layout, context, model, auto)
+
+
+def _draw_fitting(layout: Any, share: float) -> None:
+    if preview.is_running():  # it pauses the live model, and its own panel shows its progress
+        layout.label(text="Previewing")
+    else:
+        layout.progress(factor=share, text=f"Fitting colliders: {share:.0%}")
 
 
 def _draw_buttons(column: Any, auto: bool) -> None:

@@ -8,7 +8,7 @@ import bpy
 from bpy.props import EnumProperty
 
 from ...exporter.findings import RigidKitError
-from ..background import POLL_SECONDS, LongOperator
+from ..background import BUSY, POLL_SECONDS, LongOperator, give_back
 from . import keeper, status, transport
 from .controls import Controls
 
@@ -28,10 +28,7 @@ class _Listener:
 
     def close(self) -> None:
         bpy.types.SpaceView3D.draw_handler_remove(self._line, "WINDOW")
-        for manager in bpy.data.window_managers:
-            manager.event_timer_remove(self._timer)
-        if workspace := bpy.data.workspaces.get(self._workspace):
-            workspace.status_text_set(None)
+        give_back(self._timer, self._workspace)
 
 
 def dismiss() -> None:
@@ -58,7 +55,7 @@ class RIGIDKIT_OT_preview(bpy.types.Operator):
         if bpy.app.background or context.window is None:
             cls.poll_message_set("A preview needs a window. Without one, bake or simulate")
         elif LongOperator.running is not None and not keeper.is_running():
-            cls.poll_message_set("RigidKit is busy. Wait, or press Esc")
+            cls.poll_message_set(BUSY)
         else:
             return True
         return False

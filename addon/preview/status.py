@@ -6,8 +6,8 @@ from typing import Any
 
 import bpy
 
+from ...exporter.shapes.wording import counted
 from ..background import progress_text
-from ..words import counted
 from . import keeper
 from .session import Session
 

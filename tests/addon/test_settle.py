@@ -184,3 +184,31 @@ def test_one_that_is_wedged_in_counts_as_resting(bpy, floor):
     box = cube("Box", location=(0, 0, 0.475))
     assert settle(bpy, box) == []
     assert box.location[:] == pytest.approx((0, 0, 0.475), abs=0.05)
+
+
+@pytest.mark.parametrize("mirror", [1, -1])
+def test_one_that_is_buried_is_named(bpy, floor, mirror):
+    cube("Slab", location=(3, 0, 2), rotation_euler=(0, 0, 0.5), scale=(9 * mirror, 3, 2))
+    inside, on_top = cube("Inside", location=(6, 1.6, 2)), cube("On Top", location=(3, 0, 5))
+    beside = cube("Beside", location=(6, -2, 2))
+    cube("Shelf", location=(6, -2, 1), scale=(1, 1, 0.2))
+    assert settle(bpy, inside, on_top, beside) == [("settle-buried", "Inside")]
+
+
+def test_a_room_and_a_sky_bury_nothing(bpy, floor):
+    cube("Sky", scale=(99, 99, 99))
+    room = cube("Room", location=(0, 0, 4), scale=(6, 6, 6))
+    room.data = room.data.copy()
+    room.data.flip_normals()
+    box = cube("Box", location=(0, 0, 3))
+    assert settle(bpy, box) == []
+    assert lowest(box) == pytest.approx(1, abs=5e-3)
+
+
+def test_a_selected_collider_drops_its_body(bpy, floor):
+    box = cube("Box", location=(0, 0, 3))
+    collider = cube("Collider", parent=box)
+    collider.rigidkit.collider = True
+    assert settle(bpy, collider) == []
+    assert lowest(box) == pytest.approx(0, abs=5e-3)
+    assert collider.location[:] == (0, 0, 0)
