@@ -168,6 +168,8 @@ def _add_rigid_body(scene: Any, obj: Any, entry: SceneBody | None) -> Any:
         raise Refused("needs a rigid body for this, which Blender gives only to meshes")
     if not is_local(obj):
         raise Refused("needs a rigid body for this. Add one in its library")
+    if is_baked(obj):  # Blender would simulate it, in place of playing the keys
+        raise Refused("needs a rigid body for this, and is baked. Clear the bake first")
     motion = motion_of(obj, role_of(obj, entry)) or "static"
     world_collection(scene, "collection").objects.link(obj)
     _set_flags(obj.rigid_body, motion)

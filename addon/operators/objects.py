@@ -8,9 +8,10 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty
 
 from ...exporter.shapes.wording import counted
-from .. import live
+from .. import live, preview
 from ..editing import bodies, joining, revealing, substances
 from ..editing.access import SOLIDS, SURFACES, assign, chosen, is_local
+from ..live.reading import is_still
 from ..read.text import name_of
 from ..settings import ROLES, SHAPES
 from .base import SelectionOperator, described
@@ -187,6 +188,9 @@ class RIGIDKIT_OT_join(bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
+        if preview.is_running():
+            cls.poll_message_set("Stop the preview first")
+            return False
         cls.poll_message_set("Select one body or two, in Object Mode")
         ends = context.view_layer.objects.selected[:3]
         solid = all(obj.type in SOLIDS for obj in ends)
@@ -196,7 +200,12 @@ class RIGIDKIT_OT_join(bpy.types.Operator):
 
     def execute(self, context: Any) -> set[Any]:
         *base, body = chosen(context)  # the active one is the base, as it is the parent in Ctrl+P
-        holder = joining.join(context.scene, body, base[0] if base else None, self.type)
+        scene = context.scene
+        # A joint is read at the start frame, so it must be placed on its bodies as they are there.
+        are_still = all(is_still(end, scene) for end in (*base, body))
+        if scene.frame_current != scene.frame_start and not are_still:
+            scene.frame_set(scene.frame_start)
+        holder = joining.join(scene, body, base[0] if base else None, self.type)
         revealing.select_only(context.view_layer, holder)
         self.report({"INFO"}, f"Added {name_of(holder)}. Move and turn it to place the joint.")
         return {"FINISHED"}
