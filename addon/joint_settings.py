@@ -17,6 +17,7 @@ from bpy.props import (
     PointerProperty,
 )
 
+from .callbacks import weakly
 from .fields import amount, field
 
 _TYPES = (
@@ -90,6 +91,6 @@ class RigidKitJointSettings(bpy.types.PropertyGroup):
         "Path",
         "The curve to slide along, which moves with the first body",
         type=bpy.types.Object,
-        poll=_is_curve,
+        poll=weakly(_is_curve),
     )
     turning: field(EnumProperty, "Turning", "How the body turns on its way", items=_TURNINGS)

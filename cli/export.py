@@ -12,12 +12,13 @@ from pathlib import Path
 from ..exporter.findings import Finding, RigidKitError
 from ..exporter.formats.atomic import check_writable
 from ..exporter.pipeline import DEFAULT_FORMATS, write_encoded
+from ..exporter.shapes.wording import counted
 from .arguments import job_for
 from .inputs import Input, check_spared, gather
 from .jobs import Outcome
 from .pool import Pool
 from .reports import error_lines, file_entry, finding_lines, name_list
-from .terminal import Terminal, counted
+from .terminal import Terminal
 
 
 @dataclass(frozen=True)

@@ -13,11 +13,11 @@ from ..exporter.formats.joints import JOINT
 from ..exporter.formats.kinds import Writer
 from ..exporter.formats.records import ERROR, MATERIAL, SHAPE, WORLD
 from ..exporter.scene import Scene, SceneBody
-from ..exporter.shapes.wording import error_text
+from ..exporter.shapes.wording import counted, error_text
 from .opening import open_scene
 from .phrases import joint_in_words, keyframes_in_words, rounded, settings_in_words, shapes_in_words
 from .reports import file_entry, finding_lines, name_list
-from .terminal import Terminal, counted, table
+from .terminal import Terminal, table
 
 
 def run(options: Namespace, terminal: Terminal) -> bool:

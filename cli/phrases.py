@@ -18,8 +18,7 @@ from ..engine import (
 )
 from ..engine.joints import definitions as joints
 from ..engine.joints.parts import LOCKED, Freedom
-from ..exporter.shapes.wording import kind_of, shapes_text
-from .terminal import counted
+from ..exporter.shapes.wording import counted, kind_of, shapes_text
 
 
 def rounded(value: float) -> str:

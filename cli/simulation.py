@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 
 from ..engine.values import Quaternion, Vector
 from ..exporter.scene import Scene
+from ..exporter.shapes.wording import counted
 from .falling import Underside, held_by
 from .opening import open_scene
 from .reports import file_entry, finding_lines, name_list
-from .terminal import Terminal, counted, table
+from .terminal import Terminal, table
 
 if TYPE_CHECKING:
     from ..engine import World

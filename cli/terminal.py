@@ -43,10 +43,6 @@ def table(rows: Sequence[Sequence[str]], right: Collection[int] = ()) -> list[st
     return ["  ".join(padded(*entry) for entry in enumerate(row)).rstrip() for row in cells]
 
 
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
-
-
 class Terminal:
     """Prints lines. A reader that has gone, as in `rigidkit export | head`, stops nothing."""
 

@@ -99,10 +99,10 @@ class GameSettings:
     ray_mask: int | None = None  # None: every ray
     loop: bool = False  # its keyframed motion starts again after the last frame
     shape: ShapeType | None = None  # beats the rigid body's, and Auto
-    collider: bool = False  # it is one of its parent's colliders, and is not drawn
     tolerance: float | None = None  # these three beat the metrics of the same names
     max_parts: int | None = None
     max_triangles: int | None = None
+    collider: bool = False  # it is one of its parent's colliders, and is not drawn
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, PointerProperty
 
 from ..background import redraw
+from ..callbacks import weakly
 from .runs import Wants
 
 _SCOPES = (
@@ -22,14 +23,14 @@ def _redraw(owner: Any, context: Any) -> None:
 
 def _switch(name: str, description: str, default: bool) -> Any:
     return BoolProperty(
-        name=name, description=description, default=default, update=_redraw, options=set()
+        name=name, description=description, default=default, update=weakly(_redraw), options=set()
     )
 
 
 class RigidKitOverlay(bpy.types.PropertyGroup):
     show: _switch("RigidKit", "Draw colliders and joints as the game will get them", False)
     scope: EnumProperty(
-        name="Bodies", description="Which bodies to draw", items=_SCOPES, update=_redraw
+        name="Bodies", description="Which bodies to draw", items=_SCOPES, update=weakly(_redraw)
     )
     colliders: _switch("Colliders", "Outline each collider, in the colour of its motion", True)
     centers: _switch("Centres of Mass", "Mark the point that each dynamic body balances on", True)

@@ -10,6 +10,7 @@ from bpy.props import CollectionProperty, IntProperty, PointerProperty
 
 from ...exporter.findings import Finding, Severity
 from .. import live
+from ..callbacks import weakly
 from ..fields import field
 
 MOST_OF_A_KIND = 50  # Blender visits each row of a list at each redraw, seen or not
@@ -78,7 +79,7 @@ class RigidKitLists(bpy.types.PropertyGroup):
         name="Finding",
         description="Click to select and frame its object",
         min=0,
-        update=_show_finding,
+        update=weakly(_show_finding),
     )
     collection: IntProperty(name="Collection", min=0)
 

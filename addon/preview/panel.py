@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 from bpy.props import FloatProperty
 
+from ..callbacks import weakly
 from ..panels.base import SidePanel, paragraph
 from . import keeper, status
 from .session import Session
@@ -48,7 +49,7 @@ class RigidKitPreview(bpy.types.PropertyGroup):
         min=0,
         max=100,
         precision=0,
-        update=_scrub,
+        update=weakly(_scrub),
     )
     speed: FloatProperty(
         name="Speed",
@@ -57,7 +58,7 @@ class RigidKitPreview(bpy.types.PropertyGroup):
         min=SPEEDS[0],
         max=SPEEDS[-1],
         step=5,
-        update=_change_speed,
+        update=weakly(_change_speed),
     )
 
 
