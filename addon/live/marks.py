@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
+import bpy
+
 from ...engine.values import Array
 from ..read.layout import view_layer_of
 from ..read.objects import matrix_array
@@ -25,6 +27,7 @@ class Marks:
     placed: set[int] = field(default_factory=set)  # those of them whose own pose was seen
     poses: dict[int, Any] = field(default_factory=dict)  # each rigid body's, as last flagged
     data: set[int] = field(default_factory=set)  # meshes and the like that were edited
+    dragged: list[Any] = field(default_factory=list)  # all that a drag's last step flagged
 
     @property
     def needs_reading(self) -> bool:
@@ -33,8 +36,14 @@ class Marks:
     def surveyed(self) -> None:
         """All that was marked is now known to be either stale or sound."""
         self.everything = self.layout = False
-        for marked in (self.doubtful, self.moved, self.placed, self.data):
+        for marked in (self.doubtful, self.moved, self.placed, self.data, self.dragged):
             marked.clear()
+
+
+def is_dragging() -> bool:
+    manager: Any = bpy.context.window_manager
+    running = (operator for window in manager.windows for operator in window.modal_operators)
+    return any(operator and operator.bl_idname.startswith("TRANSFORM_OT") for operator in running)
 
 
 class Batch:
@@ -59,6 +68,11 @@ class Batch:
     def mark(self, depsgraph: Any, new_frame: bool) -> bool:
         """Returns whether there was more than a change of the frame or of the selection."""
         marks = self._marks
+        # Selecting flags the scene, so without that flag a drag holds the objects that it held.
+        in_drag = not new_frame and not depsgraph.id_type_updated("SCENE") and is_dragging()
+        if in_drag and self._drag_goes_on(depsgraph):
+            return True
+        marks.dragged = []
         for update in depsgraph.updates:
             self._sort(update)
         is_new_graph = self._shaded and "SCENE" in self._kinds
@@ -77,7 +91,19 @@ class Batch:
         marks.layout |= "COLLECTION" in self._kinds and not any_transform
         marks.layout |= self._echoed and not marks.moved
         self._mark_active()
+        if in_drag and not marks.needs_reading:
+            marks.dragged = [evaluated.original for evaluated, _, _ in self._objects]
         return True
+
+    def _drag_goes_on(self, depsgraph: Any) -> bool:
+        """Whether all that was dragged has moved again. To list the updates visits every object."""
+        dragged = self._marks.dragged
+        for obj in dragged:
+            if not self._follow(obj, obj.evaluated_get(depsgraph)):
+                return False
+            self._marks.placed.add(obj.session_uid)
+            self._marks.doubtful[obj.session_uid] = obj
+        return bool(dragged)
 
     def _mark_active(self) -> None:
         """It is what the panels edit, so it is checked even where the flags pass over it."""

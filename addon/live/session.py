@@ -61,6 +61,7 @@ class Session:
         self.marks.everything = True
         self.marks.doubtful.clear()
         self.marks.poses.clear()
+        self.marks.dragged.clear()
 
     def interrupt(self) -> None:
         """Drop the work in hand. What it has finished is kept, and the rest is still marked."""

@@ -52,6 +52,24 @@ def level(bpy, monkeypatch):
     return Level(bpy, monkeypatch)
 
 
+def test_a_drag_lists_its_objects_once_and_still_hears_of_other_edits(level, monkeypatch):
+    from rigidkit.addon.live import marks
+
+    listed, sort = [], marks.Batch._sort
+    monkeypatch.setattr(marks, "is_dragging", lambda: True)
+    monkeypatch.setattr(marks.Batch, "_sort", lambda *given: listed.append(sort(*given)))
+    for height in 1, 2, 3:
+        listed.clear()
+        level.a.location.z = height
+        level.update()
+        assert level.model.bodies["A"].body.position == pytest.approx((0, 0, height))
+    assert not listed
+    level.b.scale.x = 1.5
+    level.update()
+    assert level.changes().changed == {"B"} and level.read == {"B"}
+    assert level.model.bodies["A"].body.position == pytest.approx((0, 0, 3))
+
+
 def test_a_move_shows_at_once_with_children_joints_and_instances(level):
     kit = collection("Kit", linked=False)
     body(cube("Pot", kit, location=(1, 0, 0)))
