@@ -177,6 +177,12 @@ def progress_text(job: Job) -> str:
     return f"{job.activity} {job.share:.0%}. Esc cancels"
 
 
+def modal_operators() -> list[Any]:
+    """Those that are running, in all windows."""
+    manager: Any = bpy.context.window_manager
+    return [each for window in manager.windows for each in window.modal_operators if each]
+
+
 def redraw(*, sidebars_only: bool = False) -> None:
     """The 3D views of all windows."""
     manager: Any = bpy.context.window_manager

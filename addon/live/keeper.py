@@ -13,7 +13,8 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ...exporter.findings import Finding, RigidKitError
-from ..background import Pace, redraw
+from ..background import Pace, modal_operators, redraw
+from ..handlers import install, uninstall
 from ..read.layout import view_layer_of
 from .reading import is_shown
 from .session import Session
@@ -115,9 +116,7 @@ def register() -> None:
 def unregister() -> None:
     _forget()
     _pauses.clear()
-    for handlers, handler in _handlers():
-        if handler in handlers:
-            handlers.remove(handler)
+    uninstall(_handlers())
     if bpy.app.timers.is_registered(tick):
         bpy.app.timers.unregister(tick)
 
@@ -182,8 +181,7 @@ def _is_occupied() -> bool:
     app: Any = bpy.app  # the stubs say that its functions return nothing
     if manager.is_interface_locked or any(map(app.is_job_running, ("RENDER", "OBJECT_BAKE"))):
         return True
-    running = (operator for window in manager.windows for operator in window.modal_operators)
-    return any(operator and not _EDITING.isdisjoint(operator.bl_options) for operator in running)
+    return any(not _EDITING.isdisjoint(operator.bl_options) for operator in modal_operators())
 
 
 def _looks(shown: Model) -> tuple[object, object]:
@@ -203,9 +201,7 @@ def _redraw(watch: _Watch) -> None:
 def _watch(scene: Any) -> _Watch:
     if scene.session_uid not in _watches:
         _watches[scene.session_uid] = _Watch()
-        for handlers, handler in _handlers():
-            if handler not in handlers:
-                handlers.append(handler)
+        install(_handlers())
     return _watches[scene.session_uid]
 
 

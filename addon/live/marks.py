@@ -5,9 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-import bpy
-
 from ...engine.values import Array
+from ..background import modal_operators
 from ..read.layout import view_layer_of
 from ..read.objects import matrix_array
 from .ledger import Ledger
@@ -41,9 +40,7 @@ class Marks:
 
 
 def is_dragging() -> bool:
-    manager: Any = bpy.context.window_manager
-    running = (operator for window in manager.windows for operator in window.modal_operators)
-    return any(operator and operator.bl_idname.startswith("TRANSFORM_OT") for operator in running)
+    return any(operator.bl_idname.startswith("TRANSFORM_OT") for operator in modal_operators())
 
 
 class Batch:

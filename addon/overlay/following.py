@@ -13,6 +13,7 @@ from bpy.app.handlers import persistent
 
 from .. import live
 from ..background import redraw
+from ..handlers import install, uninstall
 from ..read.text import name_of
 from . import switches
 from .pictures import Focus, Picture
@@ -74,9 +75,7 @@ def forget(*_: object) -> None:
 
 def unregister() -> None:
     forget()
-    for handlers, handler in _handlers():
-        if handler in handlers:
-            handlers.remove(handler)
+    uninstall(_handlers())
 
 
 def _take_changes(view: _View, model: live.Model) -> None:
@@ -118,9 +117,7 @@ def _view(context: Any) -> _View:
     view = _views.pop(key, None)
     if view is None:
         view = _View()
-        for handlers, handler in _handlers():
-            if handler not in handlers:
-                handlers.append(handler)
+        install(_handlers())
     _views[key] = view
     if len(_views) > MOST_VIEWS:
         del _views[next(iter(_views))]

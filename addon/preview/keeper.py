@@ -9,6 +9,7 @@ import bpy
 
 from ...exporter.findings import RigidKitError
 from .. import live
+from ..handlers import install, uninstall
 from .session import Session
 
 FRAME = 1 / 120  # s between looks for a new moment: twice a screen's rate, so none comes late
@@ -40,9 +41,7 @@ def start(scene: Any, layer: Any = None, *, playing: bool = True, speed: float =
     _state.session = session = Session(scene, layer or scene.view_layers[0], playing, speed)
     _state.failure = None
     live.pause()
-    for handlers, handler in _hooks():
-        if handler not in handlers:
-            handlers.append(handler)
+    install(_hooks())
     if not bpy.app.timers.is_registered(drive):
         bpy.app.timers.register(drive)
     return session
@@ -64,9 +63,7 @@ def stop() -> None:
 def unregister() -> None:
     """Handlers stay until now: if one left while it ran, Blender would skip the next."""
     stop()
-    for handlers, handler in _hooks():
-        if handler in handlers:
-            handlers.remove(handler)
+    uninstall(_hooks())
     if bpy.app.timers.is_registered(drive):
         bpy.app.timers.unregister(drive)
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...engine.values import Array
+from ..shapes.measuring.topology import pieces as connected
 from ..shapes.request import Surface
 from ..source import SourceMesh
 from .frames import NOISE, Frame, tidy_columns
@@ -75,16 +76,10 @@ def islands(whole: Surface) -> list[Surface]:
     """The parts of a mesh that no triangle connects. Vertices in one place count as one."""
     points, index = np.unique(whole.points, axis=0, return_inverse=True)
     triangles = index.reshape(-1)[whole.triangles]
-
-    # Each vertex points at a lower one of its island, until all point at the lowest.
-    root = np.arange(len(points))
-    while ((corners := root[triangles]) != corners[:, :1]).any():
-        np.minimum.at(root, corners, corners.min(axis=1, keepdims=True))
-        while ((higher := root[root]) != root).any():
-            root = higher
+    labels = connected(triangles, len(points))[triangles[:, 0]]
 
     parts = []
-    for island in np.unique(corners[:, 0]):
-        used, renumbered = np.unique(triangles[corners[:, 0] == island], return_inverse=True)
+    for island in np.unique(labels):
+        used, renumbered = np.unique(triangles[labels == island], return_inverse=True)
         parts.append(Surface(points[used], renumbered.reshape(-1, 3)))
     return parts if len(parts) > 1 else [whole]

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ....engine.dynamics.sleep import islands
 from ....engine.facets import area_vectors, dot, length, unit, weld
 from ....engine.values import Array
 from ..edges import edge_lengths
+from ..measuring.topology import pieces
 from .frame import PARALLEL, first_best
 from .space import CORNERS, OFF_GRID, Space
 
@@ -42,8 +42,7 @@ class Crumbs:
 
 def crumble(space: Space, tolerance: float) -> Crumbs:
     points, triangles = space.surface.points, space.surface.triangles
-    links = np.stack([triangles[:, :2].ravel(), triangles[:, 1:].ravel()])
-    island = np.unique(islands(links, len(points))[triangles[:, 0]], return_inverse=True)[1]
+    island = np.unique(pieces(triangles, len(points))[triangles[:, 0]], return_inverse=True)[1]
 
     finest = float(np.sqrt(8 * space.area / MAX_CRUMBS))
     edge = max(min(EDGE_TOLERANCES * tolerance, MAX_EDGE), finest)
@@ -86,10 +85,10 @@ def split(corners: Array, heights: Array) -> tuple[Array, Array]:
         meeting(a, ha, b, hb, ~two),
         meeting(a, ha, c, hc, ~two),
     )
-    pieces = [(a[two], b[two], bc), (a[two], bc, c[two])]
-    pieces += [(a[~two], ab, ac), (ab, b[~two], c[~two]), (ab, c[~two], ac)]
+    cuts = [(a[two], b[two], bc), (a[two], bc, c[two])]
+    cuts += [(a[~two], ab, ac), (ab, b[~two], c[~two]), (ab, c[~two], ac)]
     return (
-        np.concatenate([corners[whole], *(np.stack(piece, axis=1) for piece in pieces)]),
+        np.concatenate([corners[whole], *(np.stack(piece, axis=1) for piece in cuts)]),
         np.concatenate([whole, *[cut[two]] * 2, *[cut[~two]] * 3]),
     )
 

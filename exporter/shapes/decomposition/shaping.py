@@ -11,7 +11,7 @@ from ....engine import Collider, Hull
 from ....engine.hull import convex_hull
 from ....engine.quickhull import distances_outside
 from ....engine.values import Array
-from ..convex.envelope import NOISE_MARGIN, Envelope, envelope_of
+from ..convex.envelope import NOISE_MARGIN, THICKNESS, Envelope, envelope_of
 from ..convex.fitting import tightest
 from ..convex.hulls import budget_hull
 from ..convex.parts import primitive_for
@@ -24,11 +24,8 @@ from .frame import first_best
 # Shares of the tolerance. Parts meet, so one that took all of it would leave a step or a slit.
 PRIMITIVE_SLACK = 0.5
 HULL_SLACK = 0.2
-MAX_SINK = (
-    0.92  # of a hull that its vertex budget cuts; the crumbs' own hull may be cut a little too
-)
+MAX_SINK = 0.92  # of a hull that its vertex budget cuts; its crumbs' hull may be cut a little too
 SHEET = 0.4  # the thickness that a part gets where the mesh has none
-MAX_SHEET = 0.007  # but at most this share of the part's size, as for a flat mesh
 BOX_LIKE = 0.6  # the share of its box that a part must fill, for that box to be tried
 _STEPS = np.linspace(-1, 1, 7)
 _GRID = np.stack(np.meshgrid(_STEPS, _STEPS, _STEPS), axis=-1).reshape(-1, 3)
@@ -114,7 +111,7 @@ class Shaper:
         offsets = points - points.mean(axis=0)
         axes = np.linalg.eigh(offsets.T @ offsets)[1].T
         thin, _, long = np.ptp(offsets @ axes.T, axis=0)
-        wanted = min(SHEET * self._tolerance, MAX_SHEET * long)
+        wanted = min(SHEET * self._tolerance, THICKNESS * long)  # at most a flat mesh's
         if thin > wanted / 4:
             return points
         return np.concatenate([points + wanted / 2 * axes[0], points - wanted / 2 * axes[0]])

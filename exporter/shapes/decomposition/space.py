@@ -32,7 +32,7 @@ CORNERS = np.array(list(itertools.product((-1.0, 1.0), repeat=3)))
 @dataclass(frozen=True, eq=False)
 class Balls:
     centers: Array  # (B, 3)
-    radii: Array  # (B,); below zero, a part may pass the centre by that much
+    radii: Array  # (B,); a probe's is zero
 
     def __add__(self, other: Balls) -> Balls:
         centers = np.concatenate([self.centers, other.centers])
