@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +12,10 @@ import bpy
 from ..exporter import pipeline
 from ..exporter.assembly import ObjectProgress
 from ..exporter.findings import Finding, RigidKitError
-from ..exporter.formats import FORMATS, encode
+from ..exporter.outputs import SUFFIXES, Draft
 from ..exporter.source import Source
 from .read import read
+from .visuals import BlenderPainter
 
 
 @dataclass(frozen=True)
@@ -33,19 +34,19 @@ class Export:
     """All that an export needs of Blender, so that the rest can run on any thread."""
 
     source: Source
-    folder: Path = Path()
-    stem: str = ""
-    formats: Sequence[str] = ()  # with none, the scene is only fitted
+    folder: Path
+    stem: str
+    formats: Sequence[str]
 
-    def prepare(self, progress: ObjectProgress | None = None) -> tuple[Outcome, dict[str, bytes]]:
+    def prepare(self, progress: ObjectProgress | None = None) -> Draft:
         """The long part, which writes nothing. Raises RigidKitError."""
-        scene, findings = pipeline.prepare(self.source, progress=progress)
-        outcome = Outcome((), len(scene.bodies), findings)
-        return outcome, encode(scene, self.formats) if self.formats else {}
+        return pipeline.draft(self.source, self.formats, progress=progress)
 
-    def write(self, outcome: Outcome, contents: Mapping[str, bytes]) -> Outcome:
-        files = pipeline.write_encoded(contents, self.folder, self.stem) if contents else ()
-        return replace(outcome, files=tuple(files))
+    def write(self, draft: Draft) -> Outcome:
+        """For the main thread. Raises RigidKitError."""
+        contents, findings = draft.finish(self.stem, BlenderPainter)
+        files = pipeline.write(contents, self.folder, self.stem)
+        return Outcome(tuple(files), len(draft.scene.bodies), findings)
 
 
 # Kept out of the file, which exporting never changes. A scene's session_uid survives undo, and is
@@ -95,7 +96,7 @@ def _folder(scene: Any) -> str:
 
 
 def _without_suffix(name: str) -> str:
-    suffixes = (one.suffix for one in FORMATS.values())
+    suffixes = filter(None, SUFFIXES.values())
     return next((name[: -len(end)] for end in suffixes if name.lower().endswith(end)), name)
 
 

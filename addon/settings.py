@@ -63,6 +63,9 @@ _CENTERS = (
 FORMATS = (
     ("JSON", "JSON", "NAME.rk.json: text that any language can read", 1),
     ("BINARY", "Binary", "NAME.rkb: arrays that a game can map without parsing", 2),
+    ("GLTF", "glTF", "NAME.glb: materials, animations and the KHR physics extensions", 4),
+    ("GODOT", "Godot", "NAME.tscn and its .glb: a scene that Godot 4 opens with no plug-in", 8),
+    ("UNREAL", "Unreal", "A folder NAME, with an FBX for each prop and its colliders", 16),
 )
 _COMBINES = (
     ("MULTIPLY", "Multiply", "The product of the two surfaces' values, as in Blender", 0),

@@ -11,8 +11,8 @@ from typing import NoReturn
 
 from .. import __version__
 from ..exporter.findings import RigidKitError
-from ..exporter.formats.files import FORMATS, find_format
 from ..exporter.meshfiles.kinds import CUSTOMARY_UP, UNITS, Convention
+from ..exporter.outputs import SUFFIXES, check_format
 from ..exporter.settings import Layer
 from ..exporter.spelling import suggest
 from .inputs import KINDS, is_blend, needs_blender
@@ -70,9 +70,12 @@ def _refuse_idle_flags(options: argparse.Namespace, command: argparse.ArgumentPa
         command.error("--up and --unit apply only to .obj, .ply and .stl; others state their own.")
 
 
-def job_for(path: Path, options: argparse.Namespace, formats: Sequence[str] = ("binary",)) -> Job:
+def job_for(
+    path: Path, options: argparse.Namespace, formats: Sequence[str] = ("binary",), stem: str = ""
+) -> Job:
     overrides = Layer(**{name: getattr(options, name) for name in _SWITCHES})
-    return Job(path, options.scene, overrides, tuple(formats), Convention(options.up, options.unit))
+    convention = Convention(options.up, options.unit)
+    return Job(path, options.scene, overrides, tuple(formats), convention, stem)
 
 
 def _parsers() -> tuple[_Parser, dict[str, argparse.ArgumentParser]]:
@@ -103,7 +106,7 @@ def _add_export(parser: argparse.ArgumentParser) -> None:
         type=_formats,
         action="extend",
         metavar="LIST",
-        help=f"any of {', '.join(FORMATS)}, with commas between (default: json,binary)",
+        help=f"any of {', '.join(SUFFIXES)}, with commas between (default: json,binary)",
     )
     add(
         "--jobs",
@@ -148,7 +151,7 @@ def _formats(text: str) -> list[str]:
     names = [name.strip().lower() for name in text.split(",")]
     try:
         for name in names:
-            find_format(name)
+            check_format(name)
     except RigidKitError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
     return names

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ..exporter.findings import Finding, RigidKitError
 from ..exporter.formats.atomic import check_writable
-from ..exporter.pipeline import DEFAULT_FORMATS, write_encoded
+from ..exporter.pipeline import DEFAULT_FORMATS, write
 from ..exporter.shapes.wording import counted
 from .arguments import job_for
 from .inputs import Input, check_spared, gather
@@ -68,7 +68,7 @@ def _export(
             yield index, _failed(entry, entry.error)
     sound = [index for index, entry in enumerate(inputs) if not entry.error]
     formats = list(dict.fromkeys(options.format or DEFAULT_FORMATS))
-    jobs = [job_for(inputs[index].path, options, formats) for index in sound]
+    jobs = [job_for(inputs[index].path, options, formats, inputs[index].stem) for index in sound]
     real_paths = {os.path.realpath(inputs[index].path): inputs[index].path for index in sound}
     with Pool(jobs, options.jobs, terminal, options.verbose) as pool:
         for position, outcome in pool.outcomes():
@@ -80,7 +80,7 @@ def _write(entry: Input, outcome: Outcome, inputs: Mapping[str, Path]) -> _Resul
         return _failed(entry, outcome.error)
     try:
         check_spared((entry.folder / (entry.stem + end) for end in outcome.contents), inputs)
-        outputs = write_encoded(outcome.contents, entry.folder, entry.stem)
+        outputs = write(outcome.contents, entry.folder, entry.stem)
     except RigidKitError as error:
         return _failed(entry, error)
     return _Result(entry.path, tuple(outputs), outcome.bodies, outcome.findings)

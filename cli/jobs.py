@@ -28,6 +28,7 @@ class Job:
     overrides: Layer = field(default_factory=Layer)
     formats: tuple[str, ...] = ("binary",)
     convention: Convention = field(default_factory=Convention)
+    stem: str = ""  # of its outputs, which may name each other
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Progress:
 class Outcome:
     """A worker's last message about a job."""
 
-    contents: Mapping[str, bytes] = field(default_factory=dict)  # by the suffix of its file
+    contents: Mapping[str, bytes] = field(default_factory=dict)  # by what follows the stem
     bodies: int = 0
     findings: tuple[Finding, ...] = ()
     error: RigidKitError | None = None  # why there are no contents

@@ -12,7 +12,6 @@ from typing import IO, NoReturn
 
 from ..exporter import pipeline
 from ..exporter.findings import RigidKitError
-from ..exporter.formats import encode
 from .jobs import GREETING, Job, Outcome, Progress, Started, receive, send, unexpected
 from .missing import explain_import_error
 
@@ -59,10 +58,12 @@ def _attempt(job: Job, progress: Callable[[float, int], None]) -> Outcome:
 
 def _work(job: Job, progress: Callable[[float, int], None]) -> Outcome:
     from ..addon.files import read_file
+    from ..addon.visuals import BlenderPainter
 
     source = read_file(job.path, job.scene, job.convention, job.overrides)
-    scene, findings = pipeline.prepare(source, job.overrides, progress)
-    return Outcome(encode(scene, job.formats), len(scene.bodies), findings)
+    draft = pipeline.draft(source, job.formats, job.overrides, progress)
+    contents, findings = draft.finish(job.stem, BlenderPainter)
+    return Outcome(contents, len(draft.scene.bodies), findings)
 
 
 def _reporter(replies: IO[bytes]) -> Callable[[float, int], None]:

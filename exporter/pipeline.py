@@ -8,8 +8,8 @@ from pathlib import Path
 from . import config
 from .assembly import ObjectProgress, assemble
 from .findings import Finding, RigidKitError
-from .formats import encode
 from .formats.atomic import write_all
+from .outputs import Draft, draft_of
 from .scene import Scene
 from .settings import Layer, Settings
 from .source import Source
@@ -25,6 +25,18 @@ def prepare(
 ) -> tuple[Scene, tuple[Finding, ...]]:
     """The Scene that `source` gives under all its settings, and what came up on the way."""
     return assemble(source, settings_for(source, overrides), progress)
+
+
+def draft(
+    source: Source,
+    formats: Sequence[str],
+    overrides: Layer = _NO_OVERRIDES,
+    progress: ObjectProgress | None = None,
+) -> Draft:
+    """The long part of an export, which needs no Blender and writes nothing."""
+    settings = settings_for(source, overrides)
+    scene, findings = assemble(source, settings, progress)
+    return draft_of(source, scene, findings, formats, settings.metrics, progress)
 
 
 def settings_for(source: Source, overrides: Layer = _NO_OVERRIDES) -> Settings:
@@ -48,15 +60,8 @@ def settings_for(source: Source, overrides: Layer = _NO_OVERRIDES) -> Settings:
     return settings
 
 
-def write(
-    scene: Scene, folder: Path, stem: str, formats: Sequence[str] = DEFAULT_FORMATS
-) -> list[Path]:
-    """Write `scene` in each of `formats`: all of the files, or none."""
-    return write_encoded(encode(scene, formats), folder, stem)
-
-
-def write_encoded(contents: Mapping[str, bytes], folder: Path, stem: str) -> list[Path]:
-    """The second half of `write`, for `contents` that another process has encoded."""
+def write(contents: Mapping[str, bytes], folder: Path, stem: str) -> list[Path]:
+    """Write what a Draft was finished into: all of the files, or none."""
     files = {folder / (stem + suffix): data for suffix, data in contents.items()}
     write_all(files)
     return list(files)

@@ -32,6 +32,14 @@ class SceneBody:
     def name(self) -> str:
         return self.body.name
 
+    @property
+    def position(self) -> Vector:
+        return self.body.position
+
+    @property
+    def rotation(self) -> Quaternion:
+        return self.body.rotation
+
 
 @dataclass(frozen=True)
 class Placement:
@@ -42,6 +50,7 @@ class Placement:
     rotation: Quaternion = IDENTITY
     visual: Visual | None = None
     properties: Properties = field(default_factory=dict)
+    sources: tuple[SourceObject, ...] = field(default=(), compare=False, repr=False)  # as a body's
 
 
 @dataclass(frozen=True)
@@ -53,6 +62,11 @@ class Scene:
     scenery: tuple[Placement, ...] = ()
     markers: tuple[Placement, ...] = ()
     joints: tuple[Joint, ...] = ()  # their ends are names of bodies; their own names are apart
+
+    @property
+    def entries(self) -> tuple[SceneBody | Placement, ...]:
+        """All that has a place: the bodies, then the scenery, then the markers."""
+        return *self.bodies, *self.scenery, *self.markers
 
     def world(self, *, threads: int | None = None) -> SceneWorld:
         """A new world that holds this scene, as it starts. `threads` is `World`'s."""
@@ -68,8 +82,7 @@ class SceneWorld(World):
             self.add(entry.body)
         for joint in scene.joints:
             self.add(joint)
-        owners: tuple[SceneBody | Placement, ...] = (*scene.bodies, *scene.scenery, *scene.markers)
-        self._properties = {owner.name: owner.properties for owner in owners}
+        self._properties = {entry.name: entry.properties for entry in scene.entries}
 
     def properties(self, name: str) -> dict[str, object]:
         """Those of a body, a marker or scenery, as plain values. Timers have counted `time`."""

@@ -10,14 +10,14 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ...exporter.assembly.digest import folded
 from ...exporter.findings import RigidKitError
-from ...exporter.formats import FORMATS as WRITERS
+from ...exporter.outputs import SUFFIXES
 from .. import exporting, preview
 from ..background import LongOperator, Work
 from ..editing.access import stored
 from ..settings import FORMATS, RELATIVE
 from ..words import line, summary
 
-_SUFFIX = WRITERS["binary"].suffix  # the one that the file browser shows; each format has its own
+_SUFFIX = SUFFIXES["binary"]  # the one that the file browser shows; each format has its own
 _DEFAULT_FORMATS = {"JSON", "BINARY"}
 
 
@@ -59,7 +59,7 @@ class _Exporting(LongOperator):
         return self._export.prepare
 
     def finish(self, result: Any) -> None:
-        outcome = self._export.write(*result)
+        outcome = self._export.write(result)
         exporting.remember(self._scene, outcome)
         warned = any(finding.severity == "warning" for finding in outcome.findings)
         # With no window there is no panel to list the findings in.
@@ -93,7 +93,7 @@ class RIGIDKIT_OT_export_as(_Exporting):
 
     check_existing: BoolProperty(default=True, options={"HIDDEN"})
     filter_glob: StringProperty(
-        default=";".join(f"*{one.suffix}" for one in WRITERS.values()), options={"HIDDEN"}
+        default=";".join(f"*{end}" for end in SUFFIXES.values() if end), options={"HIDDEN"}
     )
 
     def invoke(self, context: Any, event: Any) -> set[Any]:
@@ -138,7 +138,7 @@ def has_folder(scene: Any) -> bool:
 
 
 def draw_menu_entry(menu: Any, context: Any) -> None:
-    menu.layout.operator(RIGIDKIT_OT_export_as.bl_idname, text="RigidKit (.rk.json/.rkb)")
+    menu.layout.operator(RIGIDKIT_OT_export_as.bl_idname, text="RigidKit (.rkb/.glb/.tscn/.fbx)")
 
 
 def _named(name: str) -> Any:

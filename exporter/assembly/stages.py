@@ -144,7 +144,8 @@ class _Assembly:
         lost = plan is None and node.is_helper  # one with no shape that we have
         properties, frame = self._properties[node], node.frame
         if visual is not None or properties or node in self._referenced or lost:
-            placement = Placement(node.name, frame.position, frame.rotation, visual, properties)
+            pose = frame.position, frame.rotation
+            placement = Placement(node.name, *pose, visual, properties, (node.source,))
             (self._markers if visual is None else self._scenery).append(placement)
         return None
 

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from ..findings import RigidKitError
 from ..scene import Scene
-from ..spelling import quote, suggest
 from . import binary, text
 from .atomic import write_all
 from .document import Document, to_document, wrong_kind
@@ -63,7 +62,7 @@ def save(scene: Scene, path: str | os.PathLike[str]) -> None:
 
 def encode(scene: Scene, formats: Iterable[str]) -> dict[str, bytes]:
     """What `scene` gives in each of `formats`, by the suffix of its file."""
-    forms = [find_format(name) for name in formats]
+    forms = [FORMATS[name] for name in formats]
     document = to_document(scene)
     return {form.suffix: form.encode(document) for form in forms}
 
@@ -76,14 +75,6 @@ def decode(data: bytes) -> Scene:
         if data.startswith(start):
             raise wrong_kind(what)
     return text.decode(data)
-
-
-def find_format(name: str) -> Format:
-    if name not in FORMATS:
-        raise RigidKitError(
-            "format-unknown", f"There is no format {quote(name)}.", suggest(name, FORMATS)
-        )
-    return FORMATS[name]
 
 
 def unreadable(path: str | os.PathLike[str], error: OSError) -> RigidKitError:

@@ -8,8 +8,8 @@ import staging as s
 from pytest import approx
 from scipy.spatial.transform import Rotation, Slerp
 
+from native_files import write
 from rigidkit.exporter import load
-from rigidkit.exporter.pipeline import write
 
 pytestmark = pytest.mark.usefixtures("bpy")
 

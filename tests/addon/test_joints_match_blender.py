@@ -11,8 +11,8 @@ import pytest
 import staging as s
 from scipy.spatial.transform import Rotation
 
+from native_files import write
 from rigidkit.exporter import load
-from rigidkit.exporter.pipeline import write
 
 pytestmark = pytest.mark.blender
 

@@ -316,7 +316,7 @@ def test_a_collection_is_read_alone_with_the_roles_around_it(bpy, level, tmp_pat
     body(level.a)
     bpy.context.view_layer.layer_collection.children["Props"].children[0].exclude = True
     export = exporting.export_of(level.scene, str(tmp_path / "one.rkb"), collection=inner)
-    files = export.write(*export.prepare()).files
+    files = export.write(export.prepare()).files
     assert sorted(file.name for file in files) == ["one.rk.json", "one.rkb"]
     (barrel,) = load(tmp_path / "one.rkb").bodies
     assert (barrel.name, barrel.role, barrel.body.position) == ("Barrel", "prop", (0, 0, 4))

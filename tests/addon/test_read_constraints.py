@@ -7,10 +7,10 @@ import pytest
 import staging as s
 from pytest import approx
 
+from native_files import write
 from rigidkit.engine.joints import definitions as joints
 from rigidkit.engine.joints.parts import FREE, LOCKED, Freedom, Motor, Spring
 from rigidkit.exporter import RigidKitError, load
-from rigidkit.exporter.pipeline import write
 
 
 @pytest.fixture

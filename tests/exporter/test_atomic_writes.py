@@ -6,8 +6,8 @@ import os
 import pytest
 from format_examples import version_1
 
+from native_files import write
 from rigidkit.exporter import RigidKitError, Scene, load
-from rigidkit.exporter.pipeline import write
 
 
 def contents(folder):

@@ -1,0 +1,68 @@
+"""A Scene in each of the chosen formats, in two steps: without Blender, and then with it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from .assembly import ObjectProgress
+from .assembly.digest import digest
+from .findings import Finding, RigidKitError
+from .formats import FORMATS, encode
+from .scene import Scene
+from .settings import Metrics
+from .source import Source
+from .spelling import quote, suggest
+from .targets import TARGETS
+from .targets.adaptation import adapt
+from .targets.target import Order, Painter, Target
+
+# Of each format's main file, by the format's name. A folder has none.
+SUFFIXES = {name: each.suffix for table in (FORMATS, TARGETS) for name, each in table.items()}
+
+Contents = dict[str, bytes]  # each file's, by what follows the stem in its path
+PainterMaker = Callable[[Source, Scene, list[Finding]], Painter]
+
+
+@dataclass(frozen=True)
+class Draft:
+    """An export, but for what only Blender can add. It can be made on any thread."""
+
+    source: Source
+    scene: Scene
+    findings: tuple[Finding, ...]
+    native: Contents
+    adapted: Mapping[Target, Scene]
+
+    def finish(self, stem: str, painter_for: PainterMaker) -> tuple[Contents, tuple[Finding, ...]]:
+        """All files, and all findings. Raises RigidKitError."""
+        contents = dict(self.native)
+        findings: list[Finding] = []
+        painter = painter_for(self.source, self.scene, findings)
+        for target, scene in self.adapted.items():
+            contents |= target.write(Order(scene, stem, painter, findings))
+        return contents, self.findings + digest(findings)
+
+
+def draft_of(
+    source: Source,
+    scene: Scene,
+    findings: tuple[Finding, ...],
+    formats: Sequence[str],
+    metrics: Metrics,
+    progress: ObjectProgress | None = None,
+) -> Draft:
+    for name in formats:
+        check_format(name)
+    adapted = {}
+    for target in (TARGETS[name] for name in formats if name in TARGETS):
+        adapted[target], changes = adapt(scene, target, metrics, progress)
+        findings += changes
+    native = [name for name in formats if name in FORMATS]
+    return Draft(source, scene, findings, encode(scene, native) if native else {}, adapted)
+
+
+def check_format(name: str) -> None:
+    if name not in SUFFIXES:
+        message = f"There is no format {quote(name)}."
+        raise RigidKitError("format-unknown", message, suggest(name, SUFFIXES))

@@ -1,0 +1,5 @@
+"""The Godot target."""
+
+from ..target import Target
+
+GODOT = Target("godot", "Godot", ".tscn", 255, {}, lambda order: {})
