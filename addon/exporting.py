@@ -23,6 +23,7 @@ class Outcome:
     files: tuple[Path, ...] = ()  # none if the export failed
     bodies: int = 0
     findings: tuple[Finding, ...] = ()
+    format_findings: tuple[Finding, ...] = ()  # those of them that the formats added
 
     @property
     def failed(self) -> bool:
@@ -46,7 +47,7 @@ class Export:
         """For the main thread. Raises RigidKitError."""
         contents, findings = draft.finish(self.stem, BlenderPainter)
         files = pipeline.write(contents, self.folder, self.stem)
-        return Outcome(tuple(files), len(draft.scene.bodies), findings)
+        return Outcome(tuple(files), len(draft.scene.bodies), draft.findings + findings, findings)
 
 
 # Kept out of the file, which exporting never changes. A scene's session_uid survives undo, and is

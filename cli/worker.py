@@ -63,7 +63,7 @@ def _work(job: Job, progress: Callable[[float, int], None]) -> Outcome:
     source = read_file(job.path, job.scene, job.convention, job.overrides)
     draft = pipeline.draft(source, job.formats, job.overrides, progress)
     contents, findings = draft.finish(job.stem, BlenderPainter)
-    return Outcome(contents, len(draft.scene.bodies), findings)
+    return Outcome(contents, len(draft.scene.bodies), draft.findings + findings)
 
 
 def _reporter(replies: IO[bytes]) -> Callable[[float, int], None]:

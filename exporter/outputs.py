@@ -30,18 +30,19 @@ class Draft:
 
     source: Source
     scene: Scene
-    findings: tuple[Finding, ...]
+    findings: tuple[Finding, ...]  # those of the Scene, in whatever format
     native: Contents
-    adapted: Mapping[Target, Scene]
+    adapted: Mapping[Target, tuple[Scene, tuple[Finding, ...]]]
 
     def finish(self, stem: str, painter_for: PainterMaker) -> tuple[Contents, tuple[Finding, ...]]:
-        """All files, and all findings. Raises RigidKitError."""
+        """All files, and the findings that the formats add. Raises RigidKitError."""
         contents = dict(self.native)
         findings: list[Finding] = []
         painter = painter_for(self.source, self.scene, findings)
-        for target, scene in self.adapted.items():
+        for target, (scene, changes) in self.adapted.items():
+            findings += changes
             contents |= target.write(Order(scene, stem, painter, findings))
-        return contents, self.findings + digest(findings)
+        return contents, digest(findings)
 
 
 def draft_of(
@@ -54,10 +55,8 @@ def draft_of(
 ) -> Draft:
     for name in formats:
         check_format(name)
-    adapted = {}
-    for target in (TARGETS[name] for name in formats if name in TARGETS):
-        adapted[target], changes = adapt(scene, target, metrics, progress)
-        findings += changes
+    targets = (TARGETS[name] for name in formats if name in TARGETS)
+    adapted = {target: adapt(scene, target, metrics, progress) for target in targets}
     native = [name for name in formats if name in FORMATS]
     return Draft(source, scene, findings, encode(scene, native) if native else {}, adapted)
 

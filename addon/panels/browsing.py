@@ -3,6 +3,7 @@
 # mypy: disable-error-code="valid-type"
 
 from collections import Counter, defaultdict
+from operator import is_not
 from typing import Any, NamedTuple, get_args
 
 import bpy
@@ -11,6 +12,7 @@ from bpy.props import CollectionProperty, IntProperty, PointerProperty
 from ...exporter.findings import Finding, Severity
 from .. import live
 from ..callbacks import weakly
+from ..exporting import Outcome, last_outcome
 from ..fields import field
 
 MOST_OF_A_KIND = 50  # Blender visits each row of a list at each redraw, seen or not
@@ -24,28 +26,30 @@ class Listing(NamedTuple):
     left_out: int
 
 
-def listing(model: Any) -> Listing:
-    found: Listing = _remembered("findings", model.findings, _listing)
+def listing(scene: Any) -> Listing:
+    """The live model's findings, and those that the formats added to the last export."""
+    exported = (last_outcome(scene) or Outcome()).format_findings
+    found: Listing = _remembered("findings", _listing, live.model(scene).findings, exported)
     return found
 
 
 def joints_of(model: Any, body: str) -> list[Any]:
-    return list(_remembered("joints", model.joint_named, _joints_by_body).get(body, ()))
+    return list(_remembered("joints", _joints_by_body, model.joint_named).get(body, ()))
 
 
 def places(context: Any) -> Any:
     return context.window_manager.rigidkit_lists
 
 
-def _remembered(subject: str, given: Any, make: Any) -> Any:
-    if subject not in _memory or _memory[subject][0] is not given:
-        _memory[subject] = given, make(given)
+def _remembered(subject: str, make: Any, *given: Any) -> Any:
+    if subject not in _memory or any(map(is_not, _memory[subject][0], given)):
+        _memory[subject] = given, make(*given)
     return _memory[subject][1]
 
 
-def _listing(findings: tuple[Finding, ...]) -> Listing:
+def _listing(*groups: tuple[Finding, ...]) -> Listing:
     # That there are no bodies yet is where everyone starts, and the top of the tab says so.
-    findings = tuple(one for one in findings if one.code != "no-bodies")
+    findings = tuple(one for group in groups for one in group if one.code != "no-bodies")
     kinds: dict[tuple[int, str], list[Finding]] = defaultdict(list)
     for finding in findings:
         kinds[get_args(Severity).index(finding.severity), finding.code].append(finding)
@@ -62,7 +66,7 @@ def _joints_by_body(joints: dict[str, Any]) -> dict[str, list[Any]]:
 
 
 def _show_finding(lists: Any, context: Any) -> None:
-    rows, operators = listing(live.model(context.scene)).rows, bpy.ops
+    rows, operators = listing(context.scene).rows, bpy.ops
     name = rows[lists.finding].object if lists.finding < len(rows) else None
     show = operators.rigidkit.show  # type: ignore[attr-defined]
     if name and show.poll():

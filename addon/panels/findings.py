@@ -1,4 +1,4 @@
-"""The live model's findings: a list, and the chosen one in full."""
+"""The findings: a list, and the chosen one in full."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ class RIGIDKIT_UL_findings(bpy.types.UIList):
         active: str,
         index: int,
     ) -> None:
-        for finding in listing(live.model(context.scene)).rows[index : index + 1]:
+        for finding in listing(context.scene).rows[index : index + 1]:
             split = layout.split(factor=0.5)
             split.label(
                 text=finding.object or "Scene", icon=_ICONS[finding.severity], translate=False
@@ -40,7 +40,7 @@ class RIGIDKIT_UL_findings(bpy.types.UIList):
     def filter_items(self, context: Any, data: Any, name: Any) -> Any:
         if not self.filter_name:
             return [], []
-        word, rows = self.filter_name.casefold(), listing(live.model(context.scene)).rows
+        word, rows = self.filter_name.casefold(), listing(context.scene).rows
         texts = (f"{one.object} {one.code} {one.message}".casefold() for one in rows)
         return [self.bitflag_filter_item * (word in text) for text in texts], []
 
@@ -53,14 +53,14 @@ class RIGIDKIT_PT_findings(FoldedPanel):
     bl_order = 20
 
     def draw_header_preset(self, context: Any) -> None:
-        counts, row = listing(live.model(context.scene)).counts, self.form().row(align=True)
+        counts, row = listing(context.scene).counts, self.form().row(align=True)
         for severity, icon in _ICONS.items():
             if counts[severity]:
                 row.label(text=f"{counts[severity]:,} ", icon=icon)
 
     def draw(self, context: Any) -> None:
         layout, model, lists = self.form(), live.model(context.scene), places(context)
-        rows, _, left_out = listing(model)
+        rows, _, left_out = listing(context.scene)
         if not rows:
             done = "Nothing was skipped, repaired or approximated."
             waiting = "Mend the error above first." if model.error else "Looking at the scene..."

@@ -3,7 +3,8 @@
 target        what a target is, and what it asks of Blender
 features      all that a Scene can use, and who uses it
 abilities     what a target says of each feature
-adaptation    a Scene made fit for a target, with a finding for each change and loss
+adaptation    a Scene made fit for a target
+telling       a finding for each change and loss
 conversions   colliders as other kinds of collider
 names         users' names as unique names that a program or a disk accepts
 table         the abilities of all targets, for the manual

@@ -36,6 +36,7 @@ class Lost:
     _: KW_ONLY
     severity: Literal["warning", "note"] = "warning"
     only: Limitation | None = None
+    key: str = ""  # features that share it are told in one finding for the file, under this key
 
 
 @dataclass(frozen=True)

@@ -3,30 +3,77 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 
+from ...engine import Collider
 from ..assembly import ObjectProgress
 from ..findings import Finding
-from ..scene import Scene
+from ..scene import Scene, SceneBody
 from ..settings import Metrics
-from ..shapes.request import unwatched
+from ..shapes.request import Progress
+from . import telling
 from .abilities import Converted
-from .conversions import Means
-from .features import FEATURES
+from .conversions import Conversion, Means, within_budget
+from .features import FEATURES, Feature
 from .target import Target
+
+# The error in metres that each conversion left, by its feature. None stands for the hull budget.
+Errors = dict[Feature | None, float]
+Steps = tuple[tuple[Feature | None, Conversion], ...]
 
 
 def adapt(
     scene: Scene, target: Target, metrics: Metrics, progress: ObjectProgress | None = None
 ) -> tuple[Scene, tuple[Finding, ...]]:
-    means = Means(metrics, unwatched)
-    entries = list(scene.bodies)
-    for feature in sorted(FEATURES, key=lambda feature: feature.key != "mesh"):
-        ability = target.abilities.get(feature)
-        if isinstance(ability, Converted) and ability.by:
-            for index, entry in enumerate(entries):
-                colliders = []
-                for collider in entry.body.colliders:
-                    made = ability.by(collider, means)
-                    colliders += made.colliders if made else [collider]
-                entries[index] = replace(entry, body=replace(entry.body, shape=colliders))
-    return replace(scene, bodies=tuple(entries)), ()
+    """`scene` with only such colliders as `target` holds, and all that the artist should know."""
+
+    def report(index: int, share: float) -> None:
+        if progress is not None:
+            progress(index + share, len(scene.bodies))
+
+    converter = _Converter(target, metrics)
+    bodies, findings = [], []
+    for index, entry in enumerate(scene.bodies):
+        body, errors = converter.body(entry, partial(report, index))
+        bodies.append(body)
+        findings += (telling.converted(target, key, entry.name, errors[key]) for key in errors)
+    findings += telling.other_changes(scene, target)
+    return replace(scene, bodies=tuple(bodies)), tuple(findings)
+
+
+class _Converter:
+    """Converts each distinct collider once."""
+
+    def __init__(self, target: Target, metrics: Metrics) -> None:
+        abilities = ((feature, target.abilities.get(feature)) for feature in FEATURES)
+        own = ((key, one.by) for key, one in abilities if isinstance(one, Converted) and one.by)
+        self._steps: Steps = (*own, (None, within_budget))
+        self._metrics = replace(metrics, max_hull_vertices=target.hull_vertices)
+        self._known: dict[Collider, tuple[list[Collider], Errors]] = {}
+
+    def body(self, entry: SceneBody, progress: Progress) -> tuple[SceneBody, Errors]:
+        """Its mass, centre and inertia stay those of the shapes that it had."""
+        colliders: list[Collider] = []
+        errors: Errors = {}
+        for collider in entry.body.colliders:
+            if collider not in self._known:
+                progress(0.0)
+                means = Means(self._metrics, progress)
+                self._known[collider] = _convert(collider, self._steps, means)
+            parts, own = self._known[collider]
+            colliders += parts
+            errors |= {key: max(error, errors.get(key, 0.0)) for key, error in own.items()}
+        if not errors:
+            return entry, errors
+        return replace(entry, body=replace(entry.body, shape=colliders)), errors
+
+
+def _convert(collider: Collider, steps: Steps, means: Means) -> tuple[list[Collider], Errors]:
+    """By the first step that applies. Its parts may need others, whose errors add to its own."""
+    for index, (feature, conversion) in enumerate(steps):
+        if made := conversion(collider, means):
+            others = steps[:index] + steps[index + 1 :]
+            results = [_convert(part, others, means) for part in made.colliders]
+            later = max((error for _, errors in results for error in errors.values()), default=0.0)
+            return [part for parts, _ in results for part in parts], {feature: made.error + later}
+    return [collider], {}
