@@ -12,8 +12,10 @@ import bpy
 from ..exporter import pipeline
 from ..exporter.assembly import ObjectProgress
 from ..exporter.findings import Finding, RigidKitError
-from ..exporter.outputs import SUFFIXES, Draft
+from ..exporter.formats.atomic import write_all
+from ..exporter.outputs import SUFFIXES, Draft, placed
 from ..exporter.source import Source
+from ..exporter.targets.ownership import check_not_authored
 from .read import read
 from .visuals import BlenderPainter
 
@@ -38,6 +40,7 @@ class Export:
     folder: Path
     stem: str
     formats: Sequence[str]
+    is_beside_source: bool  # in the folder of the .blend, under a name that nobody chose
 
     def prepare(self, progress: ObjectProgress | None = None) -> Draft:
         """The long part, which writes nothing. Raises RigidKitError."""
@@ -46,7 +49,10 @@ class Export:
     def write(self, draft: Draft) -> Outcome:
         """For the main thread. Raises RigidKitError."""
         contents, findings = draft.finish(self.stem, BlenderPainter)
-        files = pipeline.write(contents, self.folder, self.stem)
+        files = placed(contents, self.folder, self.stem)
+        if self.is_beside_source:
+            check_not_authored(files)
+        write_all(files)
         return Outcome(tuple(files), len(draft.scene.bodies), draft.findings + findings, findings)
 
 
@@ -74,7 +80,8 @@ def export_of(
     else:
         file = _absolute(path)
         folder, stem = file.parent, _without_suffix(file.name) or default
-    return Export(read(scene, collection), folder, stem, formats)
+    is_beside = not path and folder == Path(bpy.data.filepath).parent
+    return Export(read(scene, collection), folder, stem, formats, is_beside)
 
 
 def remember(session_uid: int, outcome: Outcome) -> None:

@@ -28,7 +28,8 @@ def line(finding: Finding) -> str:
 
 def summary(outcome: Outcome) -> str:
     """One line, for the status bar."""
-    names = " and ".join(file.name for file in outcome.files)
+    few = " and ".join(file.name for file in outcome.files)
+    names = few if 0 < len(outcome.files) <= 2 else counted(len(outcome.files), "file")
     warnings = sum(finding.severity == "warning" for finding in outcome.findings)
     tail = f", with {counted(warnings, 'warning')}" if warnings else ""
     bodies = counted(outcome.bodies, "body", "bodies")

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import os
 from argparse import Namespace
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..exporter.findings import Finding, RigidKitError
-from ..exporter.formats.atomic import check_writable
-from ..exporter.pipeline import DEFAULT_FORMATS, write
+from ..exporter.formats.atomic import check_writable, write_all
+from ..exporter.outputs import placed
+from ..exporter.pipeline import DEFAULT_FORMATS
 from ..exporter.shapes.wording import counted
 from .arguments import job_for
-from .inputs import Input, check_spared, gather
+from .inputs import Claims, Input, gather
 from .jobs import Outcome
 from .pool import Pool
 from .reports import error_lines, file_entry, finding_lines, name_list
@@ -69,21 +69,22 @@ def _export(
     sound = [index for index, entry in enumerate(inputs) if not entry.error]
     formats = list(dict.fromkeys(options.format or DEFAULT_FORMATS))
     jobs = [job_for(inputs[index].path, options, formats, inputs[index].stem) for index in sound]
-    real_paths = {os.path.realpath(inputs[index].path): inputs[index].path for index in sound}
+    claims = Claims(inputs[index] for index in sound)
     with Pool(jobs, options.jobs, terminal, options.verbose) as pool:
         for position, outcome in pool.outcomes():
-            yield sound[position], _write(inputs[sound[position]], outcome, real_paths)
+            yield sound[position], _write(inputs[sound[position]], outcome, claims)
 
 
-def _write(entry: Input, outcome: Outcome, inputs: Mapping[str, Path]) -> _Result:
+def _write(entry: Input, outcome: Outcome, claims: Claims) -> _Result:
     if outcome.error:
         return _failed(entry, outcome.error)
     try:
-        check_spared((entry.folder / (entry.stem + end) for end in outcome.contents), inputs)
-        outputs = write(outcome.contents, entry.folder, entry.stem)
+        files = placed(outcome.contents, entry.folder, entry.stem)
+        claims.claim(entry, list(files))
+        write_all(files)
     except RigidKitError as error:
         return _failed(entry, error)
-    return _Result(entry.path, tuple(outputs), outcome.bodies, outcome.findings)
+    return _Result(entry.path, tuple(files), outcome.bodies, outcome.findings)
 
 
 def _failed(entry: Input, error: RigidKitError) -> _Result:
@@ -98,7 +99,7 @@ def _tell(result: _Result, told: set[str], options: Namespace, terminal: Termina
             terminal.say(*error_lines(result.error))
         told.add(str(result.error))
     elif not options.json:
-        outputs = ", ".join(map(str, result.outputs))
+        outputs = name_list([str(path) for path in result.outputs], options.verbose) or "no file"
         terminal.result(f"{result.path}: {counted(result.bodies, 'body', 'bodies')} -> {outputs}")
     if lines := finding_lines(result.findings, options.verbose):
         terminal.say(f"In {result.path}:", *(f"  {line}" for line in lines))

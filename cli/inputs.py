@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import os
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -14,6 +13,8 @@ from pathlib import Path
 from ..exporter.findings import RigidKitError
 from ..exporter.formats.files import unreadable
 from ..exporter.meshfiles.kinds import SUFFIXES, is_mesh_file
+from ..exporter.targets.names import folded
+from ..exporter.targets.ownership import check_not_authored, is_output
 
 KINDS = f".blend, {', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]}"
 
@@ -48,9 +49,9 @@ def gather(paths: Sequence[Path], output: Path | None) -> list[Input]:
     stems_in = cache(_stems_in)
     for entry in (entry for path in paths for entry in _expand(path, output)):
         # By what is on the disk, not by what was asked for, so that separate runs agree.
-        namesakes = stems_in(entry.path.parent)[_folded(entry.path.stem)]
+        namesakes = stems_in(entry.path.parent)[folded(entry.path.stem)]
         entry = replace(entry, has_namesake=namesakes > 1)
-        key = _folded(os.path.join(os.path.realpath(entry.folder), entry.stem))
+        key = folded(os.path.join(os.path.realpath(entry.folder), entry.stem))
         if entry.error:
             inputs.append(entry)
         elif key not in owners:
@@ -61,21 +62,16 @@ def gather(paths: Sequence[Path], output: Path | None) -> list[Input]:
     return inputs
 
 
-def _folded(name: str) -> str:
-    """As Windows and macOS compare names, since outputs are shared with those."""
-    return unicodedata.normalize("NFC", name).casefold()
-
-
 def _stems_in(folder: Path) -> Counter[str]:
     try:
-        return Counter(_folded(path.stem) for path in folder.iterdir() if _is_picked(path))
+        return Counter(folded(path.stem) for path in folder.iterdir() if _is_picked(path))
     except OSError:
         return Counter()
 
 
 def _is_picked(path: Path) -> bool:
     """Whether a folder that holds `path` stands for it."""
-    return path.suffix.lower() == ".blend" or is_mesh_file(path)
+    return path.suffix.lower() == ".blend" or (is_mesh_file(path) and not is_output(path))
 
 
 def _expand(path: Path, output: Path | None) -> list[Input]:
@@ -118,16 +114,29 @@ def _empty() -> RigidKitError:
     return RigidKitError(
         "folder-empty",
         f"There is no {KINDS} file in this folder or below it.",
-        "Check the path; hidden folders and .blend1 backups are passed over.",
+        "Check the path; hidden folders, .blend1 backups and RigidKit's exports are passed over.",
     )
 
 
-def check_spared(outputs: Iterable[Path], inputs: Mapping[str, Path]) -> None:
-    """Raises if an output would replace one of `inputs`, which are given by their real paths."""
-    for output in outputs:
-        if (victim := inputs.get(os.path.realpath(output))) is not None:
-            message = f"Its output {output} would take the place of the input {victim}."
-            raise RigidKitError("output-clash", message, "Choose another folder with --output.")
+class Claims:
+    """The files of a batch that no output may replace: its inputs, and the outputs so far."""
+
+    def __init__(self, inputs: Iterable[Input]) -> None:
+        self._inputs = {os.path.realpath(entry.path): entry.path for entry in inputs}
+        self._outputs: dict[str, Path] = {}  # the input that each came from
+
+    def claim(self, entry: Input, outputs: Sequence[Path]) -> None:
+        """Raises RigidKitError."""
+        places = [os.path.realpath(output) for output in outputs]
+        for output, place in zip(outputs, places, strict=True):
+            if (victim := self._inputs.get(place)) is not None:
+                message = f"Its output {output} would take the place of the input {victim}."
+                raise RigidKitError("output-clash", message, "Choose another folder with --output.")
+            if (owner := self._outputs.get(folded(place))) is not None:
+                raise _clash(owner)
+        if os.path.realpath(entry.folder) == os.path.realpath(entry.path.parent):
+            check_not_authored(outputs)
+        self._outputs |= dict.fromkeys(map(folded, places), entry.path)
 
 
 def _clash(owner: Path) -> RigidKitError:

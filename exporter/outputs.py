@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from .assembly import ObjectProgress
 from .assembly.digest import digest
@@ -59,6 +60,15 @@ def draft_of(
     adapted = {target: adapt(scene, target, metrics, progress) for target in targets}
     native = [name for name in formats if name in FORMATS]
     return Draft(source, scene, findings, encode(scene, native) if native else {}, adapted)
+
+
+def placed(contents: Mapping[str, bytes], folder: Path, stem: str) -> dict[Path, bytes]:
+    """By path. A folder's name ends in no dot: ".." would lead out, and Windows drops it."""
+    inner = stem.rstrip(". ") or "_"
+    return {
+        folder / ((inner if end.startswith("/") else stem) + end): data
+        for end, data in contents.items()
+    }
 
 
 def check_format(name: str) -> None:

@@ -1,14 +1,13 @@
-"""From a Source to files: the steps that the panel, the commands and scripts share."""
+"""From a Source to a Scene or a draft export: the steps that the panel and the commands share."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from . import config
 from .assembly import ObjectProgress, assemble
 from .findings import Finding, RigidKitError
-from .formats.atomic import write_all
 from .outputs import Draft, draft_of
 from .scene import Scene
 from .settings import Layer, Settings
@@ -58,10 +57,3 @@ def settings_for(source: Source, overrides: Layer = _NO_OVERRIDES) -> Settings:
             path=str(file) if file and not in_scene else source.path,
         )
     return settings
-
-
-def write(contents: Mapping[str, bytes], folder: Path, stem: str) -> list[Path]:
-    """Write what a Draft was finished into: all of the files, or none."""
-    files = {folder / (stem + suffix): data for suffix, data in contents.items()}
-    write_all(files)
-    return list(files)

@@ -7,6 +7,7 @@ adaptation    a Scene made fit for a target
 telling       a finding for each change and loss
 conversions   colliders as other kinds of collider
 names         users' names as unique names that a program or a disk accepts
+ownership     which files on a disk a target wrote
 table         the abilities of all targets, for the manual
 """
 

@@ -9,7 +9,7 @@ import signal
 import pytest
 from command_runs import files_in, finish, run, start
 
-from rigidkit.cli.inputs import check_spared, gather
+from rigidkit.cli.inputs import Claims, Input, gather
 from rigidkit.exporter import load
 from rigidkit.exporter.findings import RigidKitError
 
@@ -28,10 +28,27 @@ def test_namesakes_keep_their_suffixes_even_in_separate_runs(tmp_path):
 
 
 def test_an_output_never_replaces_an_input(tmp_path):
-    inputs = {os.path.realpath(tmp_path / "a.glb"): tmp_path / "a.glb"}
-    check_spared([tmp_path / "a.rkb"], inputs)
+    entry = Input(tmp_path / "a.glb", tmp_path)
+    Claims([entry]).claim(entry, [tmp_path / "a.rkb"])
     with pytest.raises(RigidKitError, match="place of the input"):
-        check_spared([tmp_path / "a.rkb", tmp_path / "sub/../a.glb"], inputs)
+        Claims([entry]).claim(entry, [tmp_path / "a.rkb", tmp_path / "sub/../a.glb"])
+
+
+def test_an_output_never_replaces_another_inputs(tmp_path):
+    first, second = (Input(tmp_path / name, tmp_path) for name in ("a.blend", "A.godot.blend"))
+    claims = Claims([first, second])
+    claims.claim(first, [tmp_path / "a.tscn", tmp_path / "a.godot.glb"])
+    with pytest.raises(RigidKitError, match=r"those of .*a\.blend"):
+        claims.claim(second, [tmp_path / "A.godot.glb"])
+
+
+def test_the_artists_own_file_beside_the_input_is_not_replaced(tmp_path):
+    (tmp_path / "out").mkdir()
+    for folder in (tmp_path, tmp_path / "out"):
+        (folder / "a.glb").write_bytes(b'glTF{"asset":{"generator":"Other"},"name":"RigidKit"}')
+    Claims([]).claim(Input(tmp_path / "a.blend", tmp_path / "out"), [tmp_path / "out/a.glb"])
+    with pytest.raises(RigidKitError, match="did not write"):
+        Claims([]).claim(Input(tmp_path / "a.blend", tmp_path), [tmp_path / "a.glb"])
 
 
 @pytest.mark.parametrize(

@@ -16,8 +16,9 @@ def calls():
 
 
 def sources(layer):
-    """All but the module that defines the two types, where one is made from the other."""
-    return set((ROOT / layer).rglob("*.py")) - {ROOT / "exporter" / "findings.py"}
+    """All but where the two types are defined, and where docs/targets.md's are made."""
+    made = {ROOT / "exporter" / "findings.py", ROOT / "exporter" / "targets" / "telling.py"}
+    return set((ROOT / layer).rglob("*.py")) - made
 
 
 def literals(place, node):
