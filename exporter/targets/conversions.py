@@ -7,11 +7,21 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...engine import Collider, Hull, TriangleMesh
+from ...engine import Box, Collider, Cone, Cylinder, Hull, TriangleMesh
 from ..settings import Metrics
-from ..shapes import Request, Surface, fit
+from ..shapes import Fit, Request, Surface, fit
+from ..shapes.cleaning import clean
+from ..shapes.convex.envelope import envelope_of
+from ..shapes.convex.hulls import budget_hull
 from ..shapes.request import Progress
 from ..shapes.stretching import outline
+from ..shapes.traits import Traits
+from .polyhedra import cut, faceted, wrapped
+from .slabs import clumps, slabs
+
+MOST_SLABS = 2048  # for one mesh; an engine's own triangle mesh serves better long before that
+CLUMPS = 256  # for a mesh of so many loose faces that slabs cannot follow it
+PROP_LEEWAY = 2.0  # tolerances: a prop's few solid parts are worth this, beside hundreds of slabs
 
 
 @dataclass(frozen=True)
@@ -31,24 +41,44 @@ Conversion = Callable[[Collider, Means], Substitute | None]
 
 
 def to_hull(*kinds: type) -> Conversion:
-    """Shapes of these kinds become one hull each."""
+    """Convex shapes of these kinds become one hull each, which rests at the same height."""
 
     def convert(collider: Collider, means: Means) -> Substitute | None:
-        if not isinstance(collider.shape, kinds):
+        shape, budget = collider.shape, means.metrics.max_hull_vertices
+        if not isinstance(shape, kinds):
             return None
-        return Substitute((Collider(Hull(outline(collider)), material=collider.material),))
+        if isinstance(shape, Cylinder | Cone):
+            hull, error = faceted(shape, budget)
+            return Substitute((replace(collider, shape=hull),), error)
+        is_exact = isinstance(shape, Box | Hull)
+        hull, error = (Hull(outline(collider)), 0.0) if is_exact else wrapped(collider, budget)
+        return Substitute((Collider(hull, material=collider.material),), error)
 
     return convert
 
 
+def within_budget(collider: Collider, means: Means) -> Substitute | None:
+    """A hull with more vertices than the target allows loses those that matter least."""
+    budget = means.metrics.max_hull_vertices
+    if not isinstance(collider.shape, Hull) or len(collider.shape.points) <= budget:
+        return None
+    hull, error = cut(collider, budget)
+    return Substitute((replace(collider, shape=hull),), error)
+
+
 def to_convex_parts(collider: Collider, means: Means) -> Substitute | None:
-    """A triangle mesh becomes boxes, spheres, capsules, cylinders and hulls."""
+    """A triangle mesh becomes a few solid parts where those are true to it, or else slabs."""
     if not isinstance(collider.shape, TriangleMesh):
         return None
     surface = Surface(outline(collider), collider.shape.triangles)
-    made = fit(surface, Request("compound"), means.metrics, means.progress)
-    parts = (replace(part, material=collider.material) for part in made.colliders)
-    return Substitute(tuple(parts), made.error.worst)
+    level, metrics = Request(role="terrain"), replace(means.metrics, max_triangles=MOST_SLABS)
+    made = fit(surface, level, metrics, means.progress)
+    result = _substitute(made)
+    if made.triangle_count:
+        traits = Traits(clean(surface, keep_loose=False)[0], level, metrics)
+        result = _as_prop(traits, means) or _as_shell(made, traits)
+    parts = (replace(part, material=collider.material) for part in result.colliders)
+    return Substitute(tuple(parts), result.error)
 
 
 def by_region(collider: Collider, means: Means) -> Substitute | None:
@@ -64,3 +94,27 @@ def by_region(collider: Collider, means: Means) -> Substitute | None:
         material = collider.region_materials[region]
         parts.append(replace(collider, shape=mesh, material=material, region_materials=()))
     return Substitute(tuple(parts))
+
+
+def _substitute(made: Fit) -> Substitute:
+    return Substitute(made.colliders, made.error.worst)
+
+
+def _as_prop(traits: Traits, means: Means) -> Substitute | None:
+    """Decomposed as if it moved. That would take long, and fail, on ground, rooms and levels."""
+    if traits.size_class == "large" or traits.is_sheet or traits.is_room:
+        return None
+    made = fit(traits.surface, Request("compound"), means.metrics, means.progress)
+    return _substitute(made) if made.error.worst <= PROP_LEEWAY * traits.tolerance else None
+
+
+def _as_shell(simplified: Fit, traits: Traits) -> Substitute:
+    mesh, budget = simplified.colliders[0].shape, traits.metrics.max_hull_vertices
+    assert isinstance(mesh, TriangleMesh)
+    surface = Surface(mesh.points.astype(np.float64), mesh.triangles)
+    hulls, error = slabs(surface, traits.tolerance, budget)
+    if len(hulls) <= MOST_SLABS:
+        return Substitute(tuple(map(Collider, hulls)), simplified.error.worst + error)
+    envelopes = (envelope_of(surface.points[np.unique(c)]) for c in clumps(surface, CLUMPS))
+    parts = tuple(Collider(Hull(budget_hull(each, budget)[0].points)) for each in envelopes)
+    return Substitute(parts, traits.error(parts).worst)
