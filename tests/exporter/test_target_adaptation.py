@@ -61,9 +61,7 @@ def test_the_manuals_table_is_the_targets_own():
 def test_no_code_of_the_table_is_also_another_findings():
     page = (ROOT / "docs" / "findings.md").read_text("utf-8")
     keys = set(re.findall(r"`([a-z-]+)`", table()))
-    assert not [
-        code for name in TARGETS for key in keys if f"`{(code := f'{name}-{key}')}`" in page
-    ]
+    assert not [(name, key) for name in TARGETS for key in keys if f"`{name}-{key}`" in page]
 
 
 def test_a_scene_with_everything_uses_every_feature_and_an_empty_one_none():
