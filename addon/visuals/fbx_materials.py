@@ -1,0 +1,116 @@
+"""Materials as FBX holds them: a few values, each of which may be one image."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import bpy
+from bpy_extras.node_shader_utils import PrincipledBSDFWrapper
+
+from ...exporter.findings import Finding
+from ...exporter.targets.names import unique_names, word
+from ...exporter.targets.unreal.finishing import Texture
+from ...exporter.visual import VisualMaterial
+from ..read.text import is_damaged, listed, name_of
+from .fbx_images import image_file
+from .scratch import Scratch
+
+BARE = VisualMaterial("Default")  # Blender's exporter would give bare faces their neighbours'
+MOST_NAME_BYTES = 60
+
+# The Principled BSDF's inputs that Blender's exporter takes an image from, by its words for them.
+_INPUTS = {
+    "base_color_texture": "Base Color",
+    "alpha_texture": "Alpha",
+    "emission_color_texture": "Emission Color",
+    "emission_strength_texture": "Emission Strength",
+    "normalmap_texture": "Normal",
+    "specular_texture": "Specular IOR Level",
+    "roughness_texture": "Roughness",
+    "metallic_texture": "Metallic",
+}
+
+
+class FbxMaterials:
+    """Gives each material to export, and gathers what `finish` needs to know of it."""
+
+    def __init__(self, scratch: Scratch, findings: list[Finding]) -> None:
+        self._scratch, self._findings = scratch, findings
+        self._own = {name_of(each): each for each in reversed(bpy.data.materials)}
+        self._known: dict[VisualMaterial, Any] = {}
+        self._files: list[str] = []
+        self.names: dict[tuple[str, str], str] = {}  # of stand-ins
+        self.textures: dict[str, Texture] = {}
+
+    def get(self, material: VisualMaterial | None, user: str) -> Any:
+        """`user` is the object that findings name."""
+        material = material or BARE
+        if material not in self._known:
+            own = None if material is BARE else self._own.get(material.name)
+            self._known[material] = self._prepared(material, own, user)
+        return self._known[material]
+
+    def _prepared(self, material: VisualMaterial, own: Any, user: str) -> Any:
+        view: Any = own and PrincipledBSDFWrapper(own, is_readonly=True)
+        shader = view and view.node_principled_bsdf
+        if not shader or is_damaged(material.name):
+            if own and _has_textures(own):
+                self._findings.append(_simplified(material, "its textures are", user))
+            return self._stand_in(material)
+        lost = []
+        for attribute, socket in _INPUTS.items():
+            texture = getattr(view, attribute)
+            if texture and texture.image:
+                self._take(texture.image, user)
+            elif shader.inputs[socket].is_linked:
+                lost.append(socket)
+        if lost:
+            self._findings.append(_simplified(material, f"the nodes for {listed(lost)} are", user))
+        return own
+
+    def _stand_in(self, material: VisualMaterial) -> Any:
+        """A Principled BSDF with the plain values that the Scene has."""
+        made = self._scratch.own(bpy.data.materials.new(f".RigidKit {len(self.names)}"))
+        if bpy.app.version < (5, 0):
+            made.use_nodes = True
+        view: Any = PrincipledBSDFWrapper(made, is_readonly=False)
+        view.base_color, view.alpha = material.color[:3], material.color[3]
+        view.metallic, view.roughness = material.metallic, material.roughness
+        self.names["Material", made.name] = material.name
+        return made
+
+    def _take(self, image: Any, user: str) -> None:
+        name = name_of(image)
+        if name in self.textures:
+            return
+        stem, suffix, content = image_file(image)
+        # Unreal names a texture after its file, less the suffix, in one folder for all props.
+        (stem,) = unique_names([stem], lambda s: word(s, MOST_NAME_BYTES, "Texture"), self._files)
+        self._files.append(stem)
+        self.textures[name] = Texture(stem + suffix, content)
+        if not content:
+            self._findings.append(
+                Finding(
+                    "unreal-texture-missing",
+                    "warning",
+                    user,
+                    f'Its image "{name}" cannot be read, so it is not in the FBX file.',
+                    "Use File > External Data > Find Missing Files, and export again.",
+                )
+            )
+
+
+def _has_textures(material: Any) -> bool:
+    nodes = material.node_tree.nodes if material.node_tree else ()
+    painters = (node for node in nodes if node.type == "GROUP" or node.type.startswith("TEX_"))
+    return any(socket.is_linked for node in painters for socket in node.outputs)
+
+
+def _simplified(material: VisualMaterial, what: str, user: str) -> Finding:
+    return Finding(
+        "unreal-material",
+        "note",
+        user,
+        f'FBX cannot hold all of its material "{material.name}": {what} left out.',
+        "Bake them to images that feed a Principled BSDF directly, or rebuild them in Unreal.",
+    )

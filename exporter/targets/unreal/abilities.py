@@ -1,0 +1,61 @@
+"""What Unreal takes from a static mesh's FBX file: shapes, and no other physics."""
+
+from __future__ import annotations
+
+from ....engine import Cone, Cylinder, MultiSphere
+from .. import features
+from ..abilities import Ability, Converted, Held, Lost
+from ..conversions import to_convex_parts, to_hull
+from ..features import FEATURES, Feature
+
+_SETUP = Lost(
+    "it must be set up there",
+    "An FBX file holds only a mesh and its colliders. Place the props in Unreal, and set the rest "
+    "in their Details panel.",
+    severity="note",
+    key="props-only",
+)
+_JOINT = Lost(
+    "the bodies arrive as separate props",
+    "Join them in Unreal with Physics Constraints.",
+    key="joints",
+)
+_JOINTS = (
+    features.FIXED,
+    features.BALL,
+    features.HINGE,
+    features.PRISMATIC,
+    features.CYLINDRICAL,
+    features.DISTANCE,
+    features.CONE_TWIST,
+    features.GENERIC,
+    features.WHEEL,
+    features.PATH,
+    features.MOTORS,
+    features.SERVOS,
+    features.SPRINGS,
+    features.BREAKING,
+)
+
+ABILITIES: dict[Feature, Ability] = {
+    **dict.fromkeys(FEATURES, _SETUP),
+    **dict.fromkeys(_JOINTS, _JOINT),
+    features.BOX: Held("`UBX_`"),
+    features.SPHERE: Held("`USP_`"),
+    features.CAPSULE: Held("`UCP_`"),
+    features.HULL: Held("`UCX_`"),
+    features.COMPOUND: Held("numbered colliders"),
+    features.CYLINDER: Converted("a hull", by=to_hull(Cylinder)),
+    features.CONE: Converted("a hull", by=to_hull(Cone)),
+    features.MULTI_SPHERE: Converted("a hull", by=to_hull(MultiSphere)),
+    features.MESH: Converted(
+        "convex parts",
+        remedy="For the exact triangles, set the Static Mesh's Collision Complexity to "
+        '"Use Complex Collision As Simple".',
+        by=to_convex_parts,
+    ),
+    features.TRIGGER: Converted(
+        "a solid prop",
+        remedy='Set its Collision Preset to "OverlapAllDynamic" in Unreal.',
+    ),
+}
