@@ -19,6 +19,7 @@ from ..assembly.frames import NOISE, quaternion, rotation_matrix
 
 T = TypeVar("T")
 Pose = tuple[Vector, Quaternion]
+Frame = tuple[Vector, Array]  # its origin, and its axes as the columns of a (3, 3) matrix
 AT_REST: Pose = (ORIGIN, IDENTITY)  # the world's own
 
 Y_UP = np.array([(1.0, 0.0, 0.0), (0.0, 0.0, 1.0), (0.0, -1.0, 0.0)])  # takes ours to theirs
@@ -67,19 +68,26 @@ def joint_frames(joint: Joint, body: Pose, base: Pose) -> tuple[Pose, Pose]:
 
     A frame's X, Y and Z are those of `layout_of(joint)`: its freedoms keep their order and signs.
     """
+    own, other = frames_in_world(joint, body[0], base[0])
+    return within(body, own), within(base, other)
+
+
+def frames_in_world(joint: Joint, body: Vector, base: Vector) -> tuple[Frame, Frame]:
+    """The same two in our world, given the origins of their owners."""
     x, z = (np.array(axis) for axis in layout_of(joint).axes)
     y = np.cross(z, x)
     x, y = x / np.linalg.norm(x), y / np.linalg.norm(y)
     own = np.column_stack([x, y, np.cross(x, y)])
-    first = joint.position or body[0]
-    second = joint.base_position or (base[0] if isinstance(joint, Distance) else first)
+    first = joint.position or body
+    second = joint.base_position or (base if isinstance(joint, Distance) else first)
     return (
-        _within(body, first, rotation_matrix(joint.rotation) @ own),
-        _within(base, second, rotation_matrix(joint.base_rotation or joint.rotation) @ own),
+        (first, rotation_matrix(joint.rotation) @ own),
+        (second, rotation_matrix(joint.base_rotation or joint.rotation) @ own),
     )
 
 
-def _within(owner: Pose, position: Vector, axes: Array) -> Pose:
+def within(owner: Pose, frame: Frame) -> Pose:
+    """A frame in our world as a child of `owner`, Y up. Its own axes point where they did."""
     inverse = Y_UP @ rotation_matrix(owner[1]).T
-    x, y, z = (inverse @ np.subtract(position, owner[0]) + 0.0).tolist()
-    return (x, y, z), quaternion(inverse @ axes)
+    x, y, z = (inverse @ np.subtract(frame[0], owner[0]) + 0.0).tolist()
+    return (x, y, z), quaternion(inverse @ frame[1])

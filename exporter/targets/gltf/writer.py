@@ -1,0 +1,42 @@
+"""Adds a Scene's physics to the file that Blender painted."""
+
+from __future__ import annotations
+
+from ..glb import Glb
+from ..motion import add_motion
+from ..target import Order
+from . import extras
+from .bodies import BodyWriter
+from .document import Document
+from .filters import Filters
+from .joints import End, JointWriter
+
+SUFFIX = ".glb"
+
+
+def write(order: Order) -> dict[str, bytes]:
+    scene, glb = order.scene, Glb(order.painter.glb())
+    document = Document(glb)
+    nodes = glb.roots[: len(scene.entries)]
+    bodies = list(zip((entry.body for entry in scene.bodies), nodes, strict=False))
+
+    filters = Filters(body for body, _ in bodies)
+    order.findings.extend(filters.findings())
+    body_writer = BodyWriter(document, filters, scene.settings)
+    for body, node in bodies:
+        body_writer.add(body, node)
+
+    ends = {body.name: End(node, (body.position, body.rotation)) for body, node in bodies}
+    joint_writer = JointWriter(document, ends)
+    for joint in scene.joints:
+        joint_writer.add(joint)
+    for body, _ in bodies:
+        joint_writer.add_locks(body)
+
+    add_motion(glb, scene)
+    for entry, node in zip(scene.entries, nodes, strict=True):
+        if entry.properties:
+            glb.nodes[node]["extras"] = extras.of_properties(entry.properties)
+        document.keep(node, extras.of_entry(entry))
+    document.keep(None, extras.of_world(scene.settings))
+    return {SUFFIX: document.encode()}
