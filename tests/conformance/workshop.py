@@ -6,6 +6,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from rigidkit.exporter import load
 from rigidkit.exporter.outputs import SUFFIXES
 
@@ -67,3 +69,17 @@ class Workshop:
             outputs = tuple(map(Path, entry["outputs"]))
             exports[name] = Export(outputs, tuple(entry["findings"]), out / name)
         return exports
+
+
+def extents(scene):
+    """Blender's own bounds, in metres, of each mesh together with the meshes under it."""
+    scene.view_layers[0].update()
+
+    def points(obj):
+        own = obj.data.vertices if obj.type == "MESH" else ()
+        below = (point for child in obj.children for point in points(child))
+        return [*(obj.matrix_world @ vertex.co for vertex in own), *below]
+
+    meshes = (obj for obj in scene.objects if obj.type == "MESH")
+    clouds = {obj.name: np.array(points(obj)) * scene.unit_settings.scale_length for obj in meshes}
+    return {name: (cloud.min(axis=0), cloud.max(axis=0)) for name, cloud in clouds.items()}
