@@ -54,9 +54,7 @@ class FbxMaterials:
         view: Any = own and PrincipledBSDFWrapper(own, is_readonly=True)
         shader = view and view.node_principled_bsdf
         if not shader or is_damaged(material.name):
-            if own and _has_textures(own):
-                self._findings.append(_simplified(material, "its textures are", user))
-            return self._stand_in(material)
+            return self._stand_in(material, _textures(own), user)
         lost = []
         for attribute, socket in _INPUTS.items():
             texture = getattr(view, attribute)
@@ -68,14 +66,19 @@ class FbxMaterials:
             self._findings.append(_simplified(material, f"the nodes for {listed(lost)} are", user))
         return own
 
-    def _stand_in(self, material: VisualMaterial) -> Any:
-        """A Principled BSDF with the plain values that the Scene has."""
+    def _stand_in(self, material: VisualMaterial, textures: list[Any], user: str) -> Any:
+        """A Principled BSDF with the plain values that the Scene has, and a lone colour image."""
         made = self._scratch.own(bpy.data.materials.new(f".RigidKit {len(self.names)}"))
         if bpy.app.version < (5, 0):
             made.use_nodes = True
         view: Any = PrincipledBSDFWrapper(made, is_readonly=False)
         view.base_color, view.alpha = material.color[:3], material.color[3]
         view.metallic, view.roughness = material.metallic, material.roughness
+        if len(textures) == 1 and _is_plain_color(textures[0]):
+            view.base_color_texture.image = textures[0].image
+            self._take(textures[0].image, user)
+        elif textures:
+            self._findings.append(_simplified(material, "its textures are", user))
         self.names["Material", made.name] = material.name
         return made
 
@@ -100,10 +103,22 @@ class FbxMaterials:
             )
 
 
-def _has_textures(material: Any) -> bool:
-    nodes = material.node_tree.nodes if material.node_tree else ()
+def _textures(material: Any) -> list[Any]:
+    """The nodes in use that paint, or that may."""
+    nodes = material.node_tree.nodes if material and material.node_tree else ()
     painters = (node for node in nodes if node.type == "GROUP" or node.type.startswith("TEX_"))
-    return any(socket.is_linked for node in painters for socket in node.outputs)
+    return [node for node in painters if any(socket.is_linked for socket in node.outputs)]
+
+
+def _is_plain_color(node: Any) -> bool:
+    """Whether it is an image that gives a shader its colour, by the mesh's own UVs."""
+    if node.type != "TEX_IMAGE" or not node.image or node.inputs["Vector"].is_linked:
+        return False
+    links = (link for socket in node.outputs for link in socket.links)
+    return all(
+        link.to_socket.name.endswith("Color") and link.to_node.outputs[0].type == "SHADER"
+        for link in links
+    )
 
 
 def _simplified(material: VisualMaterial, what: str, user: str) -> Finding:

@@ -1,7 +1,7 @@
 """What Unreal's FBX importer makes of a collision mesh, in float32 and centimetres.
 
 Unreal cannot run here. This is a model of the rules in its importer's source
-(FbxStaticMeshImport.cpp and StaticMeshImportUtils.cpp), and raises Refused where that drops a shape.
+(FbxStaticMeshImport.cpp and StaticMeshImportUtils.cpp). It raises Refused where a shape is lost.
 """
 
 import itertools
