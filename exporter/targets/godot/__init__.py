@@ -1,5 +1,10 @@
-"""The Godot target."""
+"""The Godot target: a scene that Godot 4 opens with no plug-in and no script."""
 
 from ..target import Target
+from .support import ABILITIES
+from .writer import SCENE, write
 
-GODOT = Target("godot", "Godot", ".tscn", 255, {}, lambda order: {})
+# The most that Godot's own exporter passes without a warning. Jolt takes one more.
+HULL_VERTICES = 255
+
+GODOT = Target("godot", "Godot", SCENE, HULL_VERTICES, ABILITIES, write)

@@ -1,0 +1,156 @@
+"""Bodies: the properties of their nodes, and the shapes, areas and players under them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ....engine import Body, Collider, Material, WorldSettings
+from ....engine.mass import mass_properties
+from ...findings import Finding
+from ...scene import Scene
+from ...settings import Metrics
+from .. import axes
+from ..conversions import Means, by_region
+from ..motion import is_animated
+from . import naming
+from .animation import add_player
+from .kinds import Kind, drifts, is_pushed, release_time
+from .layers import layers_of
+from .metadata import metadata_of
+from .shapes import Shapes
+from .surfaces import Patch, fit_materials
+from .text import Fields, SceneText, real, vector3
+
+CUSTOM, REPLACE, KINEMATIC = 1, 1, 1  # Godot's enums: centre of mass, damping and freezing modes
+UNSEEN: Fields = {"collision_layer": 0, "collision_mask": 0}
+# Godot takes only an inertia's diagonal. If the rest is over this share of it, Godot's own
+# inertia, from the shapes, is nearer.
+MOST_SKEW = 0.1
+UNSTOPPABLE = 1e6  # kg, and kg m²: no joint's pull changes the motion of a body that drifts
+
+
+def add_bodies(
+    text: SceneText,
+    scene: Scene,
+    kinds: Sequence[Kind],
+    nodes: Mapping[str, str],
+    findings: list[Finding],
+) -> None:
+    bodies = [entry.body for entry in scene.bodies]
+    patches = [_patches(body, kind) for body, kind in zip(bodies, kinds, strict=True)]
+    fitted = fit_materials([patch for own in patches for patch in own], findings)
+    filters = layers_of(bodies, findings)
+    shapes = Shapes(text)
+
+    def material(patch: Patch) -> Fields:
+        return {
+            "physics_material_override": text.resource("PhysicsMaterial", fitted[patch.surface])
+        }
+
+    for entry, kind, own, (layer, mask) in zip(scene.bodies, kinds, patches, filters, strict=True):
+        body, node = entry.body, nodes[entry.name]
+        layers: Fields = {"collision_layer": layer, "collision_mask": mask}
+        carries_area = body.trigger and kind is not Kind.AREA
+        fields = (UNSEEN if carries_area else layers) | (material(own[0]) if own else {})
+        if kind is Kind.RIGID:
+            fields |= _drifting(body) if drifts(body) else _rigid(body, scene.settings)
+        text.change(node, fields | metadata_of(entry, nodes))
+        shapes.add(node, own[0].colliders if own else body.colliders)
+        for index, patch in enumerate(own[1:]):
+            name = naming.numbered(naming.PATCH, index)
+            text.add(naming.PATCH, name, node, layers | material(patch))
+            shapes.add(f"{node}/{name}", patch.colliders)
+        if carries_area:
+            text.add(naming.AREA, naming.AREA, node, layers)
+            shapes.add(f"{node}/{naming.AREA}", body.colliders)
+        if body.keyframes and is_animated(body):
+            add_player(text, node, body, body.keyframes)
+
+
+def _patches(body: Body, kind: Kind) -> list[Patch]:
+    """A node has one material. Only a static body can be cut into a node for each."""
+    if body.trigger or not body.colliders:
+        return []
+    groups: dict[Material, list[Collider]] = defaultdict(list)
+    for collider in body.colliders:
+        split = by_region(collider, Means(Metrics(), lambda share: None))
+        for part in split.colliders if split else (collider,):
+            groups[part.material].append(part)
+    if kind is Kind.STATIC or len(groups) == 1:
+        return [Patch(body, material, tuple(parts)) for material, parts in groups.items()]
+    largest = max(groups, key=lambda material: mass_properties(groups[material]).volume)
+    return [Patch(body, largest, body.colliders)]
+
+
+def _rigid(body: Body, world: WorldSettings) -> Fields:
+    assert is_pushed(body)
+    fields = _mass(body) | _gravity(body, world) | _velocities(body)
+    if body.asleep and world.sleep:
+        fields["sleeping"] = True
+    if not (body.can_sleep and world.sleep):
+        fields["can_sleep"] = False
+    if body.continuous:
+        fields["continuous_cd"] = True
+    for name, locks in (("linear", body.lock_position), ("angular", body.lock_rotation)):
+        for letter, locked in zip("xyz", axes.per_axis(locks), strict=True):
+            if locked:
+                fields[f"axis_lock_{name}_{letter}"] = True
+    if release_time(body) is not None:
+        fields |= {"freeze_mode": KINEMATIC, "freeze": True}
+    return fields
+
+
+def _drifting(body: Body) -> Fields:
+    """With nothing in its mask it pushes others, and they do not push back."""
+    return {
+        "collision_mask": 0,
+        **_mass(replace(body, mass=UNSTOPPABLE, inertia=(np.eye(3) * UNSTOPPABLE).tolist())),
+        "gravity_scale": 0.0,
+        "can_sleep": False,
+        **_velocities(replace(body, linear_damping=0, angular_damping=0)),
+    }
+
+
+def _mass(body: Body) -> Fields:
+    center = body.center_of_mass or mass_properties(body.colliders).center.tolist()
+    fields: Fields = {
+        "mass": real(body.mass),
+        "center_of_mass_mode": CUSTOM,
+        "center_of_mass": vector3(axes.vector(center)),
+    }
+    if body.inertia is not None:
+        moments = np.diagonal(body.inertia)
+        skew = np.abs(body.inertia - np.diag(moments)) / np.sqrt(np.outer(moments, moments))
+        if skew.max() <= MOST_SKEW:
+            fields["inertia"] = vector3(axes.per_axis(moments.tolist()))
+    return fields
+
+
+def _gravity(body: Body, world: WorldSettings) -> Fields:
+    """Gravity is the project's, and is taken to be the usual one."""
+    usual = WorldSettings().gravity
+    if world.gravity == usual:
+        return {}
+    if world.gravity[:2] == usual[:2]:
+        return {"gravity_scale": real(world.gravity[2] / usual[2])}
+    weight = np.multiply(axes.vector(world.gravity), body.mass)
+    return {"gravity_scale": 0.0, "constant_force": vector3(weight)}
+
+
+def _velocities(body: Body) -> Fields:
+    """The damping replaces the project's, which would otherwise be added to it."""
+    fields: Fields = {}
+    for name, velocity, damping in (
+        ("linear", body.velocity, body.linear_damping),
+        ("angular", body.angular_velocity, body.angular_damping),
+    ):
+        if any(velocity):
+            fields[f"{name}_velocity"] = vector3(axes.vector(velocity))
+        fields[f"{name}_damp_mode"] = REPLACE
+        if damping:
+            fields[f"{name}_damp"] = real(damping)
+    return fields

@@ -1,0 +1,89 @@
+"""The .glb that the scene inherits: all that is seen, under nodes of the right classes.
+
+An inherited scene cannot change a node's class or parent. So the .glb itself says which nodes are
+bodies, through OMI_physics_body, which Godot reads with no plug-in, and hangs their meshes on them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..glb import Glb, Json
+from ..names import unique_names
+from ..target import MAKER
+from . import naming
+from .kinds import Kind
+
+TOGETHER = "Scene"  # the animation that holds all others, since a player plays one at a time
+
+
+def prepare(glb: Glb, names: Sequence[str], kinds: Sequence[Kind]) -> list[str]:
+    """Fits the painter's file for Godot. Returns the node's name for each of the entries' `names`.
+
+    `kinds` are those of the first entries, the bodies.
+    """
+    entries = glb.roots[: len(names)]
+    moved = {}
+    for place, index in enumerate(entries):
+        # The importer takes a skinned mesh away to its skeleton, and drops the mesh of a body.
+        if "mesh" in (node := glb.nodes[index]) and (place < len(kinds) or "skin" in node):
+            own = {key: node.pop(key) for key in ("mesh", "skin", "weights") if key in node}
+            moved[index] = glb.add_node({"name": f"{names[place]}_mesh", **own}, index)
+    for animation in glb.document.get("animations", ()):
+        for target in (channel["target"] for channel in animation["channels"]):
+            if target["path"] == "weights":
+                target["node"] = moved.get(target["node"], target["node"])
+    for index, kind in zip(entries, kinds, strict=False):
+        own = {"trigger": {}} if kind is Kind.AREA else {"motion": {"type": kind.value}}
+        glb.extension(glb.nodes[index], "OMI_physics_body").update(own)
+    return _rename(glb, entries, names)
+
+
+def autoplay(glb: Glb) -> str | None:
+    """The name of an animation that moves all that is animated, which is added if need be."""
+    animations: list[Json] = glb.document.get("animations", [])
+    if not animations:
+        return None
+    names = unique_names(
+        (each.get("name", "") for each in animations), naming.clip_name, [TOGETHER]
+    )
+    for animation, name in zip(animations, names, strict=True):
+        animation["name"] = name
+    if len(animations) == 1:
+        return names[0]
+    together: Json = {"name": TOGETHER, "channels": [], "samplers": []}
+    driven: set[tuple[object, str]] = set()
+    for animation in animations:
+        channels = animation["channels"]
+        targets = {(each["target"].get("node"), each["target"]["path"]) for each in channels}
+        if driven.isdisjoint(targets):  # otherwise it is an alternative, such as a run to a walk
+            driven |= targets
+            first = len(together["samplers"])
+            together["channels"] += [c | {"sampler": first + c["sampler"]} for c in channels]
+            together["samplers"] += animation["samplers"]
+    animations.append(together)
+    return TOGETHER
+
+
+def _rename(glb: Glb, entries: Sequence[int], names: Sequence[str]) -> list[str]:
+    """The importer keeps one set of names for all nodes and meshes, and numbers any that clash."""
+    glb.scene["name"] = MAKER
+    taken = [MAKER]
+    meshes = glb.document.get("meshes", [])
+    mesh_names = unique_names((mesh.get("name", "Mesh") for mesh in meshes), naming.mesh_name)
+    for mesh, name in zip(meshes, mesh_names, strict=True):
+        mesh["name"] = name
+        taken.append(f"{MAKER}_{name}")
+    for material in glb.document.get("materials", ()):
+        material["name"] = naming.without_hint(material.get("name", ""))
+
+    own = naming.node_names(names, taken)
+    # A bone's name need only differ within its skeleton, and retargeting goes by it.
+    bones = {bone for skin in glb.document.get("skins", ()) for bone in skin["joints"]}
+    for index in bones:
+        glb.nodes[index]["name"] = naming.without_hint(glb.nodes[index].get("name", "Bone"))
+    others = sorted(set(range(len(glb.nodes))) - set(entries) - bones)
+    rest = naming.node_names((glb.nodes[index].get("name", "") for index in others), taken + own)
+    for index, name in zip([*entries, *others], own + rest, strict=True):
+        glb.nodes[index]["name"] = name
+    return own
