@@ -15,6 +15,7 @@ import bpy
 
 from ...exporter.findings import Finding, RigidKitError
 from ...exporter.targets.target import Model
+from ...exporter.targets.unreal.channels import uv_channels
 from ...exporter.targets.unreal.finishing import finish
 from .fbx_materials import FbxMaterials
 from .fbx_meshes import CENTIMETRES, fill_collider, fill_render_mesh
@@ -64,8 +65,8 @@ def _paint(model: Model, pool: _Pool, materials: FbxMaterials, path: Path) -> by
     visual = model.owner.visual
     assert visual is not None
     objects = pool.blank(1 + len(model.colliders))
-    slots = [materials.get(part.material, model.owner.name) for part in visual.parts]
-    fill_render_mesh(objects[0].data, visual, slots)
+    slots = [materials.get(part.material, model.owner) for part in visual.parts]
+    fill_render_mesh(objects[0].data, visual, uv_channels(model.owner), slots)
     for obj, surface in zip(objects[1:], model.colliders.values(), strict=True):
         fill_collider(obj.data, surface)
 

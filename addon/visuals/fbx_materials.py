@@ -5,18 +5,22 @@ from __future__ import annotations
 from typing import Any
 
 import bpy
-from bpy_extras.node_shader_utils import PrincipledBSDFWrapper
+from bpy_extras import node_shader_utils
 
 from ...exporter.findings import Finding
+from ...exporter.scene import Placement, SceneBody
 from ...exporter.targets.names import unique_names, word
 from ...exporter.targets.unreal.finishing import Texture
 from ...exporter.visual import VisualMaterial
 from ..read.text import is_damaged, listed, name_of
+from .blocks import by_uid
 from .fbx_images import image_file
 from .scratch import Scratch
 
 BARE = VisualMaterial("Default")  # Blender's exporter would give bare faces their neighbours'
 MOST_NAME_BYTES = 60
+
+_View: Any = node_shader_utils.PrincipledBSDFWrapper  # how Blender's exporter sees a material
 
 # The Principled BSDF's inputs that Blender's exporter takes an image from, by its words for them.
 _INPUTS = {
@@ -36,22 +40,24 @@ class FbxMaterials:
 
     def __init__(self, scratch: Scratch, findings: list[Finding]) -> None:
         self._scratch, self._findings = scratch, findings
-        self._own = {name_of(each): each for each in reversed(bpy.data.materials)}
-        self._known: dict[VisualMaterial, Any] = {}
+        self._own = by_uid(bpy.data.materials)
+        self._known: dict[tuple[VisualMaterial, int], Any] = {}
         self._files: list[str] = []
-        self.names: dict[tuple[str, str], str] = {}  # of stand-ins
+        self.names: dict[tuple[str, str], str] = {}  # by FBX's class and Blender's name
         self.textures: dict[str, Texture] = {}
 
-    def get(self, material: VisualMaterial | None, user: str) -> Any:
-        """`user` is the object that findings name."""
-        material = material or BARE
-        if material not in self._known:
-            own = None if material is BARE else self._own.get(material.name)
-            self._known[material] = self._prepared(material, own, user)
-        return self._known[material]
+    def get(self, material: VisualMaterial | None, user: SceneBody | Placement) -> Any:
+        slots = (zip(each.materials, each.material_uids, strict=False) for each in user.sources)
+        uid = next((uid for pairs in slots for one, uid in pairs if one and one == material), 0)
+        key = material or BARE, uid
+        if key not in self._known:
+            self._known[key] = self._prepared(key[0], self._own.get(uid), user)
+        return self._known[key]
 
-    def _prepared(self, material: VisualMaterial, own: Any, user: str) -> Any:
-        view: Any = own and PrincipledBSDFWrapper(own, is_readonly=True)
+    def _prepared(self, material: VisualMaterial, own: Any, entry: SceneBody | Placement) -> Any:
+        user = entry.name
+        first_maps = {name for s in entry.sources if s.mesh for name in list(s.mesh.uv_maps)[:1]}
+        view = own and _View(own, is_readonly=True)
         shader = view and view.node_principled_bsdf
         if not shader or is_damaged(material.name):
             return self._stand_in(material, _textures(own), user)
@@ -60,10 +66,12 @@ class FbxMaterials:
             texture = getattr(view, attribute)
             if texture and texture.image:
                 self._take(texture.image, user)
+                if not _lies_by_uvs(texture, first_maps):
+                    lost.append(socket)
             elif shader.inputs[socket].is_linked:
                 lost.append(socket)
         if lost:
-            self._findings.append(_simplified(material, f"the nodes for {listed(lost)} are", user))
+            self._findings.append(_simplified(material, f"nodes for {listed(lost)} are", user))
         return own
 
     def _stand_in(self, material: VisualMaterial, textures: list[Any], user: str) -> Any:
@@ -71,7 +79,7 @@ class FbxMaterials:
         made = self._scratch.own(bpy.data.materials.new(f".RigidKit {len(self.names)}"))
         if bpy.app.version < (5, 0):
             made.use_nodes = True
-        view: Any = PrincipledBSDFWrapper(made, is_readonly=False)
+        view = _View(made, is_readonly=False)
         view.base_color, view.alpha = material.color[:3], material.color[3]
         view.metallic, view.roughness = material.metallic, material.roughness
         if len(textures) == 1 and _is_plain_color(textures[0]):
@@ -101,6 +109,17 @@ class FbxMaterials:
                     "Use File > External Data > Find Missing Files, and export again.",
                 )
             )
+
+
+def _lies_by_uvs(texture: Any, first_maps: set[str]) -> bool:
+    """Whether an image is laid on as FBX will lay it: by the first UV map, and one Mapping node."""
+    links = (texture.node_mapping or texture.node_image).inputs["Vector"].links
+    if not links:
+        return True
+    node, socket = links[0].from_node, links[0].from_socket
+    if node.type == "UVMAP":
+        return name_of(node, "uv_map") in ("", *first_maps)
+    return bool(node.type == "TEX_COORD" and socket.name == "UV")
 
 
 def _textures(material: Any) -> list[Any]:

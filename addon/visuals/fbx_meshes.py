@@ -20,8 +20,10 @@ def fill_collider(mesh: Any, surface: Surface) -> None:
     mesh.shade_flat()
 
 
-def fill_render_mesh(mesh: Any, visual: Visual, materials: Sequence[Any]) -> None:
-    """`materials` go with the visual's parts."""
+def fill_render_mesh(
+    mesh: Any, visual: Visual, uvs: Sequence[Array], materials: Sequence[Any]
+) -> None:
+    """`uvs` are channels, (3T, 2) each, and `materials` go with the visual's parts."""
     _fill(mesh, *_rejoined(visual))
     corners = visual.triangles.ravel()
     mesh.materials.clear()
@@ -30,8 +32,8 @@ def fill_render_mesh(mesh: Any, visual: Visual, materials: Sequence[Any]) -> Non
     if visual.parts:
         slots = np.arange(len(visual.parts), dtype=np.int32).repeat([p.count for p in visual.parts])
         mesh.polygons.foreach_set("material_index", slots)
-    if visual.uvs is not None:
-        mesh.uv_layers.new(name="UVMap").uv.foreach_set("vector", visual.uvs[corners].ravel())
+    for index, channel in enumerate(uvs):
+        mesh.uv_layers.new(name=f"UVChannel_{index}").uv.foreach_set("vector", channel.ravel())
     if visual.colors is not None:
         colors = mesh.color_attributes.new("Color", "FLOAT_COLOR", "CORNER")
         colors.data.foreach_set("color", visual.colors[corners].ravel())

@@ -71,6 +71,18 @@ def build(folder):
     paint(s.sphere("Old"), "Old", "ShaderNodeTexImage", "ShaderNodeBsdfDiffuse").image = images[
         "Generated"
     ]
+    lit = s.body(s.cube("Lit", scale=(-1, 1, 1)), collision_shape="BOX")
+    for part in (lit, s.cube("Knob", parent=lit, location=(0, 0, 3), scale=(-1, 1, 1))):
+        paint(part, "Front"), paint(part, "Back")
+        part.data.polygons[0].material_index = part.data.polygons[3].material_index = 1
+        part.data.uv_layers.new(name="Tiles")
+        for loop, uv in zip(part.data.loops, part.data.uv_layers.new(name="Light").uv, strict=True):
+            x, y, z = part.data.vertices[loop.vertex_index].co
+            uv.vector = (x if part is not lit else -x, y + 3 * (z + part.location.z))
+    s.keyed(s.cube("Bird", scale=(3, 1, 1)), "location", {1: (0, 0, 0), 9: (0, 0, 9)})
+    node = paint(s.cube("Boxed", scale=(5, 1, 1)), "Boxed", "ShaderNodeTexImage")
+    node.image, tree = images["Generated"], node.id_data
+    tree.links.new(tree.nodes.new("ShaderNodeTexCoord").outputs["Object"], node.inputs["Vector"])
     bpy.context.view_layer.update()
 
 
@@ -110,6 +122,13 @@ def test_hard_edges_and_normals_are_kept(nodes):
     assert np.ptp(ball["uvs"], axis=0) == pytest.approx([1, 1], abs=1e-5)
 
 
+def test_a_lightmap_follows_its_corners_through_joining_and_mirroring(nodes):
+    lit = nodes["Lit"]
+    x, y, z = lit["points"][lit["triangles"].ravel()].T / 100
+    assert len(lit["uv_sets"]) == 2
+    assert lit["uv_sets"][1] == pytest.approx(np.column_stack([x, y + 3 * z]), abs=1e-5)
+
+
 def test_faces_keep_their_materials_and_bare_ones_get_a_slot(nodes):
     crate = nodes["Crate"]
     used = [crate["materials"][slot]["name"] for slot in crate["slots"]]
@@ -133,12 +152,14 @@ def test_textures_are_inside_the_file(nodes, name, file, pixel):
     assert (found, first_pixel(content)) == (file, pixel)
 
 
-def test_what_a_material_loses_is_told(export):
+def test_what_is_lost_is_told(export):
     told = {(each["code"], each["object"]) for each in export.findings}
     assert {pair for pair in told if pair[0] in ("unreal-material", "unreal-texture-missing")} == {
         ("unreal-material", "Noisy"),
+        ("unreal-material", "Boxed"),
         ("unreal-texture-missing", "Missing"),
     }
+    assert ("unreal-still", "Bird") in told
 
 
 def test_another_run_gives_the_same_bytes_and_none_names_this_machine(workshop, blend, export):

@@ -3,6 +3,7 @@
 abilities   what such a file can hold
 props       which objects get a file, and under what name
 colliders   meshes from which Unreal recovers each shape
+channels    a prop's UV maps
 records     binary FBX as a tree
 finishing   Blender's FBX with exact names, its textures, and the same bytes each time
 """

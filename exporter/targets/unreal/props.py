@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -59,6 +59,7 @@ def models_of(scene: Scene, findings: list[Finding]) -> list[Model]:
     models = []
     for name, (prop, copies) in zip(names, shared, strict=True):
         findings += _sharing(name, prop, copies)
+        findings += _stillness(prop)
         models.append(_model(name, prop, findings))
     if not models:
         message = "The scene has no mesh and no collider, so there is no file for Unreal."
@@ -67,8 +68,8 @@ def models_of(scene: Scene, findings: list[Finding]) -> list[Model]:
 
 
 def _distinct(scene: Scene, findings: list[Finding]) -> list[_Prop]:
-    props: dict[Hashable, _Prop] = {}
-    for entry in (*scene.bodies, *scene.scenery):
+    props: dict[object, _Prop] = {}
+    for entry in scene.entries[: len(scene.bodies) + len(scene.scenery)]:
         colliders = entry.body.colliders if isinstance(entry, SceneBody) else ()
         if entry.visual is None and not colliders:
             message = "It has neither a mesh nor a collider, so it gets no file for Unreal."
@@ -86,7 +87,7 @@ def _by_scale(props: list[_Prop]) -> Iterator[tuple[_Prop, list[_Prop]]]:
     Those must be named as copies: a floor and a lid may well both be a cube. One that is stretched
     or mirrored keeps its own file, as Unreal can stretch neither a ball nor a turned box.
     """
-    families: dict[Hashable, list[_Prop]] = defaultdict(list)
+    families: dict[object, list[_Prop]] = defaultdict(list)
     for prop in props:
         families[_family(prop)].append(prop)
     for members in families.values():
@@ -100,7 +101,7 @@ def _by_scale(props: list[_Prop]) -> Iterator[tuple[_Prop, list[_Prop]]]:
                 yield other, []
 
 
-def _family(prop: _Prop) -> Hashable:
+def _family(prop: _Prop) -> object:
     visual = prop.owner.visual
     if visual is None or not prop.size:
         return prop
@@ -151,6 +152,16 @@ def _sharing(name: str, prop: _Prop, copies: list[_Prop]) -> Iterator[Finding]:
         message = f"It is a scaled copy of {name}.fbx, and shares that file."
         remedy = f"Use {name} for it, at a scale of {copy.size / prop.size:.4g}."
         yield from (Finding("unreal-shared", "note", e.name, message, remedy) for e in copy.twins)
+
+
+def _stillness(prop: _Prop) -> Iterator[Finding]:
+    """A body's own keyframes are among the Scene's features, and are told of with those."""
+    for entry in prop.twins:
+        keyed = isinstance(entry, Placement) and any(each.keyframed for each in entry.sources)
+        if keyed or any(each.deforming for each in entry.sources):
+            message = "It moves or deforms, but becomes a Static Mesh, as it is at the start frame."
+            remedy = "For its animation, export it as glTF, or by File > Export > FBX."
+            yield Finding("unreal-still", "note", entry.name, message, remedy)
 
 
 def _model(name: str, prop: _Prop, findings: list[Finding]) -> Model:

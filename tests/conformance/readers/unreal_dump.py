@@ -44,7 +44,7 @@ def describe_node(node):
         "normals": per_corner(mesh.vertex_normal),
         "uvs": per_corner(mesh.vertex_uv),
         "colors": per_corner(mesh.vertex_color),
-        "uv_sets": [each.name for each in keep(list(keep(mesh.uv_sets)))],
+        "uv_sets": [per_corner(each.vertex_uv) for each in keep(list(keep(mesh.uv_sets)))],
         "slots": list(keep(mesh.face_material)),
         "materials": [describe_material(each) for each in keep(list(keep(mesh.materials)))],
     }
