@@ -41,3 +41,8 @@ def reader():
         return module
 
     return find
+
+
+@pytest.fixture(scope="module", params=readers.every())
+def each_reader(request, reader):
+    return reader(request.param)

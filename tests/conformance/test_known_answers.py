@@ -6,13 +6,11 @@ import numpy as np
 import pytest
 
 from . import readers
+from .judging import wrong_answers, wrong_start
 from .readers import State
 from .scenes import SCENES
 from .scenes.answers import NEAR, SECONDS, Rests
 from .workshop import extents
-
-READERS = readers.every()
-DRAWN = 0.001  # m: a drawn mesh suffers nothing but rounding
 
 
 @pytest.fixture(scope="module")
@@ -26,8 +24,7 @@ def authored(workshop):
 
 @pytest.fixture(scope="module")
 def exports(workshop, authored):
-    formats = {module.FORMAT for module in READERS.values()}
-    return workshop.export([path for path, _ in authored.values()], sorted(formats))
+    return workshop.export([path for path, _ in authored.values()])
 
 
 @pytest.fixture(scope="module")
@@ -52,26 +49,9 @@ def ours(exports):
     return run
 
 
-@pytest.fixture(scope="module", params=READERS)
-def readings(request, reader, exports):
-    module = reader(request.param)
-    files = [export.file(module.FORMAT) for export in exports.values()]
-    return dict(zip(exports, module.read(files, SECONDS), strict=True))
-
-
-def wrong_answers(reading, answers, scene):
-    starts = {entry.name: entry for entry in scene.bodies}
-    for name, answer in answers.items():
-        yield from (f"{name}: {f}" for f in answer.faults(reading.bodies[name], starts[name]))
-
-
-def wrong_bounds(what, found, expected, allowed):
-    if found.keys() != expected.keys():
-        yield f"{what}: there are {sorted(found)}, and should be {sorted(expected)}"
-    for name in found.keys() & expected.keys():
-        if not np.allclose(found[name], expected[name], rtol=0, atol=allowed):
-            spans = (np.round(each[name], 3).tolist() for each in (found, expected))
-            yield "{}: its {} span {}, and should span {}".format(name, what, *spans)
+@pytest.fixture(scope="module")
+def readings(each_reader, exports):
+    return readers.read_all(each_reader, exports, SECONDS)
 
 
 @pytest.mark.parametrize("name", SCENES)
@@ -84,13 +64,7 @@ def test_our_engine_gives_the_answer(name, ours, exports):
 def test_a_reader_gives_the_answer(name, readings, authored, exports, ours):
     reading, known, scene = readings[name], SCENES[name], exports[name].scene()
     assert reading.complaints == []
-    faults, meshes = [], authored[name][1]
-    if reading.drawn is not None:
-        seen = {entry.name: meshes[entry.name] for entry in scene.entries if entry.visual}
-        faults += wrong_bounds("meshes", reading.drawn, seen, DRAWN)
-    if reading.colliders is not None:
-        solid = {entry.name: meshes[entry.name] for entry in scene.bodies}
-        faults += wrong_bounds("colliders", reading.colliders, solid, NEAR)
+    faults = list(wrong_start(reading, scene, authored[name][1]))
     if reading.simulated:
         faults += wrong_answers(reading, known.answers, scene)
         for body, answer in known.answers.items():

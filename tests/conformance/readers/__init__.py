@@ -48,3 +48,9 @@ def every():
     names = sorted(found.name for found in pkgutil.iter_modules(__path__))
     modules = {name: importlib.import_module(f"{__name__}.{name}") for name in names}
     return {name: module for name, module in modules.items() if hasattr(module, "FORMAT")}
+
+
+def read_all(reader, exports, seconds):
+    """A Reading of each Export, under the same key."""
+    files = [export.file(reader.FORMAT) for export in exports.values()]
+    return dict(zip(exports, reader.read(files, seconds), strict=True))
