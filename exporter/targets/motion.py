@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +13,9 @@ from ...engine import Body, Keyframes
 from ..scene import Scene
 from . import axes
 from .glb import Glb, Json
-from .names import unique_names
+from .names import folded
 
-ONCE, LOOP = "Motion", "Motion_loop"  # clips' names. Several engines loop one that ends so.
+NAME, LOOP = "Motion", "_loop"  # of clips. Godot loops one whose name ends so.
 
 
 @dataclass(frozen=True)
@@ -50,17 +51,17 @@ def clips_of(scene: Scene, taken: Iterable[str] = ()) -> list[Clip]:
         if (keys := entry.body.keyframes) and is_animated(entry.body):
             first, last = float(keys.times[0]), float(keys.times[-1])
             timing = (first, last) if keys.loop and last > first else None
-            groups.setdefault(timing, []).append(_track(index, keys, first if timing else 0.0))
-    names = unique_names((LOOP if timing else ONCE for timing in groups), str, taken)
+            groups.setdefault(timing, []).append(track_of(index, keys, first if timing else 0.0))
+    used = set(map(folded, taken))
     return [
         Clip(
-            name,
+            _free_name(LOOP if timing else "", used),
             tuple(tracks),
             loop=timing is not None,
             length=max(float(track.times[-1]) for track in tracks),
             delay=timing[0] if timing else 0.0,
         )
-        for name, (timing, tracks) in zip(names, groups.items(), strict=True)
+        for timing, tracks in groups.items()
     ]
 
 
@@ -73,12 +74,21 @@ def add_motion(glb: Glb, scene: Scene) -> list[Clip]:
     return clips
 
 
-def _track(body: int, keys: Keyframes, start: float) -> Track:
+def track_of(body: int, keys: Keyframes, start: float) -> Track:
+    """With its times counted from `start`."""
     rotations = keys.rotations / np.linalg.norm(keys.rotations, axis=1, keepdims=True)
     flips = np.where((rotations[1:] * rotations[:-1]).sum(axis=1) < 0, -1, 1)
     rotations[1:] *= flips.cumprod()[:, None]
     times = keys.times - np.float32(start)
     return Track(body, times, axes.rows(keys.positions), axes.rows(rotations))
+
+
+def _free_name(ending: str, used: set[str]) -> str:
+    """It joins those that are `used`."""
+    names = (f"{NAME}_{number}{ending}" if number > 1 else NAME + ending for number in count(1))
+    name = next(name for name in names if folded(name) not in used)
+    used.add(folded(name))
+    return name
 
 
 def _animation(glb: Glb, clip: Clip) -> Json:
@@ -90,4 +100,5 @@ def _animation(glb: Glb, clip: Clip) -> Json:
             target = {"node": glb.roots[track.body], "path": path}
             channels.append({"sampler": len(samplers), "target": target})
             samplers.append({"input": times, "output": glb.add_accessor(values)})
-    return {"name": clip.name, "channels": channels, "samplers": samplers}
+    extras = {"rigidkit": {"autoplay": True, "loop": clip.loop}}  # as the painter marks its own
+    return {"name": clip.name, "channels": channels, "samplers": samplers, "extras": extras}

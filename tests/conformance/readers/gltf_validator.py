@@ -1,0 +1,24 @@
+"""The Khronos validator. It knows core glTF, and nothing of the physics extensions."""
+
+from . import Reading
+from .gltf_file import lacks, run_node
+
+FORMAT = "gltf"
+ERROR, WARNING = 0, 1
+# Blender's own exports draw this wherever there is a normal map: it writes no tangents by default.
+EXPECTED = {"MESH_PRIMITIVE_GENERATED_TANGENT_SPACE"}
+
+
+def why_not():
+    return lacks("gltf-validator")
+
+
+def read(files, seconds):
+    reports = run_node("gltf_validator.mjs", [str(path) for path in files])
+    return [Reading(complaints=list(_complaints(messages))) for messages in reports]
+
+
+def _complaints(messages):
+    for each in messages:
+        if each["severity"] in (ERROR, WARNING) and each["code"] not in EXPECTED:
+            yield f"{each['code']} at {each.get('pointer')}: {each['message']}"
