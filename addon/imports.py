@@ -63,7 +63,11 @@ def _import(path: Path, convention: Convention) -> list[Finding]:
             _run_importer(copy, vetted, convention)
         except RuntimeError as error:
             raise _refused(str(error).replace(str(copy), path.name)) from None
-        findings = [*vetted.findings, *_on_faces(vetted), *_on_textures(path, vetted, copy.parent)]
+        findings = [
+            *vetted.findings,
+            *_on_faces(vetted),
+            *_find_textures(path, vetted, copy.parent),
+        ]
     _settle(path, convention)
     return findings
 
@@ -132,16 +136,18 @@ def _on_faces(vetted: Vetted) -> Iterator[Finding]:
         yield Finding("faces-dropped", "warning", None, message, remedy)
 
 
-def _on_textures(path: Path, vetted: Vetted, scratch: Path) -> Iterator[Finding]:
-    """Blender looked beside the copy, so look again beside the originals."""
-    folders = {path.parent, *(file.parent for file in vetted.companions.values())}
+def _find_textures(path: Path, vetted: Vetted, scratch: Path) -> Iterator[Finding]:
+    """Blender looked beside the copy, so look again beside the originals, and point it there."""
+    folders = dict.fromkeys([path.parent, *(file.parent for file in vetted.companions.values())])
     lost = set()
     for image in (image for image in bpy.data.images if not image.packed_file):
         stated = Path(name_of(image, "filepath").replace("\\", "/"))
         if stated.is_relative_to(scratch.parent):
             stated = Path(os.path.relpath(stated, scratch))
         places = (folder / name for folder in folders for name in (stated, stated.name))
-        if stated.name and not any(map(os.path.isfile, places)):
+        if found := next(filter(os.path.isfile, places), None):
+            image.filepath = os.path.abspath(found)
+        elif stated.name:
             lost.add(stated.name)
     if lost:
         yield texture_missing(sorted(lost))

@@ -35,6 +35,9 @@ class SourceMesh:
     uvs: NDArray[np.float32] | None = None  # (T, 3, 2)
     colors: NDArray[np.float32] | None = None  # (T, 3, 4), linear
     slots: NDArray[np.int32] | None = None  # (T,): each triangle's index into `materials`
+    # Every UV map and colour attribute by name. The first of each is `uvs` and `colors`.
+    uv_maps: dict[str, NDArray[np.float32]] = field(default_factory=dict)
+    color_maps: dict[str, NDArray[np.float32]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -145,6 +148,10 @@ class SourceObject:
     properties: Properties = field(default_factory=dict)
     addon_properties: Properties = field(default_factory=dict)  # leftovers, kept on request
 
+    # Blender's `session_uid`s, which outlast a rename and an undo. 0 stands for none.
+    uid: int = 0
+    material_uids: tuple[int, ...] = ()  # beside `materials`
+
 
 @dataclass(frozen=True)
 class Source:
@@ -158,3 +165,4 @@ class Source:
     findings: tuple[Finding, ...] = ()  # what came up while reading
     path: str = ""  # of the .blend; empty if it was never saved
     scene: str = ""
+    scene_uid: int = 0

@@ -8,6 +8,7 @@ from __future__ import annotations
 import numpy as np
 
 from ...engine.values import Array
+from ..quaternions import quaternion_runs
 
 # Below this, float32's noise decides a gimbal-locked angle or the axis of no turn at all. Such a
 # value keeps the previous frame's, which changes the rotation by no more than this angle (rad).
@@ -35,7 +36,7 @@ def matrices_of(quaternions: Array) -> Array:
 def values_of(matrices: Array, mode: str, near: Array) -> Array:
     """(N, F, 3 or 4) in a `rotation_mode`, starting as close as they can to `near`, (N, 3 or 4)."""
     if mode == "QUATERNION":
-        return _quaternions(matrices, near)
+        return quaternion_runs(matrices, near)
     if mode == "AXIS_ANGLE":
         return _axis_angles(matrices, near)
     return _eulers(matrices, mode, near)
@@ -50,28 +51,8 @@ def leverage(mode: str) -> Array:
     return np.ones(3)
 
 
-def _quaternions(matrices: Array, near: Array) -> Array:
-    """By Shepperd's method (1978): row k is the quaternion times four times its component k."""
-    (a, b, c), (d, e, f), (g, h, i) = np.moveaxis(matrices, (2, 3), (0, 1))
-    rows = np.array(
-        [
-            (1 + a + e + i, h - f, c - g, d - b),
-            (h - f, 1 + a - e - i, b + d, c + g),
-            (c - g, b + d, 1 - a + e - i, f + h),
-            (d - b, c + g, f + h, 1 - a - e + i),
-        ]
-    )
-    best = np.einsum("kk...->k...", rows).argmax(axis=0)
-    chosen = np.take_along_axis(rows, best[None, None], axis=0)[0]
-    result: Array = np.moveaxis(chosen / np.linalg.norm(chosen, axis=0), 0, -1)
-    before = np.concatenate([near[:, None], result[:, :-1]], axis=1)
-    flips = np.where((before * result).sum(axis=2) < 0, -1.0, 1.0)
-    result *= np.cumprod(flips, axis=1)[..., None]
-    return result
-
-
 def _axis_angles(matrices: Array, near: Array) -> Array:
-    quaternions, result = _quaternions(matrices, near), np.empty((*matrices.shape[:2], 4))
+    quaternions, result = quaternion_runs(matrices, near), np.empty((*matrices.shape[:2], 4))
     angle, size = near[:, 0], np.linalg.norm(near[:, 1:], axis=1, keepdims=True)
     axis = np.where(size > 0, near[:, 1:] / np.maximum(size, 1e-30), (0.0, 1.0, 0.0))
     for frame in range(matrices.shape[1]):

@@ -41,4 +41,5 @@ def read_setting(scene: bpy.types.Scene) -> Source:
         settings=read_layer(scene),
         path=bpy.data.filepath,
         scene=name_of(scene),
+        scene_uid=scene.session_uid,
     )

@@ -140,6 +140,7 @@ class _Placer:
                     mesh=item.mesh,
                     materials=item.materials,
                     surfaces=item.surfaces,
+                    material_uids=item.material_uids,
                 )
                 self.placed.append(_instance(bare, self._names.take(f"{host.name}/Instance"), host))
                 continue

@@ -39,6 +39,10 @@ class MaterialReader:
         return self._known[material.original]
 
 
+def uids_of(materials: Iterable[Any]) -> tuple[int, ...]:
+    return tuple(material.original.session_uid if material else 0 for material in materials)
+
+
 def _read(material: Any) -> VisualMaterial:
     """The viewport's display values stand in for whatever a texture or a node group decides."""
     shader = _shader(material)

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...engine.values import Array
 from ...exporter.source import SourceMesh
+from .text import name_of
 
 # Object types that Blender turns into a mesh on request.
 CONVERTED_TYPES = frozenset({"CURVE", "FONT", "SURFACE", "META"})
@@ -36,7 +37,7 @@ class MeshReader:
             return None
         try:
             mesh = evaluated.to_mesh()
-            return self._shared(_read(mesh)) if mesh and len(mesh.polygons) else None
+            return self._shared(read_mesh(mesh)) if mesh and len(mesh.polygons) else None
         finally:
             evaluated.to_mesh_clear()
 
@@ -44,12 +45,14 @@ class MeshReader:
         """Unmodified users of a mesh share one evaluated copy, so it is read only once."""
         address = mesh.as_pointer()
         if address not in self._by_address:
-            self._by_address[address] = self._shared(_read(mesh))
+            self._by_address[address] = self._shared(read_mesh(mesh))
         return self._by_address[address]
 
     def _shared(self, mesh: SourceMesh) -> SourceMesh:
         digest = hashlib.blake2b(digest_size=16)
-        for array in vars(mesh).values():
+        digest.update(ascii([list(mesh.uv_maps), list(mesh.color_maps)]).encode())
+        maps = *mesh.uv_maps.values(), *mesh.color_maps.values()
+        for array in (mesh.positions, mesh.triangles, mesh.normals, mesh.slots, *maps):
             digest.update(b"-" if array is None else b"%d:" % array.size)
             if array is not None:
                 array.flags.writeable = False
@@ -57,59 +60,59 @@ class MeshReader:
         return _BY_CONTENT.setdefault(digest.digest(), mesh)
 
 
-def _read(mesh: Any) -> SourceMesh:
+def read_mesh(mesh: Any) -> SourceMesh:
     positions = _attribute(mesh, "position", "vector", np.float32, 3)
     if not len(mesh.polygons):
         return SourceMesh(positions, np.empty((0, 3), np.int32))
-    corners = _bulk(mesh.loop_triangles, "loops", np.int32, 3)
+    corners = bulk(mesh.loop_triangles, "loops", np.int32, 3)
     triangles = _attribute(mesh, ".corner_vert", "value", np.int32, 1)[corners, 0]
+    uv_maps, color_maps = _uv_maps(mesh, corners), _color_maps(mesh, corners, triangles)
     return SourceMesh(
         positions,
         triangles,
-        normals=_bulk(mesh.corner_normals, "vector", np.float32, 3)[corners],
-        uvs=_uvs(mesh, corners),
-        colors=_colors(mesh, corners, triangles),
+        normals=bulk(mesh.corner_normals, "vector", np.float32, 3)[corners],
+        uvs=next(iter(uv_maps.values()), None),
+        colors=next(iter(color_maps.values()), None),
         slots=_slots(mesh),
+        uv_maps=uv_maps,
+        color_maps=color_maps,
     )
 
 
-def _uvs(mesh: Any, corners: Array) -> Array | None:
-    layers = list(mesh.uv_layers)
-    if not layers:
-        return None
-    layer = next((layer for layer in layers if layer.active_render), layers[0])
-    uvs: Array = _bulk(layer.uv, "vector", np.float32, 2)[corners]
-    return uvs
+def _uv_maps(mesh: Any, corners: Array) -> dict[str, Array]:
+    layers = sorted(mesh.uv_layers, key=lambda layer: not layer.active_render)
+    return {name_of(layer): bulk(layer.uv, "vector", np.float32, 2)[corners] for layer in layers}
 
 
-def _colors(mesh: Any, corners: Array, triangles: Array) -> Array | None:
-    layers = mesh.color_attributes
-    if not len(layers):
-        return None
-    index = layers.render_color_index
-    layer = layers[index if 0 <= index < len(layers) else 0]
-    colors = _bulk(layer.data, "color", np.float32, 4)
-    picked: Array = colors[corners if layer.domain == "CORNER" else triangles]
-    return picked
+def _color_maps(mesh: Any, corners: Array, triangles: Array) -> dict[str, Array]:
+    layers = list(mesh.color_attributes)
+    if layers and 0 < (index := mesh.color_attributes.render_color_index) < len(layers):
+        layers.insert(0, layers.pop(index))
+    return {
+        name_of(layer): bulk(layer.data, "color", np.float32, 4)[
+            corners if layer.domain == "CORNER" else triangles
+        ]
+        for layer in layers
+    }
 
 
 def _slots(mesh: Any) -> Array:
     """Blender draws a face whose slot does not exist with the last one that does."""
-    faces = _bulk(mesh.loop_triangle_polygons, "value", np.int32, 1)[:, 0]
+    faces = bulk(mesh.loop_triangle_polygons, "value", np.int32, 1)[:, 0]
     layer = mesh.attributes.get("material_index")
     if layer is None or layer.domain != "FACE" or layer.data_type != "INT":
         return np.zeros(len(faces), np.int32)
-    slots = _bulk(layer.data, "value", np.int32, 1)[faces, 0]
+    slots = bulk(layer.data, "value", np.int32, 1)[faces, 0]
     clipped: Array = slots.clip(0, max(len(mesh.materials) - 1, 0))
     return clipped
 
 
 def _attribute(mesh: Any, name: str, field: str, dtype: type, width: int) -> Array:
     layer = mesh.attributes.get(name)
-    return np.empty((0, width), dtype) if layer is None else _bulk(layer.data, field, dtype, width)
+    return np.empty((0, width), dtype) if layer is None else bulk(layer.data, field, dtype, width)
 
 
-def _bulk(items: Any, field: str, dtype: type, width: int) -> Array:
+def bulk(items: Any, field: str, dtype: type, width: int) -> Array:
     values: Array = np.empty((len(items), width), dtype)
     items.foreach_get(field, values.reshape(-1))
     return values

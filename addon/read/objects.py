@@ -17,7 +17,7 @@ from .animation import Keyframes, animated_paths
 from .baked import has_animated_flag, was_made_passive
 from .constraints import read_constraint
 from .layout import Layout
-from .materials import MaterialReader
+from .materials import MaterialReader, uids_of
 from .meshes import MeshReader
 from .physics import read_game_settings, read_rigid_body
 from .properties import PropertyReader
@@ -60,6 +60,8 @@ class ObjectReader:
             game=read_game_settings(obj, self._unit),
             properties=properties,
             addon_properties=addon_properties,
+            uid=obj.session_uid,
+            material_uids=uids_of(slot.material for slot in evaluated.material_slots),
         )
 
     def _rigid_body(self, evaluated: Any) -> RigidBody:

@@ -10,6 +10,7 @@ from ...engine.values import Array
 from ...exporter.source import SourceMesh, SourceSurface
 from ...exporter.visual import VisualMaterial
 from .layout import instanced_collection
+from .materials import uids_of
 from .meshes import CONVERTED_TYPES
 from .objects import ObjectReader, matrix_array
 
@@ -28,6 +29,7 @@ class Scattered:
     mesh: SourceMesh | None = None
     materials: tuple[VisualMaterial | None, ...] = ()
     surfaces: tuple[SourceSurface, ...] = ()
+    material_uids: tuple[int, ...] = ()
     matrices: Array | None = None  # (F, 4, 4): `matrix` at each frame, where that is recorded
 
 
@@ -60,6 +62,7 @@ def read_scattered(
         else:
             mesh, slots = reader.meshes.of_data(evaluated.data), evaluated.data.materials
             materials = tuple(map(reader.materials.of_material, slots))
-            item = Scattered(path, matrix, None, mesh, materials, reader.materials.surfaces(slots))
+            surfaces = reader.materials.surfaces(slots)
+            item = Scattered(path, matrix, None, mesh, materials, surfaces, uids_of(slots))
         found.setdefault(instancer, []).append(item)
     return found

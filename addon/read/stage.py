@@ -42,14 +42,21 @@ def staged(
 
 @contextmanager
 def played(
-    scene: Scene, objects: Iterable[Object], hidden: Container[Object], *, with_bakes: bool = False
+    scene: Scene,
+    objects: Iterable[Object],
+    hidden: Container[Object],
+    *,
+    with_bakes: bool = False,
+    frames: Iterable[int] | None = None,
 ) -> Iterator[Iterator[Any]]:
-    """As `staged`, but at each of `scene`'s frames in turn. Baked keys play only `with_bakes`."""
+    """As `staged`, but at each of `frames`, or of `scene`'s. Baked keys play only `with_bakes`."""
 
     def depsgraphs() -> Iterator[Any]:
         unbaked = _begin(stage, with_bakes)
-        yield stage.view_layers[0].depsgraph
-        for frame in range(scene.frame_start + 1, scene.frame_end + 1):
+        if frames is None:
+            yield stage.view_layers[0].depsgraph
+        rest = range(scene.frame_start + 1, scene.frame_end + 1)
+        for frame in rest if frames is None else frames:
             if unbaked:
                 unbaked.go_to(frame)
             stage.frame_set(frame)

@@ -47,6 +47,17 @@ class StandIns:
         empty.constraints.new("COPY_TRANSFORMS").target = obj
         return empty
 
+    def holding(self, data: Any) -> Any:
+        """A bare object, with no modifiers. It is an empty if `data` is None."""
+        return self._keep(bpy.data.objects.new(_NAME, data))
+
+    def armature_like(self, armature: Any) -> Any:
+        """A copy, which Blender poses though the armature's bones are being edited."""
+        copy = self._keep(armature.copy())
+        if armature.data.is_editmode:
+            copy.data = self._keep(armature.data.copy())
+        return copy
+
     def sibling_of(self, obj: Any) -> Any:
         """An empty that hangs from the same parent, bone or vertices as `obj`."""
         empty = self._keep(bpy.data.objects.new(_NAME, None))

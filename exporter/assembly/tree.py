@@ -111,7 +111,7 @@ class Node:
 
 def grow(source: Source, settings: Settings, findings: list[Finding]) -> list[Node]:
     """A node for each object, in the Source's order."""
-    nodes = [_node(item, findings) for item in without_templates(source.objects, findings)]
+    nodes = [node_of(item, findings) for item in without_templates(source.objects, findings)]
     by_name = {node.name: node for node in nodes}
     for node in nodes:
         node.parent = by_name.get(node.source.parent or node.source.instancer or "")
@@ -133,7 +133,7 @@ def top_down(nodes: list[Node]) -> Iterator[Node]:
         waiting.extend(reversed(node.children))
 
 
-def _node(item: SourceObject, findings: list[Finding]) -> Node:
+def node_of(item: SourceObject, findings: list[Finding]) -> Node:
     frame = split(_usable_matrix(item, findings))
     if frame.collapsed and item.mesh is not None:
         findings.append(

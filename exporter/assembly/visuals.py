@@ -59,7 +59,7 @@ class Visuals:
 
         wound = [p.wind(m.triangles) + first for (p, m), first in zip(pairs, firsts, strict=True)]
         order, parts = _by_material([m.slots for m in meshes], [entry[1] for entry in look])
-        normals = [_turn(m.normals, p.linear) for p, m in pairs if m.normals is not None]
+        normals = [turn_normals(m.normals, p.linear) for p, m in pairs if m.normals is not None]
         return Visual(
             positions=_floats([piece.place(mesh.positions) for piece, mesh in pairs]),
             triangles=np.ascontiguousarray(np.concatenate(wound)[order], np.int32),
@@ -70,32 +70,37 @@ class Visuals:
         )
 
 
-def weld(mesh: SourceMesh) -> Welded:
+def sound_triangles(mesh: SourceMesh) -> Array | slice:
+    """Picks the triangles whose corners are all finite."""
     sound = (np.abs(mesh.positions) <= LARGEST).all(axis=1)
-    kept = slice(None) if sound.all() else sound[mesh.triangles].all(axis=1)
+    return slice(None) if sound.all() else sound[mesh.triangles].all(axis=1)
+
+
+def weld(mesh: SourceMesh) -> Welded:
+    kept = sound_triangles(mesh)
     triangles = mesh.triangles[kept]
     slots = np.zeros(len(triangles), np.int32) if mesh.slots is None else mesh.slots[kept]
 
-    positions = _per_corner(mesh.positions[triangles])
+    positions = per_corner(mesh.positions[triangles])
     extras = [
-        None if values is None else _per_corner(values[kept])
+        None if values is None else per_corner(values[kept])
         for values in (mesh.normals, mesh.uvs, mesh.colors)
     ]
     corners = np.hstack([positions, *(values for values in extras if values is not None)])
-    firsts, vertex = _distinct_rows(corners.view(np.uint32))
+    firsts, vertex = distinct_rows(corners.view(np.uint32))
     normals, uvs, colors = (None if values is None else values[firsts] for values in extras)
     dropped = len(mesh.triangles) - len(triangles)
     return Welded(positions[firsts], vertex.reshape(-1, 3), slots, normals, uvs, colors, dropped)
 
 
-def _per_corner(values: Array) -> Array:
+def per_corner(values: Array) -> Array:
     """(T, 3, K) as (3T, K), finite and with no -0.0, so that equal values have equal bits."""
     rows: Array = values.reshape(-1, values.shape[2]).astype(np.float32, copy=False) + np.float32(0)
     rows[~np.isfinite(rows)] = 0
     return rows
 
 
-def _distinct_rows(rows: Array) -> tuple[Array, Array]:
+def distinct_rows(rows: Array) -> tuple[Array, Array]:
     """Where each distinct row first stands, in that order; and for every row, which one it is.
 
     Sorting by a hash brings equal rows together many times faster than sorting by the rows. They
@@ -117,7 +122,7 @@ def _distinct_rows(rows: Array) -> tuple[Array, Array]:
     return np.flatnonzero(is_first), (np.cumsum(is_first) - 1)[first]
 
 
-def _turn(normals: Array, linear: Array) -> Array:
+def turn_normals(normals: Array, linear: Array) -> Array:
     """Unit normals under a linear map.
 
     They go by the inverse transpose. The matrix of cofactors is that times the determinant, and

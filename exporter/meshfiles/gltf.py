@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import struct
+from collections.abc import Container
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -14,6 +15,7 @@ from .vetted import AGAIN, Vetted, damaged, plain_text, texture_missing, truncat
 
 _MAGIC = b"glTF"
 _HEADER = struct.Struct("<4sIII4s")  # magic, version, length; the first chunk's length and type
+_READABLE = ("KHR_texture_transform", "EXT_texture_webp")  # of the extensions for textures
 
 
 def vet(path: Path, data: bytes) -> Vetted:
@@ -23,20 +25,17 @@ def vet(path: Path, data: bytes) -> Vetted:
         if not str(document["asset"]["version"]).startswith("2"):
             raise _too_old()
         buffers = _gather(path, document.get("buffers", []))
-        lost = [name for name in _images(document) if not os.path.isfile(path.parent / name)]
-        findings = (*([texture_missing(lost)] if lost else []), *_drop_other_scenes(document))
-        _drop_textures(document.get("materials"))
-        for key in {"extensionsUsed", "extensionsRequired"} & document.keys():
-            document[key] = [name for name in document[key] if "_texture_" not in name]
+        images, lost = _gather_images(path, document.get("images", []))
+        missing = [texture_missing(list(dict.fromkeys(lost.values())))] if lost else []
+        findings = (*missing, *_drop_other_scenes(document), *_drop_textures(document, lost))
     except (TypeError, LookupError, AttributeError):
         raise damaged("it does not follow the glTF specification") from None
     # Blender would pose the nodes by the first animation, which may start anywhere.
-    for key in ("animations", "images", "textures"):
-        document.pop(key, None)
+    document.pop("animations", None)
     text = json.dumps(document).encode()
     text += b" " * (-len(text) % 4)
     header = _HEADER.pack(_MAGIC, 2, _HEADER.size + len(text) + len(chunks), len(text), b"JSON")
-    return Vetted(header + text + chunks, buffers, findings=findings)
+    return Vetted(header + text + chunks, buffers | images, findings=findings)
 
 
 def _split(data: bytes) -> tuple[bytes, bytes]:
@@ -85,8 +84,21 @@ def _gather(path: Path, buffers: list[dict[str, Any]]) -> dict[str, Path]:
     return files
 
 
-def _images(document: dict[str, Any]) -> list[str]:
-    return list(dict.fromkeys(filter(None, map(_file_name, document.get("images", [])))))
+def _gather_images(
+    path: Path, images: list[dict[str, Any]]
+) -> tuple[dict[str, Path], dict[int, str]]:
+    """As `_gather`; and the names of the files that are missing, by their images' indices."""
+    files, lost = {}, {}
+    for index, image in enumerate(images):
+        if (name := _file_name(image)) is None:
+            continue
+        if os.path.isfile(file := path.parent / name):
+            image.setdefault("name", file.stem)
+            image["uri"] = f"image{index}{file.suffix if file.suffix[1:].isalnum() else ''}"
+            files[image["uri"]] = file
+        else:
+            lost[index] = name
+    return files, lost
 
 
 def _file_name(entry: dict[str, Any]) -> str | None:
@@ -114,14 +126,32 @@ def _drop_other_scenes(document: dict[str, Any]) -> list[Finding]:
     return [Finding("meshes-left-out", "note", None, message, remedy)]
 
 
-def _drop_textures(value: Any) -> None:
-    """An export holds no textures. Without them a material shows its factors, and loads fast."""
+def _drop_textures(document: dict[str, Any], lost: Container[int]) -> list[Finding]:
+    """Those with no image that Blender can read. Their materials then show their factors."""
+    for key in {"extensionsUsed", "extensionsRequired"} & document.keys():
+        document[key] = [n for n in document[key] if "_texture_" not in n or n in _READABLE]
+    kept, is_foreign = set(), False
+    for index, texture in enumerate(document.get("textures", [])):
+        extensions = texture.pop("extensions", {})
+        source = texture.get("source", extensions.get("EXT_texture_webp", {}).get("source"))
+        is_foreign |= source is None and bool(extensions)
+        if source in range(len(document.get("images", []))) and source not in lost:
+            texture["source"] = source
+            kept.add(index)
+    _drop_uses(document.get("materials"), kept)
+    message = "Textures in a format that Blender cannot read, such as KTX2, are left out."
+    remedy = "Export it again with PNG, JPEG or WebP textures, if the game needs them."
+    return [Finding("texture-missing", "note", None, message, remedy)] if is_foreign else []
+
+
+def _drop_uses(value: Any, kept: Container[int]) -> None:
     if isinstance(value, dict):
         for key in [key for key in value if key.endswith("Texture")]:
-            del value[key]
+            if not isinstance(value[key], dict) or value[key].get("index") not in kept:
+                del value[key]
         value = list(value.values())
     for inner in value if isinstance(value, list) else ():
-        _drop_textures(inner)
+        _drop_uses(inner, kept)
 
 
 def _too_old() -> RigidKitError:

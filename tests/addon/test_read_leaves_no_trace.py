@@ -114,7 +114,7 @@ def test_a_failure_half_way_leaves_nothing_behind(bpy, monkeypatch):
 
     busy_scene(bpy)
     before = state(bpy)
-    monkeypatch.setattr(meshes, "_read", lambda mesh: 1 / 0)
+    monkeypatch.setattr(meshes, "read_mesh", lambda mesh: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         s.read()
     assert state(bpy) == before

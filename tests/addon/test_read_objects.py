@@ -245,8 +245,8 @@ def test_equal_meshes_are_shared_and_a_shared_one_is_read_once(monkeypatch):
         s.add(f"Linked{index}", first.data)
     s.cube("Equal")
     s.cube("Other").data.vertices[0].co.x = -2
-    calls, real = [], meshes._read
-    monkeypatch.setattr(meshes, "_read", lambda mesh: calls.append(mesh) or real(mesh))
+    calls, real = [], meshes.read_mesh
+    monkeypatch.setattr(meshes, "read_mesh", lambda mesh: calls.append(mesh) or real(mesh))
     read = s.objects()
     assert len(calls) == 3
     assert [name for name, one in read.items() if one.mesh is not read["A"].mesh] == ["Other"]

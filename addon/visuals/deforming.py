@@ -1,0 +1,178 @@
+"""Meshes that an armature or shape keys deform: each at rest, with its weights and its keys."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...engine.values import Array
+from ...exporter.findings import Finding
+from ...exporter.source import SourceMesh
+from ..read import modifiers
+from ..read.meshes import bulk, read_mesh
+from ..read.stage import staged
+from ..read.stand_ins import StandIns
+from ..read.text import name_of
+
+_INFLUENCES = 4  # bones to a vertex: what every reader takes
+_SLIGHT = 0.05  # a lost share of a vertex's weight that nobody would see
+
+
+@dataclass(frozen=True, eq=False)
+class Skin:
+    armature: Any
+    joints: Array  # (V, 4): indices of its bones. One past the last stands for no bone.
+    weights: Array  # (V, 4), which add up to 1
+
+
+@dataclass(frozen=True, eq=False)
+class Morph:
+    name: str
+    index: int  # among the mesh's shape keys
+    offsets: Array  # (V, 3)
+    normal_offsets: Array  # (T, 3, 3)
+
+
+@dataclass(frozen=True, eq=False)
+class Deformation:
+    mesh: SourceMesh  # with its other modifiers applied
+    skin: Skin | None
+    morphs: tuple[Morph, ...]
+
+
+def armature_of(obj: Any) -> Any:
+    found = [modifier.object for modifier in _skinning(obj)]
+    found += [obj.parent] if obj.parent_type == "ARMATURE" else []
+    return next(
+        (each for each in found if each and each.type == "ARMATURE" and each.data.bones), None
+    )
+
+
+def deforms(obj: Any) -> bool:
+    return obj.type == "MESH" and bool(armature_of(obj) or _keys_of(obj))
+
+
+def read_deformations(
+    scene: Any, names: Mapping[Any, str], hidden: set[Any], findings: list[Finding]
+) -> dict[Any, Deformation]:
+    """For the objects in `names`. Each shape is that of a stand-in with one shape key pinned."""
+    found = {}
+    with StandIns() as stand_ins:
+        casts = {obj: _cast(obj, stand_ins) for obj in names}
+        everyone = [stand_in for cast in casts.values() for stand_in in cast.values()]
+        with staged(scene, [], everyone, hidden) as depsgraph:
+            for obj, cast in casts.items():
+                shapes = {key: stand_in.evaluated_get(depsgraph) for key, stand_in in cast.items()}
+                if deformation := _deformation(obj, shapes, names[obj], findings):
+                    found[obj] = deformation
+    return found
+
+
+def _skinning(obj: Any) -> list[Any]:
+    return [m for m in obj.modifiers if m.type == "ARMATURE" and m.show_viewport and m.object]
+
+
+def _keys_of(obj: Any) -> dict[int, int]:
+    """The index of each shape key that is a morph target, and that of the key it is relative to."""
+    keys = obj.data.shape_keys
+    if keys is None or not keys.use_relative or obj.show_only_shape_key:
+        return {}
+    numbers = {block: index for index, block in enumerate(keys.key_blocks)}
+    return {
+        index: numbers[block.relative_key]
+        for block, index in numbers.items()
+        if index and not block.mute and block.relative_key != block
+    }
+
+
+def _cast(obj: Any, stand_ins: StandIns) -> dict[int | None, Any]:
+    """Stand-ins with no armature, by the key that each has pinned. None has them as they stand."""
+    keys = _keys_of(obj)
+    shown = modifiers.variants(obj)[0] or [modifier.show_viewport for modifier in obj.modifiers]
+    switches = [on and m.type != "ARMATURE" for m, on in zip(obj.modifiers, shown, strict=True)]
+    cast = {}
+    for index in dict.fromkeys([None, *([0] if keys else []), *keys, *keys.values()]):
+        stand_in = cast[index] = stand_ins.like(obj, switches)
+        if stand_in.parent_type == "ARMATURE":
+            stand_in.parent_type = "OBJECT"
+        if index is not None:
+            stand_in.show_only_shape_key, stand_in.active_shape_key_index = True, index
+    return cast
+
+
+def _deformation(
+    obj: Any, shapes: Mapping[int | None, Any], name: str, findings: list[Finding]
+) -> Deformation | None:
+    keys, armature = _keys_of(obj), armature_of(obj)
+    if keys and len({_topology(shape.data) for shape in shapes.values()}) > 1:
+        message = "Its modifiers give each shape key other vertices, so it keeps its start shape."
+        remedy = "Apply or remove the modifiers that merge or cut by distance or by angle."
+        findings.append(Finding("shape-keys-left-out", "warning", name, message, remedy))
+        keys = {}
+    rest = shapes[0 if keys else None]
+    if not len(rest.data.polygons) or not (keys or armature):
+        return None
+    skin = None
+    if armature is not None:
+        skin, lost = _skin(rest, armature)
+        if causes := list(_approximations(obj, armature, lost)):
+            message = (
+                f"glTF skins it without {' or '.join(causes)}, so it bends a little otherwise."
+            )
+            remedy = "Check its clips in the game, or rig it with plain bones, four to a vertex."
+            findings.append(Finding("skin-simplified", "note", name, message, remedy))
+    corners = bulk(rest.data.loop_triangles, "loops", np.int32, 3)
+    morphs = []
+    for index, base in keys.items():
+        (points, normals), (origins, before) = (_shape(shapes[key].data) for key in (index, base))
+        label = name_of(obj.data.shape_keys.key_blocks[index])
+        morphs.append(Morph(label, index, points - origins, (normals - before)[corners]))
+    return Deformation(read_mesh(rest.data), skin, tuple(morphs))
+
+
+def _topology(mesh: Any) -> tuple[int, bytes]:
+    return len(mesh.vertices), bulk(mesh.loops, "vertex_index", np.int32, 1).tobytes()
+
+
+def _shape(mesh: Any) -> tuple[Array, Array]:
+    """Its vertices, (V, 3), and its corners' normals."""
+    normals = bulk(mesh.corner_normals, "vector", np.float32, 3)
+    return bulk(mesh.vertices, "co", np.float32, 3), normals
+
+
+def _skin(rest: Any, armature: Any) -> tuple[Skin, float]:
+    """And the greatest share of a vertex's weight that had to go."""
+    bones = armature.data.bones
+    numbers = {name_of(bone): index for index, bone in enumerate(bones) if bone.use_deform}
+    joint_of = {group.index: numbers.get(name_of(group)) for group in rest.vertex_groups}
+    joints = np.zeros((len(rest.data.vertices), _INFLUENCES), np.int32)
+    weights, lost = np.zeros(joints.shape), 0.0
+    for row, vertex in enumerate(rest.data.vertices):
+        pulls = ((each.weight, joint_of.get(each.group)) for each in vertex.groups)
+        ranked = sorted(
+            (pull for pull in pulls if pull[0] > 0 and pull[1] is not None), reverse=True
+        )
+        for column, pull in enumerate(ranked[:_INFLUENCES] or [(1.0, len(bones))]):
+            weights[row, column], joints[row, column] = pull
+        if len(ranked) > _INFLUENCES:
+            lost = max(lost, 1 - weights[row].sum() / sum(weight for weight, _ in ranked))
+    return Skin(armature, joints, weights / weights.sum(axis=1, keepdims=True)), lost
+
+
+def _approximations(obj: Any, armature: Any, lost: float) -> Iterator[str]:
+    stack = _skinning(obj)
+    if lost > _SLIGHT:
+        yield "more than four bones to a vertex"
+    if any(bone.use_deform and bone.bbone_segments > 1 for bone in armature.data.bones):
+        yield "Bendy Bones"
+    if any(modifier.use_deform_preserve_volume for modifier in stack):
+        yield "Preserve Volume"
+    if any(modifier.use_bone_envelopes for modifier in stack):
+        yield "Bone Envelopes"
+    if any(modifier.vertex_group for modifier in stack):
+        yield "the modifier's Vertex Group"
+    if len(stack) > 1:
+        yield "its further armatures"
