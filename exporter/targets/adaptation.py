@@ -14,7 +14,7 @@ from ..shapes.request import Progress
 from . import telling
 from .abilities import Converted
 from .conversions import Conversion, Means, within_budget
-from .features import FEATURES, Feature
+from .features import Feature
 from .target import Target
 
 # The error in metres that each conversion left, by its feature. None stands for the hull budget.
@@ -31,7 +31,7 @@ def adapt(
         if progress is not None:
             progress(index + share, len(scene.bodies))
 
-    converter = _Converter(target, metrics)
+    converter = _Converter(scene, target, metrics)
     bodies, findings = [], []
     for index, entry in enumerate(scene.bodies):
         body, errors = converter.body(entry, partial(report, index))
@@ -44,23 +44,30 @@ def adapt(
 class _Converter:
     """Converts each distinct collider once."""
 
-    def __init__(self, target: Target, metrics: Metrics) -> None:
-        abilities = ((feature, target.abilities.get(feature)) for feature in FEATURES)
-        own = ((key, one.by) for key, one in abilities if isinstance(one, Converted) and one.by)
-        self._steps: Steps = (*own, (None, within_budget))
+    def __init__(self, scene: Scene, target: Target, metrics: Metrics) -> None:
+        self._steps: Steps = ()
+        self._only: dict[Feature | None, set[str | None]] = {}  # the bodies that a step is for
+        for feature, ability in target.abilities.items():
+            if isinstance(ability, Converted) and ability.by:
+                self._steps += ((feature, ability.by),)
+                if ability.only:
+                    self._only[feature] = set(ability.only.users(scene))
+        self._steps += ((None, within_budget),)
         self._metrics = replace(metrics, max_hull_vertices=target.hull_vertices)
-        self._known: dict[Collider, tuple[list[Collider], Errors]] = {}
+        self._known: dict[tuple[Collider, Steps], tuple[list[Collider], Errors]] = {}
 
     def body(self, entry: SceneBody, progress: Progress) -> tuple[SceneBody, Errors]:
         """Its mass, centre and inertia stay those of the shapes that it had."""
+        spared = {feature for feature, names in self._only.items() if entry.name not in names}
+        steps = tuple(step for step in self._steps if step[0] not in spared)
         colliders: list[Collider] = []
         errors: Errors = {}
         for collider in entry.body.colliders:
-            if collider not in self._known:
+            if (collider, steps) not in self._known:
                 progress(0.0)
                 means = Means(self._metrics, progress)
-                self._known[collider] = _convert(collider, self._steps, means)
-            parts, own = self._known[collider]
+                self._known[collider, steps] = _convert(collider, steps, means)
+            parts, own = self._known[collider, steps]
             colliders += parts
             errors |= {key: max(error, errors.get(key, 0.0)) for key, error in own.items()}
         if not errors:

@@ -19,7 +19,7 @@ from rigidkit.exporter.settings import Metrics
 from rigidkit.exporter.targets import TARGETS, features
 from rigidkit.exporter.targets.abilities import Converted, Held, Limitation, Lost
 from rigidkit.exporter.targets.adaptation import adapt
-from rigidkit.exporter.targets.conversions import Substitute
+from rigidkit.exporter.targets.conversions import Substitute, to_hull
 from rigidkit.exporter.targets.features import FEATURES
 from rigidkit.exporter.targets.names import folded, unique_names, word
 from rigidkit.exporter.targets.table import table
@@ -95,6 +95,15 @@ def test_a_limitation_spares_the_cases_that_are_held():
     toy = target(MASS=Converted("9 kg", only=heavy))
     scene = scene_of(Body(Sphere(1), name="Light"), Body(Sphere(1), name="Heavy", mass=10))
     assert told(scene, toy) == [("toy-mass", "note", "Heavy")]
+
+
+def test_a_limited_conversion_spares_an_equal_collider_on_another_body():
+    moving = Limitation("Held", "A moving cone", features.bodies(lambda b: b.motion != "static"))
+    toy = target(CONE=Converted("a hull", by=to_hull(Cone), only=moving))
+    bodies = (Body(Cone(1, 2), name=motion, motion=motion) for motion in ("dynamic", "static"))
+    adapted, findings = adapt(scene_of(*bodies), toy, Metrics())
+    assert [type(entry.body.colliders[0].shape) for entry in adapted.bodies] == [Hull, Cone]
+    assert [finding.object for finding in findings] == ["dynamic"]
 
 
 def test_only_bodies_that_miss_another_use_a_filter():
