@@ -139,7 +139,7 @@ def test_filters_let_the_same_pairs_meet(pairs):
 
 def test_more_systems_than_loaders_tell_apart_are_told():
     bodies = [Body(BALL, name=f"{group}", group=group) for group in range(1, 33)]
-    assert opened(scene_of(*bodies))[1] == {("systems-too-many", None)}
+    assert opened(scene_of(*bodies))[1] == {("gltf-systems", None)}
     assert opened(scene_of(*bodies[1:]))[1] == set()
 
 

@@ -33,7 +33,7 @@ class Filters:
     def findings(self) -> Iterator[Finding]:
         if len(self._groups) > MOST_SYSTEMS:
             yield Finding(
-                "systems-too-many",
+                "gltf-systems",
                 "warning",
                 None,
                 f"Its combinations of collision layers make {len(self._groups)} collision systems "

@@ -166,8 +166,10 @@ class Level:
             return tuple(turned.min(axis=0)), tuple(turned.max(axis=0))
 
         roots = (self.file.nodes[index] for index in self.file.roots)
+        # What has no collider only serves a joint.
+        states = {name(key): result["states"][key] for key in result["bounds"]}
         return Reading(
-            bodies={name(key): State(*map(z_up, each)) for key, each in result["states"].items()},
+            bodies={key: State(*map(z_up, each)) for key, each in states.items()},
             simulated=self.steps > 0,
             overlaps={(name(trigger), name(body)) for trigger, body in result["overlaps"]},
             colliders={name(key): bounds(corners) for key, corners in result["bounds"].items()},
