@@ -9,10 +9,11 @@ import numpy as np
 
 from ...engine import Box, Collider, Cone, Cylinder, Hull, TriangleMesh
 from ..settings import Metrics
-from ..shapes import Fit, Request, Surface, fit
+from ..shapes import Request, Surface, fit
 from ..shapes.cleaning import clean
 from ..shapes.convex.envelope import envelope_of
 from ..shapes.convex.hulls import budget_hull
+from ..shapes.decomposition import decompose
 from ..shapes.request import Progress
 from ..shapes.stretching import outline
 from ..shapes.traits import Traits
@@ -21,7 +22,7 @@ from .slabs import clumps, slabs
 
 MOST_SLABS = 2048  # for one mesh; an engine's own triangle mesh serves better long before that
 CLUMPS = 256  # for a mesh of so many loose faces that slabs cannot follow it
-PROP_LEEWAY = 2.0  # tolerances: a prop's few solid parts are worth this, beside hundreds of slabs
+LEEWAY = 2.0  # tolerances: a few solid parts are worth this, beside hundreds of slabs
 
 
 @dataclass(frozen=True)
@@ -73,10 +74,13 @@ def to_convex_parts(collider: Collider, means: Means) -> Substitute | None:
     surface = Surface(outline(collider), collider.shape.triangles)
     level, metrics = Request(role="terrain"), replace(means.metrics, max_triangles=MOST_SLABS)
     made = fit(surface, level, metrics, means.progress)
-    result = _substitute(made)
-    if made.triangle_count:
-        traits = Traits(clean(surface, keep_loose=False)[0], level, metrics)
-        result = _as_prop(traits, means) or _as_shell(made, traits)
+    result = Substitute(made.colliders, made.error.worst)
+    if isinstance(mesh := made.colliders[0].shape if made.colliders else None, TriangleMesh):
+        simplified, _ = clean(
+            Surface(mesh.points.astype(np.float64), mesh.triangles), keep_loose=False
+        )
+        parted = _parted(Traits(simplified, level, metrics), means.progress)
+        result = Substitute(parted.colliders, made.error.worst + parted.error)
     parts = (replace(part, material=collider.material) for part in result.colliders)
     return Substitute(tuple(parts), result.error)
 
@@ -96,25 +100,27 @@ def by_region(collider: Collider, means: Means) -> Substitute | None:
     return Substitute(tuple(parts))
 
 
-def _substitute(made: Fit) -> Substitute:
-    return Substitute(made.colliders, made.error.worst)
+def _parted(traits: Traits, progress: Progress) -> Substitute:
+    """Slabs are the truest. Where they are many, solids or clumps take their place."""
+    hulls, error = slabs(traits.surface, traits.tolerance, traits.metrics.max_hull_vertices)
+    if len(hulls) > traits.metrics.max_parts and (solids := _solids(traits, progress)):
+        return solids
+    return (
+        _clumped(traits) if len(hulls) > MOST_SLABS else Substitute((*map(Collider, hulls),), error)
+    )
 
 
-def _as_prop(traits: Traits, means: Means) -> Substitute | None:
-    """Decomposed as if it moved. That would take long, and fail, on ground, rooms and levels."""
-    if traits.size_class == "large" or traits.is_sheet or traits.is_room:
+def _solids(traits: Traits, progress: Progress) -> Substitute | None:
+    """A decomposition gets one attempt: a search for its best can take minutes on a wall."""
+    if traits.is_sheet or traits.is_room or len(traits.surface.triangles) > 2 * MOST_SLABS:
         return None
-    made = fit(traits.surface, Request("compound"), means.metrics, means.progress)
-    return _substitute(made) if made.error.worst <= PROP_LEEWAY * traits.tolerance else None
+    limits = traits.metrics.max_parts, traits.metrics.max_hull_vertices
+    made = decompose(traits.solid, LEEWAY * traits.tolerance, *limits, progress, may_exceed=False)
+    return made and Substitute(made.colliders, made.error.worst)
 
 
-def _as_shell(simplified: Fit, traits: Traits) -> Substitute:
-    mesh, budget = simplified.colliders[0].shape, traits.metrics.max_hull_vertices
-    assert isinstance(mesh, TriangleMesh)
-    surface = Surface(mesh.points.astype(np.float64), mesh.triangles)
-    hulls, error = slabs(surface, traits.tolerance, budget)
-    if len(hulls) <= MOST_SLABS:
-        return Substitute(tuple(map(Collider, hulls)), simplified.error.worst + error)
+def _clumped(traits: Traits) -> Substitute:
+    surface, budget = traits.surface, traits.metrics.max_hull_vertices
     envelopes = (envelope_of(surface.points[np.unique(c)]) for c in clumps(surface, CLUMPS))
     parts = tuple(Collider(Hull(budget_hull(each, budget)[0].points)) for each in envelopes)
     return Substitute(parts, traits.error(parts).worst)

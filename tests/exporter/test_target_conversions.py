@@ -154,6 +154,20 @@ def test_a_floor_keeps_its_hole_and_its_level():
     assert len(made.colliders) <= 8
 
 
+def test_a_solid_that_would_need_many_slabs_gets_a_few_parts():
+    rock = Hull(WAYS[:60])
+    mesh = TriangleMesh(
+        np.vstack([rock.points, rock.points + (6, 0, 0)]),
+        np.vstack([rock.triangles, rock.triangles + 60]),
+    )
+    made = to_convex_parts(Collider(mesh), means(64))
+    places = [(0, 0), (3, 0), (6, 0)]
+
+    assert len(made.colliders) == 2
+    expected = pytest.approx(heights([Collider(mesh)], places), abs=made.error + 1e-5, nan_ok=True)
+    assert heights(made.colliders, places) == expected
+
+
 def test_too_many_loose_faces_are_clumped(monkeypatch):
     monkeypatch.setattr(conversions, "MOST_SLABS", 16)
     monkeypatch.setattr(conversions, "CLUMPS", 4)

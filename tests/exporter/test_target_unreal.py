@@ -159,6 +159,13 @@ def test_an_unseen_trigger_shows_its_colliders():
     assert [each.code for each in findings] == ["unreal-trigger", "unreal-unseen"]
 
 
+def test_hundreds_of_colliders_are_numbered_on_and_told_of():
+    parts = [Collider(Box((1, 1, 1)), (x, 0, 0)) for x in range(257)]
+    models, findings = exported(prop("Wall", shape=parts))
+    assert list(models["Wall"].colliders)[-1] == "UBX_Wall_256"
+    assert [each.code for each in findings] == ["unreal-many-colliders"]
+
+
 def test_joints_and_an_empty_scene_are_warned_of():
     _, findings = exported(prop("Door"), joints=(Hinge("Door", name="Pin"),))
     assert [(each.code, each.severity) for each in findings] == [("unreal-joints", "warning")]

@@ -24,6 +24,7 @@ from ..target import Model
 from .colliders import collision_mesh
 
 MOST_NAME_BYTES = 100  # leaves room for a project's folders in Windows' 260 characters
+MANY_COLLIDERS = 256  # each is a shape of its own in every instance of the prop
 SAME_MESH = 1e-4  # of its size: a scaled copy differs by no more than this rounding
 SAME_COLLIDERS = 0.01  # of its size: each copy was fitted on its own
 
@@ -167,6 +168,10 @@ def _stillness(prop: _Prop) -> Iterator[Finding]:
 def _model(name: str, prop: _Prop, findings: list[Finding]) -> Model:
     meshes = enumerate(map(collision_mesh, prop.colliders))
     colliders = {f"{prefix}_{name}_{number:02}": mesh for number, (prefix, mesh) in meshes}
+    if len(colliders) > MANY_COLLIDERS:
+        message = f"{name}.fbx has {len(colliders):,} colliders, which is costly in Unreal."
+        remedy = "Choose the Compound or Convex Hull shape for it, or a larger tolerance."
+        findings.append(Finding("unreal-many-colliders", "note", prop.owner.name, message, remedy))
     if prop.owner.visual is not None:
         return Model(name, prop.owner, colliders)
     message = f"It is not drawn, but Unreal needs a mesh, so {name}.fbx shows its colliders."
