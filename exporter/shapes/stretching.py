@@ -47,7 +47,7 @@ def scaled(collider: Collider, factor: float) -> Collider:
 
 def stretched(collider: Collider, start: Array, end: Array, max_vertices: int) -> Collider:
     """All that the convex `collider` covers as it moves from `start` to `end`, (3,) each."""
-    shape, axes, reach = collider.shape, _axes(collider), float(length(end - start))
+    shape, axes, reach = collider.shape, axes_of(collider), float(length(end - start))
     middle = np.add(collider.position, (start + end) / 2)
     along = np.abs(unit(end - start) @ axes) > PARALLEL
     centred = replace(collider, position=tuple(middle))
@@ -62,7 +62,7 @@ def stretched(collider: Collider, start: Array, end: Array, max_vertices: int) -
         case Capsule(_, height) | Cylinder(_, height) if along[2]:
             return replace(centred, shape=replace(shape, height=height + reach))
         case Capsule() | MultiSphere():
-            centers, radii = _balls(shape)
+            centers, radii = balls_of(shape)
             swept = np.vstack([centers + start @ axes, centers + end @ axes])
             return replace(collider, shape=MultiSphere(swept.tolist(), [*radii, *radii]))
     points = np.vstack([outline(collider) + start, outline(collider) + end])
@@ -72,7 +72,7 @@ def stretched(collider: Collider, start: Array, end: Array, max_vertices: int) -
 
 def outline(collider: Collider) -> Array:
     """(N, 3) points of the collider, in its body's frame, whose hull is near to its own."""
-    result: Array = _own_outline(collider.shape) @ _axes(collider).T + collider.position
+    result: Array = _own_outline(collider.shape) @ axes_of(collider).T + collider.position
     return result
 
 
@@ -85,11 +85,11 @@ def _own_outline(shape: Shape) -> Array:
             return np.vstack([ring - top, top if isinstance(shape, Cone) else ring + top])
         case Hull() | TriangleMesh():
             return shape.points.astype(np.float64)
-    centers, radii = _balls(shape)
+    centers, radii = balls_of(shape)
     return np.vstack([center + r * _COMPASS for center, r in zip(centers, radii, strict=True)])
 
 
-def _balls(shape: Sphere | Capsule | MultiSphere) -> tuple[Array, list[float]]:
+def balls_of(shape: Sphere | Capsule | MultiSphere) -> tuple[Array, list[float]]:
     """The centres, (N, 3), and the radii of the spheres whose hull it is."""
     if isinstance(shape, MultiSphere):
         return np.array(shape.centers), list(shape.radii)
@@ -97,7 +97,7 @@ def _balls(shape: Sphere | Capsule | MultiSphere) -> tuple[Array, list[float]]:
     return np.outer(heights, (0, 0, 1)), [shape.radius] * len(heights)
 
 
-def _axes(collider: Collider) -> Array:
+def axes_of(collider: Collider) -> Array:
     """(3, 3): its own X, Y and Z, as columns."""
     return matrix_of(unit(np.array(collider.rotation))[:, None])[:, :, 0]
 

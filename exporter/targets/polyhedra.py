@@ -9,7 +9,6 @@ import numpy as np
 from ...engine import Capsule, Collider, Cone, Cylinder, Hull, MultiSphere, Sphere
 from ...engine.facets import area_vectors, unit
 from ...engine.hull import convex_hull
-from ...engine.maths import matrix_of
 from ...engine.quickhull import distances_outside
 from ...engine.values import Array
 from ..shapes import Surface
@@ -18,15 +17,11 @@ from ..shapes.convex.envelope import envelop
 from ..shapes.convex.hulls import budget_hull, straddling
 from ..shapes.convex.primitives import spiral
 from ..shapes.request import UP
+from ..shapes.stretching import axes_of, balls_of
 
 _AXES = np.vstack([np.eye(3), -np.eye(3)])
 _SAMPLES = spiral(600)  # points so far apart lie within 0.6 % of a ball's radius of its skin
 _PROBES = spiral(4000)  # where the error is measured, beside the directions of the hull itself
-
-
-def axes_of(collider: Collider) -> Array:
-    """(3, 3): its own X, Y and Z in its body's frame, as columns."""
-    return matrix_of(unit(np.array(collider.rotation))[:, None])[:, :, 0]
 
 
 def faceted(shape: Cylinder | Cone, most_vertices: int) -> tuple[Hull, float]:
@@ -46,7 +41,9 @@ def faceted(shape: Cylinder | Cone, most_vertices: int) -> tuple[Hull, float]:
 
 def wrapped(collider: Collider, most_vertices: int) -> tuple[Hull, float]:
     """A sphere, a capsule or a multi-sphere as a hull in its body's frame, with the same bounds."""
-    centers, radii = _balls(collider)
+    assert isinstance(collider.shape, Sphere | Capsule | MultiSphere)
+    own, sizes = balls_of(collider.shape)
+    centers, radii = own @ axes_of(collider).T + collider.position, np.array(sizes)
     directions = np.vstack([_SAMPLES, _AXES])
     leaders = (centers @ directions.T + radii[:, None]).argmax(axis=0)
     curves = centers[leaders] + radii[leaders, None] * directions
@@ -98,20 +95,6 @@ def _with_bounds_of(model: Array, points: Array) -> Array:
     stretch = np.ptp(model, axis=0) / np.ptp(points, axis=0)
     result: Array = (points - points.min(axis=0)) * stretch + model.min(axis=0)
     return result
-
-
-def _balls(collider: Collider) -> tuple[Array, Array]:
-    """The centres, (N, 3) in the body's frame, and radii, (N,), of the balls whose hull it is."""
-    match collider.shape:
-        case MultiSphere(centers, radii):
-            own, sizes = np.array(centers), np.array(radii)
-        case Capsule(radius, height):
-            own, sizes = np.outer((-0.5, 0.5), (0, 0, height)), np.full(2, radius)
-        case Sphere(radius):
-            own, sizes = np.zeros((1, 3)), np.full(1, radius)
-        case other:
-            raise TypeError(f"{other!r} is not made of balls")
-    return own @ axes_of(collider).T + collider.position, sizes
 
 
 def _flats(centers: Array) -> Array:

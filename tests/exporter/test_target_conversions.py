@@ -157,7 +157,7 @@ def test_a_floor_keeps_its_hole_and_its_level():
 def test_a_solid_that_would_need_many_slabs_gets_a_few_parts():
     rock = Hull(WAYS[:60])
     mesh = TriangleMesh(
-        np.vstack([rock.points, rock.points + (6, 0, 0)]),
+        np.vstack([rock.points, np.add(rock.points, (6, 0, 0))]),
         np.vstack([rock.triangles, rock.triangles + 60]),
     )
     made = to_convex_parts(Collider(mesh), means(64))

@@ -20,7 +20,7 @@ from ....engine.values import Array
 from ...shapes import Surface
 from ...shapes.cleaning import used_part
 from ...shapes.convex.envelope import envelope_of
-from ..polyhedra import axes_of
+from ...shapes.stretching import axes_of
 
 SEGMENTS = 16  # round a ball; a multiple of four, so that vertices lie on its bounding box
 RINGS = 4  # from its equator to a pole
