@@ -13,12 +13,12 @@ from ....engine.turns import turn_between
 from ....engine.values import Array
 from ...assembly.frames import rotation_matrix
 from .. import axes
-from ..motion import _track as track_of
+from ..motion import track_of
 from . import naming
 from .kinds import release_time
 from .text import Fields, SceneText, node_path, numbers, real, string_name, vector3
 
-MOTION, WAIT = "motion", "wait"
+MOTION, WAIT, SLEEP = "motion", "wait", "sleep"
 IN_PHYSICS_TICKS, LINEAR_LOOP, DISCRETE = 0, 1, 1  # Godot's enums
 LEAST_LENGTH = 0.001  # s: Godot's own least
 TICK = 1 / 60  # s: Godot's, unless a project changes it
@@ -31,17 +31,30 @@ def add_player(text: SceneText, node: str, body: Body, keys: Keyframes) -> None:
     elif keys.loop and last > first:
         clips = {MOTION: _clip(*_poses(keys, first)) | {"loop_mode": LINEAR_LOOP}}
         if first > 0:
-            clips[WAIT] = {"length": real(max(first, LEAST_LENGTH))}
+            clips = {WAIT: {"length": real(max(first, LEAST_LENGTH))}, **clips}
     else:
         clips = {MOTION: _clip(*_poses(keys))}
+    _add(text, node, clips)
+
+
+def add_sleep(text: SceneText, node: str) -> None:
+    """Godot wakes a body as it enters the world, even after a key at zero, so one follows."""
+    at = numbers("PackedFloat32Array", [0, LEAST_LENGTH])
+    keys = {"times": at, "update": DISCRETE, "values": [True, True]}
+    _add(text, node, {SLEEP: {"length": real(TICK), **_track(0, "value", ".:sleeping", keys)}})
+
+
+def _add(text: SceneText, node: str, clips: dict[str, Fields]) -> None:
+    """The first of `clips` plays at the start, and a second follows it."""
+    first, *later = clips
     library = {name: text.resource("Animation", clip) for name, clip in clips.items()}
     fields: Fields = {
         "callback_mode_process": IN_PHYSICS_TICKS,
         "libraries": {"": text.resource("AnimationLibrary", {"_data": library})},
-        "autoplay": WAIT if WAIT in clips else MOTION,
+        "autoplay": first,
     }
-    if WAIT in clips:
-        fields[f"next/{WAIT}"] = string_name(MOTION)
+    if later:
+        fields[f"next/{first}"] = string_name(later[0])
     text.add(naming.PLAYER, naming.PLAYER, node, fields)
 
 
@@ -52,13 +65,11 @@ def _poses(keys: Keyframes, start: float = 0.0) -> tuple[Array, Array]:
 
 
 def _clip(times: Array, poses: Array) -> Fields:
-    """With a scale too, Godot sets the whole pose at once. An AnimatableBody3D needs that."""
     fields: Fields = {"length": real(max(float(times[-1]), LEAST_LENGTH))}
     eased = np.column_stack([times, np.ones(len(times))])
     tracks = {
         "position_3d": np.hstack([eased, poses[:, :3]]),
         "rotation_3d": np.hstack([eased, poses[:, 3:]]),
-        "scale_3d": np.array([0, 1, 1, 1, 1]),
     }
     for index, (kind, rows) in enumerate(tracks.items()):
         fields |= _track(index, kind, ".", numbers("PackedFloat32Array", rows))
@@ -87,7 +98,7 @@ def _until_release(body: Body, keys: Keyframes, release: float) -> Fields:
     fields = _clip(times, poses[1:])
     # Just short of the end, so that rounding cannot put the key past it.
     at = numbers("PackedFloat32Array", [0, release * (1 - 1e-5)])
-    for index, (name, values) in enumerate(changes.items(), 3):
+    for index, (name, values) in enumerate(changes.items(), 2):
         own = {"times": at, "update": DISCRETE, "values": values}
         fields |= _track(index, "value", f".:{name}", own)
     return fields

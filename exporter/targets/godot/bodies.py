@@ -17,7 +17,7 @@ from .. import axes
 from ..conversions import Means, by_region
 from ..motion import is_animated
 from . import naming
-from .animation import add_player
+from .animation import add_player, add_sleep
 from .kinds import Kind, drifts, is_pushed, release_time
 from .layers import layers_of
 from .metadata import metadata_of
@@ -58,6 +58,8 @@ def add_bodies(
         fields = (UNSEEN if carries_area else layers) | (material(own[0]) if own else {})
         if kind is Kind.RIGID:
             fields |= _drifting(body) if drifts(body) else _rigid(body, scene.settings)
+        elif kind is Kind.ANIMATABLE:  # in sync, setting its rotation would undo its new position
+            fields["sync_to_physics"] = False
         text.change(node, fields | metadata_of(entry, nodes))
         shapes.add(node, own[0].colliders if own else body.colliders)
         for index, patch in enumerate(own[1:]):
@@ -69,6 +71,8 @@ def add_bodies(
             shapes.add(f"{node}/{naming.AREA}", body.colliders)
         if body.keyframes and is_animated(body):
             add_player(text, node, body, body.keyframes)
+        elif body.asleep and body.motion == "dynamic" and scene.settings.sleep:
+            add_sleep(text, node)
 
 
 def _patches(body: Body, kind: Kind) -> list[Patch]:
@@ -89,8 +93,6 @@ def _patches(body: Body, kind: Kind) -> list[Patch]:
 def _rigid(body: Body, world: WorldSettings) -> Fields:
     assert is_pushed(body)
     fields = _mass(body) | _gravity(body, world) | _velocities(body)
-    if body.asleep and world.sleep:
-        fields["sleeping"] = True
     if not (body.can_sleep and world.sleep):
         fields["can_sleep"] = False
     if body.continuous:

@@ -30,8 +30,12 @@ def class_of(joint: Joint) -> str:
         return PIN
     if layout.angles is Angles.CONE:
         return CONE if is_plain_cone(joint) else GENERIC
-    plain = not turn.spring and not (turn.motor and turn.motor.target is not None)
-    return HINGE if plain and turn != LOCKED and swings == [LOCKED, LOCKED] else GENERIC
+    if turn.spring or turn.limit == LOCKED.limit or swings != [LOCKED, LOCKED]:
+        return GENERIC
+    if turn.motor:  # Godot Physics runs no other class's
+        return HINGE if turn.motor.target is None else GENERIC
+    # Godot Physics measures a HingeJoint3D's angle by a shortcut that is up to 4° out.
+    return GENERIC if turn.limit else HINGE
 
 
 def is_plain_cone(joint: Joint) -> bool:
@@ -99,7 +103,7 @@ def _parts(freedom: Freedom, *, angular: bool) -> dict[tuple[str, str], object]:
     limit = _clockwise(freedom.limit) if angular else freedom.limit
     motor, spring = freedom.motor, freedom.spring
     if motor and motor.target is not None:
-        motor, spring = None, _as_spring(motor, SERVO_GIVE[angular])
+        spring, motor = _as_spring(motor, SERVO_GIVE[angular]), None
     elif motor and spring and not motor.speed:  # Jolt runs one of the two. A brake matters less.
         motor = None
 

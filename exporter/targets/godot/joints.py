@@ -20,6 +20,7 @@ from . import freedoms, naming
 from .bodies import CUSTOM, REPLACE, UNSEEN
 from .kinds import is_pushed
 from .metadata import KEY
+from .motors import with_motors_in_hinges
 from .text import Fields, SceneText, node_path, real, transform, vector3
 
 # A rod's link has this share of the lighter end's mass. A lighter link stretches under its load.
@@ -33,7 +34,7 @@ _X_TO_Z, _Z_TO_X = [1, 2, 0], [2, 0, 1]
 def add_joints(
     text: SceneText, scene: Scene, nodes: Mapping[str, str], findings: list[Finding]
 ) -> None:
-    joints = [joint for joint in scene.joints if not isinstance(joint, Path)]
+    joints = [each for each in with_motors_in_hinges(scene.joints) if not isinstance(each, Path)]
     if not joints:
         return
     writer = _Writer(text, {entry.name: entry.body for entry in scene.bodies}, nodes)
@@ -163,8 +164,8 @@ def _shortfalls(joint: Joint) -> Iterator[Finding]:
             "godot-motor-and-spring",
             "warning",
             joint.name,
-            "Godot runs a motor or a spring on an axis, not both. It keeps a motor that drives, and "
-            "otherwise the spring.",
+            "Godot runs a motor or a spring on an axis, not both. It keeps a motor that drives, "
+            "and otherwise the spring.",
             "Remove one of the two.",
         )
     moved = joint.base_position not in (None, joint.position) and not isinstance(joint, Distance)
@@ -173,6 +174,6 @@ def _shortfalls(joint: Joint) -> Iterator[Finding]:
             "godot-joint-frames",
             "warning",
             joint.name,
-            "Its two frames start apart. A joint in Godot has one, so it counts from the start pose.",
+            "Its two frames start apart. Godot has one frame, so it counts from the start pose.",
             "Start the bodies where the frames meet.",
         )

@@ -14,8 +14,6 @@ from ..target import MAKER
 from . import naming
 from .kinds import Kind
 
-TOGETHER = "Scene"  # the animation that holds all others, since a player plays one at a time
-
 
 def prepare(glb: Glb, names: Sequence[str], kinds: Sequence[Kind]) -> list[str]:
     """Fits the painter's file for Godot. Returns the node's name for each of the entries' `names`.
@@ -27,42 +25,16 @@ def prepare(glb: Glb, names: Sequence[str], kinds: Sequence[Kind]) -> list[str]:
     for place, index in enumerate(entries):
         # The importer takes a skinned mesh away to its skeleton, and drops the mesh of a body.
         if "mesh" in (node := glb.nodes[index]) and (place < len(kinds) or "skin" in node):
-            own = {key: node.pop(key) for key in ("mesh", "skin", "weights") if key in node}
-            moved[index] = glb.add_node({"name": f"{names[place]}_mesh", **own}, index)
+            drawn: Json = {key: node.pop(key) for key in ("mesh", "skin", "weights") if key in node}
+            moved[index] = glb.add_node({"name": f"{names[place]}_mesh", **drawn}, index)
     for animation in glb.document.get("animations", ()):
         for target in (channel["target"] for channel in animation["channels"]):
             if target["path"] == "weights":
                 target["node"] = moved.get(target["node"], target["node"])
     for index, kind in zip(entries, kinds, strict=False):
-        own = {"trigger": {}} if kind is Kind.AREA else {"motion": {"type": kind.value}}
-        glb.extension(glb.nodes[index], "OMI_physics_body").update(own)
+        body: Json = {"trigger": {}} if kind is Kind.AREA else {"motion": {"type": kind.value}}
+        glb.extension(glb.nodes[index], "OMI_physics_body").update(body)
     return _rename(glb, entries, names)
-
-
-def autoplay(glb: Glb) -> str | None:
-    """The name of an animation that moves all that is animated, which is added if need be."""
-    animations: list[Json] = glb.document.get("animations", [])
-    if not animations:
-        return None
-    names = unique_names(
-        (each.get("name", "") for each in animations), naming.clip_name, [TOGETHER]
-    )
-    for animation, name in zip(animations, names, strict=True):
-        animation["name"] = name
-    if len(animations) == 1:
-        return names[0]
-    together: Json = {"name": TOGETHER, "channels": [], "samplers": []}
-    driven: set[tuple[object, str]] = set()
-    for animation in animations:
-        channels = animation["channels"]
-        targets = {(each["target"].get("node"), each["target"]["path"]) for each in channels}
-        if driven.isdisjoint(targets):  # otherwise it is an alternative, such as a run to a walk
-            driven |= targets
-            first = len(together["samplers"])
-            together["channels"] += [c | {"sampler": first + c["sampler"]} for c in channels]
-            together["samplers"] += animation["samplers"]
-    animations.append(together)
-    return TOGETHER
 
 
 def _rename(glb: Glb, entries: Sequence[int], names: Sequence[str]) -> list[str]:

@@ -2,13 +2,30 @@
 
 from __future__ import annotations
 
-from ....engine import Body, Cone, ConeTwist, Joint, MultiSphere, TriangleMesh
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ....engine import Body, Collider, Cone, ConeTwist, Joint, MultiSphere, Path, TriangleMesh
 from ....engine.joints.layout import Angles, layout_of
+from ...scene import Scene
 from .. import features as f
 from ..abilities import Ability, Converted, Held, Limitation, Lost
-from ..conversions import to_convex_parts, to_hull
+from ..conversions import Conversion, Means, Substitute, to_convex_parts, to_hull
 from . import freedoms
 from .kinds import is_pushed, release_time
+from .motors import with_motors_in_hinges
+
+# Godot Physics rests a hull on the first 16 corners of a face, so a finer base would rock.
+CONE_VERTICES = 16 + 1
+PEBBLE_VERTICES = 64  # it tests every edge of a hull against every edge of the other
+
+
+def _hull_of(kind: type, most_vertices: int) -> Conversion:
+    def convert(collider: Collider, means: Means) -> Substitute | None:
+        metrics = replace(means.metrics, max_hull_vertices=most_vertices)
+        return to_hull(kind)(collider, replace(means, metrics=metrics))
+
+    return convert
 
 
 def _needs_solid(body: Body) -> bool:
@@ -29,9 +46,11 @@ def _is_pyramid(joint: Joint) -> bool:
     return cone and not freedoms.is_plain_cone(joint)
 
 
-def _has_generic_motor(joint: Joint) -> bool:
-    driven = any(each.motor and each.motor.target is None for each in f.freedoms_of(joint))
-    return driven and freedoms.class_of(joint) == freedoms.GENERIC
+def _generic_motors(scene: Scene) -> Iterator[str]:
+    for joint in with_motors_in_hinges(scene.joints):
+        driven = any(each.motor and each.motor.target is None for each in f.freedoms_of(joint))
+        if driven and not isinstance(joint, Path) and freedoms.class_of(joint) == freedoms.GENERIC:
+            yield joint.name
 
 
 _JOLT = "In Godot's Project Settings, set Physics > 3D > Physics Engine to Jolt Physics."
@@ -54,8 +73,8 @@ ABILITIES: dict[f.Feature, Ability] = {
     f.SPHERE: Held("`SphereShape3D`"),
     f.CAPSULE: Held("`CapsuleShape3D`"),
     f.CYLINDER: Held("`CylinderShape3D`"),
-    f.CONE: Converted("a hull", by=to_hull(Cone)),
-    f.MULTI_SPHERE: Converted("a hull", by=to_hull(MultiSphere)),
+    f.CONE: Converted("a hull", by=_hull_of(Cone, CONE_VERTICES)),
+    f.MULTI_SPHERE: Converted("a hull", by=_hull_of(MultiSphere, PEBBLE_VERTICES)),
     f.HULL: Held("`ConvexPolygonShape3D`"),
     f.MESH: Converted(
         "convex parts",
@@ -106,13 +125,13 @@ ABILITIES: dict[f.Feature, Ability] = {
         "Give it a group of its own, and leave that out of the ray's mask.",
         severity="note",
     ),
-    f.SLEEP: Held("`sleeping`, `can_sleep`"),
+    f.SLEEP: Held("`sleeping`, keyed; `can_sleep`"),
     f.SLEEP_SPEEDS: _SETTINGS,
     f.PROPERTIES: Held("Metadata"),
     f.MARKERS: Held("`Node3D`"),
     f.FIXED: _GENERIC,
     f.BALL: Held("`PinJoint3D`"),
-    f.HINGE: Held("`HingeJoint3D`"),
+    f.HINGE: Held("`HingeJoint3D` or `Generic6DOFJoint3D`"),
     f.PRISMATIC: _GENERIC,
     f.CYLINDRICAL: _GENERIC,
     f.DISTANCE: Converted("a light link between two joints"),
@@ -129,14 +148,14 @@ ABILITIES: dict[f.Feature, Ability] = {
     f.WHEEL: _GENERIC,
     f.PATH: Lost("the body moves freely", "Keyframe the body, or use a PathFollow3D in Godot."),
     f.MOTORS: Converted(
-        "a motor that only Jolt Physics runs",
+        "a motor that needs Jolt Physics",
         remedy=_JOLT,
         only=Limitation(
-            "A hinge's `motor`", "Any other joint's motor or friction", f.joints(_has_generic_motor)
+            "A hinge's `motor`", "A motor or friction outside a plain hinge", _generic_motors
         ),
     ),
-    f.SERVOS: Converted("a damped spring to its target that only Jolt Physics runs", remedy=_JOLT),
-    f.SPRINGS: Converted("a spring that only Jolt Physics runs", remedy=_JOLT),
+    f.SERVOS: Converted("a damped spring, which needs Jolt Physics", remedy=_JOLT),
+    f.SPRINGS: Converted("a spring that needs Jolt Physics", remedy=_JOLT),
     f.BREAKING: Lost(
         "the joint never breaks", "Free the joint from a script: its metadata has the force."
     ),

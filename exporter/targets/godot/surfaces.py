@@ -189,8 +189,8 @@ def _misfit(
             "godot-surfaces-differ",
             "note",
             names[a],
-            f"Its {what} against {other} is {got[a, b]:.2g} in Godot, not {wanted[a, b]:.2g}: Godot "
-            f"combines two surfaces by another rule, and no values fit every pair.{more}",
+            f"Its {what} against {other} is {got[a, b]:.2g} in Godot, not {wanted[a, b]:.2g}: "
+            f"Godot combines two surfaces by another rule, and no values fit every pair.{more}",
             f"If that pair matters, give fewer bodies a {what} of their own.",
         )
 

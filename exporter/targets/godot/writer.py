@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from ...findings import Finding
 from ..glb import Glb
 from ..target import Order
 from . import model, naming
 from .bodies import add_bodies
+from .clips import add_autoplay
 from .joints import add_joints
 from .kinds import kinds_of
 from .metadata import metadata_of
 from .text import SceneText
 
 SCENE, MODEL = ".tscn", ".godot.glb"
+_UNREADABLE = frozenset('"\\')  # the importer writes a path unescaped into its own records
 
 
 def write(order: Order) -> dict[str, bytes]:
@@ -24,7 +27,18 @@ def write(order: Order) -> dict[str, bytes]:
     add_bodies(text, scene, kinds, nodes, order.findings)
     for entry in (*scene.scenery, *scene.markers):
         text.change(nodes[entry.name], metadata_of(entry, nodes))
-    if clip := model.autoplay(glb):
-        text.change(naming.PLAYER, {"autoplay": clip})
+    add_autoplay(text, glb)
     add_joints(text, scene, nodes, order.findings)
+    if order.stem.startswith(".") or not _UNREADABLE.isdisjoint(order.stem):
+        order.findings.append(_unreadable_name())
     return {SCENE: text.encode(), MODEL: glb.encode()}
+
+
+def _unreadable_name() -> Finding:
+    return Finding(
+        "godot-file-name",
+        "warning",
+        None,
+        "Godot cannot import a file whose name starts with a dot, or has a quote or a backslash.",
+        "Export it under another name.",
+    )

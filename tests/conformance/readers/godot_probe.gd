@@ -32,9 +32,11 @@ func play(level: Node3D, ticks: int) -> Dictionary:
 	for node: Node3D in nodes:
 		if node is CollisionObject3D:
 			entries[name_of(node)].end = state_of(node)
-	var seen := {"entries": entries, "overlaps": overlaps.duplicate(), "tree": {}}
+	var seen := {"entries": entries, "overlaps": overlaps.duplicate(), "tree": {}, "places": {}}
 	for node in level.find_children("*"):
 		seen.tree[str(level.get_path_to(node))] = node.get_class()
+		if node is Node3D:
+			seen.places[str(level.get_path_to(node))] = listed(node.global_position)
 	await process_frame
 	level.free()
 	return seen

@@ -21,7 +21,10 @@ config/name="Conformance"
 [physics]
 3d/physics_engine="{engine}"
 """
-COMPLAINT = re.compile(r"^(?:SCRIPT |USER )?(?:ERROR|WARNING): .*", re.MULTILINE)
+# All but one, which says nothing of the file: that a busy machine starves Jolt's worker threads.
+COMPLAINT = re.compile(
+    r"^(?:SCRIPT |USER )?(?:ERROR|WARNING): (?!Jolt Physics job system exceeded).*", re.MULTILINE
+)
 MARK = "@@ next file"
 
 
