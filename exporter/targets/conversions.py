@@ -116,7 +116,7 @@ def _solids(traits: Traits, progress: Progress) -> Substitute | None:
         return None
     limits = traits.metrics.max_parts, traits.metrics.max_hull_vertices
     made = decompose(traits.solid, LEEWAY * traits.tolerance, *limits, progress, may_exceed=False)
-    return made and Substitute(made.colliders, made.error.worst)
+    return Substitute(made.colliders, made.error.worst) if made else None
 
 
 def _clumped(traits: Traits) -> Substitute:
