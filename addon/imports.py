@@ -15,6 +15,7 @@ import bpy
 
 from ..exporter.findings import Finding, RigidKitError
 from ..exporter.formats.files import unreadable
+from ..exporter.meshfiles.gltf import FACTORS
 from ..exporter.meshfiles.kinds import CUSTOMARY_UP, UNITS, Convention
 from ..exporter.meshfiles.props import as_props, longest_side
 from ..exporter.meshfiles.vetted import AGAIN, Vetted, texture_missing
@@ -86,6 +87,9 @@ def _run_importer(copy: Path, vetted: Vetted, convention: Convention) -> None:
     file = str(copy)
     if copy.suffix == ".glb":
         operators.import_scene.gltf(filepath=file, disable_bone_shape=True)
+        materials: Any = bpy.data.materials
+        for material in (each for each in materials if FACTORS in each):
+            *material.diffuse_color, material.metallic, material.roughness = material[FACTORS]
     elif copy.suffix in CUSTOMARY_UP:
         up = convention.up or CUSTOMARY_UP[copy.suffix]
         importer = getattr(operators.wm, f"{copy.suffix[1:]}_import")
@@ -146,7 +150,7 @@ def _find_textures(path: Path, vetted: Vetted, scratch: Path) -> Iterator[Findin
             stated = Path(os.path.relpath(stated, scratch))
         places = (folder / name for folder in folders for name in (stated, stated.name))
         if found := next(filter(os.path.isfile, places), None):
-            image.filepath = os.path.abspath(found)
+            image.source, image.filepath = "FILE", os.path.abspath(found)
         elif stated.name:
             lost.add(stated.name)
     if lost:

@@ -51,8 +51,8 @@ class MeshReader:
     def _shared(self, mesh: SourceMesh) -> SourceMesh:
         digest = hashlib.blake2b(digest_size=16)
         digest.update(ascii([list(mesh.uv_maps), list(mesh.color_maps)]).encode())
-        maps = *mesh.uv_maps.values(), *mesh.color_maps.values()
-        for array in (mesh.positions, mesh.triangles, mesh.normals, mesh.slots, *maps):
+        arrays: list[Any] = [mesh.positions, mesh.triangles, mesh.normals, mesh.slots]
+        for array in (*arrays, *mesh.uv_maps.values(), *mesh.color_maps.values()):
             digest.update(b"-" if array is None else b"%d:" % array.size)
             if array is not None:
                 array.flags.writeable = False

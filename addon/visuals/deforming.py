@@ -119,9 +119,7 @@ def _deformation(
     if armature is not None:
         skin, lost = _skin(rest, armature)
         if causes := list(_approximations(obj, armature, lost)):
-            message = (
-                f"glTF skins it without {' or '.join(causes)}, so it bends a little otherwise."
-            )
+            message = f"It may bend differently in the game. glTF leaves out {', '.join(causes)}."
             remedy = "Check its clips in the game, or rig it with plain bones, four to a vertex."
             findings.append(Finding("skin-simplified", "note", name, message, remedy))
     corners = bulk(rest.data.loop_triangles, "loops", np.int32, 3)
@@ -165,7 +163,7 @@ def _skin(rest: Any, armature: Any) -> tuple[Skin, float]:
 def _approximations(obj: Any, armature: Any, lost: float) -> Iterator[str]:
     stack = _skinning(obj)
     if lost > _SLIGHT:
-        yield "more than four bones to a vertex"
+        yield "all but the four strongest bones of each vertex"
     if any(bone.use_deform and bone.bbone_segments > 1 for bone in armature.data.bones):
         yield "Bendy Bones"
     if any(modifier.use_deform_preserve_volume for modifier in stack):

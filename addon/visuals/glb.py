@@ -60,7 +60,8 @@ def _performance(
     """A scene in which nothing can move or deform is never evaluated."""
     hidden = set(filter(is_simulated, bpy.data.objects))
     deformations = _deformations(scene, drawn, places, hidden, findings)
-    moving, objects = set(), []
+    moving = set()
+    objects: list[Any] = []
     for figure in figures:
         parts = [member.source for member in figure.drawn if member is not figure.root]
         own = parts if figure.is_body else [figure.root.source]

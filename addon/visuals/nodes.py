@@ -142,7 +142,7 @@ class Nodes:
         )
 
     def _add_skinned(self, parent: int, figure: Figure, member: Node, bent: Deformation) -> None:
-        """Its vertices are in the armature's frame, and so is its node: glTF reads only the former."""
+        """Its vertices are in the armature's frame, and its node stands there."""
         assert bent.skin is not None
         armature, timeline = bent.skin.armature, self._show.timeline
         skeleton = self._skeleton(parent, figure, member, armature)

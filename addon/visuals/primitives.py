@@ -17,6 +17,7 @@ from .deforming import Deformation
 from .swatches import Paint, Palette, Swatch, texture_infos
 
 Attributes = dict[str, Array]  # by glTF's name; a morph target's are "0/POSITION" and so on
+_CORNER = np.array((0, 1), np.float32)  # Blender's UV (0, 0)
 _FLOAT, _UNSIGNED_INT = 5126, 5125
 
 
@@ -74,7 +75,8 @@ class Meshes:
         slots = np.zeros_like(kept) if mesh.slots is None else mesh.slots[kept]
         slots = slots.clip(0, len(materials) - 1)  # as Blender draws a missing slot
         for slot in np.unique(slots).tolist():
-            swatch = Swatch(*materials[slot], tuple(mesh.uv_maps), tuple(mesh.color_maps))
+            material, uid = materials[slot]
+            swatch = Swatch(material, uid, tuple(mesh.uv_maps), tuple(mesh.color_maps))
             triangles = kept[slots == slot]
             if mesh.uvs is None or not self._palette.is_tiled(swatch.uid):
                 yield swatch, triangles
@@ -97,7 +99,7 @@ class Meshes:
             primitive["material"] = paint.material
             if any(texture_infos(glb.document["materials"][paint.material])):
                 # With no UV map, Blender too shows the texture's corner all over.
-                values.setdefault("TEXCOORD_0", np.tile(np.float32((0, 1)), (firsts[-1], 1)))
+                values.setdefault("TEXCOORD_0", np.tile(_CORNER, (firsts[-1], 1)))
         targets: dict[str, Json] = {}
         for key, array in values.items():
             target, _, name = key.rpartition("/")

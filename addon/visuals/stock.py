@@ -11,7 +11,7 @@ import importlib
 import io
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
@@ -21,6 +21,7 @@ import bpy
 
 from ...exporter.targets.glb import Glb
 
+_EXPORTER = "io_scene_gltf2"
 _OPTIONS = {
     "export_format": "GLB",
     "use_active_scene": True,
@@ -47,7 +48,7 @@ def run_exporter(scene: Any) -> Glb:
 
 def _operator(path: str) -> Any:
     """The operator's code with no registration, and with its properties as plain attributes."""
-    base = importlib.import_module("io_scene_gltf2").ExportGLTF2_Base
+    base = importlib.import_module(_EXPORTER).ExportGLTF2_Base
     defaults = {
         name: stated.keywords.get("default", "")
         for owner in reversed(base.__mro__)
@@ -83,12 +84,12 @@ def _only(scene: Any) -> Iterator[Any]:
             progress_begin=_nothing, progress_update=_nothing, progress_end=_nothing
         ),
     )
-    module: Any = bpy
-    real, module.context = module.context, context
-    try:
+    # In the wheel, code that was loaded while Blender started has another module for `bpy`.
+    with ExitStack() as undo:
+        for module in {bpy, importlib.import_module(_EXPORTER).bpy}:
+            undo.callback(setattr, module, "context", module.context)
+            vars(module)["context"] = context
         yield context
-    finally:
-        module.context = real
 
 
 @contextmanager

@@ -13,6 +13,8 @@ from urllib.parse import unquote
 from ..findings import Finding, RigidKitError
 from .vetted import AGAIN, Vetted, damaged, plain_text, texture_missing, truncated, wrong_kind
 
+FACTORS = "factors"  # a material's custom property: red, green, blue, alpha, metallic, roughness
+
 _MAGIC = b"glTF"
 _HEADER = struct.Struct("<4sIII4s")  # magic, version, length; the first chunk's length and type
 _READABLE = ("KHR_texture_transform", "EXT_texture_webp")  # of the extensions for textures
@@ -28,7 +30,8 @@ def vet(path: Path, data: bytes) -> Vetted:
         images, lost = _gather_images(path, document.get("images", []))
         missing = [texture_missing(list(dict.fromkeys(lost.values())))] if lost else []
         findings = (*missing, *_drop_other_scenes(document), *_drop_textures(document, lost))
-    except (TypeError, LookupError, AttributeError):
+        _note_factors(document.get("materials", []))
+    except (TypeError, ValueError, LookupError, AttributeError):
         raise damaged("it does not follow the glTF specification") from None
     # Blender would pose the nodes by the first animation, which may start anywhere.
     document.pop("animations", None)
@@ -142,6 +145,16 @@ def _drop_textures(document: dict[str, Any], lost: Container[int]) -> list[Findi
     message = "Textures in a format that Blender cannot read, such as KTX2, are left out."
     remedy = "Export it again with PNG, JPEG or WebP textures, if the game needs them."
     return [Finding("texture-missing", "note", None, message, remedy)] if is_foreign else []
+
+
+def _note_factors(materials: list[dict[str, Any]]) -> None:
+    """Blender buries those of a textured material in nodes, yet they are its plain values."""
+    for material in materials:
+        pbr = material.get("pbrMetallicRoughness", {})
+        red, green, blue, alpha = pbr.get("baseColorFactor", (1, 1, 1, 1))
+        alpha = 1 if material.get("alphaMode", "OPAQUE") == "OPAQUE" else alpha
+        rest = pbr.get("metallicFactor", 1), pbr.get("roughnessFactor", 1)
+        material["extras"] = {FACTORS: [float(x) for x in (red, green, blue, alpha, *rest)]}
 
 
 def _drop_uses(value: Any, kept: Container[int]) -> None:
