@@ -168,6 +168,16 @@ def test_a_solid_that_would_need_many_slabs_gets_a_few_parts():
     assert heights(made.colliders, places) == expected
 
 
+def test_two_steps_are_two_solids_and_not_ten_slabs():
+    block = Hull(list(itertools.product((0, 1), repeat=3)))
+    points = np.vstack([block.points * (2, 1, 0.5), block.points * (1, 1, 2) + (2, 0, 0)])
+    stairs = TriangleMesh(points, np.vstack([block.triangles, block.triangles + 8]))
+    made = to_convex_parts(Collider(stairs), means())
+
+    assert len(made.colliders) == 2
+    assert heights(made.colliders, [(1, 0.5), (2.5, 0.5)]) == pytest.approx([0.5, 2], abs=1e-4)
+
+
 def test_too_many_loose_faces_are_clumped(monkeypatch):
     monkeypatch.setattr(conversions, "MOST_SLABS", 16)
     monkeypatch.setattr(conversions, "CLUMPS", 4)
