@@ -101,24 +101,21 @@ def by_region(collider: Collider, means: Means) -> Substitute | None:
 
 
 def _parted(traits: Traits, progress: Progress) -> Substitute:
-    """Slabs, unless fewer solids are as true, or slabs are so many that a looser fit is better."""
+    """Slabs are the truest. Where they are many, solids or clumps take their place."""
     hulls, error = slabs(traits.surface, traits.tolerance, traits.metrics.max_hull_vertices)
-    are_many = len(hulls) > traits.metrics.max_parts
-    if are_many or traits.is_blocky:
-        solids = _solids(traits, traits.tolerance * LEEWAY if are_many else error, progress)
-        if solids and len(solids.colliders) < len(hulls):
-            return solids
+    if len(hulls) > traits.metrics.max_parts and (solids := _solids(traits, progress)):
+        return solids
     return (
         _clumped(traits) if len(hulls) > MOST_SLABS else Substitute((*map(Collider, hulls),), error)
     )
 
 
-def _solids(traits: Traits, tolerance: float, progress: Progress) -> Substitute | None:
+def _solids(traits: Traits, progress: Progress) -> Substitute | None:
     """A decomposition gets one attempt: a search for its best can take minutes on a wall."""
     if traits.is_sheet or traits.is_room or len(traits.surface.triangles) > 2 * MOST_SLABS:
         return None
     limits = traits.metrics.max_parts, traits.metrics.max_hull_vertices
-    made = decompose(traits.solid, tolerance, *limits, progress, may_exceed=False)
+    made = decompose(traits.solid, LEEWAY * traits.tolerance, *limits, progress, may_exceed=False)
     return Substitute(made.colliders, made.error.worst) if made else None
 
 
