@@ -1,0 +1,4 @@
+// RigidKit's loader for three.js and Rapier. Its manual is docs/web.md.
+export { SceneError, plainProperties, readScene } from "./read.js";
+export { Physics } from "./physics.js";
+export { Visuals } from "./visuals.js";
