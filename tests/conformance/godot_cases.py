@@ -17,6 +17,9 @@ CUBE, BALL = Box((1, 1, 1)), Sphere(0.25)
 X, Y, Z, ZERO = (1, 0, 0), (0, 1, 0), (0, 0, 1), (0, 0, 0)
 UNTURNED, WEIGHTLESS = (0, 0, 0, 1), {"gravity": ZERO}
 SQUARE = [(-9, -9, 0), (9, -9, 0), (9, 9, 0), (-9, 9, 0)]
+BARREL = [
+    (math.cos(k * math.pi / 8), math.sin(k * math.pi / 8), z) for k in range(16) for z in (0, 2)
+]
 FLOOR = Body(Box((40, 40, 1)), name="Floor", motion="static", position=(0, 0, -0.5))
 
 
@@ -130,6 +133,11 @@ BODIES = {
         0.04,
     ),
     "a mesh on the back of a mesh": Case(dynamic_mesh(), {"A.position": (3, -3, 0.5)}),
+    "a faceted barrel stands still": Case(
+        scene_of(FLOOR, Body(rk.Hull(BARREL), name="A", position=(0, 0, 0.05))),
+        {"A.position": ZERO, "A.angular_velocity": ZERO},
+        0.015,
+    ),
     "drifting": Case(
         scene_of(
             cube(motion="kinematic", velocity=X),

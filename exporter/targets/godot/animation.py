@@ -38,10 +38,10 @@ def add_player(text: SceneText, node: str, body: Body, keys: Keyframes) -> None:
 
 
 def add_sleep(text: SceneText, node: str) -> None:
-    """Godot wakes a body as it enters the world, even after a key at zero, so one follows."""
-    at = numbers("PackedFloat32Array", [0, LEAST_LENGTH])
-    keys = {"times": at, "update": DISCRETE, "values": [True, True]}
-    _add(text, node, {SLEEP: {"length": real(TICK), **_track(0, "value", ".:sleeping", keys)}})
+    """Godot wakes a body as it enters the world, and Godot Physics again in its first tick."""
+    at = numbers("PackedFloat32Array", [0, TICK / 2, 1.5 * TICK])
+    keys = {"times": at, "update": DISCRETE, "values": [True] * 3}
+    _add(text, node, {SLEEP: {"length": real(2 * TICK), **_track(0, "value", ".:sleeping", keys)}})
 
 
 def _add(text: SceneText, node: str, clips: dict[str, Fields]) -> None:

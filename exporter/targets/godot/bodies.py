@@ -18,6 +18,7 @@ from ..conversions import Means, by_region
 from ..motion import is_animated
 from . import naming
 from .animation import add_player, add_sleep
+from .feet import feet_of
 from .kinds import Kind, drifts, is_pushed, release_time
 from .layers import layers_of
 from .metadata import metadata_of
@@ -61,7 +62,8 @@ def add_bodies(
         elif kind is Kind.ANIMATABLE:  # in sync, setting its rotation would undo its new position
             fields["sync_to_physics"] = False
         text.change(node, fields | metadata_of(entry, nodes))
-        shapes.add(node, own[0].colliders if own else body.colliders)
+        feet = feet_of(body.colliders) if is_pushed(body) and not body.trigger else []
+        shapes.add(node, [*(own[0].colliders if own else body.colliders), *feet])
         for index, patch in enumerate(own[1:]):
             name = naming.numbered(naming.PATCH, index)
             text.add(naming.PATCH, name, node, layers | material(patch))

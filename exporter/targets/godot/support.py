@@ -15,14 +15,13 @@ from . import freedoms
 from .kinds import is_pushed, release_time
 from .motors import with_motors_in_hinges
 
-# Godot Physics rests a hull on the first 16 corners of a face, so a finer base would rock.
-CONE_VERTICES = 16 + 1
-PEBBLE_VERTICES = 64  # it tests every edge of a hull against every edge of the other
+# Of a round shape's hull. Godot Physics tests each edge of a hull against each edge of the other.
+ROUND_VERTICES = 64
 
 
-def _hull_of(kind: type, most_vertices: int) -> Conversion:
+def _hull_of(kind: type) -> Conversion:
     def convert(collider: Collider, means: Means) -> Substitute | None:
-        metrics = replace(means.metrics, max_hull_vertices=most_vertices)
+        metrics = replace(means.metrics, max_hull_vertices=ROUND_VERTICES)
         return to_hull(kind)(collider, replace(means, metrics=metrics))
 
     return convert
@@ -73,8 +72,8 @@ ABILITIES: dict[f.Feature, Ability] = {
     f.SPHERE: Held("`SphereShape3D`"),
     f.CAPSULE: Held("`CapsuleShape3D`"),
     f.CYLINDER: Held("`CylinderShape3D`"),
-    f.CONE: Converted("a hull", by=_hull_of(Cone, CONE_VERTICES)),
-    f.MULTI_SPHERE: Converted("a hull", by=_hull_of(MultiSphere, PEBBLE_VERTICES)),
+    f.CONE: Converted("a hull", by=_hull_of(Cone)),
+    f.MULTI_SPHERE: Converted("a hull", by=_hull_of(MultiSphere)),
     f.HULL: Held("`ConvexPolygonShape3D`"),
     f.MESH: Converted(
         "convex parts",

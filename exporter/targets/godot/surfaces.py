@@ -182,7 +182,7 @@ def _misfit(
     errors *= weights * np.outer(present, present) * (errors > NOTICEABLE)
     if errors.any():
         a, b = divmod(int(errors.argmax()), len(errors))
-        other = "another like it" if a == b else f'"{names[b]}"'
+        other = "another body of its material" if a == b else f'"{names[b]}"'
         count = np.count_nonzero(np.triu(errors)) - 1
         more = f" {count} more pairs of materials are off too." if count > 1 else ""
         yield Finding(
