@@ -209,6 +209,7 @@ def test_our_nodes_give_way_to_the_users_names():
     file, _ = opened(scene_of(*bodies, joints=[Hinge("A", name="A")]))
     found = [node["name"] for node in file.nodes]
     assert found[:4] == names and len({name.lower() for name in found}) == len(found) == 11
+    assert "joint" in named(file, "A_joint")
 
 
 def test_properties_are_plain_extras_and_ours_stay_apart():
@@ -229,6 +230,14 @@ def test_properties_are_plain_extras_and_ours_stay_apart():
     assert named(file, "A")["extras"] == kept
     assert file.json["extensions"][BODIES]["extras"] == {"tick_rate": 30}
     assert findings == {("gltf-extras", None), ("gltf-sleep", "A")}
+
+
+def test_only_strong_damping_is_a_warning_of_its_own():
+    shares = {"Crate": 0.3, "Feather": 0.9}
+    bodies = (Body(BALL, name=key, linear_damping=-np.log(1 - shares[key])) for key in shares)
+    note, warning = export(scene_of(*bodies))[1]
+    assert (note.code, note.severity) == ("gltf-extras", "note")
+    assert (warning.code, warning.object) == ("gltf-drag", "Feather") and "90%" in warning.message
 
 
 def test_gravity_is_a_factor_unless_it_pulls_sideways():

@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterable, Iterator, Mapping
 
 from ....engine import Body, Sphere, WorldSettings
+from ....engine.definitions import is_ever_dynamic
+from ...assembly.frames import NOISE
+from ...findings import Finding
 from ...properties import Properties, Property, Reference
 from ...scene import Placement, SceneBody
 from .. import axes
 from ..glb import Json
 from .bodies import is_vertical
+
+# Damping that takes more than this share of a speed each second shapes how a body moves. Blender's
+# defaults take 4 % and 10 %, and a note for the whole file is enough for those.
+STRONG_DAMPING = 0.3
 
 _PLAIN_BODY = Body(Sphere(1))
 # These keep their names and meanings in the native format.
@@ -41,6 +49,20 @@ def of_world(settings: WorldSettings) -> Json:
     data = _unusual(vars(settings), WorldSettings())
     data.pop("gravity", None)
     return data if is_vertical(settings) else {"gravity": axes.vector(settings.gravity), **data}
+
+
+def strongly_damped(bodies: Iterable[Body]) -> Iterator[Finding]:
+    for body in filter(is_ever_dynamic, bodies):
+        share = -math.expm1(-max(body.linear_damping, body.angular_damping))
+        if share > STRONG_DAMPING + NOISE:
+            yield Finding(
+                "gltf-drag",
+                "warning",
+                body.name,
+                f"Damping takes up to {share:.0%} of its speed or spin each second. glTF has no "
+                "damping, so it moves farther and faster than in the preview.",
+                "Have the game read its damping from the physics extension's extras.",
+            )
 
 
 def _unusual(values: Json, usual: object) -> Json:

@@ -87,7 +87,9 @@ class JointWriter:
             layout, own = _less_turned(layout, own, middle)
             start[3] -= middle
             description = describe(layout, start)
-        document, name = self._document, joint.name or "Joint"
+        # A constraint that sits on a body has that body's name.
+        name = f"{joint.name}_joint" if joint.name in self._ends else joint.name or "Joint"
+        document = self._document
         node = document.add_node(name, base.node, axes.within(base.pose, other))
         connected = document.add_node(f"{name}_end", body.node, axes.within(body.pose, own))
         document.physics(node)["joint"] = {

@@ -38,5 +38,6 @@ def write(order: Order) -> dict[str, bytes]:
         if entry.properties:
             glb.nodes[node]["extras"] = extras.of_properties(entry.properties)
         document.keep(node, extras.of_entry(entry))
+    order.findings.extend(extras.strongly_damped(body for body, _ in bodies))
     document.keep(None, extras.of_world(scene.settings))
     return {SUFFIX: document.encode()}

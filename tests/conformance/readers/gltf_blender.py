@@ -39,11 +39,14 @@ def _import(bpy, path):
         return {"complaints": [str(error)]}
     bpy.context.scene.frame_set(0)
     drawn, properties = {}, {}
-    for name in (file.nodes[index].get("name", "") for index in file.roots):
+    skinned = [index for index, node in enumerate(file.nodes) if "skin" in node]
+    for root in file.roots:
+        name = file.nodes[root].get("name", "")
         obj = bpy.data.objects.get(name) or _by_start(bpy, name)
         if obj is not None:
             properties[name] = {key: _plain(obj[key]) for key in obj.keys()}  # noqa: SIM118
-            if bounds := _bounds(bpy, obj):
+            own = [_skinned(bpy, file, each) for each in skinned if root in file.lineage(each)]
+            if bounds := _bounds(bpy, [*_rigid(obj), *own]):
                 drawn[name] = bounds
     return {"drawn": drawn, "properties": properties}
 
@@ -62,11 +65,24 @@ def _plain(value):
     return [_plain(item) for item in value] if isinstance(value, list) else value
 
 
-def _bounds(bpy, root):
+def _skinned(bpy, file, index):
+    """The importer moves it under its armature, and may name it after its mesh."""
+    node = file.nodes[index]
+    if (obj := bpy.data.objects[node["name"]]).type == "MESH":
+        return obj
+    mesh = bpy.data.meshes[file.json["meshes"][node["mesh"]]["name"]]
+    return next(each for each in bpy.data.objects if each.data == mesh)
+
+
+def _rigid(root):
+    return (obj for obj in (root, *root.children_recursive) if obj.find_armature() is None)
+
+
+def _bounds(bpy, objects):
     import numpy as np
 
     clouds, graph = [], bpy.context.evaluated_depsgraph_get()
-    for obj in (root, *root.children_recursive):
+    for obj in objects:
         if obj.type == "MESH":
             shown = obj.evaluated_get(graph)
             points = np.empty(3 * len(shown.data.vertices), np.float32)

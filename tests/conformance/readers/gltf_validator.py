@@ -5,8 +5,13 @@ from .gltf_file import lacks, run_node
 
 FORMAT = "gltf"
 ERROR, WARNING = 0, 1
-# Blender's own exports draw this wherever there is a normal map: it writes no tangents by default.
-EXPECTED = {"MESH_PRIMITIVE_GENERATED_TANGENT_SPACE"}
+# Warnings that Blender's stock exports draw as well.
+EXPECTED = {
+    "MESH_PRIMITIVE_GENERATED_TANGENT_SPACE",  # a normal map: it writes no tangents by default
+    "NODE_SKINNED_MESH_NON_ROOT",  # a skinned mesh keeps its place among the objects
+    "NODE_SKINNED_MESH_LOCAL_TRANSFORMS",
+    "IMAGE_FEATURES_UNSUPPORTED",  # the artist's image has a colour profile
+}
 
 
 def why_not():
