@@ -15,6 +15,7 @@ TURNED = (0.1, 0.2, 0.3, 0.9)
 KEYS = [0, 1], [(1, 0, 0), (2, 0, 0)], [(0, 0, 0, 1), (0, 0, 0.6, 0.8)]
 DRIVE, SPRING = rk.Motor(1, 500), rk.Spring(60, 15)
 TRACK = [(1, 0, 0), (2, 0, 0), (3, 0.3, 0), (4, 1, 0)]
+RING = [(1, 0, 0), (1.6, 0, 0.6), (1, 0, 1.2), (0.4, 0, 0.6)]
 
 
 def case(joint=None, **body):
@@ -48,6 +49,9 @@ CASES = {
         )
     ),
     "path": case(rk.Path("It", points=TRACK, smooth=True, turning="follow", motor=DRIVE)),
+    "looping": case(
+        rk.Path("It", points=RING, closed=True, smooth=True, turning="follow", motor=DRIVE)
+    ),
 }
 
 
@@ -62,7 +66,7 @@ def readings(reader, tmp_path_factory):
     return dict(zip(CASES, reader("rapier").read(files, SECONDS), strict=True))
 
 
-@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize("name", [name for name in CASES if name != "damping"])
 def test_rapier_ends_where_our_engine_does(readings, name):
     world = scene_of(*CASES[name]).world()
     world.step(SECONDS)
@@ -73,8 +77,14 @@ def test_rapier_ends_where_our_engine_does(readings, name):
     assert 2 * math.acos(min(alike, 1)) < 0.05
 
 
+def test_damping_decays_exponentially(readings):
+    velocity = readings["damping"].bodies["It"].velocity
+    assert velocity == pytest.approx((3 * math.exp(-2 * SECONDS), 0, 0), abs=1e-4)
+
+
 def test_only_what_is_approximated_is_warned_of(readings):
-    assert {name for name in CASES if readings[name].warnings} == {"swing", "wheel", "path"}
+    warned = {name for name in CASES if readings[name].warnings}
+    assert warned == {"swing", "wheel", "path", "looping"}
 
 
 def test_a_bad_file_is_refused_in_plain_words(reader, tmp_path):

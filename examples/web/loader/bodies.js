@@ -18,7 +18,11 @@ const SHAPES = {
   multi_sphere: roundedHull,
   hull: ({ mesh }) => ColliderDesc.convexHull(mesh.positions),
   mesh: ({ mesh: { positions, indices } }) =>
-    ColliderDesc.trimesh(positions, indices, FIX_INTERNAL_EDGES_TWO_SIDED | DELETE_DEGENERATE_TRIANGLES),
+    ColliderDesc.trimesh(
+      positions,
+      indices,
+      FIX_INTERNAL_EDGES_TWO_SIDED | DELETE_DEGENERATE_TRIANGLES,
+    ),
 };
 
 /**

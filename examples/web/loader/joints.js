@@ -92,7 +92,12 @@ function addSteeredWheel(world, [base, wheel], frames, [, , travel, spin, , stee
     RAPIER.RigidBodyDesc.dynamic()
       .setTranslation(...frames[1].position)
       .setRotation(frames[1].rotation)
-      .setAdditionalMassProperties(wheel.mass() / 100, center, center.clone().addScalar(inertia), axes)
+      .setAdditionalMassProperties(
+        wheel.mass() / 100,
+        center,
+        center.clone().addScalar(inertia),
+        axes,
+      )
       .setGravityScale(0),
   );
   return [

@@ -10,6 +10,7 @@ export const isLocked = ({ limit }) => limit?.[0] === 0 && limit[1] === 0;
 const { AccelerationBased, ForceBased } = RAPIER.MotorModel;
 const TURN = 2 * Math.PI;
 const RIGID = 1e8; // a motor's gain, so high that only its greatest force holds it back
+const ENDLESS = 1e9; // m: a rope's length, until a limit gives it one
 const SERVO_TICKS = 2; // in which a servo closes its last gap: in one, it would chatter
 
 export class Link {
@@ -84,7 +85,7 @@ export class Link {
   #create(locks) {
     const [base, body] = this.frames;
     const data = this.radial
-      ? RAPIER.JointData.spring(0, 0, 0, base.position, body.position)
+      ? RAPIER.JointData.rope(ENDLESS, base.position, body.position)
       : RAPIER.JointData.generic(base.position, body.position, vector([1, 0, 0]), locks);
     const joint = this.world.createImpulseJoint(data, ...this.ends, false);
     joint.setFrameX1(base.rotation);

@@ -1,15 +1,39 @@
 // Rapier has no path joint. This is a slider, laid anew along the track before each tick.
-import { CatmullRomCurve3, MathUtils } from "three";
+import { CubicBezierCurve3, MathUtils } from "three";
 import { FREE, LOCKED, Link } from "./link.js";
-import { facing, toLocal, toWorld, vector } from "./maths.js";
+import { facing, quaternion, toLocal, toWorld, vector } from "./maths.js";
 
-const CUTS = 32; // straight pieces for each point of a smooth track
+const CUTS = 32; // straight pieces for each span of a smooth track
 
 /** The corners of a path joint's track, in the world. A closed one ends where it starts. */
 export function trackOf({ points, closed, smooth }) {
-  const corners = points.map(vector);
-  if (!smooth) return closed ? [...corners, corners[0]] : corners;
-  return new CatmullRomCurve3(corners, closed, "chordal").getPoints(CUTS * points.length);
+  const corners = (closed ? [...points, points[0]] : points).map(vector);
+  return smooth && corners.length > 2 ? curveThrough(corners, closed) : corners;
+}
+
+/** The tangent at each corner is that of the circle through it and its two neighbours. */
+function curveThrough(corners, closed) {
+  const chords = corners.slice(1).map((end, at) => end.clone().sub(corners[at]));
+  const pulls = chords.map((chord) => chord.clone().divideScalar(chord.lengthSq()));
+  const tangents = corners.map((_, at) =>
+    pulls
+      .at(at - 1)
+      .clone()
+      .add(pulls[at % pulls.length])
+      .normalize(),
+  );
+  if (!closed) {
+    const mirror = (tangent, chord) => tangent.clone().reflect(chord.clone().normalize()).negate();
+    tangents[0] = mirror(tangents[1], chords[0]);
+    tangents[chords.length] = mirror(tangents.at(-2), chords.at(-1));
+  }
+  const spans = chords.map((chord, at) => {
+    const bend = tangents[at].distanceToSquared(tangents[at + 1]);
+    const reach = (chord.length() * (1 + bend / 16)) / 3; // the handles that fit an arc best
+    const handle = (end, sign) => corners[end].clone().addScaledVector(tangents[end], sign * reach);
+    return new CubicBezierCurve3(corners[at], handle(at, 1), handle(at + 1, -1), corners[at + 1]);
+  });
+  return [corners[0], ...spans.flatMap((span) => span.getPoints(CUTS).slice(1))];
 }
 
 /** @returns {Link[]} As `addJoint` does. `frame` is the body's, in the world. */
@@ -22,7 +46,10 @@ export function addPath(world, joint, ends, frame) {
   /** The slider's frame on the base, such that its offset is the distance along the track. */
   const rail = (distance) => {
     const within = closed ? MathUtils.euclideanModulo(distance, length) : distance;
-    const index = Math.max(0, pieces.findLastIndex(({ from }) => from <= within));
+    const index = Math.max(
+      0,
+      pieces.findLastIndex(({ from }) => from <= within),
+    );
     const { position, rotation } = glued[index];
     const back = vector([within - distance - pieces[index].from, 0, 0]);
     return { position: back.applyQuaternion(rotation).add(position), rotation };
@@ -44,11 +71,15 @@ export function addPath(world, joint, ends, frame) {
 
 /** Each has a pose whose X runs along it, and reaches `from` one distance on the track `to` another. */
 function piecesOf(corners, up) {
-  let to = 0;
+  let [to, rotation] = [0, null];
   return corners.slice(1).map((end, index) => {
     const [position, from] = [corners[index], to];
     to += position.distanceTo(end);
-    return { position, rotation: facing(end.clone().sub(position), up), from, to };
+    // Past the vertical, a loop carries its rider on upside down.
+    const upright = facing(end.clone().sub(position), up);
+    const overhead = upright.clone().multiply(quaternion([1, 0, 0, 0]));
+    rotation = rotation?.angleTo(overhead) < Math.PI / 4 ? overhead : upright;
+    return { position, rotation, from, to };
   });
 }
 

@@ -134,7 +134,8 @@ function complete(given, defaults) {
 
 /** Whether `value` has the type of `usual`, and if that is a vector, its length. */
 function alike(value, usual) {
-  if (!Array.isArray(usual) || !usual.length) return value !== null && typeof value === typeof usual;
+  if (!Array.isArray(usual) || !usual.length)
+    return value !== null && typeof value === typeof usual;
   return value?.length === usual.length && usual.every((part, at) => alike(value[at], part));
 }
 
@@ -145,7 +146,10 @@ function typedLists(item, arrays) {
       : new Type(arrays.buffer, arrays.byteOffset + list.offset, list.count);
   const all = (Type, keys) =>
     keys.filter((key) => item[key]).map((key) => [key, typed(Type, item[key])]);
-  return Object.fromEntries([...all(Float32Array, FLOAT_LISTS), ...all(Uint32Array, INTEGER_LISTS)]);
+  return Object.fromEntries([
+    ...all(Float32Array, FLOAT_LISTS),
+    ...all(Uint32Array, INTEGER_LISTS),
+  ]);
 }
 
 /** What the index `item[key]` stands for, or null if there is no index. */

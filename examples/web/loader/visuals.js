@@ -59,7 +59,12 @@ export class Visuals extends THREE.Group {
 
 function geometryOf({ positions, indices, normals, uvs, colors, parts }) {
   const geometry = new THREE.BufferGeometry().setIndex(new THREE.BufferAttribute(indices, 1));
-  const attributes = { position: [positions, 3], normal: [normals, 3], uv: [uvs, 2], color: [colors, 4] };
+  const attributes = {
+    position: [positions, 3],
+    normal: [normals, 3],
+    uv: [uvs, 2],
+    color: [colors, 4],
+  };
   for (const [name, [numbers, size]] of Object.entries(attributes)) {
     if (numbers) geometry.setAttribute(name, new THREE.BufferAttribute(numbers, size));
   }
@@ -68,7 +73,10 @@ function geometryOf({ positions, indices, normals, uvs, colors, parts }) {
   return geometry;
 }
 
-function materialOf({ name, color: [red, green, blue, opacity], metallic, roughness }, vertexColors) {
+function materialOf(
+  { name, color: [red, green, blue, opacity], metallic, roughness },
+  vertexColors,
+) {
   return new THREE.MeshStandardMaterial({
     name,
     color: new THREE.Color(red, green, blue), // linear, as in the file

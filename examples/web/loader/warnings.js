@@ -6,7 +6,10 @@ const materialsOf = (body) =>
   body.colliders.flatMap(({ material, region_materials: own }) => (own.length ? own : [material]));
 const anyMaterial = (test) => (body) => materialsOf(body).some(test);
 const combines = (key, ...modes) => anyMaterial((material) => modes.includes(material[key]));
-const anglesOf = (joint) => freedomsOf(joint).slice(3).filter((freedom) => !isLocked(freedom));
+const anglesOf = (joint) =>
+  freedomsOf(joint)
+    .slice(3)
+    .filter((freedom) => !isLocked(freedom));
 
 // Each rule is a test of one body or joint, and what to say of those that pass it.
 const BODY_RULES = [
@@ -20,7 +23,7 @@ const BODY_RULES = [
   ],
   [
     (body) => body.colliders.some(({ shape }) => shape.type === "multi_sphere"),
-    "A multi-sphere becomes a rounded hull, within 2 % of its greatest radius.",
+    "A multi-sphere becomes a rounded hull with small facets.",
   ],
   [
     (body) => body.sleep_speed != null || body.sleep_spin != null,
@@ -78,7 +81,10 @@ const WORLD_SETTINGS = {
  */
 export function warningsOf({ world, bodies, joints }) {
   const apply = (rules, items) =>
-    rules.map(([test, message]) => ({ message, names: items.filter(test).map(({ name }) => name) }));
+    rules.map(([test, message]) => ({
+      message,
+      names: items.filter(test).map(({ name }) => name),
+    }));
   const clashes = ["friction", "restitution"]
     .filter((key) => bodies.some(combines(`${key}_combine`, "multiply")))
     .map((key) => [

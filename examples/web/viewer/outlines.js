@@ -87,7 +87,8 @@ export class Outlines extends THREE.Group {
     for (const entry of scene.markers) this.#draw(star(MARKER_SIZE), poseOf(entry), null, entry);
     for (const joint of scene.joints) {
       this.#draw(star(JOINT_SIZE), framesOf(joint)[1], bodies.get(joint.body));
-      if (joint.type === "path") this.#draw(strip(trackOf(joint)), poseOf(), bodies.get(joint.base));
+      if (joint.type === "path")
+        this.#draw(strip(trackOf(joint)), poseOf(), bodies.get(joint.base));
     }
   }
 

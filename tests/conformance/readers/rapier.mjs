@@ -1,6 +1,11 @@
 // Runs files in Rapier for rapier.py, which sends {files, seconds} and gets an answer for each.
 import { readFileSync } from "node:fs";
-import { Physics, Visuals, plainProperties, readScene } from "../../../examples/web/loader/index.js";
+import {
+  Physics,
+  Visuals,
+  plainProperties,
+  readScene,
+} from "../../../examples/web/loader/index.js";
 import { quaternion, vector } from "../../../examples/web/loader/maths.js";
 
 const AXES = [0, 1, 2];
