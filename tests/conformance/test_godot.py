@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from staging import add, blender, body, cube, keyed
+from staging import add, assign, blender, body, cube, keyed, modifier
 
 from gltf_exports import scene_of
 from godot_exports import save
@@ -53,7 +53,27 @@ def painted():
     keyed(cube("Cloud"), "location", {1: (5, 0, 0), 29: (5, 4, 0)})
     fan = keyed(cube("Fan"), "location", {1: (9, 0, 0), 17: (9, 0, 1), 33: (9, 0, 0)})
     fan.rigidkit.loop = True
+    crate.shape_key_add(name="Basis")
+    for name, end in (("Dent", 0.25), ("Bulge", 0.75)):
+        key = crate.shape_key_add(name=name)
+        key.data[0].co.z -= end
+        for frame, key.value in ((13, end), (1, 0)):
+            key.keyframe_insert("value", frame=frame)
+    skinned()
     add("Spawn", location=(1, 2, 3))["team"] = "red"
+
+
+def skinned():
+    """A flag on one bone, which rises by a metre."""
+    bpy = blender()
+    rig = bpy.context.view_layer.objects.active = add("Rig", bpy.data.armatures.new("Rig"))
+    bpy.ops.object.mode_set(mode="EDIT")
+    assign(rig.data.edit_bones.new("Pole"), head=(0, 7, 0), tail=(0, 7, 1))
+    bpy.ops.object.mode_set(mode="OBJECT")
+    keyed(rig, 'pose.bones["Pole"].location', {1: (0, 0, 0), 13: (0, 1, 0)})
+    flag = cube("Flag", parent=rig)
+    flag.vertex_groups.new(name="Pole").add(range(8), 1, "REPLACE")
+    modifier(flag, "ARMATURE", object=rig)
 
 
 @pytest.fixture(scope="module")
@@ -131,6 +151,8 @@ def test_meshes_hang_on_their_bodies_and_no_name_is_taken_for_a_hint(runs):
 
 
 def test_all_animations_play_at_once_and_only_loops_come_round(runs):
-    places = probe(runs, "painted")["places"]
-    for path, place in {"col/lidNoimp": (0, 0, 3), "Cloud": (5, 4, 0), "Fan": (9, 0, 1)}.items():
-        assert godot_project.ours(places[path]) == pytest.approx(place, abs=0.03), path
+    seen = probe(runs, "painted")
+    assert seen["morphs"] == {"col_mesh": 0.75}
+    ends = {"col/lidNoimp": (0, 0, 3), "Cloud": (5, 4, 0), "Pole": (0, 7, 1), "Fan": (9, 0, 1)}
+    for path, place in ends.items():
+        assert godot_project.ours(seen["places"][path]) == pytest.approx(place, abs=0.03), path

@@ -4,6 +4,7 @@ import itertools
 import random
 import re
 
+import numpy as np
 import pytest
 
 from gltf_exports import BarePainter, scene_of
@@ -11,6 +12,7 @@ from godot_exports import export
 from rigidkit import engine as rk
 from rigidkit.engine import Body, Box, Freedom, Material, Motor
 from rigidkit.exporter.targets.glb import Glb
+from rigidkit.exporter.targets.godot.feet import feet_of
 from rigidkit.exporter.targets.godot.layers import layers_of
 from rigidkit.exporter.targets.godot.naming import node_names
 
@@ -185,3 +187,19 @@ def test_shape_keys_follow_a_bodys_mesh_to_its_own_node():
 @pytest.mark.parametrize("stem", [".hidden", 'a "b"', "a\\b"])
 def test_a_file_name_that_godot_cannot_import_is_a_warning(stem):
     assert codes(export(scene_of(crate()), stem)[1]) == ["godot-file-name"]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_prism_of_any_size_gets_a_foot_inside_each_end(seed):
+    draw = np.random.default_rng(seed)
+    sides, size = (
+        int(draw.integers(5, 17)),
+        10 ** draw.uniform(-0.5, 0.5, 3) * 10 ** draw.uniform(-2, 1),
+    )
+    angles = np.arange(sides) * 2 * np.pi / sides
+    prism = rk.Hull([(np.cos(a), np.sin(a), z) * size for a in angles for z in (-1, 1)])
+    feet = [foot.shape.points / size for foot in feet_of([rk.Collider(prism)])]
+    assert sorted(round(float(foot[:, 2].mean())) for foot in feet) == [-1, 1]
+    for foot in feet:
+        assert np.hypot(foot[:, 0], foot[:, 1]).max() < 1 + 1e-5 > np.abs(foot[:, 2]).max()
+    assert feet_of([rk.Collider(rk.Hull(TETRAHEDRON))]) == []

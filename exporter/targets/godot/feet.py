@@ -20,6 +20,7 @@ from ....engine.values import Array
 CONTACTS = 4
 MOST_FEET = 2  # on a body's largest faces: both ends of a barrel
 FLAT = 1e-4  # of a hull's size: a corner this near to a face's plane lies in it
+LEAST_SHARE = 0.02  # of a hull's area: it hardly stands on a smaller face, which may be a sliver
 HEIGHT = 0.25  # of the way from the face to the hull's middle
 
 _known: WeakKeyDictionary[Hull, list[tuple[float, Hull]]] = WeakKeyDictionary()
@@ -48,8 +49,12 @@ def _feet(hull: Hull) -> list[tuple[float, Hull]]:
     for row, area in zip(on_plane, length(vectors).tolist(), strict=True):
         if CONTACTS < len(corners := tuple(np.flatnonzero(row).tolist())) < len(points):
             areas[corners] = areas.get(corners, 0.0) + area
-    largest = sorted(areas, key=lambda face: -areas[face])[:MOST_FEET]
-    return [(areas[face], _foot(points[list(face)], points.mean(axis=0))) for face in largest]
+    least = LEAST_SHARE * length(vectors).sum()
+    largest = sorted((face for face in areas if areas[face] > least), key=areas.__getitem__)
+    return [
+        (areas[face], _foot(points[list(face)], points.mean(axis=0)))
+        for face in largest[-MOST_FEET:]
+    ]
 
 
 def _foot(corners: Array, middle: Array) -> Hull:

@@ -25,7 +25,7 @@ from .text import Fields, real
 # How much a pair counts. Props meet the level more than each other, and their own ground most.
 ON_GROUND, ON_LEVEL, ON_PROP = 100.0, 1.0, 0.25
 PARTNERS = 32  # each material is fitted to this many, which keeps a fit of thousands quick
-SWEEPS = 4  # each improves every value in turn; more have not been seen to help
+SWEEPS = 4  # each improves every value in turn, until one changes nothing
 NOTICEABLE = 0.05  # a smaller error in friction or bounce is less than the engines' own
 
 Rule = Callable[[Array, Array], Array]
@@ -122,10 +122,14 @@ def _bounds(patch: Patch) -> tuple[Array, Array]:
 
 
 def _fit_friction(wanted: Array, weights: Array, pushed: Array) -> Array:
-    """Starts with each surface as high as any that it meets needs, which min() then lowers."""
-    starts = [np.where(_foremost(weights, least), wanted, 0).max(axis=1) for least in (0, 1)]
-    starts.append(np.where(pushed, _with_foremost(wanted, weights), starts[0]))
-    starts.append(np.where(pushed, starts[0], _with_foremost(wanted, weights)))
+    """Starts with each surface as high as its partners need, which min() then lowers.
+
+    Further starts let the props alone decide, and then the level alone.
+    """
+    weighty = weights >= weights.max(axis=1, keepdims=True).clip(max=ON_GROUND)
+    starts = [np.where(pairs, wanted, 0).max(axis=1) for pairs in (weights > 0, weighty)]
+    foremost = _with_foremost(wanted, weights)
+    starts += [np.where(side, foremost, starts[0]) for side in (pushed, ~pushed)]
 
     def exact(wanted: Array, others: Array) -> Array:
         return np.concatenate([wanted, -wanted])
@@ -143,13 +147,8 @@ def _fit_bounce(wanted: Array, weights: Array, pushed: Array) -> Array:
     return _best(starts, wanted, weights, _bounce, exact)
 
 
-def _foremost(weights: Array, grounded: int) -> Array:
-    """(S, S): the pairs that can meet, or with `grounded` those that count most for a surface."""
-    most = weights.max(axis=1, keepdims=True).clip(max=ON_GROUND)
-    return np.asarray(weights >= most if grounded else weights > 0)
-
-
 def _with_foremost(wanted: Array, weights: Array) -> Array:
+    """(S,): what is wanted of each surface with the partner that counts most."""
     return np.asarray(wanted[np.arange(len(wanted)), weights.argmax(axis=1)])
 
 

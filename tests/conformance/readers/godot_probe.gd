@@ -32,11 +32,16 @@ func play(level: Node3D, ticks: int) -> Dictionary:
 	for node: Node3D in nodes:
 		if node is CollisionObject3D:
 			entries[name_of(node)].end = state_of(node)
-	var seen := {"entries": entries, "overlaps": overlaps.duplicate(), "tree": {}, "places": {}}
+	var seen := {"entries": entries, "overlaps": overlaps.duplicate(), "tree": {}, "places": {}, "morphs": {}}
 	for node in level.find_children("*"):
 		seen.tree[str(level.get_path_to(node))] = node.get_class()
 		if node is Node3D:
 			seen.places[str(level.get_path_to(node))] = listed(node.global_position)
+		if node is MeshInstance3D and node.get_blend_shape_count():
+			seen.morphs[node.name] = node.get_blend_shape_value(node.get_blend_shape_count() - 1)
+		if node is Skeleton3D:
+			var pose: Transform3D = node.global_transform * node.get_bone_global_pose(0)
+			seen.places[node.get_bone_name(0)] = listed(pose.origin)
 	await process_frame
 	level.free()
 	return seen
