@@ -7,6 +7,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -144,17 +145,28 @@ def _find_textures(path: Path, vetted: Vetted, scratch: Path) -> Iterator[Findin
     """Blender looked beside the copy, so look again beside the originals, and point it there."""
     folders = dict.fromkeys([path.parent, *(file.parent for file in vetted.companions.values())])
     lost = set()
-    for image in (image for image in bpy.data.images if not image.packed_file):
+    for image in [image for image in bpy.data.images if not image.packed_file]:
         stated = Path(name_of(image, "filepath").replace("\\", "/"))
         if stated.is_relative_to(scratch.parent):
             stated = Path(os.path.relpath(stated, scratch))
         places = (folder / name for folder in folders for name in (stated, stated.name))
         if found := next(filter(os.path.isfile, places), None):
-            image.source, image.filepath = "FILE", os.path.abspath(found)
+            _replace_image(image, found)
         elif stated.name:
             lost.add(stated.name)
     if lost:
         yield texture_missing(sorted(lost))
+
+
+def _replace_image(image: Any, file: Path) -> None:
+    """A new path is not enough: Blender 4.2's placeholder for a missing image never loads."""
+    with suppress(RuntimeError):  # a format that shows textures reports it as unreadable
+        found: Any = bpy.data.images.load(os.path.abspath(file))
+        found.colorspace_settings.name = image.colorspace_settings.name
+        found.alpha_mode, name = image.alpha_mode, name_of(image)
+        image.user_remap(found)
+        bpy.data.images.remove(image)
+        found.name = name
 
 
 def _on_size(source: Source) -> Iterator[Finding]:

@@ -52,7 +52,8 @@ class MeshReader:
         digest = hashlib.blake2b(digest_size=16)
         digest.update(ascii([list(mesh.uv_maps), list(mesh.color_maps)]).encode())
         arrays: list[Any] = [mesh.positions, mesh.triangles, mesh.normals, mesh.slots]
-        for array in (*arrays, *mesh.uv_maps.values(), *mesh.color_maps.values()):
+        arrays += [*mesh.uv_maps.values(), *mesh.color_maps.values()]
+        for array in arrays:
             digest.update(b"-" if array is None else b"%d:" % array.size)
             if array is not None:
                 array.flags.writeable = False

@@ -42,7 +42,7 @@ def paint_glb(source: Source, scene: Scene, findings: list[Finding]) -> bytes:
 
     glb = Glb()
     glb.scene["name"] = source.scene
-    meshes = Meshes(glb, Palette(glb, findings))
+    meshes = Meshes(glb, Palette(glb, stage.frame_start, findings))
     nodes = Nodes(glb, meshes, show, findings)
     nodes.add(figures)
     meshes.write()

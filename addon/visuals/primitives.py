@@ -95,11 +95,13 @@ class Meshes:
             [part[1] + first for part, first in zip(parts, firsts, strict=False)]
         )
         primitive: Json = {"attributes": {}}
+        material = None
         if paint.material is not None:
             primitive["material"] = paint.material
-            if any(texture_infos(glb.document["materials"][paint.material])):
-                # With no UV map, Blender too shows the texture's corner all over.
-                values.setdefault("TEXCOORD_0", np.tile(_CORNER, (firsts[-1], 1)))
+            material = glb.document["materials"][paint.material]
+        # With no UV map, Blender shows a texture's corner all over. Godot wants one for morphing.
+        if any(texture_infos(material)) or "0/POSITION" in values:
+            values.setdefault("TEXCOORD_0", np.tile(_CORNER, (firsts[-1], 1)))
         targets: dict[str, Json] = {}
         for key, array in values.items():
             target, _, name = key.rpartition("/")

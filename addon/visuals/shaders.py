@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import bpy
 
 from ...exporter.findings import Finding
 from ..read.animation import animated_paths
+from ..read.curves import played_by
 from ..read.text import listed, name_of
+from .scratch import Scratch
 
 # Blender's exporter reads through all other nodes, or knows them as a part of a pattern.
 _COMPUTING = frozenset(
@@ -34,6 +37,23 @@ def nodes_of(material: Any) -> list[Any]:
             if node.type == "GROUP" and node.node_tree and node.node_tree not in trees:
                 trees.append(node.node_tree)
     return [node for node in found if not node.mute]
+
+
+def at_frame(material: Any, frame: int, scratch: Scratch) -> Any:
+    """Itself or, if its nodes are keyed, a copy with that frame's values, not the playhead's."""
+    data = material.node_tree and material.node_tree.animation_data
+    if not data or not data.action:
+        return material
+    copy = scratch.own(material.copy())
+    for curve in (curve for curve in played_by(data) if not curve.mute):
+        socket, _, name = name_of(curve, "data_path").rpartition(".")
+        with suppress(ValueError, TypeError, IndexError):  # Blender too passes a stale path by
+            owner, value = copy.node_tree.path_resolve(socket), curve.evaluate(frame)
+            if hasattr(getattr(owner, name, None), "__setitem__"):
+                getattr(owner, name)[curve.array_index] = value
+            elif name == "default_value":
+                owner.default_value = value
+    return copy
 
 
 def is_tiled(nodes: list[Any]) -> bool:

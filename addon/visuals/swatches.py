@@ -16,7 +16,7 @@ from ...exporter.targets.glb import Glb, Json
 from ...exporter.visual import VisualMaterial
 from .blocks import by_uid
 from .scratch import Scratch, scratch_scene
-from .shaders import is_tiled, material_findings, nodes_of
+from .shaders import at_frame, is_tiled, material_findings, nodes_of
 from .stock import run_exporter
 
 _CORNERS = np.array([(0.25, 0.25, 0), (0.75, 0.25, 0), (0.25, 0.75, 0)])  # well inside a UV tile
@@ -45,10 +45,10 @@ class Paint:
 
 
 class Palette:
-    """Puts materials into `glb`."""
+    """Puts materials into `glb`, as they are at `frame`."""
 
-    def __init__(self, glb: Glb, findings: list[Finding]) -> None:
-        self._glb, self._findings = glb, findings
+    def __init__(self, glb: Glb, frame: int, findings: list[Finding]) -> None:
+        self._glb, self._frame, self._findings = glb, frame, findings
         self._materials = by_uid(bpy.data.materials)
         self._tiled: dict[int, bool] = {}
         self._written: dict[str, int] = {}  # by their JSON
@@ -96,7 +96,7 @@ class Palette:
         name = f".RigidKit {len(scratch.blocks)}"
         mesh = scratch.own(bpy.data.meshes.new(name))
         mesh.from_pydata(_CORNERS.tolist(), [], [(0, 1, 2)])
-        mesh.materials.append(self._materials[swatch.uid])
+        mesh.materials.append(at_frame(self._materials[swatch.uid], self._frame, scratch))
         for uv_map in swatch.uv_maps:
             layer = mesh.uv_layers.new(name=uv_map)
             layer.uv.foreach_set("vector", (_CORNERS[:, :2] + swatch.tile).ravel().tolist())
@@ -112,6 +112,10 @@ class Palette:
         if "material" not in primitive or swatch.material is None:
             return self._plain(swatch)
         material = json.loads(json.dumps(made.document["materials"][primitive["material"]]))
+        tile = (
+            f".{1001 + swatch.tile[0] + 10 * swatch.tile[1]}" if self.is_tiled(swatch.uid) else ""
+        )
+        material["name"] = swatch.material.name + tile
         color, alpha = _color_maps(made, primitive, len(swatch.color_maps))
         _fill_in(material, swatch.material, is_tinted=color is not None)
         _drop_unmapped(material, len(swatch.uv_maps))

@@ -9,6 +9,7 @@ from ...exporter.targets.axes import Y_UP
 from ..quaternions import quaternion_runs
 
 _TINY = 1e-12  # an axis that is shorter has no direction
+_UNSEEN = 1e-5  # stands for a scale of zero, of which Godot's importer can make no rotation
 _SQUARE = 1e-5  # axes whose cosine is less are at right angles, but for float32's noise
 
 
@@ -52,10 +53,11 @@ def decompose(matrices: Array) -> dict[str, Array]:
             turns[frame, node] = turns[seen[np.abs(seen - frame).argmin()], node]
     near = np.tile((1.0, 0.0, 0.0, 0.0), (turns.shape[1], 1))
     rotations = quaternion_runs(turns.swapaxes(0, 1), near).swapaxes(0, 1)
+    scales = (turns * linear).sum(axis=-2)
     return {
         "translation": matrices[..., :3, 3],
         "rotation": np.roll(rotations, -1, axis=-1),
-        "scale": (turns * linear).sum(axis=-2),
+        "scale": np.where(np.abs(scales) < _TINY, _UNSEEN, scales),
     }
 
 

@@ -34,7 +34,10 @@ def vet(path: Path, data: bytes) -> Vetted:
     except (TypeError, ValueError, LookupError, AttributeError):
         raise damaged("it does not follow the glTF specification") from None
     # Blender would pose the nodes by the first animation, which may start anywhere.
-    document.pop("animations", None)
+    if document.pop("animations", None):
+        message = "Its animations are left out: a prop is read at rest."
+        remedy = "To keep them, import it into a .blend and export that."
+        findings += (Finding("animation-left-out", "note", None, message, remedy),)
     text = json.dumps(document).encode()
     text += b" " * (-len(text) % 4)
     header = _HEADER.pack(_MAGIC, 2, _HEADER.size + len(text) + len(chunks), len(text), b"JSON")

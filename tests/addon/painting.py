@@ -89,7 +89,9 @@ class Player:
         """All that is drawn, (T, 3, 3), Z up and facing as it is drawn: in `clip`, or by itself."""
         chosen = [self.clips[clip]] if clip else [c for c in self.clips.values() if "extras" in c]
         nodes, found = self.posed(seconds, chosen), [np.empty((0, 3, 3))]
-        for index, node in enumerate(nodes):
+        shown = list(self.json["scenes"][0]["nodes"])
+        for index in shown:  # grows as it goes
+            shown += (node := nodes[index]).get("children", ())
             mesh = self.json["meshes"][node["mesh"]] if "mesh" in node else {}
             for primitive in mesh.get("primitives", ()):
                 points = self._points(nodes, index, mesh, primitive)

@@ -75,6 +75,20 @@ def test_a_procedural_material_shows_its_viewport_values():
     assert "lacks: Noise Texture, Voronoi Texture." in player.findings[0].message
 
 
+def test_an_animated_material_is_as_at_the_start_wherever_the_playhead_is(bpy):
+    tree = p.material(s.cube())[0].node_tree
+    socket = tree.nodes["Principled BSDF"].inputs["Roughness"]
+    s.keyed(tree, socket.path_from_id("default_value"), {1: 0.25, 9: 0.75})
+    bpy.context.scene.frame_set(9)
+    player = p.paint()
+    material = player.material("Cube")
+    assert (material["name"], material["pbrMetallicRoughness"]["roughnessFactor"]) == (
+        "Paint",
+        0.25,
+    )
+    assert (player.codes(), socket.default_value) == ([("animation-left-out", "Cube")], 0.75)
+
+
 def test_a_material_gets_the_uv_map_and_the_colours_that_it_names(tmp_path):
     cube = s.cube()
     for name, value in (("Light", 0.25), ("Main", 0.125), ("Decal", 0.75)):
@@ -138,7 +152,9 @@ def test_a_textured_gltf_still_gives_its_factors_as_plain_values(bpy, tmp_path):
 
     from rigidkit.addon.files import read_file
 
-    p.textured(s.cube(), p.png(tmp_path / "a.png"))
+    p.textured(
+        s.keyed(s.cube(), "location", {1: (0, 0, 0), 9: (1, 0, 0)}), p.png(tmp_path / "a.png")
+    )
     bpy.ops.export_scene.gltf(
         filepath=str(path := tmp_path / "a.gltf"), export_format="GLTF_SEPARATE"
     )
@@ -150,5 +166,7 @@ def test_a_textured_gltf_still_gives_its_factors_as_plain_values(bpy, tmp_path):
         "metallicRoughnessTexture": {"index": 0},
     }
     path.write_text(json.dumps(document))
-    (plain,) = s.objects(read_file(path))["Cube"].materials
+    source = read_file(path)
+    (plain,) = s.objects(source)["Cube"].materials
+    assert s.codes(source) == [("animation-left-out", None)]
     assert (plain.color, plain.metallic, plain.roughness) == ((0.5, 0.25, 0, 1), 0.25, 0.75)
