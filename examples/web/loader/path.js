@@ -65,7 +65,13 @@ export function addPath(world, joint, ends, frame) {
 
   const level = { position: frame.position, rotation: start.rotation };
   const lock = new Link(world, ends, [level, level], [FREE, FREE, FREE, LOCKED, LOCKED, LOCKED]);
-  if (turning === "follow") lock.updates.push(() => lock.moveBase(slider.frames[0]));
+  let before = slider.measure(0);
+  const lead = () => {
+    const now = slider.measure(0);
+    lock.moveBase(rail(2 * now - before)); // the heading where the body will be after the tick
+    before = now;
+  };
+  if (turning === "follow") lock.updates.push(lead);
   return [slider, lock];
 }
 
