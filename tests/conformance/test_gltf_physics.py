@@ -136,6 +136,18 @@ def region_materials():
 
 
 @case
+def compound_trigger():
+    """One ball passes through each part, and one between them."""
+    parts = [Collider(Box((1, 1, 1)), (0, y, 0)) for y in (-2, 3)]
+    balls = (
+        Body(Sphere(0.2), name=f"At {y}", position=(0, y, 1), velocity=(0, 0, -1))
+        for y in (-2, 0, 3)
+    )
+    zone = Body(parts, name="Zone", motion="static", trigger=True)
+    return scene_of(zone, *balls, gravity=(0, 0, 0))
+
+
+@case
 def locks():
     free = {"velocity": (1, 0, 0), "angular_velocity": (0, 0, 0.5)}
     return scene_of(block(lock_position=(0, 1, 1), lock_rotation=(1, 1, 0), **free))
@@ -293,6 +305,10 @@ def test_havok_agrees_with_our_engine(name, readings):
         ours, theirs = world[entry.name], readings[name].bodies[entry.name]
         assert theirs.position == pytest.approx(ours.position, abs=NEAR), entry.name
         assert angle_between(theirs.rotation, ours.rotation) < TURNED, entry.name
+
+
+def test_every_part_of_a_trigger_reports(readings):
+    assert readings["compound_trigger"].overlaps == {("Zone", "At -2"), ("Zone", "At 3")}
 
 
 @pytest.mark.parametrize("checker", ["gltf_validator", "gltf_schemas"])

@@ -5,11 +5,11 @@ from .gltf_file import lacks, run_node
 
 FORMAT = "gltf"
 ERROR, WARNING = 0, 1
-# Warnings that Blender's stock exports draw as well.
+# Warnings about what Blender's exporter writes, which change nothing that is drawn.
 EXPECTED = {
     "MESH_PRIMITIVE_GENERATED_TANGENT_SPACE",  # a normal map: it writes no tangents by default
     "NODE_SKINNED_MESH_NON_ROOT",  # a skinned mesh keeps its place among the objects
-    "NODE_SKINNED_MESH_LOCAL_TRANSFORMS",
+    "NODE_SKINNED_MESH_LOCAL_TRANSFORMS",  # and its scale, which glTF ignores
     "IMAGE_FEATURES_UNSUPPORTED",  # the artist's image has a colour profile
 }
 
