@@ -162,7 +162,7 @@ def _replace_image(image: Any, file: Path) -> None:
     """A new path is not enough: Blender 4.2's placeholder for a missing image never loads."""
     with suppress(RuntimeError):  # a format that shows textures reports it as unreadable
         found: Any = bpy.data.images.load(os.path.abspath(file))
-        found.colorspace_settings.name = image.colorspace_settings.name
+        found.colorspace_settings.is_data = image.colorspace_settings.is_data
         found.alpha_mode, name = image.alpha_mode, name_of(image)
         image.user_remap(found)
         bpy.data.images.remove(image)
