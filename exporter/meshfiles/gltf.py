@@ -11,7 +11,16 @@ from typing import Any
 from urllib.parse import unquote
 
 from ..findings import Finding, RigidKitError
-from .vetted import AGAIN, Vetted, damaged, plain_text, texture_missing, truncated, wrong_kind
+from .vetted import (
+    AGAIN,
+    Vetted,
+    animation_left_out,
+    damaged,
+    plain_text,
+    texture_missing,
+    truncated,
+    wrong_kind,
+)
 
 FACTORS = "factors"  # a material's custom property: red, green, blue, alpha, metallic, roughness
 
@@ -35,9 +44,7 @@ def vet(path: Path, data: bytes) -> Vetted:
         raise damaged("it does not follow the glTF specification") from None
     # Blender would pose the nodes by the first animation, which may start anywhere.
     if document.pop("animations", None):
-        message = "Its animations are left out: a prop is read at rest."
-        remedy = "To keep them, import it into a .blend and export that."
-        findings += (Finding("animation-left-out", "note", None, message, remedy),)
+        findings += (animation_left_out(),)
     text = json.dumps(document).encode()
     text += b" " * (-len(text) % 4)
     header = _HEADER.pack(_MAGIC, 2, _HEADER.size + len(text) + len(chunks), len(text), b"JSON")

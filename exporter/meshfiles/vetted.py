@@ -54,6 +54,12 @@ def bad_line(text: bytes, at: int, expected: str) -> RigidKitError:
     return damaged(f'line {number}, "{shown}", should have {expected}{hint}')
 
 
+def animation_left_out() -> Finding:
+    message = "Its animations are left out: a prop is read at rest."
+    remedy = "To keep them, import it into a .blend and export that."
+    return Finding("animation-left-out", "note", None, message, remedy)
+
+
 def texture_missing(names: list[str]) -> Finding:
     shown = ", ".join(f"'{name}'" for name in names)
     message = f"Textures are missing: {shown}. Colliders and plain colours do not need them."

@@ -11,11 +11,21 @@ from pathlib import Path
 
 from ..findings import RigidKitError
 from . import gltf, obj, ply
-from .vetted import AGAIN, NUMBER, Vetted, bad_line, plain_text, truncated, wrong_kind
+from .vetted import (
+    AGAIN,
+    NUMBER,
+    Vetted,
+    animation_left_out,
+    bad_line,
+    plain_text,
+    truncated,
+    wrong_kind,
+)
 
 BINARY_FBX = b"Kaydara FBX Binary"
 _FBX_HEADER = 27  # bytes: the magic, then the version
 _FBX_WIDE = 7500  # from this version on, offsets take 8 bytes
+_FBX_KEYS = b"KeyValueFloat"  # a record of every animation curve, in either form
 _STL_HEADER, _STL_FACET = 84, 50  # bytes
 _STL_BAD_VERTEX = re.compile(rb"\bvertex\b(?!(?:\s+%s){3}\s)" % NUMBER)
 
@@ -61,13 +71,14 @@ def _stl(data: bytes) -> Vetted:
 
 
 def _fbx(data: bytes) -> Vetted:
+    findings = (animation_left_out(),) if _FBX_KEYS in data else ()
     if not data.startswith(BINARY_FBX[: len(data)]):
         text = plain_text(data)
         if b"FBXHeaderExtension" not in text:
             raise wrong_kind("FBX")
         if not re.search(rb"^Connections:.*^}", text, re.MULTILINE | re.DOTALL):
             raise truncated()
-        return Vetted(text)
+        return Vetted(text, findings=findings)
     # Each record starts with the offset of the next, and an offset of zero ends them.
     try:
         wide = struct.unpack_from("<I", data, _FBX_HEADER - 4)[0] >= _FBX_WIDE
@@ -76,4 +87,4 @@ def _fbx(data: bytes) -> Vetted:
             at = following
     except (struct.error, OverflowError):
         raise truncated() from None
-    return Vetted(data)
+    return Vetted(data, findings=findings)

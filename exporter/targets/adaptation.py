@@ -32,7 +32,8 @@ def adapt(
             progress(index + share, len(scene.bodies))
 
     converter = _Converter(scene, target, metrics)
-    bodies, findings = [], []
+    bodies: list[SceneBody] = []
+    findings: list[Finding] = []
     for index, entry in enumerate(scene.bodies):
         body, errors = converter.body(entry, partial(report, index))
         bodies.append(body)

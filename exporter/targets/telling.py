@@ -34,7 +34,7 @@ def other_changes(scene: Scene, target: Target) -> Iterator[Finding]:
     """What the writer converts, and what is left out."""
     groups: dict[Lost, list[Feature]] = defaultdict(list)
     for feature in FEATURES:
-        ability = target.abilities.get(feature)
+        ability = target.abilities[feature]
         if isinstance(ability, Converted) and not ability.by:
             names = _users(scene, feature, ability)
             yield from (converted(target, feature, name, 0.0) for name in names)

@@ -6,6 +6,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+import staging as s
 
 from rigidkit.engine import Box, Hull, TriangleMesh
 from rigidkit.exporter.assembly.frames import rotation_matrix
@@ -102,6 +103,17 @@ def test_a_file_that_is_cut_short_empty_or_wrong_is_refused(bpy, tmp_path, name)
         assert refusal(path).code == "file-wrong-kind"
     path.write_bytes(b"version https://git-lfs")
     assert "git lfs pull" in refusal(path).remedy
+
+
+def test_an_fbx_says_that_its_animation_is_left_out(bpy, tmp_path):
+    from rigidkit.addon.files import read_file
+
+    cube = s.cube()
+    still = write(bpy, tmp_path / "still.fbx")
+    s.keyed(cube, "location", {1: (0, 0, 0), 9: (1, 0, 0)})
+    moving = write(bpy, tmp_path / "moving.fbx")
+    assert s.codes(read_file(still)) == []
+    assert s.codes(read_file(moving)) == [("animation-left-out", None)]
 
 
 def test_an_fbx_in_centimetres_with_z_up_needs_no_flag(bpy, tmp_path):

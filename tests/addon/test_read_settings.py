@@ -95,7 +95,8 @@ def test_the_numbers_that_files_store(bpy):
     assert numbers(game, "shape") == {shape: index for index, shape in enumerate(shapes.split())}
     assert numbers(game, "body_type") == {"AUTO": 0, "DYNAMIC": 1, "RIGID": 2}
     assert numbers(game, "center_of_mass_mode") == {"SHAPE": 0, "ORIGIN": 1, "CUSTOM": 2}
-    assert numbers(bpy.context.scene.rigidkit, "export_formats") == {"JSON": 1, "BINARY": 2}
+    formats = {"JSON": 1, "BINARY": 2, "GLTF": 4, "GODOT": 8, "UNREAL": 16}
+    assert numbers(bpy.context.scene.rigidkit, "export_formats") == formats
     kinds = ["AUTO", "DISTANCE", "CONE_TWIST", "SUSPENSION", "WHEEL", "PATH"]
     assert numbers(game.joint, "type") == {kind: index for index, kind in enumerate(kinds)}
     assert numbers(game.joint, "turning") == {"FOLLOW": 0, "FIXED": 1, "FREE": 2}

@@ -117,6 +117,19 @@ def test_a_loop_lasts_the_whole_timeline():
     assert player.length("Bob") == pytest.approx(11 / 24)
 
 
+def test_geometry_nodes_that_follow_the_time_are_named(bpy):
+    for name, kind in (("Swarm", "GeometryNodeInputSceneTime"), ("Rocks", "ShaderNodeMath")):
+        outer, inner = (bpy.data.node_groups.new(name, "GeometryNodeTree") for _ in range(2))
+        inner.nodes.new(kind)
+        outer.nodes.new("GeometryNodeGroup").node_tree = inner
+        for side in ("INPUT", "OUTPUT"):
+            outer.interface.new_socket("Mesh", in_out=side, socket_type="NodeSocketGeometry")
+        ends = outer.nodes.new("NodeGroupInput"), outer.nodes.new("NodeGroupOutput")
+        outer.links.new(ends[0].outputs[0], ends[1].inputs[0])
+        s.modifier(s.cube(name), "NODES", node_group=outer)
+    assert p.paint().codes() == [("animation-left-out", "Swarm")]
+
+
 def test_what_cannot_be_played_is_named():
     s.keyed(s.cube("Long"), "location", {1: (0, 0, 0), 99: (9, 0, 0)})
     s.modifier(s.cube("Sea"), "WAVE")
