@@ -65,7 +65,8 @@ class Urdf:
                     f"<limit lower='{lower}' upper='{upper}' effort='0' velocity='0'/></joint>"
                 )
         path = self.folder / f"tree{number}.urdf"  # pybullet remembers a file by its name
-        path.write_text(f"<robot name='tree'>{''.join(parts)}</robot>", encoding="ascii")
+        text = f"<robot name='tree'>{''.join(parts)}</robot>"
+        path.write_text(text.replace("><", ">\n<"), encoding="ascii")  # it breaks up long lines
         return str(path)
 
     def _link(self, link: Link) -> str:
