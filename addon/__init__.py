@@ -7,9 +7,21 @@ from typing import Any
 
 import bpy
 
-from . import background, baking, editable, live, operators, overlay, panels, preview, settings
+from . import (
+    background,
+    baking,
+    cloth,
+    editable,
+    live,
+    operators,
+    overlay,
+    panels,
+    preview,
+    settings,
+)
 
-_PARTS = (operators, panels, live, overlay, editable, preview, baking)  # each after what it needs
+# Each after what it needs.
+_PARTS = (operators, panels, live, overlay, editable, preview, baking, cloth)
 _commands: list[Any] = []  # the handle of `--command rigidkit`, while it is registered
 
 

@@ -24,6 +24,7 @@ from bpy.props import (
 from ..engine import WorldSettings
 from ..exporter.settings import Metrics
 from .bake_settings import RigidKitBake
+from .cloth_settings import RigidKitClothSettings
 from .fields import amount, field, length, share
 from .joint_settings import RigidKitJointSettings
 
@@ -184,6 +185,7 @@ class RigidKitObjectSettings(bpy.types.PropertyGroup):
     joint: field(
         PointerProperty, "Joint", "Additions to the constraint", type=RigidKitJointSettings
     )
+    cloth: field(PointerProperty, "Cloth", "How its motion is exported", type=RigidKitClothSettings)
     bake: field(PointerProperty, "Bake", "What a bake replaced", type=RigidKitBake)
 
 
@@ -322,6 +324,7 @@ class RigidKitSceneSettings(bpy.types.PropertyGroup):
     )
 
 
+_INNER = (RigidKitTimer, RigidKitJointSettings, RigidKitClothSettings, RigidKitBake)
 _OWNERS = (
     (bpy.types.Object, RigidKitObjectSettings),
     (bpy.types.Material, RigidKitMaterialSettings),
@@ -338,9 +341,8 @@ def register() -> None:
     """Does nothing where the settings are there already, as after `files.read_file`."""
     if is_registered():
         return
-    bpy.utils.register_class(RigidKitTimer)
-    bpy.utils.register_class(RigidKitJointSettings)
-    bpy.utils.register_class(RigidKitBake)
+    for inner in _INNER:
+        bpy.utils.register_class(inner)
     for owner, group in _OWNERS:
         bpy.utils.register_class(group)
         setattr(owner, GROUP, field(PointerProperty, "RigidKit", "Game physics", type=group))
@@ -352,6 +354,5 @@ def unregister() -> None:
     for owner, group in reversed(_OWNERS):
         delattr(owner, GROUP)
         bpy.utils.unregister_class(group)
-    bpy.utils.unregister_class(RigidKitBake)
-    bpy.utils.unregister_class(RigidKitJointSettings)
-    bpy.utils.unregister_class(RigidKitTimer)
+    for inner in reversed(_INNER):
+        bpy.utils.unregister_class(inner)

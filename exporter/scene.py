@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from ..engine import Body, World, WorldSettings
+from ..engine import Body, Keyframes, World, WorldSettings
 from ..engine.joints.definitions import Joint
 from ..engine.values import IDENTITY, ORIGIN, Quaternion, Vector
+from .clip import Clip
 from .properties import Properties
 from .settings import Role
 from .shapes.request import FitError
@@ -25,6 +26,7 @@ class SceneBody:
     actor: bool = False  # the game engine's old flag: data for the game, with no effect here
     reason: str = ""  # its shape, how true that is and why it was chosen, in one line
     error: FitError | None = None  # between its colliders and its mesh; None if not measured
+    clip: Clip | None = None  # deforms its visual
     # The objects that it was made from, its root first. A Scene that was loaded has none.
     sources: tuple[SourceObject, ...] = field(default=(), compare=False, repr=False)
 
@@ -50,6 +52,9 @@ class Placement:
     rotation: Quaternion = IDENTITY
     visual: Visual | None = None
     properties: Properties = field(default_factory=dict)
+    clip: Clip | None = None  # deforms its visual
+    keyframes: Keyframes | None = None  # move it, as if its carrier stayed where it starts
+    carrier: str | None = None  # the name of a body that it moves with, from their start poses
     sources: tuple[SourceObject, ...] = field(default=(), compare=False, repr=False)  # as a body's
 
 

@@ -15,6 +15,7 @@ from ..units import decimal, metres_per_unit
 from . import modifiers
 from .animation import Keyframes, animated_paths
 from .baked import has_animated_flag, was_made_passive
+from .cloth_settings import read_cloth_settings
 from .constraints import read_constraint
 from .layout import Layout
 from .materials import MaterialReader, uids_of
@@ -51,6 +52,7 @@ class ObjectReader:
             visible=not _is_disabled(evaluated),
             renderable=not evaluated.hide_render,
             deforming=modifiers.deformation(obj),
+            cloth=read_cloth_settings(obj, self._unit),
             keyframed=self._keyframes.moves(obj),
             empty_display=display if obj.type == "EMPTY" else None,
             rigid_body=self._rigid_body(evaluated) if evaluated.rigid_body else None,

@@ -42,6 +42,14 @@ def plan_bodies(nodes: list[Node], auto: bool, findings: list[Finding]) -> dict[
     return _Planner(nodes, auto, findings).plans
 
 
+def carrier_of(node: Node, plans: dict[Node, BodyPlan]) -> BodyPlan | None:
+    """The nearest body above `node`, which takes it along in the game."""
+    above = node.parent
+    while above is not None and above not in plans:
+        above = above.parent
+    return None if above is None else plans[above]
+
+
 class _Planner:
     def __init__(self, nodes: list[Node], auto: bool, findings: list[Finding]) -> None:
         self.plans: dict[Node, BodyPlan] = {}
@@ -84,6 +92,8 @@ class _Planner:
             self._place_stray_helper(node, above)
         elif self._is_body(node, above):
             return self._start(node)
+        elif node.source.cloth is not None:
+            pass  # a clip needs a visual of its own
         elif above is not None and node.source.mesh is not None:
             self._join(node, above)
             if self._joins_fit(node, above):

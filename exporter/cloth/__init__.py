@@ -1,0 +1,1 @@
+"""Blender's cloth and soft bodies as clips."""
