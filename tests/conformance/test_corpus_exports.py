@@ -7,6 +7,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from rigidkit.exporter.outputs import SUFFIXES
+from rigidkit.exporter.targets.glb import Glb
 
 from . import readers
 from .scenes.answers import angle_between
@@ -30,6 +31,18 @@ def readings(each_reader, exports):
     return readers.read_all(each_reader, written, 0)
 
 
+def skinned(export):
+    """The names of the entries that have a skinned mesh."""
+    glb = Glb(export.file("gltf").read_bytes())
+
+    def has_skin(index):
+        node = glb.nodes[index]
+        return "skin" in node or any(map(has_skin, node.get("children", ())))
+
+    roots = zip(export.scene().entries, glb.roots, strict=False)
+    return {entry.name for entry, root in roots if has_skin(root)}
+
+
 def test_it_exports_to_every_target(name, exports):
     export = exports[name]
     assert export.outputs, export.findings
@@ -39,7 +52,7 @@ def test_it_exports_to_every_target(name, exports):
     assert [format for format in wanted if not export.file(format).exists()] == []
 
 
-def test_it_loads_with_everything_in_its_place(name, exports, readings):
+def test_it_loads_with_everything_in_its_place(name, exports, readings, each_reader):
     reading, scene = readings[name], exports[name].scene()
     assert reading.complaints == []
     if reading.bodies is not None:
@@ -51,7 +64,9 @@ def test_it_loads_with_everything_in_its_place(name, exports, readings):
     if reading.colliders is not None:
         assert reading.colliders.keys() == {entry.name for entry in scene.bodies}
     if reading.drawn is not None:
-        for entry in (entry for entry in scene.entries if entry.visual):
+        # Godot skins on the graphics card, so its reader never sees the posed vertices.
+        unseen = skinned(exports[name]) if each_reader.FORMAT == "godot" else ()
+        for entry in (one for one in scene.entries if one.visual and one.name not in unseen):
             used = entry.visual.positions[entry.visual.triangles.ravel()]
             points = Rotation.from_quat(entry.rotation).apply(used) + entry.position
             bounds = points.min(axis=0), points.max(axis=0)
