@@ -9,13 +9,21 @@ from typing import Any
 from ..engine import Body, Hull, Keyframes, Material, Shape, TriangleMesh, WorldSettings
 from ..engine.definitions import is_ever_dynamic
 from ..engine.joints.definitions import Joint
+from ..exporter.clip import Clip
 from ..exporter.formats.joints import JOINT
 from ..exporter.formats.kinds import Writer
 from ..exporter.formats.records import ERROR, MATERIAL, SHAPE, WORLD
 from ..exporter.scene import Scene, SceneBody
 from ..exporter.shapes.wording import counted, error_text
 from .opening import open_scene
-from .phrases import joint_in_words, keyframes_in_words, rounded, settings_in_words, shapes_in_words
+from .phrases import (
+    clip_in_words,
+    joint_in_words,
+    keyframes_in_words,
+    rounded,
+    settings_in_words,
+    shapes_in_words,
+)
 from .reports import file_entry, finding_lines, name_list
 from .terminal import Terminal, table
 
@@ -33,9 +41,12 @@ def run(options: Namespace, terminal: Terminal) -> bool:
         terminal.result("", *table([header, *map(_row, scene.bodies)], right=[2, 4, 5]))
     tables: dict[tuple[str, ...], list[tuple[str, ...]]] = {
         ("Animated", "Keyframes"): [
-            (entry.name, keyframes_in_words(entry.body.keyframes))
-            for entry in scene.bodies
-            if entry.body.keyframes
+            (one.name, keyframes_in_words(one.keyframes))
+            for one in (*(entry.body for entry in scene.bodies), *scene.scenery)
+            if one.keyframes
+        ],
+        ("Cloth", "Clip"): [
+            (entry.name, clip_in_words(entry.clip)) for entry in scene.entries if entry.clip
         ],
         ("Joint", "Type", "Body", "Base", "Settings"): list(map(_joint_row, scene.joints)),
         ("Surface", "Of"): _surface_rows(scene, options.verbose),
@@ -108,7 +119,14 @@ def _details(scene: Scene) -> dict[str, Any]:
         "joints": [JOINT.write(joint, Writer()) for joint in scene.joints],
         "scenery": [placement.name for placement in scene.scenery],
         "markers": [placement.name for placement in scene.markers],
+        "clips": [_clip_details(entry.name, entry.clip) for entry in scene.entries if entry.clip],
     }
+
+
+def _clip_details(name: str, clip: Clip) -> dict[str, Any]:
+    plain = ("frame_rate", "loop", "start_frame", "error", "seam")
+    counts = {"frames": len(clip.weights), "targets": len(clip.targets)}
+    return {"name": name, **counts, **{key: getattr(clip, key) for key in plain}}
 
 
 def _body_details(entry: SceneBody) -> dict[str, Any]:

@@ -18,7 +18,8 @@ from ..engine import (
 )
 from ..engine.joints import definitions as joints
 from ..engine.joints.parts import LOCKED, Freedom
-from ..exporter.shapes.wording import counted, kind_of, shapes_text
+from ..exporter.clip import Clip
+from ..exporter.shapes.wording import counted, error_text, kind_of, shapes_text
 
 
 def rounded(value: float) -> str:
@@ -44,6 +45,17 @@ def keyframes_in_words(keyframes: Keyframes) -> str:
         parts.append("looped")
     if keyframes.handovers:
         parts.append(f"handed over at {', '.join(map(rounded, keyframes.handovers))} s")
+    return ", ".join(parts)
+
+
+def clip_in_words(clip: Clip) -> str:
+    parts = [
+        f"{counted(len(clip.weights), 'frame')} from frame {clip.start_frame}",
+        counted(len(clip.visual.triangles), "triangle"),
+        f"{counted(len(clip.targets), 'target')} within {error_text(clip.error)}",
+    ]
+    if clip.loop:
+        parts.append(f"looped over a seam of {error_text(clip.seam)}")
     return ", ".join(parts)
 
 

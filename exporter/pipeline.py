@@ -7,6 +7,7 @@ from pathlib import Path
 
 from . import config
 from .assembly import ObjectProgress, assemble
+from .cloth.playing import with_clips
 from .findings import Finding, RigidKitError
 from .outputs import Draft, draft_of
 from .scene import Scene
@@ -23,7 +24,7 @@ def prepare(
     progress: ObjectProgress | None = None,
 ) -> tuple[Scene, tuple[Finding, ...]]:
     """The Scene that `source` gives under all its settings, and what came up on the way."""
-    return assemble(source, settings_for(source, overrides), progress)
+    return _scene_of(source, settings_for(source, overrides), progress)
 
 
 def draft(
@@ -34,8 +35,16 @@ def draft(
 ) -> Draft:
     """The long part of an export, which needs no Blender and writes nothing."""
     settings = settings_for(source, overrides)
-    scene, findings = assemble(source, settings, progress)
+    scene, findings = _scene_of(source, settings, progress)
     return draft_of(source, scene, findings, formats, settings.metrics, progress)
+
+
+def _scene_of(
+    source: Source, settings: Settings, progress: ObjectProgress | None
+) -> tuple[Scene, tuple[Finding, ...]]:
+    at_rest, findings = assemble(source, settings, progress)
+    scene, on_clips = with_clips(at_rest, source.frame_rate, progress)
+    return scene, findings + on_clips
 
 
 def settings_for(source: Source, overrides: Layer = _NO_OVERRIDES) -> Settings:

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from ..engine import Body, Keyframes, World, WorldSettings
 from ..engine.joints.definitions import Joint
+from ..engine.maths import compose, matrix_of, rotate, unit
+from ..engine.tracks import Poses, tracks_of
 from ..engine.values import IDENTITY, ORIGIN, Quaternion, Vector
 from .clip import Clip
 from .properties import Properties
@@ -13,6 +17,8 @@ from .settings import Role
 from .shapes.request import FitError
 from .source import SourceObject
 from .visual import Visual
+
+_CONJUGATE = np.array([[-1], [-1], [-1], [1]])
 
 
 @dataclass(frozen=True)
@@ -79,7 +85,7 @@ class Scene:
 
 
 class SceneWorld(World):
-    """A world that also knows its scene's game properties."""
+    """A world that also knows its scene's game properties, scenery and markers."""
 
     def __init__(self, scene: Scene, threads: int | None = None) -> None:
         super().__init__(**vars(scene.settings), threads=threads)
@@ -87,10 +93,35 @@ class SceneWorld(World):
             self.add(entry.body)
         for joint in scene.joints:
             self.add(joint)
-        self._properties = {entry.name: entry.properties for entry in scene.entries}
+        self._entries = {entry.name: entry for entry in scene.entries}
 
     def properties(self, name: str) -> dict[str, object]:
         """Those of a body, a marker or scenery, as plain values. Timers have counted `time`."""
-        if name not in self._properties:
+        return {key: item.at(self.time) for key, item in self._entry(name).properties.items()}
+
+    def pose(self, name: str) -> tuple[Vector, Quaternion]:
+        """Where a body, a marker or scenery is now, by its keyframes and its carrier."""
+        entry = self._entry(name)
+        if isinstance(entry, SceneBody):
+            return self[name].position, self[name].rotation
+        position, rotation = _columns(entry.position, entry.rotation)
+        if entry.keyframes:
+            tracks, keys = tracks_of({0: entry.keyframes}, 0)
+            position, rotation = keys.poses(tracks, tracks.phase(np.array([self.time])))
+        if entry.carrier is not None:
+            carrier = self._entries[entry.carrier]
+            start = _columns(carrier.position, carrier.rotation)
+            now = _columns(*self.pose(entry.carrier))
+            turn = compose(now[1], start[1] * _CONJUGATE)
+            position = now[0] + rotate(matrix_of(turn), position - start[0])
+            rotation = compose(turn, rotation)
+        return tuple(position[:, 0].tolist()), tuple(rotation[:, 0].tolist())
+
+    def _entry(self, name: str) -> SceneBody | Placement:
+        if name not in self._entries:
             raise KeyError(f"nothing in the scene is named {name!r}")
-        return {key: item.at(self.time) for key, item in self._properties[name].items()}
+        return self._entries[name]
+
+
+def _columns(position: Vector, rotation: Quaternion) -> Poses:
+    return np.array([position], float).T, unit(np.array([rotation], float).T)

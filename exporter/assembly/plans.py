@@ -42,12 +42,12 @@ def plan_bodies(nodes: list[Node], auto: bool, findings: list[Finding]) -> dict[
     return _Planner(nodes, auto, findings).plans
 
 
-def carrier_of(node: Node, plans: dict[Node, BodyPlan]) -> BodyPlan | None:
-    """The nearest body above `node`, which takes it along in the game."""
+def carrier_of(node: Node, plans: dict[Node, BodyPlan]) -> str | None:
+    """The name of the nearest body above `node`, which takes it along in the game."""
     above = node.parent
     while above is not None and above not in plans:
         above = above.parent
-    return None if above is None else plans[above]
+    return None if above is None else plans[above].root.name
 
 
 class _Planner:

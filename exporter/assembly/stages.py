@@ -8,7 +8,6 @@ from dataclasses import replace
 from functools import cache
 
 from ...engine.joints.definitions import Joint
-from ..cloth.making import Played, make_clip
 from ..constraints import Constraint
 from ..findings import Finding, RigidKitError
 from ..properties import Properties
@@ -147,27 +146,10 @@ class _Assembly:
         if visual is not None or properties or node in self._referenced or lost:
             pose = frame.position, frame.rotation
             placement = Placement(node.name, *pose, visual, properties, sources=(node.source,))
-            if visual is None:
-                self._markers.append(placement)
-            else:
-                self._scenery.append(self._playing(placement, node, progress))
+            if node.source.cloth is not None:
+                placement = replace(placement, carrier=carrier_of(node, self._plans))
+            (self._markers if visual is None else self._scenery).append(placement)
         return None
-
-    def _playing(self, placement: Placement, node: Node, progress: Progress) -> Placement:
-        """With its clip, if it is cloth."""
-        if node.source.cloth is None:
-            return placement
-        plan = carrier_of(node, self._plans)
-        placement = replace(placement, carrier=plan.root.name if plan else None)
-        if played := self._played(node, placement.carrier, progress):
-            clip = played.clip
-            return replace(placement, visual=clip.visual, clip=clip, keyframes=played.keyframes)
-        return placement
-
-    def _played(self, node: Node, carrier: str | None, progress: Progress) -> Played | None:
-        if node.source.cloth_bake is None:
-            return None
-        return make_clip(node.source, carrier, self._source.frame_rate, progress, self.findings)
 
     def finish(self) -> Scene:
         if not self._settings.keep_addon_properties:
@@ -240,8 +222,6 @@ class _Assembly:
         sources = tuple(node.source for node in members)
         game = properties, root.role, root.game.actor
         entry = SceneBody(body, visual, *game, fit.reason, measured, sources=sources)
-        if visual is not None and (played := self._played(root, root.name, progress)):
-            entry = replace(entry, visual=played.clip.visual, clip=played.clip)
         return entry, fit
 
     def _visual(self, nodes: list[Node]) -> Visual | None:

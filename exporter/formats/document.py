@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import product
 from typing import Any
 
 from ...engine.values import Array
@@ -15,6 +16,7 @@ from .records import TABLES, WORLD
 FORMAT = "rigidkit"
 VERSION = 1
 _KEYS = ("format", "version", "world", *(table.key for table in TABLES))
+_NAMING_BODIES = {"joints": ("body", "base"), "scenery": ("carrier",), "markers": ("carrier",)}
 
 Document = dict[str, Any]
 
@@ -24,7 +26,7 @@ def to_document(scene: Scene) -> Document:
     document: Document = {"format": FORMAT, "version": VERSION}
     try:
         _check_names(scene)
-        _check_ends(scene)
+        _check_references(scene)
         document["world"] = WORLD.write(scene.settings, writer)
         for table in TABLES:
             entries = writer.tables[table.key] if table.shared else getattr(scene, table.key)
@@ -71,7 +73,7 @@ def _read(document: Document, reader: Reader) -> Scene:
     lists = {table.key: reader.tables[table.key] for table in TABLES if not table.shared}
     scene = Scene(read_key(WORLD, stated, "world", reader), **lists)
     _check_names(scene)
-    _check_ends(scene)
+    _check_references(scene)
     return scene
 
 
@@ -80,14 +82,14 @@ def _check_names(scene: Scene) -> None:
     _check_unique(scene, "joints")
 
 
-def _check_ends(scene: Scene) -> None:
+def _check_references(scene: Scene) -> None:
     names = {entry.name for entry in scene.bodies}
-    for index, joint in enumerate(scene.joints):
-        for key, end in (("body", joint.body), ("base", joint.base)):
-            if isinstance(end, str) and end not in names:
-                fault = Fault(f"no body is named {quote(end)}")
-                fault.owner = joint.name or None
-                raise fault.inside(key).inside(index).inside("joints")
+    for table, keys in _NAMING_BODIES.items():
+        for (index, item), key in product(enumerate(getattr(scene, table)), keys):
+            if isinstance(name := getattr(item, key), str) and name not in names:
+                fault = Fault(f"no body is named {quote(name)}")
+                fault.owner = item.name or None
+                raise fault.inside(key).inside(index).inside(table)
 
 
 def _check_unique(scene: Scene, *keys: str) -> None:

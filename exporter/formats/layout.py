@@ -69,10 +69,11 @@ def _enclose(opening: str, lines: list[str], closing: str, indent: str) -> str:
 
 
 def spell_array(flat: Array) -> str:
-    """Indices, or float32 values in the shortest decimals that read back to the same bits."""
+    """Integers, or float32 values in the shortest decimals that read back to the same bits."""
     # Meshes repeat their numbers a lot, and spelling is the slow part: spell each one once.
-    bits, inverse = np.unique(flat.view("<u4"), return_inverse=True)
-    if flat.dtype.kind == "f":
+    is_float = flat.dtype.kind == "f"
+    bits, inverse = np.unique(flat.view("<u4") if is_float else flat, return_inverse=True)
+    if is_float:
         words = [repr(number) for number in _shortest(bits.view("<f4")).tolist()]
         words = [word if word == "-0.0" else word.removesuffix(".0") for word in words]
     else:

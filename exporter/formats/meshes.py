@@ -14,6 +14,13 @@ from .kinds import Fault, Kind, Reader, Record, Schema, Writer, expected
 
 FLOATS = "<f4"
 INDICES = "<u4"
+SHORTS = "<i2"
+# For each of those: the type that the Scene holds it in, and its least and greatest value.
+_KINDS: dict[str, tuple[type, float, float]] = {
+    FLOATS: (np.float32, -LARGEST, LARGEST),
+    INDICES: (np.int32, 0, 2**31 - 1),
+    SHORTS: (np.int16, -(2**15), 2**15 - 1),
+}
 
 # How far a hull's point may lie outside a stored face, as a share of the hull's size: some tens
 # of float32 roundings. Past that the faces are made anew, which costs time and nothing else.
@@ -33,7 +40,7 @@ class Rows(Kind):
 
     def read(self, data: Any, reader: Reader) -> Array:
         flat = self._checked(reader.array(data, self.dtype))
-        rows: Array = flat.astype(np.float32 if self.dtype == FLOATS else np.int32, copy=False)
+        rows: Array = flat.astype(_KINDS[self.dtype][0], copy=False)
         rows.flags.writeable = False
         return rows if self.width == 1 else rows.reshape(-1, self.width)
 
@@ -43,14 +50,14 @@ class Rows(Kind):
         return {"type": "array", "items": {"type": kind, "minimum": least, "maximum": most}}
 
     def _range(self) -> tuple[float, float]:
-        return (-LARGEST, LARGEST) if self.dtype == FLOATS else (0, 2**31 - 1)
+        return _KINDS[self.dtype][1:]
 
     def _checked(self, flat: Array) -> Array:
         if len(flat) % self.width:
             raise Fault(f"expected a multiple of {self.width} numbers, not {len(flat)}")
         least, most = self._range()
         fractions = (
-            self.dtype == INDICES and flat.dtype.kind == "f" and (flat != np.rint(flat)).any()
+            self.dtype != FLOATS and flat.dtype.kind == "f" and (flat != np.rint(flat)).any()
         )
         if len(flat) and (fractions or not least <= float(flat.min()) <= float(flat.max()) <= most):
             raise self._first_fault(flat.tolist())
@@ -58,7 +65,7 @@ class Rows(Kind):
 
     def _first_fault(self, numbers: list[float]) -> Fault:
         least, most = self._range()
-        whole = self.dtype == INDICES
+        whole = self.dtype != FLOATS
         index = next(
             index
             for index, number in enumerate(numbers)

@@ -33,6 +33,7 @@ from ..settings import Role
 from ..shapes.request import FitError
 from ..visual import VisualMaterial, VisualPart
 from . import meshes
+from .clips import CLIP
 from .common import AMOUNT, FLAG, LENGTH, NUMBER, POSITION, ROTATION, TEXT, VECTOR
 from .joints import JOINT
 from .kinds import (
@@ -55,6 +56,8 @@ BITS = Integer(most=ALL_BITS)
 AXES = ListOf(FLAG, 3)
 
 VISUAL = Field("visual", Nullable(Index("meshes")), None, core=True)
+PLAYED = Field("clip", Nullable(Index("clips")), None)
+KEYS = Field("keyframes", Nullable(Index("keyframes")), None)
 PROPERTIES = Field("properties", Group(), MappingProxyType({}), core=True)
 
 WORLD = Record(
@@ -150,7 +153,7 @@ ERROR = Record(
 _PHYSICS = (
     Field("name", TEXT),
     Field("motion", Choice(get_args(Motion)), "dynamic", core=True),
-    Field("keyframes", Nullable(Index("keyframes")), None),
+    KEYS,
     POSITION,
     ROTATION,
     Field("velocity", VECTOR, ORIGIN),
@@ -176,6 +179,7 @@ _PHYSICS = (
 # and these are the SceneBody's around it.
 _GAME = (
     VISUAL,
+    PLAYED,
     Field("role", Nullable(Choice(get_args(Role))), None),
     Field("actor", FLAG, False),
     Field("reason", TEXT, ""),
@@ -185,13 +189,20 @@ _GAME = (
 
 
 def _build_body(colliders: tuple[Collider, ...], **fields: Any) -> SceneBody:
+    _check_clip(fields)
     game = {entry.key: fields.pop(entry.key) for entry in _GAME}
     return SceneBody(Body(colliders, **fields), **game)
 
 
 def _build_placement(**fields: Any) -> Placement:
     quaternion("rotation", fields["rotation"])
+    _check_clip(fields)
     return Placement(**fields)
+
+
+def _check_clip(fields: dict[str, Any]) -> None:
+    if fields["clip"] and fields["clip"].visual != fields["visual"]:
+        raise ValueError("its clip must be for its own visual")
 
 
 BODY = Record(
@@ -200,7 +211,17 @@ BODY = Record(
     *_GAME,
 )
 
-PLACEMENT = Record(_build_placement, Field("name", TEXT), POSITION, ROTATION, VISUAL, PROPERTIES)
+PLACEMENT = Record(
+    _build_placement,
+    Field("name", TEXT),
+    POSITION,
+    ROTATION,
+    KEYS,
+    Field("carrier", Nullable(TEXT), None),
+    VISUAL,
+    PLAYED,
+    PROPERTIES,
+)
 
 
 @dataclass(frozen=True)
@@ -220,6 +241,7 @@ TABLES = (
     Table("scenery", PLACEMENT),
     Table("markers", PLACEMENT),
     Table("keyframes", KEYFRAMES, shared=True),
+    Table("clips", CLIP, shared=True),
     Table("materials", MATERIAL, shared=True, core=True),
     Table("shapes", SHAPE, shared=True, core=True),
     Table("meshes", MESH, shared=True, core=True),

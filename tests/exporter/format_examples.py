@@ -1,5 +1,6 @@
 """Scenes for the tests of the formats."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +22,7 @@ from rigidkit.engine import (
 )
 from rigidkit.engine.joints import definitions as joints
 from rigidkit.engine.joints.parts import Freedom, Motor, Spring
+from rigidkit.exporter.clip import Clip
 from rigidkit.exporter.properties import Property, Reference
 from rigidkit.exporter.scene import Placement, Scene, SceneBody
 from rigidkit.exporter.shapes import FitError
@@ -147,15 +149,31 @@ def version_1():
     turns = [(0, 0, 0, 1), (0, 0, 0.6, 0.8)]
     keys = Keyframes([0, 1 / 3], [(0, 0, 0), (0, 0, 0.1)], turns, loop=True, handovers=[2.5])
     coin = Body(Sphere(0.5), name="Coin", motion="kinematic", trigger=True, keyframes=keys)
+    flutter = Clip(
+        quad,
+        24.0,
+        targets=np.array([[[0, 0, 0], [0, 0, 32767], [5, 0, -32768]], [[0, 1, 0]] * 3], np.int16),
+        weights=floats([[0, 0], [1e-5, 0], [-1e-5, 1 / 3]]),
+        points=np.array([0, 1, 2, 0], np.int32),
+        smoothing=np.array([0, 1, 1, 2], np.int32),
+        loop=True,
+        start_frame=-10,
+        error=0.0009,
+        seam=0.02,
+    )
+    sway = Keyframes([0, 2], [(0, 5, 2), (0, 6, 2)], turns)
+    banner = Placement("Banner", (0.0, 5.0, 2.0), (0.0, 1.0, 0.0, 0.0), quad)
     cart_error = FitError(0.004, 0.0015, (0.5, 0.0, 0.25))
     return Scene(
         WorldSettings((0, 0, -1.62), 120, False, 0.1, 2, 0.005, 0.25, 300, 10),
         bodies=(
-            SceneBody(cart, quad, properties, "prop", True, "compound: as authored", cart_error),
+            SceneBody(
+                cart, quad, properties, "prop", True, "compound: as authored", cart_error, flutter
+            ),
             SceneBody(Body(ground, name="Ground", motion="static", mass=0)),
             SceneBody(coin),
         ),
-        scenery=(Placement("Banner", (0.0, 5.0, 2.0), (0.0, 1.0, 0.0, 0.0), quad),),
+        scenery=(replace(banner, clip=flutter, keyframes=sway, carrier=cart.name),),
         markers=(Placement("Spawn", (4.0, 0.0, 0.0), properties={"team": Property("int", 2)}),),
         joints=every_joint(cart.name, "Ground"),
     )

@@ -46,6 +46,7 @@ def read(path):
         ("visual_materials", "Visual material"),
         ("meshes", "Mesh"),
         ("keyframes", "Keyframes"),
+        ("clips", "Clip"),
         ("bodies", "Body"),
         ("scenery", "Placement"),
         ("markers", "Placement"),
@@ -59,17 +60,21 @@ def read(path):
     for entry in top["keyframes"]:
         for key in ("times", "positions", "rotations"):
             entry[key] = numbers(entry[key], "f", arrays)
+    for clip in top["clips"]:
+        for key, code in {"points": "I", "smoothing": "I", "targets": "h", "weights": "f"}.items():
+            clip[key] = numbers(clip[key], code, arrays)
     for shape in top["shapes"]:
         if "regions" in shape:
             shape["regions"] = numbers(shape["regions"], "I", arrays)
     follow(top["shapes"], "mesh", top["meshes"])
-    follow(top["bodies"], "keyframes", top["keyframes"])
+    follow(top["bodies"] + top["scenery"], "keyframes", top["keyframes"])
     for body in top["bodies"]:
         body["colliders"] = [filled("Collider", collider) for collider in body["colliders"]]
         follow(body["colliders"], "shape", top["shapes"])
         follow(body["colliders"], "material", top["materials"])
     for entry in top["bodies"] + top["scenery"] + top["markers"]:
         follow([entry], "visual", top["meshes"])
+        follow([entry], "clip", top["clips"])
         entry["properties"] = plain({"type": "group", "value": entry["properties"]})
     return top
 

@@ -13,6 +13,7 @@ from rigidkit.engine import Body, Collider, Material, Shape, WorldSettings
 from rigidkit.engine.joints.definitions import Joint
 from rigidkit.engine.joints.parts import Freedom, Motor, Spring
 from rigidkit.exporter import Scene, save
+from rigidkit.exporter.clip import Clip
 from rigidkit.exporter.formats import joints, records
 from rigidkit.exporter.formats.files import decode
 from rigidkit.exporter.formats.kinds import REQUIRED, Index, Writer
@@ -29,6 +30,7 @@ RECORDS = {
     "Collider": (records.COLLIDER, Collider),
     "Material": (records.MATERIAL, Material),
     "Mesh": (records.MESH, Visual),
+    "Clip": (records.CLIP, Clip),
     "Part": (records.PART, VisualPart),
     "Visual material": (records.VISUAL_MATERIAL, VisualMaterial),
     "Placement": (records.PLACEMENT, Placement),
@@ -45,7 +47,7 @@ def field_names(*classes):
 @pytest.mark.parametrize("heading", RECORDS)
 def test_every_field_of_the_scene_is_stored(heading):
     record, *classes = RECORDS[heading]
-    keys = {"triangles" if key == "indices" else key for key in record.fields}
+    keys = {"triangles" if key == "indices" else key for key in record.fields} - {"frames"}
     assert keys == field_names(*classes) - {"body"}
 
 
@@ -121,6 +123,7 @@ def test_a_loader_written_from_the_page_reads_both_forms(tmp_path):
     assert cart["properties"]["mixed"] == [1, ["a"]]
     assert top["bodies"][1]["colliders"][0]["shape"]["regions"] == [1, 0]
     assert top["bodies"][2]["keyframes"]["times"] == pytest.approx([0, 1 / 3])
+    assert top["scenery"][0]["clip"]["targets"][3:9] == [0, 0, 32767, 5, 0, -32768]
     assert top["markers"][0]["properties"] == {"team": 2}
 
 

@@ -3,6 +3,7 @@
 import copy
 import json
 import random
+import re
 import struct
 import zlib
 
@@ -143,10 +144,10 @@ def test_a_wrong_value_is_named_with_its_place(good, bad, words):
 
 @pytest.mark.parametrize(
     ("bad", "words"),
-    [(b'"offset":17,"count":12', "multiple of 16"), (b'"offset":0,"count":999', "past the")],
+    [(b'"offset":17,"count":12', "multiple of 16"), (b'"offset":0,"count":9999', "past the")],
 )
 def test_arrays_of_the_binary_must_lie_where_they_can(bad, words):
-    data = BINARY.replace(b'"offset":96,"count":12', bad)
+    data = re.sub(rb'"offset":\d{3},"count":12', bad.ljust(23), BINARY, count=1)
     assert words in str(refusal(resealed(data)))
 
 

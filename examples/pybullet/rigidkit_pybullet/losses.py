@@ -15,7 +15,7 @@ from .trees import axes_of
 
 
 def losses(scene: Data) -> Iterator[tuple[str, str]]:
-    """Each loss, with the name of a body or a joint that has it."""
+    """Each loss, with the name of a body, a joint or scenery that has it."""
     for body in scene.get("bodies", ()):
         surfaces, dynamic = surfaces_of(scene, body), motion_of(body) == "dynamic"
         modes = {v for one in surfaces for key, v in one.items() if key.endswith("_combine")}
@@ -35,6 +35,13 @@ def losses(scene: Data) -> Iterator[tuple[str, str]]:
             "With no inertia given, it is 1 kg m2": dynamic and not body.get("inertia"),
         }
         yield from ((what, body["name"]) for what, applies in lost.items() if applies)
+    for entry in (*scene.get("bodies", ()), *scene.get("scenery", ())):
+        moves = entry.get("keyframes") is not None or entry.get("carrier") is not None
+        lost = {
+            "Cloth is drawn at its first frame": entry.get("clip") is not None,
+            "Scenery stays where it starts": moves and "colliders" not in entry,
+        }
+        yield from ((what, entry["name"]) for what, applies in lost.items() if applies)
     for joint in scene.get("joints", ()):
         lost = {
             "Joints never break": joint.get("break_force") or joint.get("break_torque"),

@@ -1,4 +1,5 @@
 // RigidKit's loader for three.js and Rapier. Its manual is docs/web.md.
 export { SceneError, plainProperties, readScene } from "./read.js";
+export { ClipSampler } from "./clip.js";
 export { Physics } from "./physics.js";
 export { Visuals } from "./visuals.js";

@@ -1,4 +1,4 @@
-// Bodies that follow keyframes.
+// Bodies and scenery that follow keyframes.
 import RAPIER from "@dimforge/rapier3d-compat";
 import { quaternion, vector } from "./maths.js";
 
@@ -13,22 +13,29 @@ const ROUNDING = 1e-3; // ticks by which a time in the file may fall short of th
  */
 export function animate(body, keys, rate) {
   const handovers = keys.handovers.map((time) => Math.floor(time * rate + ROUNDING));
-  const [first, last] = [keys.times[0], keys.times.at(-1)];
-  const period = keys.loop && last > first ? last - first : 0;
 
   return (tick) => {
     for (const due of handovers) {
       if (due === tick) body.setBodyType(body.isDynamic() ? KinematicPositionBased : Dynamic, true);
     }
     if (!body.isKinematic()) return;
-    const laps = period && Math.max(0, Math.floor(((tick + ROUNDING) / rate - first) / period));
-    const [from, to] = [tick, tick + 1].map((now) => poseAt(keys, now / rate - laps * period));
+    const past = lapsBefore(keys, (tick + ROUNDING) / rate);
+    const [from, to] = [tick, tick + 1].map((now) => poseAt(keys, now / rate - past));
     // A jump, such as that back to a loop's start, must not count as speed.
     body.setTranslation(from.position, false);
     body.setRotation(from.rotation, false);
     body.setNextKinematicTranslation(to.position);
     body.setNextKinematicRotation(to.rotation);
   };
+}
+
+/** Where keyframes put their owner. @returns {import("./maths.js").Pose} */
+export const keyedPose = (keys, seconds) => poseAt(keys, seconds - lapsBefore(keys, seconds));
+
+/** The seconds that a loop's whole laps have taken. */
+function lapsBefore({ times, loop }, seconds) {
+  const period = loop ? times.at(-1) - times[0] : 0;
+  return period && period * Math.max(0, Math.floor((seconds - times[0]) / period));
 }
 
 function poseAt({ times, positions, rotations }, time) {

@@ -9,10 +9,10 @@ const POSE = { position: ZERO, rotation: [0, 0, 0, 1] };
 const UNLOCKED = [false, false, false];
 const ALL_BITS = 0xffffffff;
 const WORLD = { gravity: [0, 0, -9.81], tick_rate: 60, sleep: true, length_scale: 1 };
-const PLACEMENT = { name: undefined, ...POSE, visual: null, properties: {} };
+const PLACEMENT = { name: undefined, ...POSE, properties: {} };
 // prettier-ignore
 const BODY = {
-  ...PLACEMENT, colliders: undefined, motion: "dynamic", keyframes: null,
+  ...PLACEMENT, colliders: undefined, motion: "dynamic",
   velocity: ZERO, angular_velocity: ZERO, linear_damping: 0, angular_damping: 0,
   mass: 1, center_of_mass: null, inertia: null, lock_position: UNLOCKED, lock_rotation: UNLOCKED,
   trigger: false, continuous: false, can_sleep: true, asleep: false,
@@ -28,6 +28,11 @@ const VISUAL_MATERIAL = { name: "", color: [0.8, 0.8, 0.8, 1], metallic: 0, roug
 const MESH = { positions: undefined, indices: undefined, parts: [] };
 const KEYS = { times: undefined, positions: undefined, rotations: undefined };
 // prettier-ignore
+const CLIP = {
+  visual: undefined, frame_rate: undefined, frames: undefined, loop: false,
+  points: undefined, smoothing: undefined, targets: undefined, weights: undefined,
+};
+// prettier-ignore
 const JOINT = {
   type: undefined, name: "", body: undefined, base: null, collide: false,
   position: null, rotation: POSE.rotation, axis: [0, 0, 1], axle: [1, 0, 0],
@@ -40,8 +45,8 @@ const SHAPES = {
   multi_sphere: { centers: undefined, radii: undefined },
   hull: { mesh: undefined }, mesh: { mesh: undefined },
 };
-const FLOAT_LISTS = ["positions", "normals", "uvs", "colors", "times", "rotations"];
-const INTEGER_LISTS = ["indices", "regions"];
+const FLOAT_LISTS = ["positions", "normals", "uvs", "colors", "times", "rotations", "weights"];
+const INTEGER_LISTS = ["indices", "regions", "points", "smoothing"];
 
 /**
  * The keys are those of docs/format.md, with three conveniences: defaults are filled in, each index
@@ -67,7 +72,8 @@ export function readScene(data) {
   const list = (key, defaults, link = () => ({})) =>
     (document[key] ?? []).map((given, index) =>
       within(`${key}[${index}]`, () => {
-        const item = { ...complete(given, defaults), ...typedLists(given, arrays) };
+        const flat = key === "joints" ? {} : typedLists(given, arrays); // a path's points are vectors
+        const item = { ...complete(given, defaults), ...flat };
         return { ...item, ...link(item) };
       }),
     );
@@ -83,7 +89,12 @@ export function readScene(data) {
     complete(shape, SHAPES[shape.type] ?? fail(`the type ${shape.type} is unknown`));
     return { mesh: pick(meshes, shape, "mesh") };
   });
-  const linkVisual = (entry) => ({ visual: pick(meshes, entry, "visual") });
+  const clips = list("clips", CLIP, (clip) => ({ visual: pick(meshes, clip, "visual") }));
+  const linkEntry = (entry) => ({
+    visual: pick(meshes, entry, "visual"),
+    clip: pick(clips, entry, "clip"),
+    keyframes: pick(keyframes, entry, "keyframes"),
+  });
   const linkCollider = (collider) => ({
     ...collider,
     shape: pick(shapes, collider, "shape"),
@@ -93,19 +104,19 @@ export function readScene(data) {
     ),
   });
   const bodies = list("bodies", BODY, (body) => ({
-    ...linkVisual(body),
-    keyframes: pick(keyframes, body, "keyframes"),
+    ...linkEntry(body),
     colliders: body.colliders.map((collider) => linkCollider(complete(collider, COLLIDER))),
   }));
   const named = new Map(bodies.map((body) => [body.name, body]));
   const end = (name) => (name === null ? null : (named.get(name) ?? fail(`no body is "${name}"`)));
+  const linkPlacement = (entry) => ({ ...linkEntry(entry), carrier: end(entry.carrier ?? null) });
 
   return {
     world: within("world", () => complete(document.world ?? {}, WORLD)),
     bodies,
     joints: list("joints", JOINT, ({ body, base }) => ({ body: end(body), base: end(base) })),
-    scenery: list("scenery", PLACEMENT, linkVisual),
-    markers: list("markers", PLACEMENT, linkVisual),
+    scenery: list("scenery", PLACEMENT, linkPlacement),
+    markers: list("markers", PLACEMENT, linkPlacement),
   };
 }
 
@@ -149,6 +160,7 @@ function typedLists(item, arrays) {
   return Object.fromEntries([
     ...all(Float32Array, FLOAT_LISTS),
     ...all(Uint32Array, INTEGER_LISTS),
+    ...all(Int16Array, ["targets"]),
   ]);
 }
 

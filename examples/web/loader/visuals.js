@@ -1,6 +1,8 @@
 // A scene as three.js objects.
 import * as THREE from "three";
-import { poseOf } from "./maths.js";
+import { ClipSampler } from "./clip.js";
+import { keyedPose } from "./keyframes.js";
+import { poseOf, toLocal, toWorld } from "./maths.js";
 
 const PLAIN = { name: "", color: [0.8, 0.8, 0.8, 1], metallic: 0, roughness: 0.5 };
 
@@ -10,33 +12,39 @@ const PLAIN = { name: "", color: [0.8, 0.8, 0.8, 1], metallic: 0, roughness: 0.5
  */
 export class Visuals extends THREE.Group {
   #geometries = new Map();
+  #samplers = new Map(); // by clip
+  #time = 0;
   #materials = [new Map(), new Map()]; // without vertex colours, and with them
 
   /** @param {import("./read.js").Scene} scene */
   constructor({ bodies = [], scenery = [], markers = [] } = {}) {
     super();
     for (const entry of [...bodies, ...scenery, ...markers]) {
-      const object = entry.visual ? this.#mesh(entry.visual) : new THREE.Object3D();
-      const { position, rotation } = poseOf(entry);
-      object.position.copy(position);
-      object.quaternion.copy(rotation);
+      const object = entry.visual ? this.#mesh(entry) : new THREE.Object3D();
+      place(object, poseOf(entry));
       this.add(Object.assign(object, { name: entry.name, userData: entry }));
     }
   }
 
   /**
-   * Puts each body's object where the body is, and hides it if the game has removed the body.
+   * Shows the scene at the physics' time. What the game has removed is hidden, with what it carries.
    * @param {import("./physics.js").Physics} physics
    */
-  follow({ world }) {
+  follow({ world, time }) {
     const bodies = new Map(world.bodies.getAll().map((body) => [body.userData, body]));
     for (const object of this.children) {
-      const body = bodies.get(object.userData);
-      if (body) {
-        const { x, y, z, w } = body.rotation();
-        object.position.copy(body.translation());
-        object.quaternion.set(x, y, z, w);
-      } else if (object.userData.colliders) object.visible = false;
+      const entry = object.userData;
+      const leader = entry.colliders ? entry : entry.carrier;
+      if (leader && !bodies.has(leader)) object.visible = false;
+      else if (leader || entry.keyframes) place(object, poseNow(entry, bodies.get(leader), time));
+    }
+    if (time === this.#time) return;
+    this.#time = time;
+    for (const [clip, sampler] of this.#samplers) {
+      sampler.sample(time);
+      const geometry = this.#geometries.get(clip);
+      geometry.attributes.position.needsUpdate = geometry.attributes.normal.needsUpdate = true;
+      geometry.computeBoundingSphere();
     }
   }
 
@@ -45,16 +53,31 @@ export class Visuals extends THREE.Group {
     for (const made of [this.#geometries, ...this.#materials]) made.forEach((it) => it.dispose());
   }
 
-  #mesh(mesh) {
+  #mesh({ visual: mesh, clip }) {
     const colored = Boolean(mesh.colors);
     const material = (look) =>
       cached(this.#materials[+colored], look ?? PLAIN, (key) => materialOf(key, colored));
     const materials = mesh.parts.map((part) => material(part.material));
-    const geometry = cached(this.#geometries, mesh, geometryOf);
+    const moving = clip && cached(this.#samplers, clip, () => new ClipSampler(clip));
+    const geometry = cached(this.#geometries, clip ?? mesh, () => geometryOf({ ...mesh, ...moving }));
     const object = new THREE.Mesh(geometry, materials.length ? materials : material(null));
     object.castShadow = object.receiveShadow = true;
     return object;
   }
+}
+
+function place(object, { position, rotation }) {
+  object.position.copy(position);
+  object.quaternion.set(rotation.x, rotation.y, rotation.z, rotation.w);
+}
+
+/** `body` is the entry's own in Rapier, or its carrier's. */
+function poseNow(entry, body, time) {
+  if (entry.colliders) return { position: body.translation(), rotation: body.rotation() };
+  const pose = entry.keyframes ? keyedPose(entry.keyframes, time) : poseOf(entry);
+  if (!body) return pose;
+  const { position, rotation } = poseOf(entry.carrier);
+  return toWorld(body, toLocal({ translation: () => position, rotation: () => rotation }, pose));
 }
 
 function geometryOf({ positions, indices, normals, uvs, colors, parts }) {

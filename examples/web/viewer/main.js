@@ -57,11 +57,13 @@ function frame() {
   const all = [...run.visuals.children, ...run.outlines.children];
   const wishes = [
     ({ userData }) => userData === chosen,
-    ({ userData }) => userData.motion && userData.motion !== "static",
+    ({ userData }) => userData.clip || userData.keyframes || isMoving(userData),
     ({ userData }) => userData.colliders,
   ];
   stage.frame(wishes.map((wish) => all.filter(wish)).find((found) => found.length) ?? all);
 }
+
+const isMoving = ({ motion }) => motion && motion !== "static";
 
 function pause(value) {
   paused = value;
