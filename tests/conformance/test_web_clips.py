@@ -10,6 +10,8 @@ from native_files import write
 from rigidkit.engine import Body, Keyframes, Sphere, WorldSettings
 from rigidkit.exporter.scene import Placement, Scene, SceneBody
 
+from .readers.node import run_node
+
 FRAMES = 12
 
 
@@ -30,7 +32,7 @@ def test_three_js_draws_the_bake_and_carries_it_along(reader, tmp_path, form):
     rapier = reader("rapier")
     script = Path(rapier.__file__).with_name("rapier_clips.mjs")
     world = scene.world()
-    for tick, seen in enumerate(rapier.node(script, {"file": file, "ticks": 3 * FRAMES}), 1):
+    for tick, seen in enumerate(run_node(script, {"file": file, "ticks": 3 * FRAMES}), 1):
         world.step(1 / scene.settings.tick_rate)
         positions, normals = clip.sample(world.time)
         assert seen["positions"] == pytest.approx(positions.ravel().tolist(), abs=1e-5)

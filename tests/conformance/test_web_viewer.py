@@ -10,6 +10,8 @@ from native_files import write
 from rigidkit.engine import Body, Box, Material, Sphere
 from rigidkit.exporter.scene import Scene, SceneBody
 
+from .readers.node import run_node
+
 NAME = "<b>Ball</b> 🎱"
 
 
@@ -25,7 +27,7 @@ def test_a_dropped_file_runs_and_a_bad_one_leaves_it_running(reader, tmp_path):
     bad.write_bytes(b"no scene")
 
     script = Path(rapier.__file__).with_name("rapier_viewer.mjs")
-    seen = rapier.node(script, {"browser": browser, "url": page.as_uri(), "good": good, "bad": bad})
+    seen = run_node(script, {"browser": browser, "url": page.as_uri(), "good": good, "bad": bad})
 
     assert (seen["errors"], seen["requests"]) == ([], [page.as_uri()])
     assert seen["visit"].endswith(f"{NAME} entered Gate")

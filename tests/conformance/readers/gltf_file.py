@@ -3,10 +3,11 @@
 import json
 import shutil
 import struct
-import subprocess
 from pathlib import Path
 
 import numpy as np
+
+from .node import run_node
 
 HERE = Path(__file__).parent
 BODIES, SHAPES = "KHR_physics_rigid_bodies", "KHR_implicit_shapes"
@@ -69,14 +70,5 @@ def lacks(package):
     return None
 
 
-def run_node(script, request):
-    """The script reads JSON from its input, and prints JSON."""
-    done = subprocess.run(
-        ["node", HERE / script],
-        input=json.dumps(request),
-        capture_output=True,
-        encoding="utf-8",
-        timeout=300,
-    )
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout)
+def run_script(name, request):
+    return run_node(HERE / name, request)

@@ -1,7 +1,7 @@
 """The Khronos validator. It knows core glTF, and nothing of the physics extensions."""
 
 from . import Reading
-from .gltf_file import lacks, run_node
+from .gltf_file import lacks, run_script
 
 FORMAT = "gltf"
 ERROR, WARNING = 0, 1
@@ -19,7 +19,7 @@ def why_not():
 
 
 def read(files, seconds):
-    reports = run_node("gltf_validator.mjs", [str(path) for path in files])
+    reports = run_script("gltf_validator.mjs", [str(path) for path in files])
     return [Reading(complaints=list(_complaints(messages))) for messages in reports]
 
 

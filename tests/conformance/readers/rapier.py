@@ -1,11 +1,10 @@
 """Rapier under Node, through the example loader in examples/web."""
 
-import json
 import shutil
-import subprocess
 from pathlib import Path
 
 from . import Reading, State
+from .node import run_node
 
 FORMAT = "binary"
 WEB = Path(__file__).parents[3] / "examples" / "web"
@@ -19,22 +18,8 @@ def why_not():
     return None
 
 
-def node(script, request):
-    """Run a script that takes JSON on its standard input and answers with JSON."""
-    done = subprocess.run(
-        ["node", script],
-        input=json.dumps(request, default=str),
-        capture_output=True,
-        encoding="utf-8",
-        timeout=300,
-        check=False,
-    )
-    assert done.returncode == 0, done.stderr[-3000:]
-    return json.loads(done.stdout)
-
-
 def read(files, seconds):
-    answers = node(Path(__file__).with_suffix(".mjs"), {"files": files, "seconds": seconds})
+    answers = run_node(Path(__file__).with_suffix(".mjs"), {"files": files, "seconds": seconds})
     return [_reading(answer, seconds) for answer in answers]
 
 
