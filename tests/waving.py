@@ -139,7 +139,7 @@ def _threads(roots, links):
 
 def _grid(positions, side):
     corner = (np.arange(side - 1)[:, None] * side + np.arange(side - 1)).reshape(-1, 1)
-    triangles = (corner + (0, 1, side + 1, 0, side + 1, side)).reshape(-1, 3).astype(np.int32)
+    triangles = np.add(corner, (0, 1, side + 1, 0, side + 1, side)).reshape(-1, 3).astype(np.int32)
     uvs = (np.stack([triangles % side, triangles // side], axis=2) / (side - 1)).astype(np.float32)
     slots = (triangles[:, 0] // side >= (side - 1) // 2).astype(np.int32)
     return SourceMesh(positions, triangles, uvs=uvs, slots=slots, uv_maps={"UVMap": uvs})
