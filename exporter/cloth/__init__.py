@@ -1,1 +1,12 @@
-"""Blender's cloth and soft bodies as clips."""
+"""Blender's cloth and soft bodies as clips.
+
+bake                      what Blender simulated, and what the artist wants of it
+playing, making           a Scene's clips, and one clip from one bake
+sheet                     the one mesh that is exported, and how it follows the bake
+take, course              the frames that are played, and the object's own motion
+settling                  the automatic lead-in
+cycles, loops, blending   what comes round by itself, where to loop, and how the seam is closed
+compression, components   frames as few morph targets
+algebra                   arithmetic that gives the same bits on any number of threads
+clip_notes                what an artist should know of all this
+"""

@@ -35,7 +35,7 @@ def product(a: Array, b: Array) -> Array:
 
 def gram(rows: Array) -> Array:
     """(M, M): the dot products of (M, ...) rows with each other, rounded as by `product`."""
-    flat = on_grid(rows, _exact_bits(rows[0].size)).reshape(len(rows), -1)
+    flat = on_grid(rows, _exact_bits(rows[0].size)).reshape(len(rows), rows[0].size)
     products: Array = flat @ flat.T
     return products
 

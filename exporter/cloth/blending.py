@@ -13,7 +13,8 @@ import numpy as np
 from ...engine.values import Array
 from ..shapes.edges import edge_ends, edge_keys, half_edges
 from .algebra import gram, inverse, product
-from .loops import Loop, longest
+from .cycles import longest
+from .loops import Loop
 from .settling import spans, spread, unseen, witnesses
 
 # Unrelated waves need a gain of √2. Opposed ones would need any, and leave only noise to raise.

@@ -9,6 +9,7 @@ import numpy as np
 from ...engine.values import Array
 from .algebra import gram
 from .bake import ClothSettings
+from .cycles import Cycle, longest, repeats
 from .settling import spans, witnesses
 
 FEWEST_FRAMES = 4  # with fewer, there is no speed to match
@@ -18,20 +19,10 @@ SHORTEST_SHARE = 0.5
 BLEND_SECONDS, BLEND_SHARE = 1.0, 1 / 3
 # A seam in a gust reads as a jump. Its step may be this many times the median, if any such is.
 CALM_STEP = 1.2
+# A pin that leaves its bone shows about this many times as much as a fold that moves as far.
+PIN_WEIGHT = 10
 # A last frame that is within this share of a step from the first is the first again.
 REPEAT_SHARE = 0.25
-
-
-@dataclass(frozen=True)
-class Cycle:
-    """The rhythm of the action that moves a cloth, in the rows of its bake."""
-
-    period: int
-    start: int  # a row at which a game starts that action; it may lie outside the bake
-
-    def wait(self, row: Array | int) -> Array:
-        """Frames from `row` until the action is as it starts."""
-        return np.mod(self.start - row, self.period)
 
 
 @dataclass(frozen=True)
@@ -55,9 +46,17 @@ class Loop:
 
 
 def choose_loop(
-    frames: Array, settled: int, cycle: Cycle | None, settings: ClothSettings, frame_rate: float
+    frames: Array,
+    pins: Array,
+    settled: int,
+    cycle: Cycle | None,
+    settings: ClothSettings,
+    frame_rate: float,
 ) -> Loop | None:
-    """Among (F, P, 3) frames, from the row `settled` on. None if those are too few."""
+    """Among (F, P, 3) frames, from the row `settled` on. None if those are too few.
+
+    `pins`, (F, N, 3), is the track of the points that are held fast.
+    """
     poses, count = witnesses(frames), len(frames) - settled
     if count < FEWEST_FRAMES:
         return None
@@ -76,31 +75,41 @@ def choose_loop(
         whole = loop_of(min(in_step, len(frames) - length), length)
         lengths = range(cycle.period, count, cycle.period)
     else:
-        whole = loop_of(settled, count - _ends_as_it_starts(poses[settled:]))
+        doubled = _ends_as_it_starts(poses[settled:]) or _ends_as_it_starts(pins[settled:])
+        whole = loop_of(settled, count - doubled)
         lengths = range(max(round(SHORTEST_SHARE * count), FEWEST_FRAMES), count)
     if settings.loop == "range":
         return whole
     shapes = [loop_of(settled, length) for length in lengths]
-    best = _best(poses, shapes, cycle, settings.tolerance)
-    return loop_of(*best) if best else whole
+    distances = _square_distances(poses) + PIN_WEIGHT**2 * _square_distances(witnesses(pins))
+    wanted = cycle.wait(np.arange(len(poses))) == 0 if cycle else _calm(poses, settled)
+    best = _best(shapes, distances, wanted, settings.tolerance)
+    return _on_bones([loop_of(*best), whole], pins, settled, settings.tolerance) if best else whole
+
+
+def _on_bones(loops: list[Loop], pins: Array, settled: int, tolerance: float) -> Loop:
+    """The first whose pins come round, if any. An action that fills the range does so only once."""
+    for loop in loops:
+        track = pins[max(loop.first - 1, settled) : loop.end + 2]  # two rows show the speed too
+        if repeats(track, loop.length, tolerance):
+            return loop
+    return loops[0]
 
 
 def _ends_as_it_starts(poses: Array) -> bool:
     """As a cycle does that is keyed on its first and its last frame."""
-    gap, step = spans(poses[[0, -2]] - poses[-1])
-    return bool(gap < REPEAT_SHARE * step)
+    return longest(poses[0] - poses[-1]) < REPEAT_SHARE * longest(poses[-2] - poses[-1])
 
 
 def _best(
-    poses: Array, shapes: list[Loop], cycle: Cycle | None, tolerance: float
+    shapes: list[Loop], distances: Array, wanted: Array, tolerance: float
 ) -> tuple[int, int] | None:
     """The first row and the length of the best loop that one of `shapes` gives, moved later.
 
     A loop is as good as the frames that are blended are alike, which matches their speeds too.
+    It starts at a row that is `wanted`, (F,) bool, if it can.
     Where several close within the tolerance, the shortest wins, for the smallest file.
     """
-    distances = _square_distances(poses)
-    wanted = cycle.wait(np.arange(len(poses))) == 0 if cycle else _calm(poses, shapes)
     ranked = []
     for shape in shapes:
         gaps = np.diagonal(distances, shape.length)  # of each row to the one a loop later
@@ -121,31 +130,16 @@ def _best(
 
 def _square_distances(poses: Array) -> Array:
     """(F, F) m²: between every two poses, as a mean over their points."""
-    products = gram(poses - poses.mean(axis=0)) / poses.shape[1]
+    products = gram(poses - poses.mean(axis=0)) / max(poses.shape[1], 1)
     squares = products.diagonal()
     distances: Array = squares[:, None] + squares - 2 * products
     return distances
 
 
-def _calm(poses: Array, shapes: list[Loop]) -> Array:
+def _calm(poses: Array, settled: int) -> Array:
     """(F,): whether the step into each row is a usual one, for the cloth and its fastest point."""
     moves = np.diff(poses, axis=0, prepend=poses[:1])
     steps = np.column_stack([spans(moves), np.linalg.norm(moves, axis=2).max(axis=1)])
-    usual = np.median(steps[shapes[0].first if shapes else 0 :], axis=0)
+    usual = np.median(steps[settled:], axis=0)
     calm: Array = (steps <= CALM_STEP * usual).all(axis=1)
     return calm
-
-
-def repeats(track: Array, length: int, slack: float) -> bool:
-    """Whether points, (F, N, 3), are back within `slack` metres after every `length` frames.
-
-    With no frame to spare, the step from the last to the first must pass for one of the others.
-    """
-    if len(track) > length:
-        return longest(track[length:] - track[:-length]) <= slack
-    return longest(track[0] - track[-1]) <= 1.5 * longest(np.diff(track, axis=0)) + slack
-
-
-def longest(offsets: Array) -> float:
-    """The length of the longest of (..., 3) offsets; 0 of none."""
-    return float(np.sqrt(np.einsum("...c,...c->...", offsets, offsets).max(initial=0)))

@@ -108,7 +108,7 @@ def _first_broken_row(bake: ClothBake) -> int | None:
         within: Array = (lowest >= -LARGEST) & (highest <= LARGEST)
         return within
 
-    good = np.all([sound(rows) for rows in (bake.positions, *bake.matrices.values())], axis=0)
+    good = sound(bake.positions) & np.all([sound(rows) for rows in bake.matrices.values()], axis=0)
     return None if good.all() else int(good.argmin())
 
 

@@ -14,9 +14,10 @@ from . import clip_notes
 from .bake import ClothBake, ClothSettings
 from .blending import close_loop
 from .course import course_of
-from .loops import Cycle, Loop, choose_loop, longest, repeats
+from .cycles import Cycle, longest, period_of, repeats, stride_of
+from .loops import Loop, choose_loop
 from .plain_sheet import Sheet
-from .settling import lead_in
+from .settling import lead_in, witnesses
 
 HELD = 0.999  # Blender holds a vertex fast from this pin weight on; a lighter one is on a spring
 FRAMES_AT_ONCE = 16  # keeps the copies of a large bake small
@@ -55,29 +56,32 @@ class Take:
         self._wanted = min(bake.first - bake.start, len(self._frames) - 1)  # the range's first row
         self._timeline = bake.timeline_start - bake.start  # the row at which a game starts
         self._slack = settings.tolerance + self._course.noise
+        self._reach = longest(self._frames[self._wanted])  # m from the object's origin
+        self._period = bake.period or self._own_period()
 
     def cut(self) -> Cut:
-        period, looping = self._bake.period, self._settings.loop is not None
-        if looping and period:
-            self._walk_in_place(period)
-        settled = self._settled()
-        if looping:
-            cycle = Cycle(period, self._timeline) if period else None
-            if loop := choose_loop(self._frames, settled, cycle, self._settings, self._frame_rate):
-                return self._looped(loop, settled)
+        if self._settings.loop is None:
+            return self._unlooped(self._settled())
+        self._walk_in_place()
+        settled, pins = self._settled(), self._frames[:, self._pinned]
+        cycle = Cycle(self._period, self._timeline) if self._period else None
+        loop = choose_loop(self._frames, pins, settled, cycle, self._settings, self._frame_rate)
+        if loop is None:
             count = len(self._frames) - settled
             self._findings.append(clip_notes.too_short_to_loop(self._name, count))
-        keyframes = self._once(settled, at=0)
-        return Cut(self._frames[settled:], settled, self._course.pose(settled), keyframes)
+            return self._unlooped(settled)
+        return self._looped(loop, settled)
 
-    def _walk_in_place(self, period: int) -> None:
+    def _own_period(self) -> int | None:
+        """That of the pins and the object together, or of the pins where the object travels."""
+        pins = witnesses(self._frames[self._wanted :, self._pinned])
+        both = np.hstack([pins, self._course.track(self._reach)[self._wanted :]])
+        return period_of(both, self._slack) or period_of(pins, self._slack)
+
+    def _walk_in_place(self) -> None:
         """Hands a root bone's steady advance to the keyframes, since no loop could hold it."""
-        track = self._frames[self._wanted :, self._pinned]
-        if not track[period:].size:
-            return
-        strides = track[period:] - track[:-period]
-        stride = strides.mean(axis=(0, 1), dtype=np.float64)
-        if longest(strides - stride) <= self._slack < longest(stride):
+        period, track = self._period, self._frames[self._wanted :, self._pinned]
+        if period and (stride := stride_of(track, period, self._slack)) is not None:
             advance = np.outer(np.arange(len(self._frames)) - self._timeline, stride / period)
             self._frames -= advance[:, None].astype(np.float32)
             self._course = self._course.shifted(advance)
@@ -86,19 +90,22 @@ class Take:
         """The first row after the lead-in."""
         frames, count = self._frames[self._wanted :], self._settings.lead_in
         if count is None:
-            count = lead_in(frames, self._bake.period)
+            count = lead_in(frames, self._period)
             frame, done = self._bake.first + count, not count or count < len(frames) // 2
             self._findings.append(clip_notes.lead_in_found(self._name, count, frame, settled=done))
         elif count >= len(frames):
             self._findings.append(clip_notes.lead_in_too_long(self._name, count, len(frames)))
         return self._wanted + min(max(count, 0), len(frames) - 1)
 
+    def _unlooped(self, settled: int) -> Cut:
+        keyframes = self._once(settled, at=0)
+        return Cut(self._frames[settled:], settled, self._course.pose(settled), keyframes)
+
     def _looped(self, loop: Loop, settled: int) -> Cut:
         seam, rows = self._close(loop), loop.rows
         frames = self._frames[rows] if loop.turn else self._frames[loop.first : loop.end]
         first = start = int(rows[0])
-        reach = longest(frames[0])
-        if repeats(self._course.track(reach)[settled:], loop.length, self._slack):
+        if repeats(self._course.track(self._reach)[settled:], loop.length, self._slack):
             times = np.arange(loop.length + 1) / self._frame_rate
             keyframes = self._course.keyframes(np.append(rows, first), times, loop=True)
         else:  # it must stay with what carries it, which a game plays from the timeline's start
@@ -110,14 +117,14 @@ class Take:
 
     def _close(self, loop: Loop) -> float:
         """Returns the seam's size. Pins that come round by themselves stay on their bones."""
-        name, bake, played = self._name, self._bake, slice(loop.first, loop.end)
+        name, period, played = self._name, self._period, slice(loop.first, loop.end)
         track = self._frames[loop.first : loop.end + 1, self._pinned]
         held = self._pinned & repeats(track, loop.length, self._slack)
         seam = close_loop(self._frames, loop, self._triangles, self._pins, held)
-        self._findings.append(clip_notes.looped(name, loop, bake.start, bake.period, seam))
+        self._findings.append(clip_notes.looped(name, loop, self._bake.start, period, seam))
         slip = longest(self._frames[played, self._pinned] - track[: loop.length])
         if slip > self._slack:
-            self._findings.append(clip_notes.pins_leave(name, slip, bake.period, loop.length))
+            self._findings.append(clip_notes.pins_leave(name, slip, period, loop.length))
         return seam.size
 
     def _once(self, row: int, at: int) -> Keyframes | None:

@@ -148,6 +148,38 @@ def test_a_cape_loops_over_whole_cycles_in_step_with_its_bones(loop, count, lead
     assert "cloth-pins-slip" not in found
 
 
+@pytest.mark.parametrize("count", [24, 25, 150])
+def test_a_cycle_that_no_action_declares_is_kept_to_as_well(count):
+    result, found = played(rebaked(cape(5, count, loop="best"), period=None))
+    assert len(result.clip.weights) % 24 == 0
+    assert result.clip.start_frame % 24 == 1
+    assert "cloth-pins-slip" not in found
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_settings_give_a_sound_clip(seed):
+    random = np.random.default_rng(seed)
+    count, period = int(random.integers(1, 50)), int(random.integers(1, 30))
+    item = cape(
+        3,
+        count,
+        period=period,
+        stride=seed % 2,
+        loop=("best", "range")[seed // 2 % 2],
+        lead_in=(None, 0, int(random.integers(50)))[seed % 3],
+        blend=(None, 1, 99, int(random.integers(1, 20)))[random.integers(4)],
+    )
+    pins = item.cloth_bake.pins * (0, 0.5, 1, 1)[random.integers(4)]
+    start = 1 - int(random.integers(count))
+    timeline, declared = int(random.integers(-40, 60)), (None, period)[random.integers(2)]
+    item = rebaked(item, start=start, timeline_start=timeline, pins=pins, period=declared)
+    clip = played(item)[0].clip
+    assert 1 <= clip.start_frame < start + count
+    assert len(clip.weights) <= start + count - 1
+    assert clip.error <= MM
+    assert threads(frames_of(clip)) == pytest.approx(1, abs=0.25)
+
+
 def test_pins_that_cannot_loop_are_blended_with_a_warning():
     result, found = played(cape(5, 15, loop="range"))
     assert "24 frames" in found["cloth-pins-slip"].remedy
