@@ -18,11 +18,12 @@ class Held:
 
 @dataclass(frozen=True)
 class Converted:
-    """It becomes something else that behaves alike. Those that use it get a note."""
+    """It becomes something else that behaves alike. Those that use it get a finding."""
 
     into: str  # completes "it becomes ...", such as "a hull"
     _: KW_ONLY
     remedy: str = "Nothing needs doing."
+    severity: Literal["warning", "note"] = "note"  # a warning if it fails without the remedy
     by: Conversion | None = None  # applied to each collider beforehand; None: the writer does it
     only: Limitation | None = None
 

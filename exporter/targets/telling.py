@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
 from ..findings import Finding
 from ..scene import Scene
@@ -17,6 +18,7 @@ BUDGET_KEY = "hull-budget"
 
 def converted(target: Target, feature: Feature | None, name: str | None, error: float) -> Finding:
     """With no `feature`, of a hull that was cut to the target's budget."""
+    severity: Literal["warning", "note"] = "note"
     if feature is None:
         key, most = BUDGET_KEY, target.hull_vertices
         sentence = f"A hull is cut to {most} vertices for {target.title}"
@@ -24,10 +26,10 @@ def converted(target: Target, feature: Feature | None, name: str | None, error: 
     else:
         ability = target.abilities[feature]
         assert isinstance(ability, Converted)
-        key, remedy = feature.key, ability.remedy
+        key, remedy, severity = feature.key, ability.remedy, ability.severity
         sentence = f"{_subject(feature, ability)} becomes {ability.into} in {target.title}"
     off = f", up to {error_text(error)} off" if error else ""
-    return Finding(code_of(target, key), "note", name, f"{sentence}{off}.", remedy)
+    return Finding(code_of(target, key), severity, name, f"{sentence}{off}.", remedy)
 
 
 def other_changes(scene: Scene, target: Target) -> Iterator[Finding]:

@@ -12,9 +12,11 @@ from godot_exports import export
 from rigidkit import engine as rk
 from rigidkit.engine import Body, Box, Freedom, Material, Motor
 from rigidkit.exporter.targets.glb import Glb
+from rigidkit.exporter.targets.godot import GODOT
 from rigidkit.exporter.targets.godot.feet import feet_of
 from rigidkit.exporter.targets.godot.layers import layers_of
 from rigidkit.exporter.targets.godot.naming import node_names
+from rigidkit.exporter.targets.telling import other_changes
 
 CUBE = Box((1, 1, 1))
 TETRAHEDRON = [(0, 0, 0), (1, 0, 0), (0, 2, 0), (0, 0, 3)]
@@ -203,3 +205,16 @@ def test_a_prism_of_any_size_gets_a_foot_inside_each_end(seed):
     for foot in feet:
         assert np.hypot(foot[:, 0], foot[:, 1]).max() < 1 + 1e-5 > np.abs(foot[:, 2]).max()
     assert feet_of([rk.Collider(rk.Hull(TETRAHEDRON))]) == []
+
+
+@pytest.mark.parametrize(
+    ("joint", "code"),
+    [
+        (rk.Hinge("Crate", spring=rk.Spring(1)), "godot-springs"),
+        (rk.Hinge("Crate", motor=Motor(1, 1, target=0.5)), "godot-servos"),
+        (rk.Prismatic("Crate", motor=Motor(1, 1)), "godot-motors"),
+    ],
+)
+def test_what_works_only_on_jolt_is_a_warning(joint, code):
+    findings = other_changes(scene_of(crate(), joints=[joint]), GODOT)
+    assert [finding.severity for finding in findings if finding.code == code] == ["warning"]

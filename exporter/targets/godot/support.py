@@ -149,12 +149,15 @@ ABILITIES: dict[f.Feature, Ability] = {
     f.MOTORS: Converted(
         "a motor that needs Jolt Physics",
         remedy=_JOLT,
+        severity="warning",
         only=Limitation(
             "A hinge's `motor`", "A motor or friction outside a plain hinge", _generic_motors
         ),
     ),
-    f.SERVOS: Converted("a damped spring, which needs Jolt Physics", remedy=_JOLT),
-    f.SPRINGS: Converted("a spring that needs Jolt Physics", remedy=_JOLT),
+    f.SERVOS: Converted(
+        "a damped spring, which needs Jolt Physics", remedy=_JOLT, severity="warning"
+    ),
+    f.SPRINGS: Converted("a spring that needs Jolt Physics", remedy=_JOLT, severity="warning"),
     f.BREAKING: Lost(
         "the joint never breaks", "Free the joint from a script: its metadata has the force."
     ),
