@@ -39,11 +39,11 @@ def run(options: Namespace, terminal: Terminal) -> bool:
     if scene.bodies:
         header = ("Body", "Motion", "Mass", "Shape", "Bulge", "Sink", "Why")
         terminal.result("", *table([header, *map(_row, scene.bodies)], right=[2, 4, 5]))
+    keyed = [(entry.name, entry.body.keyframes) for entry in scene.bodies]
+    keyed += [(entry.name, entry.keyframes) for entry in scene.scenery]
     tables: dict[tuple[str, ...], list[tuple[str, ...]]] = {
         ("Animated", "Keyframes"): [
-            (one.name, keyframes_in_words(one.keyframes))
-            for one in (*(entry.body for entry in scene.bodies), *scene.scenery)
-            if one.keyframes
+            (name, keyframes_in_words(keyframes)) for name, keyframes in keyed if keyframes
         ],
         ("Cloth", "Clip"): [
             (entry.name, clip_in_words(entry.clip)) for entry in scene.entries if entry.clip
