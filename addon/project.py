@@ -37,7 +37,8 @@ METRIC_UNITS = {
     "max_triangles": "",
 }
 SWITCHES = ("keep_addon_properties", "stretch_fast")
-UNITS = dict.fromkeys(("auto", *SWITCHES), "") | METRIC_UNITS | WORLD_UNITS
+PLAYBACK_UNITS = {"playback_tolerance": "m"}
+UNITS = dict.fromkeys(("auto", *SWITCHES), "") | METRIC_UNITS | WORLD_UNITS | PLAYBACK_UNITS
 
 
 def project_settings() -> Settings:

@@ -22,7 +22,7 @@ from bpy.props import (
 )
 
 from ..engine import WorldSettings
-from ..exporter.settings import Metrics
+from ..exporter.settings import Metrics, Settings
 from .bake_settings import RigidKitBake
 from .cloth_settings import RigidKitClothSettings
 from .fields import amount, field, length, share
@@ -68,6 +68,12 @@ FORMATS = (
     ("GODOT", "Godot", "NAME.tscn and its .glb: a scene that Godot 4 opens with no plug-in", 8),
     ("UNREAL", "Unreal", "A folder NAME, with an FBX for each prop and its colliders", 16),
 )
+PLAYBACKS = (
+    ("AUTO", "Inherit", "As the collection says, or else the scene, or else rigidkit.toml", 0),
+    ("PHYSICS", "Physics", "Export bodies, which the game simulates", 1),
+    ("NODES", "Nodes", "Simulate at export, and give each piece an animation and no collider", 2),
+    ("SKIN", "Skin", "Simulate at export, into one skinned mesh with a bone for each piece", 3),
+)
 _COMBINES = (
     ("MULTIPLY", "Multiply", "The product of the two surfaces' values, as in Blender", 0),
     ("AVERAGE", "Average", "Their mean. Wins over Multiply", 1),
@@ -91,6 +97,11 @@ def _max_parts() -> Any:
 def _max_triangles() -> Any:
     description = "A mesh collider with more triangles is simplified"
     return field(IntProperty, "Max Triangles", description, default=1000, min=1)
+
+
+def _playback() -> Any:
+    description = "Whether the game simulates moving bodies, or plays their simulation"
+    return field(EnumProperty, "Playback", description, items=PLAYBACKS)
 
 
 class RigidKitTimer(bpy.types.PropertyGroup):
@@ -125,6 +136,7 @@ class RigidKitObjectSettings(bpy.types.PropertyGroup):
     ghost: field(BoolProperty, "Ghost", "Report overlaps, and let other bodies pass through")
     never_sleeps: field(BoolProperty, "Never Sleeps", "Keep simulating the body when it rests")
     loop: field(BoolProperty, "Loop", "Repeat the Animated motion, as the timeline does")
+    playback: _playback()
     use_bounds: field(
         BoolProperty,
         "Bounds",
@@ -223,6 +235,7 @@ class RigidKitCollectionSettings(bpy.types.PropertyGroup):
         "The role of the objects in this collection and in those inside it",
         items=(("AUTO", "From Name", "Terrain, Props, Actors and so on give roles", 0), *ROLES),
     )
+    playback: _playback()
 
 
 # Blender 4.5 began to ask that a path say whether it understands "//"; 4.2 refuses the option.
@@ -264,6 +277,13 @@ class RigidKitSceneSettings(bpy.types.PropertyGroup):
         BoolProperty,
         "Stretch Fast",
         "Stretch fast bodies' shapes along their travel, for engines with no continuous collision",
+    )
+    playback: _playback()
+    playback_tolerance: length(
+        "Key Tolerance",
+        "How far any point of a played body may stray from its simulation",
+        Settings.playback_tolerance,
+        1e-6,
     )
     tick_rate: field(
         FloatProperty,

@@ -7,13 +7,13 @@ import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import NoReturn, get_args
 
 from .. import __version__
 from ..exporter.findings import RigidKitError
 from ..exporter.meshfiles.kinds import CUSTOMARY_UP, UNITS, Convention
 from ..exporter.outputs import SUFFIXES, check_format
-from ..exporter.settings import Layer
+from ..exporter.settings import Layer, Playback
 from ..exporter.spelling import suggest
 from .inputs import KINDS, is_blend, needs_blender
 from .jobs import Job
@@ -60,8 +60,9 @@ def _refuse_idle_flags(options: argparse.Namespace, command: argparse.ArgumentPa
     paths = options.paths if "paths" in options else [options.file]
     if any(map(os.path.isdir, paths)):
         return
-    if options.scene is not None and not any(map(is_blend, paths)):
-        command.error("--scene applies only to a .blend.")
+    for name in ("scene", "playback"):
+        if getattr(options, name) is not None and not any(map(is_blend, paths)):
+            command.error(f"--{name} applies only to a .blend.")
     for name in _SWITCHES:
         if getattr(options, name) is not None and not any(map(needs_blender, paths)):
             command.error(f"--{name.replace('_', '-')} applies only to a .blend or a mesh file.")
@@ -73,7 +74,7 @@ def _refuse_idle_flags(options: argparse.Namespace, command: argparse.ArgumentPa
 def job_for(
     path: Path, options: argparse.Namespace, formats: Sequence[str] = ("binary",), stem: str = ""
 ) -> Job:
-    overrides = Layer(**{name: getattr(options, name) for name in _SWITCHES})
+    overrides = Layer(**{name: getattr(options, name) for name in (*_SWITCHES, "playback")})
     convention = Convention(options.up, options.unit)
     return Job(path, options.scene, overrides, tuple(formats), convention, stem)
 
@@ -135,6 +136,12 @@ def _add_common(parser: argparse.ArgumentParser) -> None:
     add("--auto", action=switch, help="choose every shape, and make untagged meshes solid")
     add("--keep-addon-properties", action=switch, help="keep other add-ons' custom properties")
     add("--stretch-fast", action=switch, help="stretch fast bodies' shapes along their travel")
+    add(
+        "--playback",
+        type=str.lower,
+        choices=get_args(Playback),
+        help="simulate moving bodies now, into animated nodes or one skin (default: physics)",
+    )
     add("--up", type=str.lower, choices=("y", "z"), help="of .obj (default: y), .ply and .stl (z)")
     add("--unit", type=str.lower, choices=UNITS, help="of .obj, .ply and .stl (default: m)")
     add("--json", action="store_true", help="print the result as JSON")

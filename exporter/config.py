@@ -12,7 +12,7 @@ from typing import Any, get_args
 
 from . import spelling
 from .findings import RigidKitError
-from .settings import Layer, Role
+from .settings import Layer, Playback, Role
 from .spelling import quote, suggest
 
 FILE_NAME = "rigidkit.toml"
@@ -54,6 +54,11 @@ _NAMES = _Rule(
     lambda value: all(isinstance(name, str) and name for name in _listed(value)),
     _listed,
 )
+_PLAYBACK = _Rule(
+    '"physics", "nodes" or "skin", in quotes',
+    lambda value: isinstance(value, str) and value.strip().lower() in get_args(Playback),
+    lambda value: value.strip().lower(),
+)
 
 # The keys of [export] are fields of a Layer; the other tables are so as a whole.
 TABLES: Mapping[str, Mapping[str, _Rule]] = {
@@ -77,7 +82,13 @@ TABLES: Mapping[str, Mapping[str, _Rule]] = {
         "simulation_distance": _LENGTH,
         "length_scale": _LENGTH,
     },
-    "export": {"auto": _SWITCH, "keep_addon_properties": _SWITCH, "stretch_fast": _SWITCH},
+    "export": {
+        "auto": _SWITCH,
+        "keep_addon_properties": _SWITCH,
+        "stretch_fast": _SWITCH,
+        "playback": _PLAYBACK,
+        "playback_tolerance": _LENGTH,
+    },
 }
 
 
@@ -167,7 +178,8 @@ def _known(
 
 def _checked(what: str, value: Any, rule: _Rule) -> Any:
     if not rule.accepts(value):
-        quotes = ", with no quotes" if isinstance(value, str) and rule is not _NAMES else ""
+        is_quoted = isinstance(value, str) and rule not in (_NAMES, _PLAYBACK)
+        quotes = ", with no quotes" if is_quoted else ""
         raise RigidKitError(
             "setting-invalid", f"{what} cannot be {quote(value)}.", f"Give {rule.wanted}{quotes}."
         )

@@ -10,6 +10,7 @@ from .assembly import ObjectProgress
 from .assembly.digest import digest
 from .findings import Finding, RigidKitError
 from .formats import FORMATS, encode
+from .playback.pieces import apart_from_skin
 from .scene import Scene
 from .settings import Metrics
 from .source import Source
@@ -20,6 +21,8 @@ from .targets.target import Order, Painter, Target
 
 # Of each format's main file, by the format's name. A folder has none.
 SUFFIXES = {name: each.suffix for table in (FORMATS, TARGETS) for name, each in table.items()}
+# These take pieces as one skinned mesh, which the painter adds apart from the Scene's entries.
+_WITH_SKINS = ("gltf", "godot")
 
 Contents = dict[str, bytes]  # each file's, by what follows the stem in its path
 PainterMaker = Callable[[Source, Scene, list[Finding]], Painter]
@@ -57,9 +60,15 @@ def draft_of(
     for name in formats:
         check_format(name)
     targets = (TARGETS[name] for name in formats if name in TARGETS)
-    adapted = {target: adapt(scene, target, metrics, progress) for target in targets}
+    adapted = {
+        target: adapt(_entries_for(target, scene), target, metrics, progress) for target in targets
+    }
     native = [name for name in formats if name in FORMATS]
     return Draft(source, scene, findings, encode(scene, native) if native else {}, adapted)
+
+
+def _entries_for(target: Target, scene: Scene) -> Scene:
+    return apart_from_skin(scene)[0] if target.name in _WITH_SKINS else scene
 
 
 def placed(contents: Mapping[str, bytes], folder: Path, stem: str) -> dict[Path, bytes]:

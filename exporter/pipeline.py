@@ -10,6 +10,7 @@ from .assembly import ObjectProgress, assemble
 from .cloth.playing import with_clips
 from .findings import Finding, RigidKitError
 from .outputs import Draft, draft_of
+from .playback.recording import with_playback
 from .scene import Scene
 from .settings import Layer, Settings
 from .source import Source
@@ -23,7 +24,10 @@ def prepare(
     overrides: Layer = _NO_OVERRIDES,
     progress: ObjectProgress | None = None,
 ) -> tuple[Scene, tuple[Finding, ...]]:
-    """The Scene that `source` gives under all its settings, and what came up on the way."""
+    """The Scene that `source` gives under all its settings, and what came up on the way.
+
+    All bodies are still bodies here, for the preview and the bake: `draft` applies their Playback.
+    """
     return _scene_of(source, settings_for(source, overrides), progress)
 
 
@@ -36,7 +40,8 @@ def draft(
     """The long part of an export, which needs no Blender and writes nothing."""
     settings = settings_for(source, overrides)
     scene, findings = _scene_of(source, settings, progress)
-    return draft_of(source, scene, findings, formats, settings.metrics, progress)
+    scene, on_playback = with_playback(source, scene, settings, progress)
+    return draft_of(source, scene, findings + on_playback, formats, settings.metrics, progress)
 
 
 def _scene_of(

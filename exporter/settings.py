@@ -9,6 +9,8 @@ from typing import Any, Literal
 from ..engine import WorldSettings
 
 Role = Literal["terrain", "prop", "actor", "collectible", "projectile", "trigger", "water"]
+# What a game gets of a simulated body: the body, or its motion, on a node or on a bone of a skin.
+Playback = Literal["physics", "nodes", "skin"]
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,8 @@ class Layer:
     keep_addon_properties: bool | None = None
     stretch_fast: bool | None = None
     world: Mapping[str, Any] = field(default_factory=dict)  # by those of WorldSettings' fields
+    playback: Playback | None = None
+    playback_tolerance: float | None = None
 
 
 @dataclass(frozen=True)
@@ -52,10 +56,12 @@ class Settings:
     keep_addon_properties: bool = False
     stretch_fast: bool = False  # fast bodies get a shape as long as a tick's travel
     world: WorldSettings = field(default_factory=WorldSettings)  # but gravity is the .blend's
+    playback: Playback = "physics"  # where neither an object nor its collections say
+    playback_tolerance: float = 0.001  # m that any point of a played body may stray at any frame
 
     def under(self, layer: Layer) -> Settings:
         """These settings, overruled by whatever `layer` says."""
-        plain = ("auto", "keep_addon_properties", "stretch_fast")
+        plain = ("auto", "keep_addon_properties", "stretch_fast", "playback", "playback_tolerance")
         stated = {name: getattr(layer, name) for name in plain if getattr(layer, name) is not None}
         metrics, world = replace(self.metrics, **layer.metrics), replace(self.world, **layer.world)
         roles = {**self.roles, **layer.roles}

@@ -17,7 +17,7 @@ from .cloth.bake import ClothBake, ClothSettings
 from .constraints import Constraint, Track
 from .findings import Finding
 from .properties import Properties
-from .settings import Layer, Role
+from .settings import Layer, Playback, Role
 from .visual import VisualMaterial
 
 ShapeType = Literal["box", "sphere", "capsule", "cylinder", "cone", "hull", "mesh", "compound"]
@@ -39,6 +39,8 @@ class SourceMesh:
     # Every UV map and colour attribute by name. The first of each is `uvs` and `colors`.
     uv_maps: dict[str, NDArray[np.float32]] = field(default_factory=dict)
     color_maps: dict[str, NDArray[np.float32]] = field(default_factory=dict)
+    # (T, 3), for cloth alone: corners with one number have one normal, however the mesh bends.
+    smoothing: NDArray[np.int32] | None = None
 
 
 @dataclass(frozen=True)
@@ -107,12 +109,14 @@ class GameSettings:
     max_parts: int | None = None
     max_triangles: int | None = None
     collider: bool = False  # it is one of its parent's colliders, and is not drawn
+    playback: Playback | None = None  # None: its collection's, or else the scene's
 
 
 @dataclass(frozen=True)
 class SourceCollection:
     name: str
     role: Role | Literal["none"] | None = None  # as set in the panel; None: by its name
+    playback: Playback | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,3 +173,4 @@ class Source:
     path: str = ""  # of the .blend; empty if it was never saved
     scene: str = ""
     scene_uid: int = 0
+    frames: int = 1  # on the timeline, its first and last included

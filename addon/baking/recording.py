@@ -4,17 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cache
 
-import numpy as np
-
-from ...engine import Body
-from ...engine.definitions import is_ever_dynamic
 from ...engine.values import Array
 from ...exporter.findings import Finding
+from ...exporter.playback.running import is_simulated, reaches_from, run
 from ...exporter.scene import Scene, SceneBody
 from ...exporter.shapes.request import Progress
-from ...exporter.source import Source, SourceMesh, SourceObject
+from ...exporter.source import Source, SourceObject
 from .targets import outermost
 
 
@@ -35,16 +31,8 @@ def record(
     shown = _shown_by(source, scene, findings)
     if not shown:
         return []
-    world, rows = scene.world(), list(shown)
-    positions, rotations = np.empty((len(rows), frames, 3)), np.empty((len(rows), frames, 4))
-    for frame in range(frames):
-        if frame == 1:  # interpolated poses are one tick behind
-            world.step(1 / scene.settings.tick_rate)
-        if frame:
-            world.step(1 / source.frame_rate)
-        position, rotation = world.poses(interpolate=frame > 0)
-        positions[:, frame], rotations[:, frame] = position[rows], rotation[rows]
-        progress((frame + 1) / frames)
+    rows = list(shown)
+    positions, rotations = run(scene.world(), rows, frames, source.frame_rate, progress)
     return [
         Recording(shown[row], scene.bodies[row], positions[index], rotations[index])
         for index, row in enumerate(rows)
@@ -53,27 +41,15 @@ def record(
 
 def reaches(recordings: list[Recording]) -> list[float]:
     """For each, a bound in metres on how far any point of its body lies from the keyed origin."""
-
-    @cache
-    def radius(mesh: SourceMesh) -> float:
-        distances = np.linalg.norm(mesh.positions.astype(np.float64), axis=1)
-        return float(distances[np.isfinite(distances)].max(initial=0))
-
-    def reach(part: SourceObject, origin: Array) -> float:
-        own = (radius(part.mesh) if part.mesh else 1.0) * np.linalg.norm(part.matrix[:3, :3], 2)
-        return float(own + np.linalg.norm(part.matrix[:3, 3] - origin))
-
-    return [
-        max(reach(part, each.item.matrix[:3, 3]) for part in each.entry.sources)
-        for each in recordings
-    ]
+    origins = [each.item.matrix[:3, 3] for each in recordings]
+    return reaches_from([each.entry for each in recordings], origins)
 
 
 def _shown_by(source: Source, scene: Scene, findings: list[Finding]) -> dict[int, SourceObject]:
     """The object to key for each body that needs keys, by its place in the Scene."""
     by_name = {item.name: item for item in source.objects}
     roots = [by_name[entry.name] for entry in scene.bodies]
-    moving = [row for row, entry in enumerate(scene.bodies) if _is_simulated(entry.body)]
+    moving = [row for row, entry in enumerate(scene.bodies) if is_simulated(entry.body)]
     shown = {row: roots[row] for row in moving if roots[row].instancer is None}
 
     keyed = {item.name for item in shown.values()}
@@ -93,11 +69,6 @@ def _shown_by(source: Source, scene: Scene, findings: list[Finding]) -> dict[int
         if row not in shown and item.instancer is None and _is_under(item, keyed, by_name):
             shown[row] = item
     return shown
-
-
-def _is_simulated(body: Body) -> bool:
-    drifts = body.keyframes is None and any(body.velocity + body.angular_velocity)
-    return is_ever_dynamic(body) or (body.motion == "kinematic" and drifts)
 
 
 def _is_drawn(item: SourceObject) -> bool:

@@ -3,9 +3,15 @@
 import bpy
 
 from ..editing import overrides
-from . import export, objects, properties, scenes
+from . import export, objects, playback, properties, scenes
 
-CLASSES = (*export.CLASSES, *objects.CLASSES, *properties.CLASSES, *scenes.CLASSES)
+CLASSES = (
+    *export.CLASSES,
+    *objects.CLASSES,
+    *playback.CLASSES,
+    *properties.CLASSES,
+    *scenes.CLASSES,
+)
 
 
 def register() -> None:

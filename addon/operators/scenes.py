@@ -80,20 +80,22 @@ class RIGIDKIT_OT_toggle_override(_OnScene):
         return {"FINISHED"}
 
 
-class RIGIDKIT_OT_set_collection_role(_OnScene):
+class OnCollection(_OnScene):
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        collection = context.collection
+        if collection is None or collection.is_embedded_data or not is_editable(collection):
+            cls.poll_message_set("A linked collection is set up in its library")
+            return False
+        return super().poll(context)
+
+
+class RIGIDKIT_OT_set_collection_role(OnCollection):
     bl_idname = "rigidkit.set_collection_role"
     bl_label = "Collection Role"
     bl_description = "The role of the objects in this collection and in those inside it"
 
     role: EnumProperty(name="Role", items=COLLECTION_ROLES)
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        collection = context.collection
-        if collection is None or collection.is_embedded_data or not is_editable(collection):
-            cls.poll_message_set("A linked collection gets its role in its library")
-            return False
-        return super().poll(context)
 
     def execute(self, context: Any) -> set[Any]:
         assign(context.collection, role=self.role)

@@ -2,9 +2,20 @@
 
 import bpy
 
-from . import browsing, colliders, details, findings, joints, materials, objects, scenes, top
+from . import (
+    browsing,
+    colliders,
+    details,
+    findings,
+    joints,
+    materials,
+    objects,
+    playback,
+    scenes,
+    top,
+)
 
-_PARTS = (top, findings, objects, colliders, materials, details, joints, scenes)
+_PARTS = (top, findings, objects, colliders, materials, details, playback, joints, scenes)
 CLASSES = tuple(one for part in _PARTS for one in part.CLASSES)
 
 

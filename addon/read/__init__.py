@@ -37,6 +37,7 @@ def read_setting(scene: bpy.types.Scene) -> Source:
     return Source(
         gravity=read_gravity(scene),
         frame_rate=frame_rate(scene),
+        frames=scene.frame_end - scene.frame_start + 1,
         force_unit=force_unit(scene),
         settings=read_layer(scene),
         path=bpy.data.filepath,

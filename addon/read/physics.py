@@ -52,6 +52,7 @@ def read_game_settings(obj: Any, unit: float) -> GameSettings:
         body_type=choice(game.body_type),
         shape=choice(game.shape),
         collider=game.collider,
+        playback=choice(game.playback),
         tolerance=scaled(game.tolerance, unit) if game.use_tolerance else None,
         max_parts=game.max_parts if game.use_max_parts else None,
         max_triangles=game.max_triangles if game.use_max_triangles else None,
@@ -100,10 +101,10 @@ def read_timers(obj: Any) -> frozenset[str]:
 
 
 def read_collection(collection: Any) -> SourceCollection:
-    stated = collection.is_property_set("rigidkit")
-    return SourceCollection(
-        name_of(collection), choice(collection.rigidkit.role) if stated else None
-    )
+    if not collection.is_property_set("rigidkit"):
+        return SourceCollection(name_of(collection))
+    given = collection.rigidkit
+    return SourceCollection(name_of(collection), choice(given.role), choice(given.playback))
 
 
 def read_layer(scene: Any) -> Layer:
@@ -120,12 +121,15 @@ def read_layer(scene: Any) -> Layer:
     world: dict[str, Any] = {} if stated("sleep") is None else {"sleep": settings.sleep}
     for names, factor in ((_WORLD_NUMBERS, 1.0), (_WORLD_LENGTHS, unit)):
         world |= {name: scaled(stated(name), factor) for name in names if stated(name) is not None}
+    tolerance = stated("playback_tolerance")
     return Layer(
         metrics=metrics,
         auto=stated("auto"),
         keep_addon_properties=stated("keep_addon_properties"),
         stretch_fast=stated("stretch_fast"),
         world=world,
+        playback=choice(settings.playback),
+        playback_tolerance=scaled(tolerance, unit) if tolerance else None,
     )
 
 

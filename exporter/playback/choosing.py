@@ -1,0 +1,61 @@
+"""Which bodies are exported as animation, and in what form."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from ..findings import Finding
+from ..meshfiles.kinds import is_mesh_file
+from ..scene import Scene, SceneBody
+from ..settings import Playback
+from ..source import Source, SourceObject
+from . import remarks
+from .running import is_simulated
+
+
+def stated_playback(item: SourceObject, named: Mapping[str, SourceObject]) -> Playback | None:
+    """Its own, else its instancers', else that of the nearest collection around any of them."""
+    chain = [item]
+    while (instancer := named.get(chain[-1].instancer or "")) is not None:
+        chain.append(instancer)
+    own = (each.game.playback for each in chain)
+    around = (collection.playback for each in chain for collection in each.collections)
+    return next((form for form in (*own, *around) if form), None)
+
+
+def unless_stated(entry: SceneBody, default: Playback) -> Playback:
+    """The game steers actors and projectiles, so a whole scene's setting does not mean them."""
+    return "physics" if entry.role in ("actor", "projectile") else default
+
+
+def chosen_forms(
+    source: Source, scene: Scene, default: Playback, findings: list[Finding]
+) -> dict[int, Playback]:
+    """By the body's place in the Scene. Those that stay physical are left out."""
+    if is_mesh_file(Path(source.path)):  # its props have no timeline, and nothing to land on
+        return {}
+    named = {item.name: item for item in source.objects}
+    carriers = {entry.carrier for entry in scene.scenery}
+    forms: dict[int, Playback] = {}
+    for row, entry in enumerate(scene.bodies):
+        if not is_simulated(entry.body):
+            continue
+        form = stated_playback(entry.sources[0], named) or unless_stated(entry, default)
+        if form == "physics":
+            continue
+        if entry.clip or entry.name in carriers:
+            findings.append(remarks.has_cloth(entry.name))
+        elif form == "skin" and entry.visual and not _is_rigid(entry):
+            findings.append(remarks.not_rigid(entry.name))
+            forms[row] = "nodes"
+        else:
+            forms[row] = form if entry.visual else "nodes"
+    return forms
+
+
+def _is_rigid(entry: SceneBody) -> bool:
+    """Whether one bone can move all of it. Parts count as keyframed if their root is."""
+    root, *parts = entry.sources
+    has_moving_parts = not root.keyframed and any(part.keyframed for part in parts)
+    return not has_moving_parts and not any(part.deforming for part in entry.sources)

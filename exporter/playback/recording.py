@@ -1,0 +1,131 @@
+"""A Scene whose chosen bodies have been simulated, and have become keyframed scenery."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ...engine import Keyframes, World
+from ...engine.definitions import is_ever_dynamic
+from ...engine.values import Array
+from ..assembly import ObjectProgress
+from ..assembly.digest import digest
+from ..findings import Finding
+from ..scene import Placement, Scene, SceneBody
+from ..settings import Playback, Settings
+from ..source import Source
+from . import remarks
+from .choosing import chosen_forms
+from .running import reaches_from, run
+from .thinning import needed_frames, pose_errors
+
+_THINNING_SHARE = 0.98  # of the tolerance; the rest is for storing poses and times as float32
+_VISIBLE_SPEED = 0.05  # m/s: a piece that stops dead from less does not catch the eye
+
+
+def with_playback(
+    source: Source, scene: Scene, settings: Settings, progress: ObjectProgress | None = None
+) -> tuple[Scene, tuple[Finding, ...]]:
+    """The whole Scene is simulated, as in the preview, so pieces move just as they do there."""
+    findings: list[Finding] = []
+    forms = chosen_forms(source, scene, settings.playback, findings)
+    if not forms:
+        return scene, digest(findings)
+    if source.frames < 2:
+        return scene, (remarks.no_timeline(),)
+
+    def report(share: float) -> None:
+        if progress is not None:
+            progress(share * len(forms), len(forms))
+
+    entries = [scene.bodies[row] for row in forms]
+    names = {entry.name for entry in entries}
+    world = scene.world()
+    witness = _Witness(world, scene, names)
+    poses = run(world, list(forms), source.frames, source.frame_rate, report, witness.look)
+    reaches = np.array(reaches_from(entries, list(poses[0][:, 0])))
+    tracks = _thinned(*poses, reaches, source.frame_rate, settings.playback_tolerance)
+
+    keys = sum(len(track.times) for track in tracks)
+    findings.append(remarks.recorded(len(tracks), source.frames, keys, settings.playback_tolerance))
+    if keys == len(tracks):
+        findings.append(remarks.all_still())
+    speeds = _last_steps(*poses, reaches) * source.frame_rate
+    for index in np.flatnonzero(speeds > _VISIBLE_SPEED).tolist():
+        findings.append(remarks.unfinished(entries[index].name, speeds[index]))
+    findings += (remarks.met(*pair) for pair in witness.meetings.items())
+    findings += _on_joints(scene, names)
+    pieces = list(map(_piece, entries, forms.values(), tracks))
+    return _replaced(scene, pieces), digest(findings)
+
+
+class _Witness:
+    """Notes the first piece that each body meets, of the bodies that will miss it in the game."""
+
+    def __init__(self, world: World, scene: Scene, pieces: set[str]) -> None:
+        staying = [entry.body for entry in scene.bodies if entry.name not in pieces]
+        self._world, self._pieces = world, pieces
+        self._watched = {body.name for body in staying if is_ever_dynamic(body) or body.trigger}
+        world.report_contacts = any(map(is_ever_dynamic, staying))
+        self.meetings: dict[str, str] = {}
+
+    def look(self) -> None:
+        for event in self._world.events if self._watched else ():
+            if event.kind in ("contact_begin", "trigger_enter") and event.body and event.other:
+                pair = event.body.name, event.other.name
+                for name, other in (pair, pair[::-1]):
+                    if name in self._watched and other in self._pieces:
+                        self._watched.remove(name)
+                        self.meetings[name] = other
+
+
+def _thinned(
+    positions: Array, rotations: Array, reaches: Array, frame_rate: float, tolerance: float
+) -> list[Keyframes]:
+    count, length = positions.shape[:2]
+    errors = pose_errors(positions, rotations, reaches)
+    kept = needed_frames(count, length, errors, _THINNING_SHARE * tolerance)
+    times = np.arange(length) / frame_rate
+    return [
+        Keyframes(times[keys], positions[row, keys], rotations[row, keys])
+        for row, keys in enumerate(kept)
+    ]
+
+
+def _last_steps(positions: Array, rotations: Array, reaches: Array) -> Array:
+    """(N,) m: how far any point of each moved into the last frame."""
+    rows = np.arange(len(positions))
+    last = np.full_like(rows, positions.shape[1] - 1)
+    return pose_errors(positions, rotations, reaches)(rows, last, last - 1, last - 1)
+
+
+def _on_joints(scene: Scene, pieces: set[str]) -> Iterator[Finding]:
+    loose = {entry.name for entry in scene.bodies if is_ever_dynamic(entry.body)} - pieces
+    for joint in scene.joints:
+        ends = [name for name in (joint.body, joint.base) if isinstance(name, str)]
+        if piece := next((name for name in ends if name in pieces), None):
+            yield remarks.joint_played(joint.name)
+            yield from (remarks.let_go(name, piece) for name in ends if name in loose)
+
+
+def _piece(entry: SceneBody, form: Playback, keys: Keyframes) -> Placement:
+    root, *parts = entry.sources
+    sources = replace(root, game=replace(root.game, playback=form)), *parts
+    pose = entry.position, entry.rotation
+    return Placement(
+        entry.name, *pose, entry.visual, entry.properties, keyframes=keys, sources=sources
+    )
+
+
+def _replaced(scene: Scene, pieces: list[Placement]) -> Scene:
+    """With `pieces` in place of the bodies of their names, and without those bodies' joints."""
+    names = {piece.name for piece in pieces}
+    return replace(
+        scene,
+        bodies=tuple(entry for entry in scene.bodies if entry.name not in names),
+        scenery=(*scene.scenery, *(piece for piece in pieces if piece.visual)),
+        markers=(*scene.markers, *(piece for piece in pieces if not piece.visual)),
+        joints=tuple(each for each in scene.joints if names.isdisjoint((each.body, each.base))),
+    )
