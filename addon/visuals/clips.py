@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -20,8 +21,10 @@ from .recording import Recording, Take
 
 UNNAMED = "Timeline"  # the clip for what drivers, constraints and NLA strips move
 STILL = 1e-5  # a change that is less, as a share of the value or of 1, is float32's noise
+_CYCLIC = 1e-3  # m, or as a share: a cycle may differ from the last by what nobody sees
 
 Channels = Mapping[str, Array]  # by glTF's name for the property: (F, N, width), for N nodes
+Tracks = dict[tuple[int, str], Array]  # by node and property: (F, width)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +38,19 @@ class Mover:
     loop: bool = False
 
 
+@dataclass(frozen=True)
+class Cue:
+    """How an object's animation is cut, to stay in step with the clip of the cloth that it wears."""
+
+    skipped: int = 0  # frames at the timeline's start
+    period: int | None = None  # frames: it loops in whole cycles of these
+
+
 @dataclass
 class _Clip:
     action: Any
     extras: Json | None
-    tracks: dict[tuple[int, str], Array] = field(default_factory=dict)  # by node and property
+    tracks: Tracks = field(default_factory=dict)
     least: int = 1  # frames that it lasts, though nothing may change in the last of them
 
 
@@ -48,25 +59,33 @@ def add_clips(
     scene: Any,
     movers: Sequence[Mover],
     recordings: tuple[Recording, list[Take]],
+    cues: Mapping[Any, Cue],
     findings: list[Finding],
 ) -> None:
+    """An object's cue also holds for all that it carries."""
     timeline, takes = recordings
     span = range(scene.frame_start, scene.frame_end + 1)
     takes_of: dict[Any, list[Take]] = {}
     for take in takes:
         takes_of.setdefault(take.owner, []).append(take)
-    playing: dict[tuple[Any, bool], _Clip] = {}
+    playing: dict[tuple[Any, bool, bool], _Clip] = {}
     stored: dict[Any, _Clip] = {}
     for mover in movers:
         channels = mover.sample(timeline)
         if tracks := _tracks(mover, channels, channels):
             action = next(filter(None, map(active_action, mover.leaders)), None)
-            extras = {"rigidkit": {"autoplay": True, "loop": mover.loop}}
-            clip = playing.setdefault((action, mover.loop), _Clip(action, extras))
-            clip.tracks |= tracks
+            cue = next((cues[each] for each in mover.leaders if each in cues), Cue())
             own = frames_of(action) if action else span[:1]
-            clip.least = len(span) if mover.loop else min(own.stop, span.stop) - span.start
-            findings += _on_range(mover, action, own, span)
+            if cycles := _in_cycles(tracks, cue.period, len(span)):
+                tracks, loop, least = cycles, True, len(next(iter(cycles.values())))
+            else:
+                loop = mover.loop
+                tracks = {key: _from(cue.skipped, rows, loop) for key, rows in tracks.items()}
+                least = len(span) if loop else min(own.stop, span.stop) - span.start - cue.skipped
+                findings += _on_range(mover, action, own, span)
+            extras = {"rigidkit": {"autoplay": True, "loop": loop}}
+            clip = playing.setdefault((action, loop, bool(cycles)), _Clip(action, extras))
+            clip.tracks, clip.least = clip.tracks | tracks, least
         for take in (take for leader in mover.leaders for take in takes_of.get(leader, ())):
             if tracks := _tracks(mover, mover.sample(take), channels):
                 clip = stored.setdefault(take.action, _Clip(take.action, None))
@@ -82,12 +101,31 @@ def differs(values: Array, others: Array) -> Array:
     return result
 
 
-def _tracks(mover: Mover, channels: Channels, start: Channels) -> dict[tuple[int, str], Array]:
+def _tracks(mover: Mover, channels: Channels, start: Channels) -> Tracks:
     """Those that leave the start pose. A skeleton has all or none, so that clips can be changed."""
     moving = [path for path, values in channels.items() if differs(values, start[path][0]).any()]
     paths = list(channels) if moving and len(mover.nodes) > 1 else moving
     numbered = enumerate(mover.nodes)
     return {(node, path): channels[path][:, index] for index, node in numbered for path in paths}
+
+
+def _in_cycles(tracks: Tracks, period: int | None, frames: int) -> Tracks | None:
+    """The fewest whole cycles that cover the timeline's `frames`, if all the tracks have them."""
+    if period is None or period > frames:
+        return None
+    whole = {key: rows[np.arange(frames) % len(rows)] for key, rows in tracks.items()}
+    for (_, path), rows in whole.items():
+        later, before = rows[period:], rows[: frames - period]
+        if path == "rotation":  # a whole turn changes a quaternion's sign
+            later = later * np.sign((later * before).sum(axis=1, keepdims=True))
+        if not np.allclose(later, before, atol=_CYCLIC):
+            return None
+    order = np.arange(max(math.ceil((frames - 1) / period), 1) * period + 1) % period
+    return {key: rows[order] for key, rows in whole.items()}
+
+
+def _from(frame: int, rows: Array, loop: bool) -> Array:
+    return np.roll(rows, -frame, axis=0) if loop else rows[min(frame, len(rows) - 1) :]
 
 
 def _on_range(mover: Mover, action: Any, own: range, span: range) -> Iterator[Finding]:

@@ -5,6 +5,8 @@ primitives, deforming       meshes, with their skins and morph targets
 swatches, stock, shaders    materials and textures, by Blender's exporter
 recording, actions, places  Blender's animation, frame by frame
 clips, transforms           that as glTF's
+cloth                       the meshes that clips deform
+rubble                      simulated pieces as one skinned mesh
 omissions                   what is left out
 """
 
@@ -15,6 +17,7 @@ from typing import Any
 import bpy
 
 from ...exporter.findings import Finding
+from ...exporter.playback.pieces import apart_from_skin
 from ...exporter.scene import Scene
 from ...exporter.source import Source, SourceObject
 from ...exporter.targets.glb import Glb
@@ -22,22 +25,26 @@ from ..read.modifiers import is_simulated
 from .actions import lineage
 from .blocks import scene_of
 from .clips import add_clips
+from .cloth import cues
 from .deforming import Deformation, deforms, read_deformations
 from .nodes import Figure, Nodes, Performance
 from .omissions import omissions
 from .places import Places
 from .primitives import Meshes
 from .recording import record
+from .rubble import add_rubble
 from .swatches import Palette
 
 
 def paint_glb(source: Source, scene: Scene, findings: list[Finding]) -> bytes:
     """As `Painter.glb` states it."""
+    scene, pieces = apart_from_skin(scene)
     stage = scene_of(source)
     places = Places(source, stage)
     figures = [Figure(entry) for entry in scene.entries]
     drawn = [member.source for figure in figures for member in figure.drawn]
-    findings += omissions(source, drawn, places)
+    rubble = [member.source for piece in pieces for member in Figure(piece).drawn]
+    findings += omissions(source, drawn + rubble, places)
     show = _performance(stage, figures, drawn, places, findings)
 
     glb = Glb()
@@ -45,8 +52,10 @@ def paint_glb(source: Source, scene: Scene, findings: list[Finding]) -> bytes:
     meshes = Meshes(glb, Palette(glb, stage.frame_start, findings))
     nodes = Nodes(glb, meshes, show, findings)
     nodes.add(figures)
+    add_rubble(glb, meshes, places, pieces, findings)
     meshes.write()
-    add_clips(glb, stage, nodes.movers, (show.timeline, show.takes), findings)
+    worn = cues(scene.entries, places, stage.frame_start, findings)
+    add_clips(glb, stage, nodes.movers, (show.timeline, show.takes), worn, findings)
     return glb.encode()
 
 

@@ -21,6 +21,7 @@ from ...exporter.targets.glb import Glb, Json
 from ...exporter.targets.names import unique_names
 from ..read.text import name_of
 from .clips import STILL, Channels, Mover
+from .cloth import shown_cloth
 from .deforming import Deformation
 from .places import Places, Played
 from .primitives import Meshes, Shown
@@ -48,11 +49,16 @@ class Figure:
 
     @property
     def drawn(self) -> list[Node]:
-        return [member for member in self.members if member.is_drawn and self.entry.visual]
+        """Those whose own meshes it shows. A clip takes their place."""
+        if self.entry.clip or not self.entry.visual:
+            return []
+        return [member for member in self.members if member.is_drawn]
 
     @property
     def is_body(self) -> bool:
-        return isinstance(self.entry, SceneBody)
+        """Or moved like one: by the Scene, and not by Blender's animation."""
+        entry = self.entry
+        return isinstance(entry, SceneBody) or bool(entry.keyframes or entry.clip or entry.carrier)
 
 
 @dataclass(frozen=True)
@@ -75,6 +81,7 @@ class Nodes:
         self._in_store = {take.owner for take in show.takes}
         self._skeletons: dict[tuple[Any, ...], Skeleton] = {}
         self._bound: dict[tuple[Any, ...], Piece] = {}
+        self._cloths: dict[tuple[Any, ...], Shown] = {}
         self._added: list[Json] = []
         self.movers: list[Mover] = []
 
@@ -93,6 +100,11 @@ class Nodes:
 
     def _fill(self, index: int, figure: Figure) -> None:
         root, still = figure.root, []
+        if clip := figure.entry.clip:
+            key = clip, root.source.material_uids, root.source.mesh
+            if key not in self._cloths:
+                self._cloths[key] = shown_cloth(clip, root.name)
+            still.append(self._cloths[key])
         travels = not figure.is_body and root.source in self._show.moving
         if travels and not root.frame.collapsed:
             self._move(index, root, lambda played: self._frame(root, played))

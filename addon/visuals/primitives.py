@@ -12,6 +12,7 @@ from ...exporter.assembly.pieces import Piece
 from ...exporter.assembly.visuals import distinct_rows, per_corner, sound_triangles, turn_normals
 from ...exporter.targets import axes
 from ...exporter.targets.glb import INDICES, VERTICES, Glb, Json
+from ...exporter.targets.morphs import ORIGINS
 from ...exporter.visual import VisualMaterial
 from .deforming import Deformation
 from .swatches import Paint, Palette, Swatch, texture_infos
@@ -30,6 +31,7 @@ class Shown:
     uids: tuple[int, ...]
     deformation: Deformation | None = None
     name: str = field(default="", compare=False)  # for findings
+    plays: bool = False  # a target will morph it by a clip
 
 
 Batch = list[tuple[Shown, Array]]  # the triangles that one primitive takes of each
@@ -95,12 +97,14 @@ class Meshes:
             [part[1] + first for part, first in zip(parts, firsts, strict=False)]
         )
         primitive: Json = {"attributes": {}}
+        if plays := ORIGINS in values:
+            primitive[ORIGINS] = values.pop(ORIGINS).astype(np.int64).ravel().tolist()
         material = None
         if paint.material is not None:
             primitive["material"] = paint.material
             material = glb.document["materials"][paint.material]
         # With no UV map, Blender shows a texture's corner all over. Godot wants one for morphing.
-        if any(texture_infos(material)) or "0/POSITION" in values:
+        if any(texture_infos(material)) or plays or "0/POSITION" in values:
             values.setdefault("TEXCOORD_0", np.tile(_CORNER, (firsts[-1], 1)))
         targets: dict[str, Json] = {}
         for key, array in values.items():
@@ -154,6 +158,8 @@ def _corners(
     maps = [each[triangles].clip(0, 1) for each in mesh.color_maps.values()]
     for number, colors in enumerate(_colors(maps, paint)):
         yield f"COLOR_{number}", colors
+    if shown.plays:
+        yield ORIGINS, vertices[..., None]
     if deformation is None:
         return
     if skin := deformation.skin:

@@ -10,7 +10,7 @@ from ...engine import Body, Freedom, Joint, Material, WorldSettings
 from ...engine.definitions import is_ever_dynamic
 from ...engine.joints.layout import layout_of
 from ...engine.values import ALL_BITS
-from ..scene import Scene
+from ..scene import Placement, Scene
 
 # The names of the bodies, joints or placements that use something. None stands for the world.
 Users = Callable[[Scene], Iterable[str | None]]
@@ -29,6 +29,10 @@ FEATURES: list[Feature] = []  # in the order of the manual's table
 
 def bodies(test: Callable[[Body], object]) -> Users:
     return lambda scene: (entry.name for entry in scene.bodies if test(entry.body))
+
+
+def placements(test: Callable[[Placement], object]) -> Users:
+    return lambda scene: (each.name for each in (*scene.scenery, *scene.markers) if test(each))
 
 
 def shapes(kind: type) -> Users:
@@ -209,6 +213,18 @@ SLEEP_SPEEDS = _feature(
 PROPERTIES = _feature("properties", "A game property", _described, "properties role actor")
 MARKERS = _feature(
     "markers", "A marker", lambda scene: (marker.name for marker in scene.markers), "markers"
+)
+CLIPS = _feature(
+    "clips",
+    "A cloth's clip",
+    lambda scene: (entry.name for entry in scene.entries if entry.clip),
+    "clip",
+)
+PLAYBACK = _feature(
+    "playback", "The recorded motion of scenery", placements(lambda each: each.keyframes)
+)
+CARRIERS = _feature(
+    "carriers", "A cloth's tie to a body", placements(lambda each: each.carrier), "carrier"
 )
 
 FIXED = _joint("fixed", "A fixed joint", engine.Fixed, fields="body base collide")

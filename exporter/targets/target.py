@@ -32,7 +32,9 @@ class Painter(Protocol):
         """All that is seen, with no physics, Y up.
 
         The default scene's first root nodes are the Scene's `entries`, in their order: each with
-        its name, at its start pose, with no scale and no extras. Bodies are not animated.
+        its name, at its start pose, with no scale and no extras. Bodies are not animated, nor is
+        scenery that has keyframes, a clip or a carrier. A clip's mesh is that of its first frame,
+        and lists its `morphs.ORIGINS`.
         """
 
     def fbx(self, models: Sequence[Model]) -> list[bytes]:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from ..carriers import hang_on_carriers, within_carriers
 from ..glb import Glb
+from ..morphs import add_morphs
 from ..motion import add_motion
 from ..target import Order
 from . import extras
@@ -33,7 +35,9 @@ def write(order: Order) -> dict[str, bytes]:
     for body, _ in bodies:
         joint_writer.add_locks(body)
 
-    add_motion(glb, scene)
+    local = within_carriers(scene)
+    add_motion(glb, local, add_morphs(glb, scene, order.findings, signed=False))
+    hang_on_carriers(glb, local)
     for entry, node in zip(scene.entries, nodes, strict=True):
         if entry.properties:
             glb.nodes[node]["extras"] = extras.of_properties(entry.properties)

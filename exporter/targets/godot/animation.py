@@ -6,6 +6,8 @@ its one player can keep only one clock.
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from ....engine import Body, Keyframes
@@ -41,42 +43,52 @@ def add_sleep(text: SceneText, node: str) -> None:
     """Godot wakes a body as it enters the world, and Godot Physics again in its first tick."""
     at = numbers("PackedFloat32Array", [0, TICK / 2, 1.5 * TICK])
     keys = {"times": at, "update": DISCRETE, "values": [True] * 3}
-    _add(text, node, {SLEEP: {"length": real(2 * TICK), **_track(0, "value", ".:sleeping", keys)}})
+    _add(text, node, {SLEEP: {"length": real(2 * TICK), **track(0, "value", ".:sleeping", keys)}})
 
 
 def _add(text: SceneText, node: str, clips: dict[str, Fields]) -> None:
+    fields = {"callback_mode_process": IN_PHYSICS_TICKS, **player(text, clips)}
+    text.add(naming.PLAYER, naming.PLAYER, node, fields)
+
+
+def player(text: SceneText, clips: Mapping[str, Fields]) -> Fields:
     """The first of `clips` plays at the start, and a second follows it."""
     first, *later = clips
     library = {name: text.resource("Animation", clip) for name, clip in clips.items()}
     fields: Fields = {
-        "callback_mode_process": IN_PHYSICS_TICKS,
         "libraries": {"": text.resource("AnimationLibrary", {"_data": library})},
         "autoplay": first,
     }
     if later:
         fields[f"next/{first}"] = string_name(later[0])
-    text.add(naming.PLAYER, naming.PLAYER, node, fields)
+    return fields
 
 
 def _poses(keys: Keyframes, start: float = 0.0) -> tuple[Array, Array]:
     """The times, (K,), and the poses, (K, 7): a position and a rotation, Y up."""
-    track = track_of(0, keys, start)
-    return track.times.astype(np.float64), np.hstack([track.positions, track.rotations])
+    own = track_of(0, keys, start)
+    return own.times.astype(np.float64), np.hstack([own.positions, own.rotations])
 
 
 def _clip(times: Array, poses: Array) -> Fields:
-    fields: Fields = {"length": real(max(float(times[-1]), LEAST_LENGTH))}
+    length = real(max(float(times[-1]), LEAST_LENGTH))
+    return {"length": length, **pose_tracks(0, ".", times, poses)}
+
+
+def pose_tracks(first: int, path: str, times: Array, poses: Array) -> Fields:
+    """Two tracks, numbered from `first`."""
+    fields: Fields = {}
     eased = np.column_stack([times, np.ones(len(times))])
     tracks = {
         "position_3d": np.hstack([eased, poses[:, :3]]),
         "rotation_3d": np.hstack([eased, poses[:, 3:]]),
     }
-    for index, (kind, rows) in enumerate(tracks.items()):
-        fields |= _track(index, kind, ".", numbers("PackedFloat32Array", rows))
+    for index, (kind, rows) in enumerate(tracks.items(), first):
+        fields |= track(index, kind, path, numbers("PackedFloat32Array", rows))
     return fields
 
 
-def _track(index: int, kind: str, path: str, keys: object) -> Fields:
+def track(index: int, kind: str, path: str, keys: object) -> Fields:
     own = {"type": kind, "path": node_path(path), "loop_wrap": False, "keys": keys}
     return {f"tracks/{index}/{key}": value for key, value in own.items()}
 
@@ -100,7 +112,7 @@ def _until_release(body: Body, keys: Keyframes, release: float) -> Fields:
     at = numbers("PackedFloat32Array", [0, release * (1 - 1e-5)])
     for index, (name, values) in enumerate(changes.items(), 2):
         own = {"times": at, "update": DISCRETE, "values": values}
-        fields |= _track(index, "value", f".:{name}", own)
+        fields |= track(index, "value", f".:{name}", own)
     return fields
 
 

@@ -7,8 +7,11 @@ loops there comes round with the timeline; a second animation then repeats it, a
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 
+from ...findings import Finding
 from ..glb import Glb, Json
 from ..names import unique_names
 from . import naming
@@ -20,7 +23,7 @@ MOST_APART = 32
 _WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4}
 
 
-def add_autoplay(text: SceneText, glb: Glb) -> None:
+def add_autoplay(text: SceneText, glb: Glb, findings: list[Finding]) -> None:
     animations: list[Json] = glb.document.get("animations", [])
     playing = [each for each in animations if _is(each, "autoplay")]
     if len(playing) > MOST_APART:
@@ -33,6 +36,7 @@ def add_autoplay(text: SceneText, glb: Glb) -> None:
         return
 
     loops = [_is(each, "loop") for each in playing]
+    findings += _pausing(glb, playing)
     fields: Fields = {"autoplay": REPEATED if all(loops) else FIRST}
     if not all(loops):
         animations.append(_joined(FIRST, playing))
@@ -46,6 +50,22 @@ def add_autoplay(text: SceneText, glb: Glb) -> None:
 
 def _is(animation: Json, quality: str) -> bool:
     return bool(animation.get("extras", {}).get("rigidkit", {}).get(quality))
+
+
+def _pausing(glb: Glb, playing: list[Json]) -> Iterator[Finding]:
+    """Loops last as long as the timeline, except that of a cloth's wearer, which may be longer."""
+    accessors = glb.document["accessors"]
+    lengths = [max(accessors[s["input"]]["max"][0] for s in each["samplers"]) for each in playing]
+    for animation, length in zip(playing, lengths, strict=True):
+        if _is(animation, "loop") and (pause := max(lengths) - length):
+            yield Finding(
+                "godot-loop-pauses",
+                "warning",
+                None,
+                f"The loop '{animation['name']}' stands still for {pause:.2f} s in each round, "
+                "since Godot plays it together with a longer one that carries cloth.",
+                "End the timeline one frame after a whole number of every character's cycles.",
+            )
 
 
 def _joined(name: str, animations: list[Json]) -> Json:

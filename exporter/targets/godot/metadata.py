@@ -15,8 +15,9 @@ _PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 
 
 def metadata_of(entry: SceneBody | Placement, nodes: Mapping[str, str]) -> Fields:
-    """`nodes` has the node's name for each entry's."""
-    values = {key: _value(item, nodes) for key, item in entry.properties.items()}
+    """`nodes` has the node's path for each entry's name."""
+    up = "../" * (1 + nodes[entry.name].count("/"))
+    values = {key: _value(item, nodes, up) for key, item in entry.properties.items()}
     plain = {key: value for key, value in values.items() if _PLAIN.fullmatch(key) and key != KEY}
     own: Fields = {"name": entry.name}
     if isinstance(entry, SceneBody):
@@ -27,18 +28,18 @@ def metadata_of(entry: SceneBody | Placement, nodes: Mapping[str, str]) -> Field
     return {f"metadata/{key}": value for key, value in plain.items()}
 
 
-def _value(item: Property, nodes: Mapping[str, str]) -> object:
+def _value(item: Property, nodes: Mapping[str, str], up: str) -> object:
     match item.value:
         case None:  # to set a null would remove the entry
             return node_path("")
         case Reference("object", name) if name in nodes:
-            return node_path(f"../{nodes[name]}")
+            return node_path(up + nodes[name])
         case Reference(kind, name):
             return {"kind": kind, "name": name}
         case tuple():
-            return [_value(each, nodes) for each in item.value]
+            return [_value(each, nodes, up) for each in item.value]
         case Mapping():
-            return {key: _value(each, nodes) for key, each in item.value.items()}
+            return {key: _value(each, nodes, up) for key, each in item.value.items()}
         case int() if item.type in ("float", "timer"):
             return float(item.value)
     return item.value

@@ -34,7 +34,15 @@ def prepare(glb: Glb, names: Sequence[str], kinds: Sequence[Kind]) -> list[str]:
     for index, kind in zip(entries, kinds, strict=False):
         body: Json = {"trigger": {}} if kind is Kind.AREA else {"motion": {"type": kind.value}}
         glb.extension(glb.nodes[index], "OMI_physics_body").update(body)
+    if not glb.nodes:  # the importer warns of a file with none
+        glb.add_node({"name": "Empty"})
     return _rename(glb, entries, names)
+
+
+def mesh_path(glb: Glb, entry: int) -> str:
+    """From an entry's node to its own mesh, straight after `prepare`."""
+    node = glb.nodes[glb.roots[entry]]
+    return "." if "mesh" in node else str(glb.nodes[node["children"][-1]]["name"])
 
 
 def _rename(glb: Glb, entries: Sequence[int], names: Sequence[str]) -> list[str]:

@@ -49,9 +49,11 @@ class SceneText:
         head = _section("node", {"name": name, "type": kind, "parent": parent})
         self._nodes.append(head + _lines(fields))
 
-    def change(self, name: str, fields: Fields) -> None:
-        """Sets properties of one of the model's top nodes."""
-        self._nodes.append(_section("node", {"name": name, "parent": "."}) + _lines(fields))
+    def change(self, path: str, fields: Fields) -> None:
+        """Sets properties of one of the model's nodes."""
+        parent, _, name = path.rpartition("/")
+        head = _section("node", {"name": name, "parent": parent or "."})
+        self._nodes.append(head + _lines(fields))
 
     def encode(self) -> bytes:
         head = _section("gd_scene", {"format": 3})

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from ...findings import Finding
+from ..carriers import hang_on_carriers, within_carriers
 from ..glb import Glb
+from ..morphs import add_morphs
 from ..target import Order
 from . import model, naming
 from .bodies import add_bodies
@@ -11,6 +13,7 @@ from .clips import add_autoplay
 from .joints import add_joints
 from .kinds import kinds_of
 from .metadata import metadata_of
+from .playing import add_players
 from .text import SceneText
 
 SCENE, MODEL = ".tscn", ".godot.glb"
@@ -20,14 +23,21 @@ _UNREADABLE = frozenset('"\\')  # the importer writes a path unescaped into its 
 def write(order: Order) -> dict[str, bytes]:
     scene, glb = order.scene, Glb(order.painter.glb())
     kinds, names = kinds_of(scene), [entry.name for entry in scene.entries]
+    morphs = add_morphs(glb, scene, order.findings, signed=True)
     nodes = dict(zip(names, model.prepare(glb, names, kinds), strict=True))
+    meshes = {index: model.mesh_path(glb, index) for index in morphs}
+    hang_on_carriers(glb, local := within_carriers(scene))
+    for entry in (*scene.scenery, *scene.markers):
+        if entry.carrier is not None:
+            nodes[entry.name] = f"{nodes[entry.carrier]}/{nodes[entry.name]}"
 
     # The path is relative, so that the two files work in any folder of a project.
     text = SceneText(naming.node_name(order.stem), f"./{order.stem}{MODEL}")
     add_bodies(text, scene, kinds, nodes, order.findings)
     for entry in (*scene.scenery, *scene.markers):
         text.change(nodes[entry.name], metadata_of(entry, nodes))
-    add_autoplay(text, glb)
+    add_autoplay(text, glb, order.findings)
+    add_players(text, local, list(nodes.values()), morphs, meshes)
     add_joints(text, scene, nodes, order.findings)
     if order.stem.startswith(".") or not _UNREADABLE.isdisjoint(order.stem):
         order.findings.append(_unreadable_name())

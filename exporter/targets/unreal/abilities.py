@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ....engine import Cone, Cylinder, MultiSphere
 from .. import features
 from ..abilities import Ability, Converted, Held, Lost
@@ -19,6 +21,10 @@ _JOINT = Lost(
     "the bodies arrive as separate props",
     "Join them in Unreal with Physics Constraints.",
     key="joints",
+)
+_STILL = Lost(
+    "it arrives as a still prop",
+    "Export it as glTF too, and import that file for its animation.",
 )
 _JOINTS = (
     features.FIXED,
@@ -40,6 +46,8 @@ _JOINTS = (
 ABILITIES: dict[Feature, Ability] = {
     **dict.fromkeys(FEATURES, _SETUP),
     **dict.fromkeys(_JOINTS, _JOINT),
+    features.CLIPS: _STILL,
+    features.PLAYBACK: replace(_STILL, key="playback"),
     features.BOX: Held("`UBX_`"),
     features.SPHERE: Held("`USP_`"),
     features.CAPSULE: Held("`UCP_`"),
