@@ -15,6 +15,15 @@ from .visual import Visual
 
 
 @dataclass(frozen=True, eq=False)
+class Finish:
+    """What Blender's own materials need, beyond a visual. No file of ours stores it."""
+
+    uv_maps: dict[str, NDArray[np.float32]]  # (V, 2) each, by name
+    color_maps: dict[str, NDArray[np.float32]]  # (V, 4) each
+    material_uids: tuple[int, ...]  # beside the visual's `parts`; 0 for a plain colour
+
+
+@dataclass(frozen=True, eq=False)
 class Clip:
     """The motion of a visual's V vertices, over F frames, as K targets on P points.
 
@@ -31,6 +40,7 @@ class Clip:
     start_frame: int = 0  # Blender's frame that it starts with
     error: float = 0.0  # m: the most that a vertex is off the motion that was compressed
     seam: float = 0.0  # m: the most that a vertex was moved to close the loop
+    finish: Finish | None = None  # not compared
 
     @property
     def duration(self) -> float:

@@ -17,7 +17,7 @@ from ..source import SourceObject
 from . import clip_notes
 from .bake import ClothBake, ClothSettings
 from .compression import compress
-from .plain_sheet import sheet_of
+from .sheet import sheet_of
 from .take import Take
 
 # The preview and the export after it ask for the same clips. Each counts as one entry.
@@ -91,6 +91,7 @@ def _played(
         start_frame=bake.start + cut.first_row,
         error=morphs.error,
         seam=cut.seam,
+        finish=sheet.finish,
     )
     findings.append(clip_notes.made(item.name, clip))
     if clip.error > settings.tolerance:

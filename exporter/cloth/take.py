@@ -16,8 +16,8 @@ from .blending import close_loop
 from .course import course_of
 from .cycles import Cycle, longest, period_of, repeats, stride_of
 from .loops import Loop, choose_loop
-from .plain_sheet import Sheet
 from .settling import lead_in, witnesses
+from .sheet import Sheet
 
 HELD = 0.999  # Blender holds a vertex fast from this pin weight on; a lighter one is on a spring
 FRAMES_AT_ONCE = 16  # keeps the copies of a large bake small
