@@ -11,7 +11,7 @@ from typing import Any
 import bpy
 
 import rigidkit
-from recipes import gallery, level, machines, showroom, stack, untagged
+from recipes import cape, flag, gallery, level, machines, showroom, stack, untagged
 
 SAMPLES = {
     "level": level.build,
@@ -20,6 +20,8 @@ SAMPLES = {
     "machines": machines.build,
     "props": showroom.build,
     "untagged": untagged.build,
+    "flag": flag.build,
+    "cape": cape.build,
 }
 
 
@@ -35,6 +37,9 @@ def save(path: Path) -> None:
 
 def render(path: Path) -> None:
     scene: Any = bpy.context.scene
+    if any(one.type == "CLOTH" for item in scene.objects for one in item.modifiers):
+        for frame in range(scene.frame_start, scene.frame_end + 1):  # in order, so that it moves
+            scene.frame_set(frame)
     scene.render.engine = "CYCLES"  # the one renderer that needs no graphics card
     scene.cycles.samples, scene.cycles.max_bounces = 16, 3
     scene.render.resolution_percentage = 50

@@ -123,9 +123,16 @@ class Model:
         sphere.free()
         return self.add(points, faces, [colour] * len(faces), at)
 
+    def vertex_count(self) -> int:
+        """Of the mesh so far. Later pieces keep these vertices' numbers."""
+        return len(set(self._rounded()))
+
+    def _rounded(self) -> list[Point]:
+        return [point.to_tuple(5) for point in self._points]  # so that pieces share corners
+
     def mesh(self) -> Any:
         mesh = bpy.data.meshes.new(self._name)
-        points = [point.to_tuple(5) for point in self._points]  # so that pieces share corners
+        points = self._rounded()
         welded = {point: index for index, point in enumerate(dict.fromkeys(points))}
         faces = [[welded[points[index]] for index in face] for face in self._faces]
         mesh.from_pydata(list(welded), [], faces)
