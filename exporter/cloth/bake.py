@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 if TYPE_CHECKING:
     from ..source import SourceMesh
 
+HELD = 0.999  # Blender holds a vertex fast from this pin weight on; a lighter one is on a spring
+
 
 @dataclass(frozen=True)
 class ClothSettings:

@@ -14,7 +14,7 @@ from ..findings import Finding
 from ..shapes.memory import ENTRY_BYTES, Memory, fingerprint
 from ..shapes.request import Progress
 from ..source import SourceObject
-from . import clip_notes
+from . import clip_notes, sheet_notes
 from .bake import ClothBake, ClothSettings
 from .compression import compress
 from .sheet import sheet_of
@@ -50,6 +50,9 @@ def make_clip(
     bake, settings = item.cloth_bake, item.cloth or ClothSettings()
     if bake is None:
         raise ValueError(f"{item.name!r} has no bake to make a clip of")
+    if not len(bake.mesh.triangles):
+        findings.append(sheet_notes.faceless(item.name))
+        return None
     if (broken := _first_broken_row(bake)) is not None:
         findings.append(clip_notes.unplayable(item.name, bake.start + broken))
         return None

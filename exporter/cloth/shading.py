@@ -8,10 +8,24 @@ from __future__ import annotations
 import numpy as np
 
 from ...engine.dynamics.sleep import islands
+from ...engine.facets import dot
 from ...engine.values import Array
 from ..assembly.visuals import distinct_rows, per_corner
+from ..clip import smooth_normals
 from ..shapes.edges import edge_keys, half_edges
 from ..source import SourceMesh
+
+# A bent quad's normal depends a little on how it is cut. More than 20° is no such thing,
+CUSTOM_COSINE = 0.94
+CUSTOM_SHARE = 0.1  # if it is at more corners than a few tight folds have.
+
+
+def has_custom_normals(mesh: SourceMesh) -> bool:
+    if mesh.normals is None:
+        return False
+    corners = np.arange(mesh.triangles.size).reshape(-1, 3)
+    own = smooth_normals(mesh.positions[mesh.triangles.ravel()], corners, groups_of(mesh).ravel())
+    return bool((dot(own[corners], mesh.normals) < CUSTOM_COSINE).mean() > CUSTOM_SHARE)
 
 
 def groups_of(mesh: SourceMesh) -> Array:

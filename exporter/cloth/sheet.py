@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 import numpy as np
 
 from ...engine.values import Array
@@ -13,9 +11,12 @@ from ..findings import Finding
 from ..shapes.request import Progress
 from ..source import SourceMesh, SourceObject
 from ..visual import Visual, VisualPart
+from . import sheet_notes
 from .anchors import Anchors
+from .bake import HELD, ClothBake, ClothSettings
 from .corners import attributes, compact, reordered
-from .shading import groups_of
+from .shading import groups_of, has_custom_normals
+from .simplifying import Motion, within_budget
 from .splitting import Parts, by_color, by_material
 
 
@@ -69,18 +70,42 @@ class Sheet:
 
 def sheet_of(item: SourceObject, progress: Progress, findings: list[Finding]) -> Sheet:
     """Of an object whose `cloth_bake` has at least one triangle."""
-    bake, settings = item.cloth_bake, item.cloth
+    bake, settings = item.cloth_bake, item.cloth or ClothSettings()
     if bake is None:
         raise ValueError(f"{item.name!r} has no bake to make a mesh of")
-    whole = replace(bake.mesh, smoothing=groups_of(bake.mesh).astype(np.int32))
-    if settings is not None and settings.split == "color":
-        parts = by_color(item, whole, findings)
-    else:
-        parts = by_material(item, whole)
-    mesh, used = compact(parts.mesh)
+    if has_custom_normals(bake.mesh):
+        findings.append(sheet_notes.custom_normals(item.name))
+    motion, budget = Motion(item.name, bake, settings.lead_in or 0), settings.max_triangles
+    mesh, anchors, means = _decimated(item.name, bake, findings)
+    parts = by_color(item, mesh, findings) if settings.split == "color" else by_material(item, mesh)
+
+    if budget is not None and len(mesh.triangles) > budget:
+        poses, pinned = motion.poses(anchors), anchors.follow(bake.pins) >= HELD
+        mesh, kept = within_budget(parts.mesh, poses, pinned, budget, progress)
+        parts, anchors, means = parts.on(mesh), anchors.only(kept), [*means, "Max Triangles"]
+        if len(mesh.triangles) > budget:
+            findings.append(sheet_notes.over_budget(item.name, len(mesh.triangles), budget))
+    if means:
+        counts = len(bake.mesh.triangles), len(mesh.triangles)
+        error = motion.error(anchors, mesh.triangles)
+        findings.append(sheet_notes.simplified(item.name, *counts, *error, " and ".join(means)))
     progress(1.0)
-    mirrored = bool(np.linalg.det(item.matrix[:3, :3]) < 0)
-    return Sheet(parts.on(mesh), Anchors.at(used), mirrored=mirrored)
+    return Sheet(parts, anchors, mirrored=bool(np.linalg.det(item.matrix[:3, :3]) < 0))
+
+
+def _decimated(
+    name: str, bake: ClothBake, findings: list[Finding]
+) -> tuple[SourceMesh, Anchors, list[str]]:
+    """The mesh to start from, how it follows the bake, and what has simplified it so far."""
+    if bake.decimated is not None and len(bake.decimated.triangles):
+        mesh, _ = compact(bake.decimated)
+        anchors = Anchors.nearest(mesh.positions, bake.mesh.positions, bake.mesh.triangles)
+        # Decimate leaves a pin a little off its place, from where free neighbours would shake it.
+        return mesh, anchors.drawn_to(bake.pins >= HELD), ["Its Decimate"]
+    if bake.decimated is not None:
+        findings.append(sheet_notes.decimated_away(name))
+    mesh, used = compact(bake.mesh)
+    return mesh, Anchors.at(used), []
 
 
 def _vertices(mesh: SourceMesh, groups: Array, numbers: Array) -> tuple[Array, Array]:

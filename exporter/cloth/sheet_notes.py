@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..findings import Finding
-from ..shapes.wording import counted
+from ..shapes.wording import counted, distance_text
 from ..visual import VisualMaterial
 
 # With more of its triangles recoloured, the cloth has a gradient and not just soft borders.
@@ -33,4 +33,58 @@ def split(name: str, materials: Sequence[VisualMaterial], recolored: int, total:
         name,
         message,
         "To keep its textures and gradients, set Split By to Material.",
+    )
+
+
+def simplified(name: str, before: int, after: int, error: float, frame: int, how: str) -> Finding:
+    return Finding(
+        "cloth-simplified",
+        "note",
+        name,
+        f"{how} took it from {before:,} to {counted(after, 'triangle')}. The simulated vertices "
+        f"stay within {distance_text(error)} of those, and are farthest at frame {frame}.",
+        "For a closer fit, allow more triangles. Max Triangles puts them where the cloth folds; "
+        "a Decimate sees only the first frame.",
+    )
+
+
+def over_budget(name: str, count: int, budget: int) -> Finding:
+    return Finding(
+        "cloth-over-budget",
+        "warning",
+        name,
+        f"It keeps {counted(count, 'triangle')}, though Max Triangles is {budget:,}. With fewer, "
+        "it would lose a piece, a pin, a UV seam, a sharp edge or a border between parts.",
+        "Raise Max Triangles, or give it fewer of those.",
+    )
+
+
+def decimated_away(name: str) -> Finding:
+    return Finding(
+        "cloth-decimated-away",
+        "warning",
+        name,
+        "Its `physics` Decimate leaves no face, and is ignored.",
+        "Raise that modifier's Ratio.",
+    )
+
+
+def custom_normals(name: str) -> Finding:
+    return Finding(
+        "cloth-normals",
+        "note",
+        name,
+        "Its normals are not those of its faces, as with custom normals. A clip cannot bend "
+        "those, so it is shaded by its smooth faces and sharp edges.",
+        "To see it in Blender as it will be, clear its custom normals.",
+    )
+
+
+def faceless(name: str) -> Finding:
+    return Finding(
+        "cloth-faceless",
+        "warning",
+        name,
+        "The mesh that is simulated has no faces to show in a clip. It is exported at rest.",
+        "If a modifier after the simulation makes its faces, switch on Later Modifiers.",
     )

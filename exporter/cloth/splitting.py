@@ -87,7 +87,8 @@ def _paints(corners: Array, areas: Array) -> Array:
     shades = _shades(colors)
 
     # The commonest shade that is left is the next paint, and takes those around it.
-    leaders, covers, left = [], [], np.ones(len(shades), bool)
+    leaders: list[int] = []
+    covers, left = [], np.ones(len(shades), bool)
     while left.any() and len(leaders) < CANDIDATES:
         leaders.append(int(left.argmax()))
         alike = left & (_gaps(shades, shades[leaders[-1]]) <= SAME_PAINT)
@@ -104,7 +105,7 @@ def _paints(corners: Array, areas: Array) -> Array:
 
 
 def _is_mixed(color: Array, paints: Array) -> bool:
-    """Whether two paints give it. Blender mixes float colours linearly, and byte colours in sRGB."""
+    """Whether two paints give it. Blender mixes float colours linearly, and bytes in sRGB."""
     shade, ends = _shades(color), _shades(paints)
     share = np.linspace(0, 1, 64)[:, None, None, None] ** 2  # finer where sRGB is steep
     linear = _shades(paints[:, None] + share * (paints - paints[:, None]))

@@ -11,7 +11,7 @@ from ...engine.values import Array, Quaternion, Vector
 from ..findings import Finding
 from ..source import SourceObject
 from . import clip_notes
-from .bake import ClothBake, ClothSettings
+from .bake import HELD, ClothBake, ClothSettings
 from .blending import close_loop
 from .course import course_of
 from .cycles import Cycle, longest, period_of, repeats, stride_of
@@ -19,7 +19,6 @@ from .loops import Loop, choose_loop
 from .settling import lead_in, witnesses
 from .sheet import Sheet
 
-HELD = 0.999  # Blender holds a vertex fast from this pin weight on; a lighter one is on a spring
 FRAMES_AT_ONCE = 16  # keeps the copies of a large bake small
 
 
