@@ -33,8 +33,9 @@ def add_rubble(
     if len(pieces) > _MOST_BONES:
         message = f"A skin holds {_MOST_BONES:,} pieces at most, not {len(pieces):,}."
         raise RigidKitError("playback-too-many", message, "Set the Playback of some to Nodes.")
-    taken = [node.get("name", "") for node in glb.nodes]
-    wanted = [NAME, f"{NAME}_mesh", *(piece.name for piece in pieces)]
+    taken = {node.get("name", "") for node in glb.nodes}
+    own = (f"{piece.name}_bone" if piece.name in taken else piece.name for piece in pieces)
+    wanted = [NAME, f"{NAME}_mesh", *own]
     name, mesh_name, *bone_names = unique_names(wanted, str, taken)
 
     root = glb.add_node({"name": name})
@@ -84,7 +85,7 @@ def _animation(glb: Glb, pieces: Sequence[Placement], bones: Sequence[int]) -> J
         for path, values in (("translation", track.positions), ("rotation", track.rotations)):
             channels.append({"sampler": len(samplers), "target": {"node": bone, "path": path}})
             samplers.append({"input": times, "output": glb.add_accessor(values)})
-    extras = {"rigidkit": {"autoplay": True, "loop": False}}
+    extras = {"rigidkit": {"autoplay": True, "loop": False, "playback": True}}
     taken = [each.get("name", "") for each in glb.document.get("animations", ())]
     (name,) = unique_names([NAME], str, taken)
     return {"name": name, "channels": channels, "samplers": samplers, "extras": extras}
