@@ -40,10 +40,11 @@ class Mover:
 
 @dataclass(frozen=True)
 class Cue:
-    """How an object's animation is cut, to stay in step with the clip of the cloth that it wears."""
+    """How an object's animation is cut, to stay in step with the cloth that it wears."""
 
     skipped: int = 0  # frames at the timeline's start
     period: int | None = None  # frames: it loops in whole cycles of these
+    cloth: int = field(default=1, compare=False)  # frames in the cloth's loop: whole cycles too
 
 
 @dataclass
@@ -76,7 +77,7 @@ def add_clips(
             action = next(filter(None, map(active_action, mover.leaders)), None)
             cue = next((cues[each] for each in mover.leaders if each in cues), Cue())
             own = frames_of(action) if action else span[:1]
-            if cycles := _in_cycles(tracks, cue.period, len(span)):
+            if cycles := _in_cycles(tracks, cue, len(span)):
                 tracks, loop, least = cycles, True, len(next(iter(cycles.values())))
             else:
                 loop = mover.loop
@@ -109,9 +110,9 @@ def _tracks(mover: Mover, channels: Channels, start: Channels) -> Tracks:
     return {(node, path): channels[path][:, index] for index, node in numbered for path in paths}
 
 
-def _in_cycles(tracks: Tracks, period: int | None, frames: int) -> Tracks | None:
-    """The fewest whole cycles that cover the timeline's `frames`, if all the tracks have them."""
-    if period is None or period > frames:
+def _in_cycles(tracks: Tracks, cue: Cue, frames: int) -> Tracks | None:
+    """The fewest of the cloth's loops that cover the timeline's `frames`, if the tracks cycle."""
+    if (period := cue.period) is None or period > frames:
         return None
     whole = {key: rows[np.arange(frames) % len(rows)] for key, rows in tracks.items()}
     for (_, path), rows in whole.items():
@@ -120,7 +121,7 @@ def _in_cycles(tracks: Tracks, period: int | None, frames: int) -> Tracks | None
             later = later * np.sign((later * before).sum(axis=1, keepdims=True))
         if not np.allclose(later, before, atol=_CYCLIC):
             return None
-    order = np.arange(max(math.ceil((frames - 1) / period), 1) * period + 1) % period
+    order = np.arange(max(math.ceil((frames - 1) / cue.cloth), 1) * cue.cloth + 1) % period
     return {key: rows[order] for key, rows in whole.items()}
 
 

@@ -61,7 +61,9 @@ def _cue(entry: SceneBody | Placement, clip: Clip, start: int) -> Cue:
     # A loop is cut in phase with the timeline. One that travels ends where its wearer ends.
     bake = entry.sources[0].cloth_bake
     travels = isinstance(entry, Placement) and entry.keyframes and not entry.keyframes.loop
-    return Cue(period=bake.period if bake and not travels else None)
+    if bake is None or not bake.period or travels or len(clip.weights) % bake.period:
+        return Cue()
+    return Cue(period=bake.period, cloth=len(clip.weights))
 
 
 def _out_of_step(name: str, wearer: Any, other: str) -> Finding:

@@ -65,7 +65,7 @@ class Palette:
         for uid, swatch in reversed(first.items()):
             if material := self._materials.get(uid):
                 self._findings += material_findings(material, nodes_of(material), users[swatch])
-            else:
+            elif uid:  # 0 is a plain colour, such as a part of a cloth
                 self._give_up(swatch, users[swatch], "it was deleted during the export")
         known = [swatch for swatch in users if swatch.uid in self._materials]
         paints = self._exported(known, users) if known else {}

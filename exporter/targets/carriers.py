@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...engine import Keyframes
 from ...engine.maths import compose
 from ...engine.values import Array
 from ..assembly.frames import rotation_matrix
@@ -45,8 +46,7 @@ def _within(entry: Placement, carrier: SceneBody | Placement) -> Placement:
         return offsets, compose(back.repeat(len(rotations), axis=1), rotations.T).T
 
     if keys := entry.keyframes:
-        positions, rotations = seen(keys.positions, keys.rotations)
-        keys = replace(keys, positions=positions, rotations=rotations)
+        keys = Keyframes(keys.times, *seen(keys.positions, keys.rotations), loop=keys.loop)
     (position,), (rotation,) = seen(np.array([entry.position]), np.array([entry.rotation]))
     return replace(
         entry, position=tuple(position.tolist()), rotation=tuple(rotation.tolist()), keyframes=keys

@@ -93,6 +93,13 @@ class Glb:
             accessor |= {"min": rows.min(axis=0).tolist(), "max": rows.max(axis=0).tolist()}
         return self.add("accessors", accessor)
 
+    def floats(self, accessor: int) -> NDArray[np.float32]:
+        """(N, width): a copy of what `add_accessor` was given as float32."""
+        own = self.document["accessors"][accessor]
+        view = self.document["bufferViews"][own["bufferView"]]
+        data = self.binary[view["byteOffset"] : view["byteOffset"] + view["byteLength"]]
+        return np.frombuffer(data, "<f4").reshape(own["count"], -1)
+
     def add_mesh(self, name: str, points: ArrayLike, triangles: ArrayLike) -> int:
         """Bare triangles, (T, 3), over points, (V, 3), that are Y up already."""
         positions = np.asarray(points, np.float32)

@@ -7,6 +7,7 @@ from ..glb import Glb
 from ..morphs import add_morphs
 from ..motion import add_motion
 from ..target import Order
+from ..together import add_together
 from . import extras
 from .bodies import BodyWriter
 from .document import Document
@@ -36,7 +37,10 @@ def write(order: Order) -> dict[str, bytes]:
         joint_writer.add_locks(body)
 
     local = within_carriers(scene)
-    add_motion(glb, local, add_morphs(glb, scene, order.findings, signed=False))
+    morphs = add_morphs(glb, scene, order.findings, signed=False)
+    add_motion(glb, local, morphs)
+    if morphs:
+        add_together(glb)
     hang_on_carriers(glb, local)
     for entry, node in zip(scene.entries, nodes, strict=True):
         if entry.properties:

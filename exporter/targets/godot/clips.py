@@ -14,6 +14,7 @@ import numpy as np
 from ...findings import Finding
 from ..glb import Glb, Json
 from ..names import unique_names
+from ..together import is_marked, joined, length_of
 from . import naming
 from .text import Fields, SceneText, string_name
 
@@ -25,9 +26,9 @@ _WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4}
 
 def add_autoplay(text: SceneText, glb: Glb, findings: list[Finding]) -> None:
     animations: list[Json] = glb.document.get("animations", [])
-    playing = [each for each in animations if _is(each, "autoplay")]
+    playing = [each for each in animations if is_marked(each, "autoplay")]
     if len(playing) > MOST_APART:
-        animations[:] = [each for each in animations if not _is(each, "autoplay")]
+        animations[:] = [each for each in animations if not is_marked(each, "autoplay")]
     given = (each.get("name", "") for each in animations)
     names = unique_names(given, naming.clip_name, (FIRST, REPEATED))
     for animation, name in zip(animations, names, strict=True):
@@ -35,46 +36,32 @@ def add_autoplay(text: SceneText, glb: Glb, findings: list[Finding]) -> None:
     if not playing:
         return
 
-    loops = [_is(each, "loop") for each in playing]
+    loops = [is_marked(each, "loop") for each in playing]
     findings += _pausing(glb, playing)
     fields: Fields = {"autoplay": REPEATED if all(loops) else FIRST}
     if not all(loops):
-        animations.append(_joined(FIRST, playing))
+        animations.append(joined(FIRST, playing))
     if any(loops):
-        repeated = [each if _is(each, "loop") else _ended(glb, each) for each in playing]
-        animations.append(_joined(REPEATED, repeated))
+        repeated = [each if is_marked(each, "loop") else _ended(glb, each) for each in playing]
+        animations.append(joined(REPEATED, repeated))
         if not all(loops):
             fields[f"next/{FIRST}"] = string_name(REPEATED)
     text.change(naming.PLAYER, fields)
 
 
-def _is(animation: Json, quality: str) -> bool:
-    return bool(animation.get("extras", {}).get("rigidkit", {}).get(quality))
-
-
 def _pausing(glb: Glb, playing: list[Json]) -> Iterator[Finding]:
     """Loops last as long as the timeline, except that of a cloth's wearer, which may be longer."""
-    accessors = glb.document["accessors"]
-    lengths = [max(accessors[s["input"]]["max"][0] for s in each["samplers"]) for each in playing]
+    lengths = [length_of(glb, each) for each in playing]
     for animation, length in zip(playing, lengths, strict=True):
-        if _is(animation, "loop") and (pause := max(lengths) - length):
+        if is_marked(animation, "loop") and (pause := max(lengths) - length):
             yield Finding(
                 "godot-loop-pauses",
                 "warning",
                 None,
                 f"The loop '{animation['name']}' stands still for {pause:.2f} s in each round, "
                 "since Godot plays it together with a longer one that carries cloth.",
-                "End the timeline one frame after a whole number of every character's cycles.",
+                "Export the character from a scene of its own, and instance it in the level.",
             )
-
-
-def _joined(name: str, animations: list[Json]) -> Json:
-    channels: list[Json] = []
-    samplers: list[Json] = []
-    for animation in animations:
-        channels += [c | {"sampler": len(samplers) + c["sampler"]} for c in animation["channels"]]
-        samplers += animation["samplers"]
-    return {"name": name, "channels": channels, "samplers": samplers}
 
 
 def _ended(glb: Glb, animation: Json) -> Json:

@@ -42,7 +42,8 @@ def add_players(
             taken[parent] += index < bodies  # a body's own player has the plain name
             fields = _moving(clip, {index: "."})
             fields |= _morphing(morphing, meshes[index], 2 * len(clip.tracks))
-        clips = {WAIT: {"length": real(max(clip.delay, LEAST_LENGTH))}} if clip.delay else {}
+        wait: Fields = {"length": real(max(clip.delay, LEAST_LENGTH))}
+        clips = {WAIT: wait} if clip.delay else {}
         own = player(text, {**clips, CLOTH if clip.morphing else MOTION: fields})
         text.add(naming.PLAYER, naming.numbered(naming.PLAYER, taken[parent]), parent, own)
         taken[parent] += 1

@@ -14,6 +14,7 @@ from .joints import add_joints
 from .kinds import kinds_of
 from .metadata import metadata_of
 from .playing import add_players
+from .rubble import move_rubble_keys
 from .text import SceneText
 
 SCENE, MODEL = ".tscn", ".godot.glb"
@@ -36,6 +37,7 @@ def write(order: Order) -> dict[str, bytes]:
     add_bodies(text, scene, kinds, nodes, order.findings)
     for entry in (*scene.scenery, *scene.markers):
         text.change(nodes[entry.name], metadata_of(entry, nodes))
+    move_rubble_keys(text, glb)
     add_autoplay(text, glb, order.findings)
     add_players(text, local, list(nodes.values()), morphs, meshes)
     add_joints(text, scene, nodes, order.findings)

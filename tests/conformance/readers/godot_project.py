@@ -121,3 +121,14 @@ def _state(end):
 def _bounds(entries, key):
     corners = {name: [ours(each) for each in own[key]] for name, own in entries.items() if own[key]}
     return {name: (tuple(map(min, *two)), tuple(map(max, *two))) for name, two in corners.items()}
+
+
+def cloth(files, frames, rate):
+    """For each file, what godot_cloth.gd saw at each frame; and Godot's complaints."""
+    files = tuple(map(Path, files))
+    project, import_log = _imported(files, tuple(file.stat().st_mtime_ns for file in files))
+    shutil.copy(Path(__file__).with_name("godot_cloth.gd"), project)
+    scenes = [f"res://{_folder(index)}/{file.name}" for index, file in enumerate(files)]
+    (job := project / "cloth.json").write_text(json.dumps({"scenes": scenes, "frames": frames}))
+    log = _godot(project, "--fixed-fps", str(rate), "--script", "godot_cloth.gd")
+    return json.loads(job.read_text("utf-8")), import_log + COMPLAINT.findall(log)
