@@ -37,11 +37,12 @@ class Draft:
     findings: tuple[Finding, ...]  # those of the Scene, in whatever format
     native: Contents
     adapted: Mapping[Target, tuple[Scene, tuple[Finding, ...]]]
+    late: tuple[Finding, ...] = ()  # those that only an export comes upon, and no live model has
 
     def finish(self, stem: str, painter_for: PainterMaker) -> tuple[Contents, tuple[Finding, ...]]:
-        """All files, and the findings that the formats add. Raises RigidKitError."""
+        """All files, and the `late` findings and the formats'. Raises RigidKitError."""
         contents = dict(self.native)
-        findings: list[Finding] = []
+        findings = list(self.late)
         painter = painter_for(self.source, self.scene, findings)
         for target, (scene, changes) in self.adapted.items():
             findings += changes

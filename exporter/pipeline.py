@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from . import config
@@ -41,7 +42,8 @@ def draft(
     settings = settings_for(source, overrides)
     scene, findings = _scene_of(source, settings, progress)
     scene, on_playback = with_playback(source, scene, settings, progress)
-    return draft_of(source, scene, findings + on_playback, formats, settings.metrics, progress)
+    made = draft_of(source, scene, findings, formats, settings.metrics, progress)
+    return replace(made, late=on_playback)
 
 
 def _scene_of(

@@ -53,7 +53,7 @@ def test_mirrored_joined_instanced_and_thrown_pieces_play_as_simulated(bpy, tmp_
 
 
 def test_a_skin_keeps_properties_and_tells_of_shape_keys(bpy, tmp_path):
-    from rigidkit.addon.exporting import last_outcome
+    from rigidkit.addon.panels.browsing import listing
 
     s.assign(bpy.context.scene, frame_end=5).rigidkit.playback = "SKIN"
     gem = s.body(s.cube("Gem"))
@@ -61,7 +61,8 @@ def test_a_skin_keeps_properties_and_tells_of_shape_keys(bpy, tmp_path):
     p.shape_key(gem, "Dent", 1, (0, 0, 1))
     node = exported(tmp_path).node("Gem")
     assert node["extras"]["value"] == 500 and "mesh" not in node
-    assert "playback-stiffened" in [f.code for f in last_outcome(bpy.context.scene).format_findings]
+    listed = {finding.code for finding in listing(bpy.context.scene).rows}
+    assert {"playback-stiffened", "playback-unfinished"} <= listed
 
 
 def test_the_settings_are_stored_by_fixed_numbers_and_read_in_metres(bpy, tmp_path):
@@ -72,7 +73,8 @@ def test_the_settings_are_stored_by_fixed_numbers_and_read_in_metres(bpy, tmp_pa
     items = stage.rigidkit.bl_rna.properties["playback"].enum_items
     assert [item.value for item in items] == [0, 1, 2, 3]
     assert items.keys() == ["AUTO", "PHYSICS", "NODES", "SKIN"]
-    s.reopen(s.save(tmp_path / "a.blend") or tmp_path / "a.blend")
+    s.save(tmp_path / "a.blend")
+    s.reopen(tmp_path / "a.blend")
     source = s.read()
     (item,), layer = source.objects, source.settings
     assert (item.game.playback, item.collections[0].playback) == ("physics", "skin")

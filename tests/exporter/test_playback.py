@@ -37,7 +37,7 @@ def forms(made):
 
 
 def told(made, code):
-    return [finding.object for finding in made.findings if finding.code == code]
+    return [finding.object for finding in made.late if finding.code == code]
 
 
 def placed(position, rotation):
