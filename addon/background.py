@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from concurrent.futures import Future
 from typing import Any
 
@@ -12,10 +12,14 @@ import bpy
 
 from ..exporter.assembly import ObjectProgress
 from ..exporter.findings import RigidKitError
+from .steps import finished
 
 Work = Callable[[ObjectProgress], Any]  # must not touch bpy, which belongs to the main thread
 
+Steps = Generator[float, None, Any]  # work for the main thread, which yields the share that is done
+
 POLL_SECONDS = 0.1
+SLICE_SECONDS = 0.2  # of steps between two polls
 REDRAW_SECONDS = 0.25  # between redraws for progress, at the least
 REDRAW_SHARE = 0.15  # of the time, at the most: while Blender draws, the work hardly advances
 BUSY = "RigidKit is busy. Wait, or press Esc"
@@ -30,18 +34,44 @@ class Cancelled(Exception):
 
 
 class Job:
-    def __init__(self, work: Work, activity: str = "Fitting") -> None:
-        self.share, self.activity = 0.0, activity
+    """`work` on a thread. Any `steps` come first, on the main thread, whenever it is polled."""
+
+    def __init__(self, work: Work, activity: str = "Fitting", steps: Steps | None = None) -> None:
+        self.share, self._activity = 0.0, activity
         self.result: Future[Any] = Future()
         self._cancelled, self._start = False, time.monotonic()
-        threading.Thread(target=self._run, args=(work,), name="RigidKit", daemon=True).start()
+        self._work, self.steps = work, steps
+        if steps is None:
+            self._begin()
 
     @property
     def seconds(self) -> float:
         return time.monotonic() - self._start
 
+    @property
+    def activity(self) -> str:
+        return self._activity if self.steps is None else "Reading cloth"
+
+    def poll(self) -> None:
+        end = time.monotonic() + SLICE_SECONDS
+        try:
+            while self.steps is not None and time.monotonic() < end:
+                self.share = next(self.steps)
+        except StopIteration:
+            self.steps, self.share = None, 0.0
+            self._begin()
+        except Exception as error:
+            self.steps = None
+            self.result.set_exception(error)
+
     def cancel(self) -> None:
         self._cancelled = True
+        if self.steps is not None:
+            self.steps.close()
+            self.steps = None
+
+    def _begin(self) -> None:
+        threading.Thread(target=self._run, args=(self._work,), name="RigidKit", daemon=True).start()
 
     def _run(self, work: Work) -> None:
         try:
@@ -88,6 +118,10 @@ class LongOperator(bpy.types.Operator):
     def start(self, context: Any) -> Work:
         raise NotImplementedError
 
+    def steps(self, context: Any) -> Steps | None:
+        """What comes between `start` and the work. The artist cannot edit meanwhile."""
+        return None
+
     def finish(self, result: Any) -> None:
         raise NotImplementedError
 
@@ -102,13 +136,20 @@ class LongOperator(bpy.types.Operator):
         return LongOperator.running is None
 
     def execute(self, context: Any) -> set[Any]:
-        return self._conclude(context, lambda: self.start(context)(lambda done, total: None))
+        def run() -> Any:
+            work = self.start(context)
+            if steps := self.steps(context):
+                finished(steps)
+            return work(lambda done, total: None)
+
+        return self._conclude(context, run)
 
     def invoke(self, context: Any, event: Any) -> set[Any]:
         if bpy.app.background:
             return self.execute(context)
         try:
-            self._job = LongOperator.running = Job(self.start(context), self.activity)
+            work = self.start(context)
+            self._job = LongOperator.running = Job(work, self.activity, self.steps(context))
         except RigidKitError as error:
             self.fail(error)
             return {"CANCELLED"}
@@ -123,6 +164,8 @@ class LongOperator(bpy.types.Operator):
             self.cancel(context)
             self.report({"INFO"}, f"{self.bl_label} was cancelled.")
             return {"CANCELLED"}
+        if event.type == "TIMER":
+            self._job.poll()
         if event.type == "TIMER" and self._job.result.done():
             self.cancel(context)
             return self._conclude(context, self._job.result.result)
@@ -132,6 +175,8 @@ class LongOperator(bpy.types.Operator):
                 self._text = text
                 context.workspace.status_text_set(text)
                 redraw(sidebars_only=True)
+        if self._job.steps is not None:  # a save or an undo would catch their temporary data
+            return {"RUNNING_MODAL"}
         return {"PASS_THROUGH"}  # the work has its own copy of the scene, so editing is safe
 
     def cancel(self, context: Any) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,9 @@ from ..exporter.formats.atomic import write_all
 from ..exporter.outputs import SUFFIXES, Draft, placed
 from ..exporter.source import Source
 from ..exporter.targets.ownership import check_not_authored
+from . import live
 from .read import read
+from .read.cloth import with_cloth
 from .visuals import BlenderPainter
 
 
@@ -32,7 +34,7 @@ class Outcome:
         return any(finding.severity == "error" for finding in self.findings)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Export:
     """All that an export needs of Blender, so that the rest can run on any thread."""
 
@@ -41,6 +43,11 @@ class Export:
     stem: str
     formats: Sequence[str]
     is_beside_source: bool  # in the folder of the .blend, under a name that nobody chose
+
+    def read_cloth(self, scene: Any) -> Generator[float, None, None]:
+        """For the main thread, before `prepare`."""
+        with live.paused():
+            self.source = yield from with_cloth(scene, self.source)
 
     def prepare(self, progress: ObjectProgress | None = None) -> Draft:
         """The long part, which writes nothing. Raises RigidKitError."""

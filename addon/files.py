@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -18,7 +18,9 @@ from . import settings
 from .diagnosis import check_header, why_unreadable
 from .imports import read_mesh_file
 from .read import read
+from .read.cloth import with_cloth
 from .read.text import listed, name_of
+from .steps import finished
 
 
 def read_file(
@@ -42,6 +44,13 @@ def read_file(
         error.path = str(path)
         raise
     return replace(source, findings=(*findings, *source.findings))
+
+
+def add_cloth(source: Source, scene: str | None, report: Callable[[float], None]) -> Source:
+    """What `read_file` just gave, with the motion of its cloth. `report` gets the share done."""
+    if not any(item.cloth for item in source.objects):
+        return source
+    return finished(with_cloth(_scene(scene), source, remember=False), report)
 
 
 def _open(path: Path) -> list[Finding]:

@@ -29,6 +29,7 @@ class Job:
     formats: tuple[str, ...] = ("binary",)
     convention: Convention = field(default_factory=Convention)
     stem: str = ""  # of its outputs, which may name each other
+    with_cloth: bool = True  # False leaves cloth at rest, where only the bodies matter
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class Started:
 class Progress:
     done: float  # objects, with the share of the one that is being fitted
     total: int
+    activity: str = "Fitting"
 
 
 @dataclass(frozen=True)

@@ -61,7 +61,7 @@ class Pool:
                     raise message.error
             elif isinstance(message, Progress):
                 share = message.done / max(message.total, 1)
-                self._terminal.status(f"{self._label(duty.index, 'Fitting')}: {share:.0%}")
+                self._terminal.status(f"{self._label(duty.index, message.activity)}: {share:.0%}")
             elif isinstance(message, Outcome):
                 finished = duty.index
                 self._reassign(worker, duty)

@@ -47,7 +47,7 @@ class _JointEnding:
 
 
 def run(options: Namespace, terminal: Terminal) -> bool:
-    scene, findings = open_scene(options, terminal)
+    scene, findings = open_scene(options, terminal, with_cloth=False)
     terminal.say(*finding_lines(findings, options.verbose))
     world = scene.world()
     joints = _advance(world, options.seconds, terminal)

@@ -16,6 +16,7 @@ from .jobs import GREETING, Job, Outcome, Progress, Started, receive, send, unex
 from .missing import explain_import_error
 
 _PROGRESS_INTERVAL = 0.1  # s: as often as an eye can follow
+_Report = Callable[..., None]  # takes the fields of a Progress
 
 
 def serve() -> NoReturn:
@@ -46,7 +47,7 @@ def _load_blender() -> Started:
     return Started()
 
 
-def _attempt(job: Job, progress: Callable[[float, int], None]) -> Outcome:
+def _attempt(job: Job, progress: _Report) -> Outcome:
     try:
         return _work(job, progress)
     except RigidKitError as error:
@@ -56,23 +57,25 @@ def _attempt(job: Job, progress: Callable[[float, int], None]) -> Outcome:
         return Outcome(error=unexpected(error))
 
 
-def _work(job: Job, progress: Callable[[float, int], None]) -> Outcome:
-    from ..addon.files import read_file
+def _work(job: Job, progress: _Report) -> Outcome:
+    from ..addon.files import add_cloth, read_file
     from ..addon.visuals import BlenderPainter
 
     source = read_file(job.path, job.scene, job.convention, job.overrides)
+    if job.with_cloth:
+        source = add_cloth(source, job.scene, lambda share: progress(share, 1, "Reading cloth in"))
     draft = pipeline.draft(source, job.formats, job.overrides, progress)
     contents, findings = draft.finish(job.stem, BlenderPainter)
     return Outcome(contents, len(draft.scene.bodies), draft.findings + findings)
 
 
-def _reporter(replies: IO[bytes]) -> Callable[[float, int], None]:
+def _reporter(replies: IO[bytes]) -> _Report:
     due = 0.0
 
-    def report(done: float, total: int) -> None:
+    def report(done: float, total: int, activity: str = Progress.activity) -> None:
         nonlocal due
         if time.monotonic() >= due:
             due = time.monotonic() + _PROGRESS_INTERVAL
-            send(replies, Progress(done, total))
+            send(replies, Progress(done, total, activity))
 
     return report

@@ -12,7 +12,7 @@ from ...exporter.assembly.digest import folded
 from ...exporter.findings import RigidKitError
 from ...exporter.outputs import SUFFIXES
 from .. import exporting, preview
-from ..background import LongOperator, Work
+from ..background import LongOperator, Steps, Work
 from ..editing.access import stored
 from ..settings import FORMATS, RELATIVE
 from ..words import line, summary
@@ -57,6 +57,10 @@ class _Exporting(LongOperator):
             context.scene, self.filepath, collection=_named(self.collection), formats=formats
         )
         return self._export.prepare
+
+    def steps(self, context: Any) -> Steps | None:
+        has_cloth = any(item.cloth for item in self._export.source.objects)
+        return self._export.read_cloth(context.scene) if has_cloth else None
 
     def finish(self, result: Any) -> None:
         outcome = self._export.write(result)

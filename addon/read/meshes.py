@@ -62,11 +62,11 @@ class MeshReader:
 
 
 def read_mesh(mesh: Any) -> SourceMesh:
-    positions = _attribute(mesh, "position", "vector", np.float32, 3)
+    positions = attribute(mesh, "position", "vector", np.float32, 3)
     if not len(mesh.polygons):
         return SourceMesh(positions, np.empty((0, 3), np.int32))
     corners = bulk(mesh.loop_triangles, "loops", np.int32, 3)
-    triangles = _attribute(mesh, ".corner_vert", "value", np.int32, 1)[corners, 0]
+    triangles = attribute(mesh, ".corner_vert", "value", np.int32, 1)[corners, 0]
     uv_maps, color_maps = _uv_maps(mesh, corners), _color_maps(mesh, corners, triangles)
     return SourceMesh(
         positions,
@@ -108,7 +108,7 @@ def _slots(mesh: Any) -> Array:
     return clipped
 
 
-def _attribute(mesh: Any, name: str, field: str, dtype: type, width: int) -> Array:
+def attribute(mesh: Any, name: str, field: str, dtype: type, width: int) -> Array:
     layer = mesh.attributes.get(name)
     return np.empty((0, width), dtype) if layer is None else bulk(layer.data, field, dtype, width)
 

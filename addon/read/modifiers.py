@@ -31,6 +31,12 @@ def is_simulated(obj: Object) -> bool:
     return any(modifier.show_viewport and is_simulation(modifier) for modifier in obj.modifiers)
 
 
+def is_played(obj: Object) -> bool:
+    """Whether a cloth or a soft body can give a clip. It may be off in the viewport, for speed."""
+    own = (one for one in obj.modifiers if one.type in ("CLOTH", "SOFT_BODY"))
+    return obj.type == "MESH" and any(one.show_viewport or one.show_render for one in own)
+
+
 def variants(obj: Object) -> tuple[list[bool] | None, list[bool] | None]:
     """Which modifiers are on for the visual, and which for the collider.
 

@@ -46,9 +46,7 @@ def object_findings(evaluated: Any, name: str) -> Iterator[Finding]:
         remedy = "Split it into Animated bodies, each of which moves as a whole."
         yield Finding("deforming-ignored", "note", name, message, remedy)
     if obj.field and obj.field.type != "NONE":
-        message = "Force fields are neither exported nor simulated."
-        remedy = "Apply the force in the game, or give the bodies a start velocity."
-        yield Finding("force-field-not-exported", "warning", name, message, remedy)
+        yield _field_finding(name)
     if obj.type in _NO_SURFACE:
         message = f"The object is {_NO_SURFACE[obj.type]}, of which only meshes are exported."
         remedy = "Convert it to a mesh if the game needs it."
@@ -81,6 +79,15 @@ def scene_findings(layout: Layout, objects: Sequence[SourceObject]) -> Iterator[
             message = f"The scene '{name_of(scene)}' has no physics, unlike {listed(others)}."
             remedy = "Switch to that scene, or name it with --scene."
             yield Finding("physics-in-other-scene", "warning", None, message, remedy)
+
+
+def _field_finding(name: str) -> Finding:
+    remedy = "Apply the force in the game, or give the bodies a start velocity."
+    if any(map(modifiers.is_played, bpy.data.objects)):
+        message = "Force fields shape the clips of cloth, but do not push bodies."
+        return Finding("force-field-not-exported", "note", name, message, remedy)
+    message = "Force fields are neither exported nor simulated."
+    return Finding("force-field-not-exported", "warning", name, message, remedy)
 
 
 def _has_physics(layout: Layout) -> bool:
@@ -117,10 +124,11 @@ def _simulation_findings(obj: Any, name: str) -> Iterator[Finding]:
         yield Finding("simulation-not-exported", "warning", name, message, remedy)
     for modifier in filter(modifiers.is_simulation, obj.modifiers):
         if modifier.type in ("CLOTH", "SOFT_BODY"):
-            kind = "Cloth" if modifier.type == "CLOTH" else "Soft body"
-            message = f"{kind} motion is not exported; the mesh is read at rest."
-            remedy = "Apply the modifier to keep one frame's shape."
-            yield Finding("cloth-not-exported", "warning", name, message, remedy)
+            if not modifiers.is_played(obj):
+                fault = "is turned off" if obj.type == "MESH" else "is not on a mesh"
+                message = f"'{name_of(modifier)}' {fault}, so the object is exported at rest."
+                remedy = "For a clip, simulate a mesh, with the modifier on."
+                yield Finding("cloth-not-exported", "warning", name, message, remedy)
         elif modifier.show_viewport:
             message = f"The simulation '{name_of(modifier)}' is not exported."
             remedy = "Make its result real, or recreate the effect in the game."

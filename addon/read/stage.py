@@ -12,7 +12,7 @@ Blender's habits keep it from leaving a trace:
 from __future__ import annotations
 
 from collections.abc import Container, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from itertools import compress
 from typing import Any
 
@@ -64,6 +64,11 @@ def played(
 
     with _stage(scene, (), objects) as stage, _undisturbed(hidden):
         yield depsgraphs()
+
+
+def empty_stage(scene: Scene) -> AbstractContextManager[Scene]:
+    """One on which nothing is evaluated yet, and every object's flags stay as they are."""
+    return _stage(scene, (), ())
 
 
 def stay_hidden(objects: Iterable[Object]) -> tuple[set[Object], list[Object]]:

@@ -7,7 +7,7 @@ modifiers, Decimate among them, are skipped there.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -47,6 +47,30 @@ class StandIns:
         empty.constraints.new("COPY_TRANSFORMS").target = obj
         return empty
 
+    def watcher_of(self, obj: Any) -> Any:
+        """An empty that has Blender work out the mesh of `obj` too, however that is hidden."""
+        empty = self.follower_of(obj)
+        empty.constraints[0].subtarget = _NAME  # a vertex group, which need not exist
+        return empty
+
+    def copy_of(self, obj: Any) -> Any:
+        """A copy in Object Mode."""
+        copy = self._keep(obj.copy())
+        if is_being_edited(obj):
+            copy.data = self._edited_mesh(obj.data)
+        return copy
+
+    def frozen(self, evaluated: Any, modifiers: list[Any]) -> Any:
+        """The mesh as it was evaluated, under other modifiers."""
+        mesh = self._keep(bpy.data.meshes.new_from_object(evaluated))
+        return self._rebuilt(evaluated, mesh, modifiers)
+
+    def collection_of(self, objects: Iterable[Any]) -> Any:
+        collection = self._keep(bpy.data.collections.new(_NAME))
+        for obj in objects:
+            collection.objects.link(obj)
+        return collection
+
     def holding(self, data: Any) -> Any:
         """A bare object, with no modifiers. It is an empty if `data` is None."""
         return self._keep(bpy.data.objects.new(_NAME, data))
@@ -80,14 +104,12 @@ class StandIns:
     def like(self, evaluated: Any, switches: Sequence[bool]) -> Any:
         """The object in Object Mode, with each modifier on or off as `switches` says."""
         obj = evaluated.original
-        data = self._edited_mesh(obj.data) if is_being_edited(obj) else obj.data
         wanted = [one for one, on in zip(evaluated.modifiers, switches, strict=True) if on]
         # The copy of a rigid body joins the world, and puts an unbaked cache out of date.
         if (obj.rigid_body or obj.rigid_body_constraint) and all(map(_is_copyable, wanted)):
+            data = self._edited_mesh(obj.data) if is_being_edited(obj) else obj.data
             return self._rebuilt(evaluated, data, wanted)
-        copy = self._keep(obj.copy())
-        if data != obj.data:
-            copy.data = data
+        copy = self.copy_of(obj)
         for modifier, on in zip(copy.modifiers, switches, strict=True):
             modifier.show_viewport = on
         return copy

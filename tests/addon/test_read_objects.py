@@ -131,7 +131,7 @@ def test_cloth_and_soft_bodies_are_at_rest(bpy, kind, word):
     source = s.read()
     assert source.objects[0].mesh.positions == approx(np.array(s.CORNERS))
     assert source.objects[0].deforming == word
-    assert s.codes(source) == [("cloth-not-exported", "Cube")]
+    assert "cloth-not-exported" not in dict(s.codes(source))
 
 
 @pytest.mark.parametrize("name", ["physics", "PHYSICS", "Physics.001"])
