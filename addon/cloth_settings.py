@@ -6,10 +6,10 @@ Users' files store these names and the enum items' numbers, so neither may ever 
 # mypy: disable-error-code="valid-type"
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, IntProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
 
 from ..exporter.cloth.bake import ClothSettings
-from .fields import field, length
+from .fields import field
 
 _LEAD_INS = (
     ("NONE", "None", "Start with the range's first frame", 0),
@@ -43,8 +43,15 @@ class RigidKitClothSettings(bpy.types.PropertyGroup):
     blend: field(
         IntProperty, "Blend", "Frames over which the end becomes the start", default=24, min=1
     )
-    tolerance: length(
-        "Tolerance", "How far compression may move a vertex", ClothSettings.tolerance, 1e-5
+    tolerance: field(
+        FloatProperty,
+        "Tolerance",
+        "How far compression may move a vertex. More gives a smaller clip",
+        default=ClothSettings.tolerance,
+        min=1e-5,
+        step=0.01,  # Blender counts in hundredths, so a drag goes by tenths of a millimetre
+        precision=4,
+        unit="LENGTH",
     )
     use_max_triangles: field(BoolProperty, "Use Max Triangles", "Simplify the exported mesh")
     max_triangles: field(

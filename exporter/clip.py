@@ -41,6 +41,7 @@ class Clip:
     error: float = 0.0  # m: the most that a vertex is off the motion that was compressed
     seam: float = 0.0  # m: the most that a vertex was moved to close the loop
     finish: Finish | None = None  # not compared
+    blended: tuple[int, ...] = ()  # the frames that close the loop; neither stored nor compared
 
     @property
     def duration(self) -> float:

@@ -10,18 +10,31 @@ assembling     from that to bodies, on a thread
 state          the model itself
 """
 
-from .keeper import model, pause, paused, reconsider, refresh, register, resume, unregister
+from .keeper import (
+    is_staging,
+    model,
+    pause,
+    paused,
+    reconsider,
+    refresh,
+    register,
+    reread,
+    resume,
+    unregister,
+)
 from .state import Changes, Model
 
 __all__ = [
     "Changes",
     "Model",
+    "is_staging",
     "model",
     "pause",
     "paused",
     "reconsider",
     "refresh",
     "register",
+    "reread",
     "resume",
     "unregister",
 ]

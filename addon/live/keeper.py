@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -85,6 +85,18 @@ def reconsider(scene: Any) -> None:
         watch.session.interrupt()
         watch.due = 0.0
         _wake()
+
+
+def reread(scene: Any, objects: Iterable[Any]) -> None:
+    """As `reconsider`, for the settings of objects."""
+    if watch := _watches.get(scene.session_uid):
+        watch.session.marks.stale.update(obj.session_uid for obj in objects)
+    reconsider(scene)
+
+
+def is_staging() -> bool:
+    """Whether Blender's updates now come from our own reading, and are no edits."""
+    return Session.is_staging
 
 
 def pause() -> None:

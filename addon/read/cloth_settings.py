@@ -16,14 +16,18 @@ def simulation_of(obj: Any) -> Any:
     return next((modifier for modifier in obj.modifiers if modifier.type in _KINDS), None)
 
 
+def stated_settings(obj: Any) -> Any:
+    """Its `rigidkit.cloth`, or None. Merely looking at a group would store it."""
+    is_stated = obj.is_property_set("rigidkit") and obj.rigidkit.is_property_set("cloth")
+    return obj.rigidkit.cloth if is_stated else None
+
+
 def read_cloth_settings(obj: Any, unit: float) -> ClothSettings | None:
     """None for an object that gives no clip."""
     if simulation_of(obj) is None:
         return None
-    # Merely looking at a group would store it.
-    if not obj.is_property_set("rigidkit") or not obj.rigidkit.is_property_set("cloth"):
+    if (given := stated_settings(obj)) is None:
         return ClothSettings()
-    given = obj.rigidkit.cloth
     if not given.export:
         return None
     # Left alone, it is a millimetre whatever the unit scale.

@@ -18,7 +18,7 @@ def made(name: str, clip: Clip) -> Finding:
         name,
         f"Its clip has {counted(frames, 'frame')} from frame {clip.start_frame}, as "
         f"{counted(targets, 'morph target')} within {distance_text(clip.error)}. They take "
-        f"{_size_text(size)}, {size / raw:.0%} of the raw frames.",
+        f"{size_text(size)}, {size / raw:.0%} of the raw frames.",
         "For a smaller clip, raise its Tolerance, loop it, or set Max Triangles.",
     )
 
@@ -130,5 +130,5 @@ def travels(name: str) -> Finding:
     )
 
 
-def _size_text(size: int) -> str:
+def size_text(size: int) -> str:
     return f"{size / 1e6:.1f} MB" if size >= 999_500 else f"{size / 1e3:.3g} kB"

@@ -94,6 +94,7 @@ def _played(
         start_frame=bake.start + cut.first_row,
         error=morphs.error,
         seam=cut.seam,
+        blended=cut.blended,
         finish=sheet.finish,
     )
     findings.append(clip_notes.made(item.name, clip))

@@ -30,6 +30,7 @@ class Cut:
     keyframes: Keyframes | None
     loop: bool = False
     seam: float = 0.0  # m
+    blended: tuple[int, ...] = ()  # the frames that close the loop
 
 
 class Take:
@@ -112,7 +113,8 @@ class Take:
             keyframes = self._once(start, at=max(start - self._timeline, 0))
             if keyframes is not None:
                 self._findings.append(clip_notes.travels(self._name))
-        return Cut(frames, first, self._course.pose(start), keyframes, True, seam)
+        blended = tuple(np.flatnonzero(rows >= loop.end - loop.blend).tolist())
+        return Cut(frames, first, self._course.pose(start), keyframes, True, seam, blended)
 
     def _close(self, loop: Loop) -> float:
         """Returns the seam's size. Pins that come round by themselves stay on their bones."""
