@@ -1,6 +1,7 @@
 """Cloth and soft bodies at every frame: from Blender's bake, or else simulated on a copy.
 
 cloth_caches      whether a bake can be read
+cloth_staleness   whether it still fits the scene
 cloth_cast        the objects that a cloth depends on
 cloth_stage       where they play
 cloth_recording   the cloth's vertices, frame after frame
@@ -30,6 +31,7 @@ from .cloth_cast import Cast, Casting
 from .cloth_memory import recall
 from .cloth_periods import period_of
 from .cloth_recording import Recording, Shoot, record
+from .cloth_staleness import is_stale
 from .modifiers import is_played
 
 
@@ -54,6 +56,8 @@ def with_cloth(
     for index, (obj, items) in enumerate(shown.items()):
         posed = list(dict.fromkeys(leader for item in items for leader in places.leaders(item)))
         cast, cache = casting.cast(obj, posed), cache_state(obj, scene)
+        if not cast.is_simulated and is_stale(scene, casting, obj, cache):
+            cast, cache = casting.cast(obj, posed, simulate=True), replace(cache, kind="stale")
         with_later = any(item.cloth and item.cloth.later_modifiers for item in items)
         shoot = Shoot(scene, cast, range(cache.start, cache.last + 1), with_later)
         steps = recall(shoot) if remember and cast.is_simulated else record(shoot)
@@ -101,10 +105,5 @@ def _on_recording(
         yield cloth_notes.modifiers_left_out(name, recording.left_out)
     if cast.is_simulated:
         yield cloth_notes.simulated(name, cache)
-        if falling := list(filter(_falls, cast.everyone)):
-            yield cloth_notes.bodies_held(name, falling)
-
-
-def _falls(obj: Any) -> bool:
-    body = obj.rigid_body
-    return bool(body and body.type == "ACTIVE" and body.enabled and not body.kinematic)
+        if cast.falling:
+            yield cloth_notes.bodies_held(name, cast.falling)

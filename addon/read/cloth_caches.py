@@ -18,7 +18,7 @@ _TEXTS = {
     "baked": "It is baked",
     "none": "It is not baked",
     "stale": "Its bake is out of date",
-    "short": "Its bake ends too early",
+    "short": "Its bake lacks frames",
     "missing": "Its bake's files are missing",
 }
 
@@ -45,10 +45,10 @@ def cache_state(obj: Any, scene: Any = None) -> CacheState:
         first, last = start, end
     first = max(first, start)
     last = max(first, last)
-    return CacheState(_kind(obj, cache, last), start, first, last)
+    return CacheState(_kind(obj, cache, first, last), start, first, last)
 
 
-def _kind(obj: Any, cache: Any, last: int) -> Kind:
+def _kind(obj: Any, cache: Any, first: int, last: int) -> Kind:
     """Frames that were merely played are not trusted: a jump of the playhead stores a wrong one."""
     if not cache.is_baked:
         return "none"
@@ -58,8 +58,11 @@ def _kind(obj: Any, cache: Any, last: int) -> Kind:
         return "missing"
     if cache.is_outdated:
         return "stale"
-    needed = (last - cache.frame_start) // max(cache.frame_step, 1) + 1
-    return "short" if last > cache.frame_end or stored < needed else "baked"
+    start = cache.frame_start
+    # Blender stores no frame 0, nor a first frame before it, which is the rest pose anyway.
+    needed = (last - start) // max(cache.frame_step, 1) + 1 - (start <= 0) - (start < 0)
+    wants_zero = start < 0 and first <= 0 <= last
+    return "short" if last > cache.frame_end or stored < needed or wants_zero else "baked"
 
 
 def _has_lost_its_folder(obj: Any, cache: Any) -> bool:

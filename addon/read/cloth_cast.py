@@ -28,6 +28,12 @@ class Cast:
     def is_simulated(self) -> bool:
         return self.cloth in self.copied
 
+    @property
+    def falling(self) -> list[Any]:
+        """Those that Blender's rigid body world would move, which no stage has."""
+        bodies = ((obj, obj.rigid_body) for obj in self.everyone if obj.rigid_body)
+        return [obj for obj, b in bodies if b.type == "ACTIVE" and b.enabled and not b.kinematic]
+
 
 class Casting:
     def __init__(self, scene: Any) -> None:
@@ -38,9 +44,10 @@ class Casting:
             for user in users:
                 self._uses[user].append(used)
 
-    def cast(self, cloth: Any, posed: list[Any]) -> Cast:
+    def cast(self, cloth: Any, posed: list[Any], *, simulate: bool = False) -> Cast:
+        """With `simulate`, a bake of the cloth is passed over."""
         is_playable = simulation_of(cloth).show_viewport and not is_being_edited(cloth)
-        simulated = not is_playable or self._needs_copy(cloth)
+        simulated = simulate or not is_playable or self._needs_copy(cloth)
         around = self._surroundings() if simulated else []
         everyone = self.needed_by([cloth, *around, *posed])
         copied = [obj for obj in everyone if (simulated if obj == cloth else self._needs_copy(obj))]

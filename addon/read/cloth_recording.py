@@ -117,6 +117,9 @@ def _take(shoot: Shoot, stage: ClothStage) -> Generator[float, None, Recording |
         positions[row] = positions_of(data)
         pose()
         yield (frame + 1 - steps.start) / len(steps)
+    if not shoot.cast.is_simulated and 0 in shoot.frames[1:-1]:  # a bake has no frame 0
+        row = shoot.frames.index(0)
+        positions[row] = (positions[row - 1] + positions[row + 1]) / 2
     positions.flags.writeable = False  # it is remembered, and shared by instances
     return Recording(mesh, positions, pins, list(np.array(poses).swapaxes(0, 1)), decimated)
 

@@ -66,7 +66,7 @@ def cloth_stage(scene: Any, cast: Cast, start: int, last: int) -> Iterator[Cloth
                 stage.collection.objects.link(obj)
             stage.frame_set(start)
             if any(obj.soft_body for obj in cast.copied):
-                undo.enter_context(_active(scene, stage))
+                undo.enter_context(_active(scene, stage, cast.everyone))
         yield ClothStage(stage, cast, copies)
 
 
@@ -125,12 +125,13 @@ def _within(stage: Any, **members: Any) -> Any:
 
 
 @contextmanager
-def _active(scene: Any, stage: Any) -> Iterator[None]:
+def _active(scene: Any, stage: Any, objects: Sequence[Any]) -> Iterator[None]:
     """Blender simulates soft bodies only in an active graph, which writes poses back to the file.
 
     So the stage ends on the user's frame, and values that they had changed but not keyed return.
     """
-    blocks = [block.original for block in stage.view_layers[0].depsgraph.ids]
+    datas = [obj.data for obj in objects if obj.data]
+    blocks = [*objects, *datas, *filter(None, (getattr(one, "shape_keys", None) for one in datas))]
     before = [
         (block, path, value)
         for block in blocks

@@ -99,11 +99,11 @@ def test_later_modifiers_are_left_out_without_spoiling_the_bake(bpy):
     s.modifier(obj, "DECIMATE", "physics", ratio=0.5)
     bake_all(bpy)
     before = census(bpy)
-    bake, findings = read(bpy)
+    bake, _ = read(bpy)
     assert (len(bake.mesh.triangles), bake.pins.sum()) == (128, 9 + 9 / 2)
     assert len(bake.decimated.triangles) == approx(64, abs=1)
     obj.rigidkit.cloth.later_modifiers = False
-    bare, findings = read(bpy)
+    bare, _ = read(bpy)
     assert census(bpy) == before
     smooth.show_viewport = obj.modifiers["physics"].show_viewport = False
     assert bare.positions == blenders(bpy, obj)

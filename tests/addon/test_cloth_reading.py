@@ -112,12 +112,14 @@ def test_what_is_not_baked_is_simulated_as_blender_would(bpy, kind):
     assert told(read()) == {}
 
 
-def test_a_stale_bake_and_a_short_one_are_simulated_again(bpy):
+@pytest.mark.parametrize("frame", [1, 5])  # on the first, Blender does not mark it as outdated
+def test_a_stale_bake_and_a_short_one_are_simulated_again(bpy, frame):
     obj = flag()
     bake(obj)
+    bpy.context.scene.frame_set(frame)
     s.assign(obj.rigidkit.cloth, use_range=True, frame_end=FRAMES + 3)
     longer = read()
-    assert "too early" in told(longer)["cloth-simulated"]
+    assert "lacks frames" in told(longer)["cloth-simulated"]
     obj.rigidkit.cloth.use_range = False
     obj.modifiers[0].settings.air_damping = 9
     bpy.context.view_layer.update()
@@ -159,8 +161,13 @@ def test_frames_before_the_timeline_are_simulated_and_left_out(bpy):
     cache_of(obj).frame_start = -3
     found = s.objects(source := read())["Flag"].cloth_bake
     assert (found.start, found.first) == (-3, 1)
-    bake(obj)
-    assert ours(source) == pytest.approx(blenders(obj, range(-3, FRAMES + 1)), abs=1e-5)
+    truth = blenders(obj, range(-3, FRAMES + 1))
+    assert ours(source) == pytest.approx(truth, abs=1e-5)
+    bake(obj)  # which has no frame 0, and shows another in its place
+    assert told(source := read()) == {} and ours(source) == pytest.approx(truth, abs=0.006)
+    assert ours(source)[4:] == pytest.approx(truth[4:], abs=1e-5)
+    s.assign(obj.rigidkit.cloth, use_range=True, frame_start=-2, frame_end=FRAMES)
+    assert ours(read()) == pytest.approx(truth, abs=1e-5)
 
 
 def test_later_modifiers_are_the_artists_choice_and_the_bake_survives():
@@ -215,3 +222,14 @@ def test_each_instance_plays_in_its_own_place_in_metres(bpy):
     source, truth = read(), blenders(obj)
     assert ours(source) == pytest.approx(truth / 2, abs=1e-5)
     assert ours(source, "Far/Flag") == pytest.approx(np.add(truth, (5, 0, 0)), abs=1e-5)
+
+
+def test_a_bake_of_a_mesh_that_has_other_vertices_now_is_not_read(bpy):
+    obj = flag()
+    bake(obj)
+    s.modifier(obj, "SUBSURF", levels=1)
+    obj.modifiers.move(1, 0)
+    bpy.context.scene.frame_set(1)
+    assert "out of date" in told(source := read())["cloth-simulated"]
+    bake(obj)
+    assert ours(source) == pytest.approx(blenders(obj), abs=1e-5)
