@@ -15,16 +15,11 @@ from rigidkit.exporter.targets import morphs, poses
 CLOSE = 0.001 + 2e-5  # the default tolerance, and float32's share
 
 
-def exported(bpy, format="gltf"):
-    from rigidkit.addon.read.cloth import with_cloth
+def exported(format="gltf"):
+    from rigidkit.addon.files import add_cloth
     from rigidkit.addon.visuals import BlenderPainter
 
-    steps = with_cloth(bpy.context.scene, s.read())
-    try:
-        while True:
-            next(steps)
-    except StopIteration as done:
-        made = draft(done.value, [format])
+    made = draft(add_cloth(s.read(), None, lambda _: None), [format])
     files, findings = made.finish("level", BlenderPainter)
     return p.Player(files[".glb" if format == "gltf" else ".godot.glb"], made.scene, findings)
 
@@ -43,7 +38,7 @@ def test_it_has_its_own_materials_and_uv_maps_and_weights_that_no_reader_clamps(
     for polygon in flag.data.polygons[:5]:
         polygon.material_index = 1
     flag.data.uv_layers.new(name="Light")
-    player = exported(bpy)
+    player = exported()
     assert_shows_all_that_blender_does(player, 10)
     texture = player.material("Flag", 1)["pbrMetallicRoughness"]["baseColorTexture"]
     assert player.image(texture) == (tmp_path / "a.png").read_bytes()
@@ -55,12 +50,12 @@ def test_it_has_its_own_materials_and_uv_maps_and_weights_that_no_reader_clamps(
 
 def test_the_wearer_skips_the_lead_in_too(bpy):
     d.worn(14, 8, lead_in="FRAMES", lead_in_frames=3)
-    assert_shows_all_that_blender_does(exported(bpy), 14, first=4)
+    assert_shows_all_that_blender_does(exported(), 14, first=4)
 
 
 def test_the_wearer_of_a_loop_loops_in_whole_cycles(bpy):
     d.worn(21, 6, loop="BEST")
-    player = exported(bpy)
+    player = exported()
     assert list(player.clips) == ["All", "Sway", "Cape_loop"]
     assert player.clips["Sway"]["extras"]["rigidkit"]["loop"]
     every, sway, cape = (round(24 * player.length(name)) for name in player.clips)
@@ -73,13 +68,13 @@ def test_the_wearer_of_a_loop_loops_in_whole_cycles(bpy):
 def test_godot_is_warned_of_a_loop_that_is_shorter_than_the_wearers(bpy):
     d.worn(21, 6, loop="BEST")
     s.keyed(s.cube("Mill"), "location", {1: (9, 0, 0), 21: (9, 1, 0)}).rigidkit.loop = True
-    assert ("godot-loop-pauses", None) in exported(bpy, "godot").codes()
+    assert ("godot-loop-pauses", None) in exported("godot").codes()
 
 
 def test_two_cloths_that_disagree_about_their_wearer_are_told(bpy):
     rig = d.worn(8, 4, lead_in="FRAMES", lead_in_frames=3).parent
     d.simulated(d.sheet("Skirt", 8, parent=rig))
-    assert ("cloth-out-of-step", "Skirt") in exported(bpy).codes()
+    assert ("cloth-out-of-step", "Skirt") in exported().codes()
 
 
 def test_cloth_on_a_body_is_its_child(bpy):
@@ -87,7 +82,7 @@ def test_cloth_on_a_body_is_its_child(bpy):
     s.keyed(cart, "location", {1: (1, 0, 0), 8: (1, 2, 0)})
     banner = d.simulated(d.sheet("Banner", 8, parent=cart, location=(0, 0, 2)))
     s.keyed(banner, "rotation_euler", {1: (0, 0, 0.2), 8: (0, 0, 0.7)})
-    player = exported(bpy)
+    player = exported()
     assert player.nodes.index(player.node("Banner")) in player.node("Cart")["children"]
     assert_shows_all_that_blender_does(player, 8)
 

@@ -33,6 +33,12 @@ def banner():
     return d.simulated(s.keyed(obj, "rotation_euler", {1: (0, 0, 0.2), 20: (0, 0, 0.7)}))
 
 
+def awning():
+    """A body of its own."""
+    obj = s.body(d.sheet("Awning", FRAMES, location=(0, 0, 2)), type="PASSIVE")
+    return d.simulated(obj)
+
+
 def loops():
     """Two of different lengths, of which one is worn."""
     d.simulated(d.sheet("Flag", FRAMES), loop="RANGE", use_range=True, frame_end=18)
@@ -42,7 +48,7 @@ def loops():
 @pytest.fixture(scope="module")
 def made(workshop):
     """The Export of each scene, and Blender's own simulation of its cloth from the clip's start."""
-    builds, cloths, truths, paths = (flag, cape, banner, loops), [], {}, []
+    builds, cloths, truths, paths = (flag, cape, banner, awning, loops), [], {}, []
     for build in builds:
         paths.append(workshop.author(build.__name__, lambda b=build: cloths.append(b())))
         rows = d.stepped(cloths[-1], range(1, FRAMES + 1))
@@ -66,11 +72,11 @@ def looped(scene, frame, name):
 
 def test_the_validator_passes_them_and_no_extension_is_required(made, reader):
     files = [export.file("gltf") for export in made[0].values()]
-    assert [each.complaints for each in reader("gltf_validator").read(files, 0)] == [[]] * 4
+    assert [each.complaints for each in reader("gltf_validator").read(files, 0)] == [[]] * 5
     assert not any("extensionsRequired" in p.Player(file.read_bytes()).json for file in files)
 
 
-@pytest.mark.parametrize("name", ["flag", "cape", "banner"])
+@pytest.mark.parametrize("name", ["flag", "cape", "banner", "awning"])
 def test_blenders_importer_shows_the_bake_on_every_frame(bpy, made, name):
     bpy.ops.import_scene.gltf(filepath=str(made[0][name].file("gltf")))
     truth = made[1][name]
@@ -102,9 +108,9 @@ def in_godot(made, reader):
     return dict(zip(made[0], seen, strict=True))
 
 
-@pytest.mark.parametrize("path", ["Flag", "Cape", "Cart/Banner"])
+@pytest.mark.parametrize("path", ["Flag", "Cape", "Cart/Banner", "Awning/Awning_mesh"])
 def test_godot_shows_the_bake_and_holds_its_end(made, in_godot, path):
-    name = path.rpartition("/")[2].lower()
+    name = path.rpartition("/")[2].lower().removesuffix("_mesh")
     truth = made[1][name]
     # A body is moved in physics ticks, so it may be one of those ahead or behind.
     slack = np.linalg.norm(np.diff(truth[:, 0], axis=0), axis=1).max() if name == "banner" else 0

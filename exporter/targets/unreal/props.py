@@ -156,8 +156,10 @@ def _sharing(name: str, prop: _Prop, copies: list[_Prop]) -> Iterator[Finding]:
 
 
 def _stillness(prop: _Prop) -> Iterator[Finding]:
-    """A body's own keyframes are among the Scene's features, and are told of with those."""
+    """The Scene's own keyframes and clips are among its features, and are told of with those."""
     for entry in prop.twins:
+        if entry.clip or (isinstance(entry, Placement) and entry.keyframes):
+            continue
         keyed = isinstance(entry, Placement) and any(each.keyframed for each in entry.sources)
         if keyed or any(each.deforming for each in entry.sources):
             message = "It moves or deforms, but becomes a Static Mesh, as it is at the start frame."
