@@ -13,11 +13,6 @@ from ..scene import Placement, Scene, SceneBody
 from ..settings import Playback
 
 
-def is_piece(entry: SceneBody | Placement) -> bool:
-    """Like a body's, its motion is the Scene's, whatever Blender's animation does to its object."""
-    return _form(entry) != "physics"
-
-
 def apart_from_skin(scene: Scene) -> tuple[Scene, tuple[Placement, ...]]:
     """The Scene less the pieces that are to be one skinned mesh, and those pieces.
 
