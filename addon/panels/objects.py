@@ -10,6 +10,7 @@ from ..editing.access import SOLIDS, is_editable, stored
 from ..editing.bodies import is_helper
 from ..operators.objects import MOTIONS, OBJECT_ROLES
 from ..read.baked import is_baked
+from ..read.cloth_settings import read_cloth_settings, simulation_of
 from ..read.text import name_of
 from ..words import measure
 from .base import SidePanel, choices, labelled, paragraph
@@ -89,6 +90,10 @@ def _origin(context: Any, subject: Subject) -> str:
         return ""
     if entry:
         return "From its collection." if entry.role else "It has no role, but it is solid."
+    if simulation_of(obj):
+        return (
+            "It needs no role: it is exported as a clip." if read_cloth_settings(obj, 1.0) else ""
+        )
     if subject.motion or not live.model(context.scene).is_ready:
         return ""
     return "No physics yet. Press a role."
