@@ -11,6 +11,7 @@ import staging as s
 import waving
 from rigidkit.exporter.pipeline import draft
 from rigidkit.exporter.targets import morphs, poses
+from rigidkit.exporter.targets.unreal.channels import uv_channels
 
 CLOSE = 0.001 + 2e-5  # the default tolerance, and float32's share
 
@@ -46,6 +47,17 @@ def test_it_has_its_own_materials_and_uv_maps_and_weights_that_no_reader_clamps(
     assert "TEXCOORD_1" in player.primitives("Flag")[1]["attributes"]
     weights = player.array(player.clips["Flag"]["samplers"][0]["output"])
     assert (weights.min(), weights.max()) == (0, 1)
+
+
+def test_unreal_gets_the_further_uv_maps_of_a_simplified_cloth(bpy):
+    flag = d.simulated(
+        d.sheet("Flag", 3, scale=(-1, 1, 1)), use_max_triangles=True, max_triangles=40
+    )
+    for name, scale in (("First", 1), ("Light", 0.5)):
+        for uv, loop in zip(flag.data.uv_layers.new(name=name).uv, flag.data.loops, strict=True):
+            uv.vector = flag.data.vertices[loop.vertex_index].co.xy * scale
+    first, light = uv_channels(exported().scene.scenery[0])
+    assert len(first) <= 3 * 40 and np.allclose(light, first / 2) and first.max() == 1
 
 
 def test_the_wearer_skips_the_lead_in_too(bpy):

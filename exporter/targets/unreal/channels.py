@@ -17,6 +17,9 @@ def uv_channels(entry: SceneBody | Placement) -> list[Array]:
     if visual is None or visual.uvs is None:
         return []
     first = visual.uvs[visual.triangles.ravel()]
+    if entry.clip and entry.clip.finish:  # a clip's triangles are not its object's
+        _, *others = entry.clip.finish.uv_maps.values() or [first]
+        return [first, *(uvs[visual.triangles.ravel()] for uvs in others)]
     drawn = _drawn(entry.sources, len(visual.triangles))
     count = max((len(mesh.uv_maps) for _, mesh in drawn), default=0)
     if count < 2:
