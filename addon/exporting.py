@@ -25,9 +25,9 @@ from .visuals import BlenderPainter
 @dataclass(frozen=True)
 class Outcome:
     files: tuple[Path, ...] = ()  # none if the export failed
-    bodies: int = 0
+    content: str = ""  # such as "3 bodies"
     findings: tuple[Finding, ...] = ()
-    format_findings: tuple[Finding, ...] = ()  # those of them that the formats added
+    late: tuple[Finding, ...] = ()  # those of them that only an export comes upon
 
     @property
     def failed(self) -> bool:
@@ -43,11 +43,13 @@ class Export:
     stem: str
     formats: Sequence[str]
     is_beside_source: bool  # in the folder of the .blend, under a name that nobody chose
+    on_cloth: tuple[Finding, ...] = ()  # those of the source's that came of reading its cloth
 
     def read_cloth(self, scene: Any) -> Generator[float, None, None]:
         """For the main thread, before `prepare`."""
         with live.paused():
-            self.source = yield from with_cloth(scene, self.source)
+            source = yield from with_cloth(scene, self.source)
+        self.source, self.on_cloth = source, source.findings[len(self.source.findings) :]
 
     def prepare(self, progress: ObjectProgress | None = None) -> Draft:
         """The long part, which writes nothing. Raises RigidKitError."""
@@ -60,7 +62,8 @@ class Export:
         if self.is_beside_source:
             check_not_authored(files)
         write_all(files)
-        return Outcome(tuple(files), len(draft.scene.bodies), draft.findings + findings, findings)
+        late = self.on_cloth + findings
+        return Outcome(tuple(files), draft.content, draft.findings + findings, late)
 
 
 # Kept out of the file, which exporting never changes. A scene's session_uid survives undo, and is

@@ -32,5 +32,4 @@ def summary(outcome: Outcome) -> str:
     names = few if 0 < len(outcome.files) <= 2 else counted(len(outcome.files), "file")
     warnings = sum(finding.severity == "warning" for finding in outcome.findings)
     tail = f", with {counted(warnings, 'warning')}" if warnings else ""
-    bodies = counted(outcome.bodies, "body", "bodies")
-    return f"Exported {bodies} to {names}{tail}"
+    return f"Exported {outcome.content} to {names}{tail}"

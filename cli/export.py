@@ -12,7 +12,6 @@ from ..exporter.findings import Finding, RigidKitError
 from ..exporter.formats.atomic import check_writable, write_all
 from ..exporter.outputs import placed
 from ..exporter.pipeline import DEFAULT_FORMATS
-from ..exporter.shapes.wording import counted
 from .arguments import job_for
 from .inputs import Claims, Input, gather
 from .jobs import Outcome
@@ -27,6 +26,7 @@ class _Result:
     outputs: tuple[Path, ...] = ()
     bodies: int = 0
     findings: tuple[Finding, ...] = ()
+    content: str = ""
     error: RigidKitError | None = None
 
 
@@ -84,7 +84,7 @@ def _write(entry: Input, outcome: Outcome, claims: Claims) -> _Result:
         write_all(files)
     except RigidKitError as error:
         return _failed(entry, error)
-    return _Result(entry.path, tuple(files), outcome.bodies, outcome.findings)
+    return _Result(entry.path, tuple(files), outcome.bodies, outcome.findings, outcome.content)
 
 
 def _failed(entry: Input, error: RigidKitError) -> _Result:
@@ -100,7 +100,7 @@ def _tell(result: _Result, told: set[str], options: Namespace, terminal: Termina
         told.add(str(result.error))
     elif not options.json:
         outputs = name_list([str(path) for path in result.outputs], options.verbose) or "no file"
-        terminal.result(f"{result.path}: {counted(result.bodies, 'body', 'bodies')} -> {outputs}")
+        terminal.result(f"{result.path}: {result.content} -> {outputs}")
     if lines := finding_lines(result.findings, options.verbose):
         terminal.say(f"In {result.path}:", *(f"  {line}" for line in lines))
 

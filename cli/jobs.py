@@ -53,6 +53,7 @@ class Outcome:
     contents: Mapping[str, bytes] = field(default_factory=dict)  # by what follows the stem
     bodies: int = 0
     findings: tuple[Finding, ...] = ()
+    content: str = ""  # in words
     error: RigidKitError | None = None  # why there are no contents
 
 

@@ -66,7 +66,7 @@ def _work(job: Job, progress: _Report) -> Outcome:
         source = add_cloth(source, job.scene, lambda share: progress(share, 1, "Reading cloth in"))
     draft = pipeline.draft(source, job.formats, job.overrides, progress)
     contents, findings = draft.finish(job.stem, BlenderPainter)
-    return Outcome(contents, len(draft.scene.bodies), draft.findings + findings)
+    return Outcome(contents, len(draft.scene.bodies), draft.findings + findings, draft.content)
 
 
 def _reporter(replies: IO[bytes]) -> _Report:

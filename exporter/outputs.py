@@ -13,6 +13,7 @@ from .formats import FORMATS, encode
 from .playback.pieces import apart_from_skin
 from .scene import Scene
 from .settings import Metrics
+from .shapes.wording import counted
 from .source import Source
 from .spelling import quote, suggest
 from .targets import TARGETS
@@ -38,6 +39,13 @@ class Draft:
     native: Contents
     adapted: Mapping[Target, tuple[Scene, tuple[Finding, ...]]]
     late: tuple[Finding, ...] = ()  # those that only an export comes upon, and no live model has
+
+    @property
+    def content(self) -> str:
+        """Such as "3 bodies and 1 animation"."""
+        bodies = counted(len(self.scene.bodies), "body", "bodies")
+        played = sum(bool(entry.clip or entry.keyframes) for entry in self.scene.scenery)
+        return f"{bodies} and {counted(played, 'animation')}" if played else bodies
 
     def finish(self, stem: str, painter_for: PainterMaker) -> tuple[Contents, tuple[Finding, ...]]:
         """All files, and the `late` findings and the formats'. Raises RigidKitError."""

@@ -29,7 +29,9 @@ def prepare(
 
     All bodies are still bodies here, for the preview and the bake: `draft` applies their Playback.
     """
-    return _scene_of(source, settings_for(source, overrides), progress)
+    at_rest, findings = assemble(source, settings_for(source, overrides), progress)
+    scene, on_clips = with_clips(at_rest, source.frame_rate, progress)
+    return scene, findings + on_clips
 
 
 def draft(
@@ -40,18 +42,11 @@ def draft(
 ) -> Draft:
     """The long part of an export, which needs no Blender and writes nothing."""
     settings = settings_for(source, overrides)
-    scene, findings = _scene_of(source, settings, progress)
+    scene, findings = assemble(source, settings, progress)
+    scene, on_clips = with_clips(scene, source.frame_rate, progress)
     scene, on_playback = with_playback(source, scene, settings, progress)
     made = draft_of(source, scene, findings, formats, settings.metrics, progress)
-    return replace(made, late=on_playback)
-
-
-def _scene_of(
-    source: Source, settings: Settings, progress: ObjectProgress | None
-) -> tuple[Scene, tuple[Finding, ...]]:
-    at_rest, findings = assemble(source, settings, progress)
-    scene, on_clips = with_clips(at_rest, source.frame_rate, progress)
-    return scene, findings + on_clips
+    return replace(made, late=on_clips + on_playback)
 
 
 def settings_for(source: Source, overrides: Layer = _NO_OVERRIDES) -> Settings:

@@ -27,8 +27,8 @@ class Listing(NamedTuple):
 
 
 def listing(scene: Any) -> Listing:
-    """The live model's findings, and those that the formats added to the last export."""
-    exported = (last_outcome(scene) or Outcome()).format_findings
+    """The live model's findings, and those that only the last export came upon."""
+    exported = (last_outcome(scene) or Outcome()).late
     found: Listing = _remembered("findings", _listing, live.model(scene).findings, exported)
     return found
 

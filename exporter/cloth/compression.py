@@ -21,6 +21,8 @@ ROUNDING = 1.5 / STEPS
 COARSE_SHARE = 0.02
 # A point that stays within this share of the tolerance is a pin with float32's noise on it.
 STILL_SHARE = 0.02
+# Left for a player's own rounding, once it has put the cloth in its place in the world.
+SPARE_SHARE = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +42,7 @@ def compress(frames: Array, tolerance: float, progress: Progress = unwatched) ->
     """
     first = frames[0].copy()
     noise = 4 * FLOAT32_STEP * max(float(frames.max()), -float(frames.min()))  # a player's sums
-    allowed = max(tolerance - noise, noise)
+    allowed = max((1 - SPARE_SHARE) * tolerance - noise, noise)
     left = frames  # what the targets have yet to give
     left -= first
     reaches = farthest(left)

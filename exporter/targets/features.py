@@ -105,6 +105,12 @@ def _sleeps_otherwise(body: Body) -> bool:
     return body.asleep or not body.can_sleep
 
 
+LEVEL = _feature(
+    "level",
+    "Each object's place in the level",
+    lambda scene: [None] if len(scene.entries) > 1 else [],
+    "name position rotation visual bodies scenery",
+)
 GRAVITY = _world("gravity", "The scene's own gravity", "gravity")
 TICK_RATE = _world("tick-rate", "The tick rate", "tick_rate")
 TUNING = _world(
@@ -154,12 +160,6 @@ PART_MATERIALS = _feature(
     "region_materials",
 )
 
-LEVEL = _feature(
-    "level",
-    "Each object's place in the level",
-    lambda scene: [None] if len(scene.entries) > 1 else [],
-    "name position rotation visual bodies scenery",
-)
 MASS = _feature(
     "mass", "A moving body's mass", _dynamic(lambda _: True), "motion mass center_of_mass inertia"
 )

@@ -8,6 +8,7 @@ from typing import Literal
 
 from ..findings import Finding
 from ..scene import Scene
+from ..shapes.traits import MAX_TOLERANCE
 from ..shapes.wording import error_text
 from .abilities import Converted, Lost
 from .features import FEATURES, Feature
@@ -28,6 +29,8 @@ def converted(target: Target, feature: Feature | None, name: str | None, error: 
         assert isinstance(ability, Converted)
         key, remedy, severity = feature.key, ability.remedy, ability.severity
         sentence = f"{_subject(feature, ability)} becomes {ability.into} in {target.title}"
+    if error > MAX_TOLERANCE:  # more than any fit is allowed unless the artist says so
+        severity = "warning"
     off = f", up to {error_text(error)} off" if error else ""
     return Finding(code_of(target, key), severity, name, f"{sentence}{off}.", remedy)
 

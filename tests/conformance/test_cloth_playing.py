@@ -12,7 +12,7 @@ from .readers import godot_project
 from .readers.node import run_node
 
 FRAMES, RATE, LEAD_IN, PERIOD = 37, 24, 5, 8
-TOLERANCE = 0.001 + 2e-5  # the default, and float32's share
+TOLERANCE = 0.001  # the default
 
 
 def flag():

@@ -39,8 +39,9 @@ def skinned(export):
         node = glb.nodes[index]
         return "skin" in node or any(map(has_skin, node.get("children", ())))
 
-    roots = zip(export.scene().entries, glb.roots, strict=False)
-    return {entry.name for entry, root in roots if has_skin(root)}
+    names = {entry.name for entry in export.scene().entries}
+    nodes = ((node.get("name"), index) for index, node in enumerate(glb.nodes))
+    return {name for name, index in nodes if name in names and has_skin(index)}
 
 
 def test_it_exports_to_every_target(name, exports):

@@ -137,6 +137,12 @@ def test_conversions_chain_add_their_errors_and_run_once_for_equal_colliders():
     ]
 
 
+@pytest.mark.parametrize(("error", "severity"), [(0.04, "note"), (0.06, "warning")])
+def test_a_conversion_that_is_far_off_is_a_warning(error, severity):
+    toy = target(CONE=Converted("nothing", by=lambda *_: Substitute((), error)))
+    assert told(scene_of(Body(Cone(1, 2), name="Cone")), toy) == [("toy-cone", severity, "Cone")]
+
+
 def test_a_hull_is_cut_to_the_targets_budget():
     points = np.random.default_rng(1).normal(size=(60, 3))
     ball = Body(Hull(points / np.linalg.norm(points, axis=1, keepdims=True)), name="Ball")
