@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ..engine.definitions import Combine
 from ..engine.values import ORIGIN, Flags, Vector
+from .cloth.advice.setup import ClothSetup
 from .cloth.bake import ClothBake, ClothSettings
 from .constraints import Constraint, Track
 from .findings import Finding
@@ -141,6 +142,7 @@ class SourceObject:
     renderable: bool = True
     deforming: Literal["cloth", "soft body", "skin"] | None = None
     cloth: ClothSettings | None = None  # for a cloth or a soft body that is to be a clip
+    cloth_setup: ClothSetup | None = None  # what its simulation starts from, for the advice
     cloth_bake: ClothBake | None = None  # its motion, which only an export reads
     keyframed: bool = False  # its transform is animated, by itself or through a parent
     animation: Animation | None = None  # for a body that is Animated, or has its flags keyed

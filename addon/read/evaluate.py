@@ -11,6 +11,7 @@ import bpy
 from ...exporter.findings import Finding
 from ...exporter.source import SourceObject
 from . import modifiers
+from .cloth_setup import add_setups
 from .constraints import path_of, read_track
 from .layout import Layout
 from .libraries import check_libraries
@@ -65,6 +66,7 @@ def evaluate(layout: Layout, names: Mapping[Any, str], findings: list[Finding]) 
             recorded, scattered = record(layout, animated, scattered, stand_ins, simulated)
             for obj, animation in recorded.items():
                 objects[obj] = replace(objects[obj], animation=animation)
+        add_setups(scene, objects, names, hidden=simulated)
         if not visuals and not colliders:
             return Evaluation(objects, scattered)
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cache
 
 from ...engine.joints.definitions import Joint
+from ..cloth.advice.giving import cloth_advice
 from ..constraints import Constraint
 from ..findings import Finding, RigidKitError
 from ..properties import Properties
@@ -152,6 +153,7 @@ class _Assembly:
         return None
 
     def finish(self) -> Scene:
+        self.findings.extend(cloth_advice(self._source))
         if not self._settings.keep_addon_properties:
             self.findings.extend(remarks.on_leftovers(self.nodes))
         if not self._bodies:
