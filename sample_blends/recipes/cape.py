@@ -29,8 +29,7 @@ def build() -> None:
     cloth = simulate(cape, range(count - 2 * (COLUMNS + 1), count), mass=0.06)
     cloth.collision_settings.distance_min = CLEARANCE
     settings = cape.rigidkit.cloth
-    settings.lead_in, settings.lead_in_frames = "FRAMES", knight.PERIOD
-    settings.loop, settings.split = "BEST", "COLOR"
+    settings.lead_in, settings.loop, settings.split = "AUTO", "BEST", "COLOR"
     blow("WIND", (0, -1.5, 1), (0, 1, 0), strength=170)  # the air that he would walk through
 
     blooms = props.flowers("White")

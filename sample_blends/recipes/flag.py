@@ -1,4 +1,4 @@
-"""A flag in gusty wind, of three materials. Its lead-in and its loop are found at export."""
+"""A flag in gusty wind, of three materials. The export finds the best frames to loop."""
 
 from __future__ import annotations
 
@@ -32,19 +32,19 @@ PATTERN = (  # a letter for each quad
 COLUMNS, ROWS = len(PATTERN[0]), len(PATTERN)
 WIDTH, HEIGHT = 2.1, 1.4
 POLE = 3.2
-FRAMES = 144
 
 
 def build() -> None:
-    bpy.context.scene.frame_end = FRAMES
+    bpy.context.scene.frame_end = 144
     place("Terrain", "Lawn", props.lawn(6, 4.5), (0.5, 0.4, -0.5))
     place("Terrain", "Pole", _pole(), (-0.6, 0, 0))
     flag = place("Scenery", "Flag", _flag(), (-0.55, 0, POLE - HEIGHT - 0.1))
     cloth = simulate(flag, range(0, len(flag.data.vertices), COLUMNS + 1), mass=0.1)
     cloth.collision_settings.use_collision = False
-    flag.rigidkit.cloth.lead_in, flag.rigidkit.cloth.loop = "AUTO", "BEST"
-    blow("WIND", (-2, 0, 2.8), (1, 0, 0.12), strength=3500, noise=1)
-    _drift(blow("TURBULENCE", (-2, 0, 2), (0, 0, 1), strength=3000, size=0.9))
+    settings = flag.rigidkit.cloth
+    settings.lead_in, settings.lead_in_frames, settings.loop = "FRAMES", 24, "BEST"
+    blow("WIND", (-2, 0, 2.8), (1, 0, 0.22), strength=1300, noise=1)
+    _drift(blow("TURBULENCE", (-2, 0, 2), (0, 0, 1), strength=2600, size=1.1))
 
     blooms = props.flowers("White")
     for x, y in ((-1.8, -1.1), (0.7, -1.2), (2.6, -0.6), (1.6, 1.5), (-1.6, 1.6)):
@@ -55,11 +55,7 @@ def build() -> None:
 
 def _drift(gusts: Any) -> None:
     """In gusts that stand still, a flag finds a pose and keeps it. These pass along it."""
-    for frame, x in ((1, -8), (FRAMES, 8)):
-        gusts.location.x = x
-        gusts.keyframe_insert("location", index=0, frame=frame)
-    for key in gusts.animation_data.action.fcurves[0].keyframe_points:
-        key.interpolation = "LINEAR"
+    gusts.driver_add("location", 0).driver.expression = "frame / 7 - 10"
 
 
 def _pole() -> Any:
