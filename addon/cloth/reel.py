@@ -104,9 +104,9 @@ def reels_of(
 
     def chosen(entries: tuple[Entry, ...]) -> tuple[Entry, ...]:
         return tuple(
-            replace(entry, sources=(replace(root, cloth=settings[root.uid]), *entry.sources[1:]))
-            for entry in entries
-            if (root := entry.sources[0]).uid in settings
+            _with_settings(each, settings[each.sources[0].uid])
+            for each in entries
+            if each.sources[0].uid in settings
         )
 
     wanted = Scene(bodies=chosen(scene.bodies), scenery=chosen(scene.scenery))
@@ -114,6 +114,11 @@ def reels_of(
     reels = [Reel(entry, entry.clip) for entry in played.entries if entry.clip]
     places = {uid: place for place, uid in enumerate(settings)}
     return sorted(reels, key=lambda reel: places[reel.uid]), findings
+
+
+def _with_settings(entry: Entry, settings: ClothSettings) -> Entry:
+    root, *others = entry.sources
+    return replace(entry, sources=(replace(root, cloth=settings), *others))
 
 
 def _corner_colors(visual: Visual) -> Array:

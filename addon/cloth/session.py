@@ -85,14 +85,15 @@ class Session:
 
     def work(self, seconds: float | None = None) -> bool:
         """For about `seconds`, or to the end. False if no cloth is left. Raises RigidKitError."""
-        layer = self.layer
-        if layer is None or not (wishes := self._wished(layer)).settings:
+        if (layer := self.layer) is None:
+            return False
+        layer.update()  # an edit must be heard of before our own updates hide it
+        if not (wishes := self._wished(layer)).settings:
             return False
         if wishes != self._wishes:
             self.interrupt()
             self._wishes, self._steps = wishes, self._make(layer, wishes)
         if self._steps is not None:
-            layer.update()  # an edit must be heard of before our own updates hide it
             self._advance(self._steps, layer, seconds)
         return True
 

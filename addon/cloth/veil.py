@@ -18,14 +18,13 @@ def cover(layer: Any, veiled: Set[int], bared: Set[int] = frozenset()) -> None:
     """Both hold session_uids. Blender bares an object whenever it copies it anew."""
     layer.update()
     graph, changed = layer.depsgraph, False
-    for obj in layer.objects:
-        if obj.session_uid not in veiled and obj.session_uid not in bared:
-            continue
+    covered = _with_rigs(layer, veiled)
+    for obj in covered | _with_rigs(layer, bared):
         copy = obj.evaluated_get(graph)
         if not copy.is_evaluated:  # it is disabled, and this is the object itself
             continue
         for name, value in _VEILED.items():
-            wanted = value if obj.session_uid in veiled else getattr(obj, name)
+            wanted = value if obj in covered else getattr(obj, name)
             if getattr(copy, name) != wanted:
                 setattr(copy, name, wanted)
                 changed = True
@@ -33,3 +32,9 @@ def cover(layer: Any, veiled: Set[int], bared: Set[int] = frozenset()) -> None:
         with handlers.muted():
             layer.id_data.update_tag()  # or a viewport keeps the picture that it has smoothed
             graph.update()
+
+
+def _with_rigs(layer: Any, uids: Set[int]) -> set[Any]:
+    """Their bones would stick out of the figures that are drawn in other poses."""
+    objects = [obj for obj in layer.objects if obj.session_uid in uids]
+    return {*objects, *filter(None, (obj.find_armature() for obj in objects))}
