@@ -70,6 +70,8 @@ class Links:
 def _mentions(placed: Sequence[SourceObject]) -> Iterator[Mention]:
     siblings = {(item.instancer, item.original) for item in placed if item.instancer}
     for item in placed:
+        if item.cloth_setup:  # whose advice goes by these objects
+            yield from (("original", name) for name in item.cloth_setup.names)
         if item.instancer is None:
             yield from _own_mentions(item)
         elif item.original:
