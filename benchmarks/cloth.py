@@ -47,6 +47,7 @@ class Figures:
     vertices: int
     frames: int
     bake: float  # CPU seconds
+    start: float  # those of exporting an empty file, which every export includes
     exports: list[Export]
     versions: list[str]
 
@@ -84,6 +85,15 @@ def run_python(*arguments: object) -> tuple[float, int]:
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit
 
 
+def warm_up(folder: Path) -> float:
+    """Have Python compile the modules, as an installer does. Returns an empty export's seconds."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["PYTHONPYCACHEPREFIX"] = str(folder / "bytecode")
+    command = "-m", "rigidkit", "export", folder / "empty.blend", "-o", folder
+    run_python(*command, "--format", ",".join(FORMATS))
+    return run_python(*command)[0]
+
+
 def export(folder: Path, formats: str, tolerance: int, baked: np.ndarray) -> Export:
     print(f"export of {formats} at {tolerance} mm", file=sys.stderr)
     blend = folder / f"{tolerance}.blend"
@@ -112,9 +122,10 @@ def measure(size: float) -> Figures:
         run_python(Path(__file__).with_name("flag.py"), folder, rows, frames, *TOLERANCES)
         bake = json.loads((folder / "bake.json").read_text(encoding="utf-8"))
         baked = np.load(folder / "frames.npy")
+        start = warm_up(folder)
         exports = [export(folder, kind, mm, baked) for kind in FORMATS for mm in TOLERANCES]
     versions = [f"RigidKit {rigidkit.__version__}", f"Blender {bake['version']}", machine()]
-    return Figures(baked.shape[1], frames, bake["seconds"], exports, versions)
+    return Figures(baked.shape[1], frames, bake["seconds"], start, exports, versions)
 
 
 def verdicts(found: Figures) -> list[tuple[str, str, bool]]:
@@ -122,12 +133,12 @@ def verdicts(found: Figures) -> list[tuple[str, str, bool]]:
     for one in found.exports:
         kind, share = FORMATS[one.formats], one.seconds / found.bake
         if one.tolerance == min(TOLERANCES):
-            measured = f"1/{1 / share:.1f} ({one.seconds:.2f} s against {found.bake:.1f})"
+            measured = f"{share:.1%} ({one.seconds:.2f} s against {found.bake:.1f})"
             rows.append((f"{kind} in a tenth of the bake's time", measured, share <= TIME_SHARE))
         else:
             share = one.size / found.raw
             target = f"{kind} at {one.tolerance} mm a fifth of the raw frames"
-            rows.append((target, f"1/{1 / share:.1f}", share <= SIZE_SHARE))
+            rows.append((target, f"{share:.1%}", share <= SIZE_SHARE))
     peak = max(one.memory for one in found.exports)
     worst = max(1000 * one.error / one.tolerance for one in found.exports if one.error is not None)
     return [
@@ -155,8 +166,9 @@ def report(found: Figures) -> str:
         for one in found.exports
     ]
     raw = f"{found.frames} raw frames of {found.vertices:,} vertices take {found.raw / 1e6:.3g} MB."
+    start = f"Exporting an empty file, which is mostly starting Blender, takes {found.start:.2f} s."
     tables = table(("Target", "Measured", "Holds"), targets), table(columns, rows)
-    return "\n\n".join([*tables, f"{raw} {'; '.join(found.versions)}."])
+    return "\n\n".join([*tables, f"{raw} {start}\n\n{'; '.join(found.versions)}."])
 
 
 def main() -> None:

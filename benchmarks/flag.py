@@ -77,8 +77,10 @@ def baked_frames(flag: Any) -> np.ndarray:
 
 
 def main(folder: Path, rows: int, frames: int, millimetres: list[int]) -> None:
-    """Writes bake.json, frames.npy, and N.blend for each tolerance of N mm."""
+    """Writes bake.json, frames.npy, empty.blend, and N.blend for each tolerance of N mm."""
     rigidkit.register()
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    bpy.ops.wm.save_as_mainfile(filepath=str(folder / "empty.blend"))
     flag = build(rows, frames)
     facts = {"seconds": bake(flag), "version": bpy.app.version_string}
     np.save(folder / "frames.npy", baked_frames(flag))

@@ -314,6 +314,8 @@ def test_the_tabs_advice_follows_edits(bpy):
         (lambda: s.assign(top.collision, thickness_outer=0.11), {DISTANCE}),
         (lambda: s.assign(top, location=(0, 0, -2)), set()),
         (lambda: s.assign(obj, location=(0, 0, -1), rotation_euler=(1, 0, 0)), {INSIDE}),
+        (lambda: top.modifiers.clear(), {NONE}),
+        (lambda: bpy.data.objects.remove(top), {NONE}),
     ]
     for number, (edit, expected) in enumerate(edits):
         edit()

@@ -8,9 +8,9 @@ from scipy.spatial.transform import Rotation
 
 from hand_built import Result
 from rigidkit.engine import Ball, Fixed, Generic
-from rigidkit.exporter import load
+from rigidkit.exporter import load, save
 from rigidkit.exporter.findings import RigidKitError
-from rigidkit.exporter.pipeline import prepare, write
+from rigidkit.exporter.pipeline import prepare
 from rigidkit.exporter.settings import Layer
 
 CORPUS = Path(__file__).resolve().parents[3] / "shared" / "corpus" / "modern"
@@ -29,6 +29,10 @@ def placed(objects, prefix=""):
 def is_body(obj):
     parent = obj.parent and obj.parent.rigid_body
     return obj.rigid_body and not (parent and parent.collision_shape == "COMPOUND")
+
+
+def is_cloth(obj):
+    return any(modifier.type in ("CLOTH", "SOFT_BODY") for modifier in obj.modifiers)
 
 
 def is_solid(obj):
@@ -81,17 +85,17 @@ def test_a_real_file_exports_with_all_its_bodies_and_simulates(bpy, tmp_path, na
         objects = dict(placed(bpy.data.scenes[scene].objects))
         expected = {name for name, obj in objects.items() if is_body(obj)}
         jointed = {name for name, obj in objects.items() if obj.rigid_body_constraint}
-        modifiers = {modifier.type for obj in objects.values() for modifier in obj.modifiers}
+        cloths = {name for name, obj in objects.items() if is_cloth(obj)}
 
         result = Result(*prepare(source, Layer(auto=not expected)))
         assert expected <= set(result.bodies)
         assert result.bodies or not any(map(is_solid, objects.values()))
         assert ("no-bodies" in result.codes) == (not result.bodies)
         assert {joint.name for joint in result.scene.joints} == jointed
-        assert ("cloth-not-exported" in result.codes) == bool(modifiers & {"CLOTH", "SOFT_BODY"})
+        assert {item.name for item in source.objects if item.cloth} == cloths
 
-        (binary,) = write(result.scene, tmp_path, "level", ["binary"])
-        world = load(binary).world()
+        save(result.scene, tmp_path / "level.rkb")
+        world = load(tmp_path / "level.rkb").world()
         for _ in range(10):
             world.step(0.5)
             holding = (joint.definition for joint in world.joints if not joint.broken)

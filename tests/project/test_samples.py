@@ -25,6 +25,7 @@ from rigidkit.exporter.pipeline import prepare
 
 FOLDER = ROOT / "sample_blends"
 NAMES = ("level", "stack", "gallery", "machines", "props")
+CLOTHS = ("flag", "cape")  # tests/conformance/test_cloth_samples.py simulates them
 # How far each body is placed above where it must rest, in metres. All others start at rest.
 DROPS = {
     "level": {"Ball": 0.7},
@@ -53,7 +54,7 @@ def shape_types(item):
     return [type(collider.shape) for collider in item.body.colliders]
 
 
-@pytest.mark.parametrize("name", [*NAMES, "untagged"])
+@pytest.mark.parametrize("name", [*NAMES, *CLOTHS, "untagged"])
 def test_a_sample_is_small_opens_in_4_2_and_names_no_folder(name):
     zstandard = pytest.importorskip("zstandard", reason="it comes with the bpy wheel")
     path = FOLDER / f"{name}.blend"
@@ -70,6 +71,14 @@ def test_a_sample_exports_with_no_warning(exported, name):
     scene, findings = exported(name)
     assert len(scene.bodies) > 15
     assert [finding for finding in findings if finding.severity != "note"] == []
+
+
+@pytest.mark.parametrize("name", CLOTHS)
+def test_a_cloth_sample_needs_no_advice(exported, name):
+    scene, findings = exported(name)
+    (cloth,) = (entry.sources[0] for entry in scene.scenery if entry.sources[0].cloth_setup)
+    assert (cloth.name, cloth.cloth.loop) == (name.title(), "best")
+    assert [one.code for one in findings] == ["force-field-not-exported"] * len(findings)
 
 
 @pytest.mark.parametrize("name", DROPS)
@@ -196,7 +205,7 @@ def test_the_files_are_what_the_script_builds(bpy, exported, tmp_path):
     if bpy.app.version[:2] != (4, 2):
         pytest.skip("the samples are built with bpy 4.2")
     subprocess.run([sys.executable, FOLDER / "build.py", "-o", tmp_path], check=True, timeout=120)
-    for name in (*NAMES, "untagged"):
+    for name in (*NAMES, *CLOTHS, "untagged"):
         built, stored = exported(name, tmp_path)[0], exported(name)[0]
         assert list(by_name(built.joints)) == list(by_name(stored.joints))
         assert list(by_name(built.scenery)) == list(by_name(stored.scenery))
