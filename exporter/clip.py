@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -40,8 +40,9 @@ class Clip:
     start_frame: int = 0  # Blender's frame that it starts with
     error: float = 0.0  # m: the most that a vertex is off the motion that was compressed
     seam: float = 0.0  # m: the most that a vertex was moved to close the loop
-    finish: Finish | None = None  # not compared
-    blended: tuple[int, ...] = ()  # the frames that close the loop; neither stored nor compared
+    # A clip that was loaded has neither of these. `blended` are the frames that close the loop.
+    finish: Finish | None = field(default=None, compare=False)
+    blended: tuple[int, ...] = field(default=(), compare=False)
 
     @property
     def duration(self) -> float:

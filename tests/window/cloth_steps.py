@@ -18,6 +18,8 @@ def scenario(w):
     assert state() == before
     yield from cancelling(w, keeper)
     assert state() == before
+    yield from exporting(w)
+    assert state() == before
     yield from disabling(w, keeper, cape)
 
 
@@ -128,6 +130,23 @@ def cancelling(w, keeper):
     yield from w.key("ESC")
     assert keeper.current() is None
     scene.rigidkit_cloth_use_range = False
+
+
+def exporting(w):
+    """Export, too, simulates between the window's events, and hears no key but Esc meanwhile."""
+    scene, operator = bpy.context.scene, w.module("addon.background").LongOperator
+    for last, is_cancelled in ((5000, True), (cache().frame_end, False)):  # simulated, then baked
+        scene.rigidkit_cloth_use_range, scene.rigidkit_cloth_frame_end = True, last
+        with w.context():
+            bpy.ops.rigidkit.export("INVOKE_DEFAULT", filepath=str(w.folder / "cape"))
+        if is_cancelled:
+            yield from w.until(lambda: operator.running.share, "the first frames")
+            yield from w.key("DEL")
+            yield from w.screenshot("exporting")
+            yield from w.key("ESC")
+        yield from w.until(lambda: operator.running is None, "the export to end")
+        assert (w.folder / "cape.rkb").exists() != is_cancelled
+        scene.rigidkit_cloth_use_range = False
 
 
 def disabling(w, keeper, name):
