@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from ...exporter.findings import Finding
+from ..read.animation import lineage
 from ..read.constraints import path_of
 from ..read.evaluate import Evaluation, evaluate
 from ..read.instances import place
@@ -105,12 +106,12 @@ def is_still(obj: Any, scene: Any) -> bool:
     """Whether the object is now where it is at the start frame, whatever the frame."""
     world = scene.rigidbody_world
     simulating = world and world.enabled and scene.frame_current > world.point_cache.frame_start
-    return not any(drives_itself(one) or (simulating and one.rigid_body) for one in _lineage(obj))
+    return not any(drives_itself(one) or (simulating and one.rigid_body) for one in lineage(obj))
 
 
 def is_driven(obj: Any) -> bool:
     """Whether keys, drivers or constraints may place it or a parent."""
-    return any(map(drives_itself, _lineage(obj)))
+    return any(map(drives_itself, lineage(obj)))
 
 
 def drives_itself(obj: Any) -> bool:
@@ -118,12 +119,6 @@ def drives_itself(obj: Any) -> bool:
     keyed = data and (data.action or len(data.drivers) or len(data.nla_tracks))
     carried = obj.parent and (obj.parent_type != "OBJECT" or obj.parent.type == "CURVE")
     return bool(keyed or carried or len(obj.constraints))
-
-
-def _lineage(obj: Any) -> Iterator[Any]:
-    while obj is not None:
-        yield obj
-        obj = obj.parent
 
 
 def _may_scatter(obj: Any) -> bool:

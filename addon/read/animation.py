@@ -23,6 +23,13 @@ def animated_paths(block: Any) -> set[str]:
     return {name_of(curve, "data_path") for curve in curves if not curve.mute}
 
 
+def lineage(obj: Any) -> Iterator[Any]:
+    """The object, its parent, and so on."""
+    while obj is not None:
+        yield obj
+        obj = obj.parent
+
+
 class Keyframes:
     """Answers for each object once."""
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from ...exporter.cloth.advice.setup import Slip
-from .animation import animated_paths
+from .animation import animated_paths, lineage
 from .cloth_settings import simulation_of
 from .text import name_of
 
@@ -42,7 +42,7 @@ def slip_of(cloth: Any, pins: Iterable[Any]) -> Slip | None:
 
 def rig_of(obj: Any) -> Any:
     """A posed armature that deforms it or one of its parents, or is one of them; else None."""
-    for one in _lineage(obj):
+    for one in lineage(obj):
         rigs = [one] if one.type == "ARMATURE" else []
         rigs += [modifier.object for modifier in filter(_deforms, one.modifiers)]
         for rig in filter(_is_posed, rigs):
@@ -66,7 +66,7 @@ def _is_carried(obj: Any) -> bool:
     return any(
         (one.parent and one.parent_type != "OBJECT")
         or (one.type != "ARMATURE" and len(one.constraints))
-        for one in _lineage(obj)
+        for one in lineage(obj)
     )
 
 
@@ -76,9 +76,3 @@ def _is_posed(rig: Any) -> bool:
     return any(path.startswith("pose.") for path in animated_paths(rig)) or any(
         not np.allclose(bone.matrix_basis, np.eye(4), atol=1e-5) for bone in rig.pose.bones
     )
-
-
-def _lineage(obj: Any) -> Iterator[Any]:
-    while obj is not None:
-        yield obj
-        obj = obj.parent

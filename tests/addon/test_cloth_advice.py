@@ -10,6 +10,7 @@ import pytest
 import staging as s
 from live_checks import assert_true_to, catch_up
 
+from conftest import ROOT
 from rigidkit.exporter.pipeline import prepare
 
 PIECES, INSIDE, DISTANCE = "cloth-in-pieces", "cloth-starts-inside", "cloth-distance-too-large"
@@ -322,3 +323,55 @@ def test_the_tabs_advice_follows_edits(bpy):
         model = catch_up(scene)
         assert {one.code for one in model.findings} & ADVICE == expected, number
         assert_true_to(model, scene, str(number))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_count_inside_a_box_is_the_formulas_in_any_pose(bpy, seed):
+    random = np.random.default_rng(seed)
+    box = collider(s.cube("Box"))
+    half = abs(box.data.vertices[0].co.x)
+    box.location, box.rotation_euler = random.uniform(-0.2, 0.2, 3), random.uniform(-3, 3, 3)
+    box.scale = random.choice([-1, 1], 3) * random.uniform(0.25, 0.5, 3) / half
+    obj = cloth(0, mesh=grid(12), rotation_euler=random.uniform(-3, 3, 3))
+    bpy.context.view_layer.update()
+    local = [box.matrix_world.inverted() @ obj.matrix_world @ one.co for one in obj.data.vertices]
+    depths = ((half - np.abs(local)) * np.abs(box.scale)).min(axis=1)
+    count, depth = re.search(r"has (\d+) .* up to (\S+) mm", only(INSIDE).message).groups()
+    assert (depths > 0.002).sum() <= int(count) <= (depths > 0).sum()
+    assert float(depth) / 1000 == pytest.approx(depths.max(), rel=0.01)
+
+
+@pytest.mark.parametrize("fault", ["no faces", "no size", "not finite", "edit mode", "rigid body"])
+@pytest.mark.parametrize("name", ["Cloth", "Table"])
+def test_advice_bears_odd_objects_and_leaves_nothing_behind(bpy, name, fault):
+    collider(table()), cloth()
+    obj = bpy.context.view_layer.objects.active = bpy.data.objects[name]
+    if fault == "no faces":
+        obj.data.clear_geometry()
+    elif fault == "no size":
+        obj.scale = (0, 0, 0)
+    elif fault == "not finite":
+        obj.data.vertices.foreach_set("co", [math.nan] * 3 * len(obj.data.vertices))
+    elif fault == "edit mode":
+        bpy.ops.object.mode_set(mode="EDIT")
+    else:
+        s.body(obj, type="PASSIVE")
+    lost_its_table = name == "Table" and fault in ("no faces", "not finite")
+    assert set(advice()) == ({NONE} if lost_its_table else set())
+    assert (len(bpy.data.objects), len(bpy.data.meshes), len(bpy.data.scenes)) == (2, 2, 1)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "code"),
+    [
+        (lambda cape, body: body.modifiers.remove(body.modifiers["Collision"]), NONE),
+        (lambda cape, body: s.assign(body.collision, thickness_outer=0.12), DISTANCE),
+        (lambda cape, body: s.assign(cape, location=(0, -0.12, 0)), INSIDE),
+        (lambda cape, body: cape.modifiers.remove(cape.modifiers["Armature"]), UNRIGGED),
+        (lambda cape, body: s.modifier(cape, "SUBSURF"), LATE),
+    ],
+)
+def test_each_mistake_is_found_on_the_samples_knight(bpy, spoil, code):
+    bpy.ops.wm.open_mainfile(filepath=str(ROOT / "sample_blends/cape.blend"), use_scripts=False)
+    spoil(bpy.data.objects["Cape"], bpy.data.objects["Armour"])
+    assert set(advice()) == {code}

@@ -23,7 +23,7 @@ LEAST_DISTANCE = 0.001  # m: the least that Blender lets each of the two be
 # Less than this share of the cloth's size is rounding, or too little to see.
 SLIGHT = 1e-3
 # A garment is crowded if this share of it starts too near. Less is a collar or a cuff.
-CROWDED = 0.2
+CROWDED = 0.1
 # A gap of this share of its size makes any cloth hover, wherever it starts.
 HOVERING = 0.1
 # A collider of this many times the cloth's size that holds most of it is a room, and no body.

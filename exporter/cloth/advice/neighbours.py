@@ -17,6 +17,8 @@ from .setup import ClothSetup
 
 # A cloth lies on a mesh that is near this share of it. A flag's pole is near less.
 DRAPED = 1 / 3
+# A cape or a skirt is modelled flared, so that only this share of it is near its wearer.
+WORN = 0.05
 
 
 class Neighbours:
@@ -71,14 +73,14 @@ class Neighbours:
         bare = np.ones(len(samples), bool)
         for obstacle in setup.obstacles:
             bare &= ~_are_near(samples, obstacle.points, obstacle.triangles, reach)
-        if bare.mean() <= DRAPED:
-            return None
-        shares = {
-            item.name: (bare & _are_near(samples, points, triangles, reach)).mean()
-            for item, points, triangles in self._ignored(setup, box_of(samples, reach))
-        }
-        nearest = max(shares, key=shares.__getitem__, default=None)
-        return nearest if nearest and shares[nearest] > DRAPED else None
+        shares = {}
+        for item, points, triangles in self._ignored(setup, box_of(samples, reach)):
+            near = _are_near(samples, points, triangles, reach)
+            share = (bare & near).mean()
+            is_worn = item.deforming == "skin" and share > max(WORN, near.mean() / 2)
+            if is_worn or share > DRAPED:
+                shares[item.name] = share
+        return max(shares, key=shares.__getitem__, default=None)
 
     def _fall(self, setup: ClothSetup) -> tuple[str | None, bool]:
         """The first mesh that it would drop through, and whether any collider is in its way."""
