@@ -111,3 +111,22 @@ def rotation_matrix(rotation: Quaternion) -> Array:
     cross = np.array([(0, -z, y), (z, 0, -x), (-y, x, 0)], np.float64)
     result: Array = np.eye(3) + 2 * (w * cross + cross @ cross) / (x * x + y * y + z * z + w * w)
     return result
+
+
+def nearest_axes(linear: Array, shape: Array) -> Array:
+    """(F, 3, 3): the rotations that take a (3, 3) `shape` nearest to each of `linear`.
+
+    They solve the orthogonal Procrustes problem, so a mirror stays on the same axis throughout.
+    """
+    left, _, right = np.linalg.svd(linear @ shape.T)
+    left[:, :, 2] *= np.sign(np.linalg.det(left @ right))[:, None]
+    axes: Array = left @ right
+    return axes
+
+
+def unflipped(rotations: Array) -> Array:
+    """(F, 4) quaternions, each with the sign of the one before, as players need them."""
+    flips = np.where((rotations[1:] * rotations[:-1]).sum(axis=1) < 0, -1, 1)
+    result: Array = rotations.copy()
+    result[1:] *= np.cumprod(flips)[:, None]
+    return result

@@ -11,7 +11,7 @@ from ...engine.definitions import Motion
 from ...engine.values import LARGEST, Array
 from ..findings import Finding
 from ..source import Animation, RigidBody
-from .frames import quaternion
+from .frames import nearest_axes, quaternion, unflipped
 from .thinning import needed_keys
 from .tree import Node
 
@@ -93,21 +93,13 @@ def _latest(wanted: Array) -> Array:
 
 
 def _poses(node: Node, matrices: Array, findings: list[Finding]) -> tuple[Array, Array]:
-    """The rigid poses that take the shape, with its first scale baked in, nearest to `matrices`.
-
-    The rotations solve the orthogonal Procrustes problem. Each quaternion has its neighbour's sign.
-    """
+    """The rigid poses that take the shape, with its first scale baked in, nearest to `matrices`."""
     linear, residue = matrices[:, :3, :3], node.frame.residue
-    left, _, right = np.linalg.svd(linear @ residue.T)
-    left[:, :, 2] *= np.sign(np.linalg.det(left @ right))[:, None]
-    axes = left @ right
+    axes = nearest_axes(linear, residue)
     misfit = np.linalg.norm(axes @ residue - linear, axis=1)
     if (misfit > NOTICEABLE_STRETCH * np.linalg.norm(residue, axis=0)).any():
         findings.append(_scale_animated(node))
-    rotations = np.array([quaternion(each) for each in axes])
-    flips = np.where((rotations[1:] * rotations[:-1]).sum(axis=1) < 0, -1, 1)
-    rotations[1:] *= np.cumprod(flips)[:, None]
-    return matrices[:, :3, 3], rotations
+    return matrices[:, :3, 3], unflipped(np.array([quaternion(each) for each in axes]))
 
 
 def _jumps(positions: Array, rotations: Array) -> bool:

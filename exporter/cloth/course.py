@@ -8,7 +8,7 @@ import numpy as np
 
 from ...engine import Keyframes
 from ...engine.values import Array, Quaternion, Vector
-from ..assembly.frames import NOISE, Frame, quaternion, split
+from ..assembly.frames import NOISE, Frame, nearest_axes, quaternion, split, unflipped
 from ..assembly.thinning import ANGLE_TOLERANCE, POSITION_TOLERANCE, needed_keys
 from ..source import SourceObject
 from .bake import ClothBake
@@ -44,9 +44,7 @@ class Course:
         if not self._strays(rows, self.origins[rows[0]], self.axes[rows[0]]):
             return None
         positions = self.origins[rows]
-        rotations = np.array([quaternion(axes) for axes in self.axes[rows]])
-        flips = np.where((rotations[1:] * rotations[:-1]).sum(axis=1) < 0, -1, 1)
-        rotations[1:] *= np.cumprod(flips)[:, None]  # each has its neighbour's sign
+        rotations = unflipped(np.array([quaternion(axes) for axes in self.axes[rows]]))
         kept = needed_keys(positions, rotations)
         return Keyframes(times[kept], positions[kept], rotations[kept], loop=loop)
 
@@ -77,12 +75,4 @@ def course_of(item: SourceObject, bake: ClothBake, carrier: str | None) -> Cours
 
 
 def _axes(matrices: Array, rest: Frame) -> Array:
-    """(F, 3, 3): the rotations that take the shape at `rest` nearest to (F, 4, 4) `matrices`.
-
-    They solve the orthogonal Procrustes problem, so a mirror stays on the same axis throughout.
-    """
-    shape = np.eye(3) if rest.collapsed else rest.residue
-    left, _, right = np.linalg.svd(matrices[:, :3, :3] @ shape.T)
-    left[:, :, 2] *= np.sign(np.linalg.det(left @ right))[:, None]
-    axes: Array = left @ right
-    return axes
+    return nearest_axes(matrices[:, :3, :3], np.eye(3) if rest.collapsed else rest.residue)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...engine import Body, Keyframes
+from ..assembly.frames import unflipped
 from ..scene import Placement, Scene, SceneBody
 from . import axes
 from .glb import Glb, Json
@@ -108,9 +109,7 @@ def _keeps_time(keys: Keyframes, morphing: Morphing) -> bool:
 
 def track_of(entry: int, keys: Keyframes, start: float) -> Track:
     """With its times counted from `start`."""
-    rotations = keys.rotations / np.linalg.norm(keys.rotations, axis=1, keepdims=True)
-    flips = np.where((rotations[1:] * rotations[:-1]).sum(axis=1) < 0, -1, 1)
-    rotations[1:] *= flips.cumprod()[:, None]
+    rotations = unflipped(keys.rotations / np.linalg.norm(keys.rotations, axis=1, keepdims=True))
     times = keys.times - np.float32(start)
     return Track(entry, times, axes.rows(keys.positions), axes.rows(rotations))
 
