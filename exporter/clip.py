@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engine.facets import unit
+from ..engine.maths import cross, dot, length
 from ..engine.values import Array
 from .visual import Visual
 
@@ -52,7 +52,7 @@ class Clip:
     def sample(self, time: float) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         """The positions and the normals, (V, 3) each, in the visual's frame, `time` seconds in."""
         offsets = (self._weights_at(time) @ self._flat_targets).reshape(-1, 3)
-        positions = self.visual.positions + offsets[self.points]
+        positions = self.visual.positions + offsets.take(self.points, axis=0)
         return positions, smooth_normals(positions, self.visual.triangles, self.smoothing)
 
     def _weights_at(self, time: float) -> Array:
@@ -82,15 +82,17 @@ class Clip:
 
 def smooth_normals(positions: Array, triangles: Array, smoothing: Array) -> NDArray[np.float32]:
     """(V, 3): as in Blender, each face counts by its angle at the vertex."""
-    corners = positions[triangles]  # (T, 3, 3)
-    edges = corners[:, (1, 2, 0)] - corners  # each from its corner to the next
-    faces = np.cross(edges[:, 0], edges[:, 1])
-    areas = np.linalg.norm(faces, axis=1, keepdims=True)
-    angles = np.arctan2(areas, -(edges * edges[:, (2, 0, 1)]).sum(axis=2))  # (T, 3)
-    shares = angles / np.maximum(areas, np.finfo(areas.dtype).tiny)
-    groups, count = smoothing[triangles].ravel(), int(smoothing.max(initial=0)) + 1
-    parts = ((shares * axis[:, None]).ravel() for axis in faces.T)
-    sums = np.column_stack([np.bincount(groups, part, count) for part in parts])
-    sums[~sums.any(axis=1)] = (0, 0, 1)  # a face with no area has no direction of its own
-    result: NDArray[np.float32] = unit(sums).astype(np.float32)[smoothing]
+    # With the axes first, each operation runs along whole rows, which is several times faster.
+    order = np.ascontiguousarray(triangles.T)
+    corners = np.ascontiguousarray(positions.T).take(order, axis=1)  # (3 axes, 3 corners, T)
+    edges = corners.take((1, 2, 0), axis=1) - corners  # each from its corner to the next
+    faces = cross(edges[:, 0], edges[:, 1])
+    areas = length(faces)
+    cosines = -dot(edges, edges.take((2, 0, 1), axis=1))  # (3, T), times the edges' lengths
+    shares = np.arctan2(areas, cosines) / np.maximum(areas, np.finfo(areas.dtype).tiny)
+    groups = smoothing.take(order).ravel().astype(np.intp)
+    count = int(smoothing.max(initial=0)) + 1
+    sums = np.array([np.bincount(groups, (shares * axis).ravel(), count) for axis in faces], float)
+    sums[2, ~sums.any(axis=0)] = 1  # a face with no area has no direction of its own
+    result: NDArray[np.float32] = (sums / length(sums)).T.astype(np.float32).take(smoothing, axis=0)
     return result

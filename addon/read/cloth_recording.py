@@ -14,7 +14,7 @@ from ...exporter.source import SourceMesh
 from .cloth_cast import Cast
 from .cloth_settings import simulation_of
 from .cloth_stage import ClothStage, cloth_stage
-from .meshes import attribute
+from .meshes import attribute, group_weights
 from .modifiers import is_physics_decimate, is_simulation
 from .objects import matrix_array
 from .smoothing import read_with_smoothing
@@ -134,29 +134,18 @@ def _corners(mesh: Any) -> Array:
 
 def _pins(evaluated: Any) -> Array:
     """Read from the evaluated mesh, as later modifiers carry weights to the vertices they make."""
-    modifier = simulation_of(evaluated)
-    settings, count = modifier.settings, len(evaluated.data.vertices)
+    modifier, mesh = simulation_of(evaluated), evaluated.data
+    settings = modifier.settings
     if modifier.type == "CLOTH":
-        weights = _weights(evaluated, name_of(settings, "vertex_group_mass"))
-        return np.zeros(count, np.float32) if weights is None else weights
+        return group_weights(evaluated, mesh, name_of(settings, "vertex_group_mass"))
     if not settings.use_goal:
-        return np.zeros(count, np.float32)
-    weights = _weights(evaluated, name_of(settings, "vertex_group_goal"))
-    if weights is None:
-        weights = np.full(count, settings.goal_default, np.float32)
+        return np.zeros(len(mesh.vertices), np.float32)
+    if group := name_of(settings, "vertex_group_goal"):
+        weights = group_weights(evaluated, mesh, group)
+    else:
+        weights = np.full(len(mesh.vertices), settings.goal_default, np.float32)
     goals: Array = settings.goal_min + weights * (settings.goal_max - settings.goal_min)
     return goals.clip(0, 1)
-
-
-def _weights(evaluated: Any, name: str) -> Array | None:
-    index = next((one.index for one in evaluated.vertex_groups if name_of(one) == name), None)
-    if index is None:
-        return None
-    weights = (
-        next((one.weight for one in vertex.groups if one.group == index), 0.0)
-        for vertex in evaluated.data.vertices
-    )
-    return np.fromiter(weights, np.float32)
 
 
 def _decimated(shoot: Shoot, evaluated: Any) -> SourceMesh | None:

@@ -16,7 +16,7 @@ from ..units import metres_per_unit, scaled, scaled_vector
 from .cloth_settings import simulation_of
 from .cloth_setup_rigs import posed_characters, rig_of, slip_of
 from .layout import view_layer_of
-from .meshes import bulk
+from .meshes import bulk, group_weights
 from .modifiers import is_played, is_simulation
 from .objects import matrix_array
 from .stage import played
@@ -93,7 +93,7 @@ class _Reader:
         cloth, mesh = simulation_of(obj), stand_in.evaluated_get(self._depsgraph).data
         collisions, weights = cloth.collision_settings, cloth.settings.effector_weights
         pull = self._unit * self._scene.use_gravity * weights.gravity * weights.all
-        pins = _weights(obj, mesh, name_of(cloth.settings, "vertex_group_mass"))
+        pins = group_weights(obj, mesh, name_of(cloth.settings, "vertex_group_mass"))
         slip = slip_of(obj, (mesh.vertices[at] for at in np.flatnonzero(pins).tolist()))
         rig = rig_of(obj)
         characters = posed_characters(self._scene) if slip and pins.any() and not rig else {}
@@ -105,7 +105,8 @@ class _Reader:
             gravity=scaled_vector(self._scene.gravity, pull),
             distance=self._length(collisions.distance_min, collisions.use_collision),
             self_distance=self._length(collisions.self_distance_min, collisions.use_self_collision),
-            exempt=_weights(obj, mesh, name_of(collisions, "vertex_group_object_collisions")) > 0,
+            exempt=group_weights(obj, mesh, name_of(collisions, "vertex_group_object_collisions"))
+            > 0,
             obstacles=tuple(obstacles),
             smoothed_by=next(_later_subdivisions(obj), None),
             slip=slip,
@@ -132,17 +133,6 @@ def _threads(mesh: Any) -> Array:
     is_loose[bulk(mesh.loops, "edge_index", np.int32, 1)] = False
     threads: Array = bulk(mesh.edges, "vertices", np.int32, 2)[is_loose]
     return threads
-
-
-def _weights(obj: Any, mesh: Any, group: str) -> Array:
-    """(V,). Blender offers no way to read weights in bulk."""
-    weights = np.zeros(len(mesh.vertices), np.float32)
-    for index in (one.index for one in obj.vertex_groups if name_of(one) == group):
-        for vertex in mesh.vertices:
-            for member in vertex.groups:
-                if member.group == index:
-                    weights[vertex.index] = member.weight
-    return weights
 
 
 def _later_subdivisions(obj: Any) -> Iterator[str]:

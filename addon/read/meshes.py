@@ -80,6 +80,17 @@ def read_mesh(mesh: Any) -> SourceMesh:
     )
 
 
+def group_weights(obj: Any, mesh: Any, group: str) -> Array:
+    """(V,), zero if there is no such group. Blender offers no way to read weights in bulk."""
+    weights = np.zeros(len(mesh.vertices), np.float32)
+    for index in (one.index for one in obj.vertex_groups if name_of(one) == group):
+        for vertex in mesh.vertices:
+            for member in vertex.groups:
+                if member.group == index:
+                    weights[vertex.index] = member.weight
+    return weights
+
+
 def _uv_maps(mesh: Any, corners: Array) -> dict[str, Array]:
     layers = sorted(mesh.uv_layers, key=lambda layer: not layer.active_render)
     return {name_of(layer): bulk(layer.uv, "vector", np.float32, 2)[corners] for layer in layers}

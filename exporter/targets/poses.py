@@ -82,8 +82,9 @@ def _sampled_normals(clip: Clip) -> Array:
     names, firsts, smoothing = np.unique(clip.smoothing[vertices], True, True)
     wanted, triangles = firsts[np.isin(names, picked)], renumbered.reshape(-1, 3)
     rest = clip.visual.positions[vertices]
-    targets = clip.targets[:, clip.points[vertices]].astype(np.float32)
-    shapes = (rest + np.einsum("k,kvc->vc", weights, targets) for weights in clip.weights)
+    targets = clip.targets[:, clip.points[vertices]].astype(np.float64)
+    # A clip's weights lie on a grid, so these sums are exact, however BLAS orders them.
+    shapes = (rest + np.tensordot(clip.weights.astype(np.float64), targets, 1)).astype(np.float32)
     return np.array(
         [smooth_normals(shape, triangles, smoothing)[wanted] for shape in shapes], float
     )
