@@ -10,8 +10,8 @@ from ...engine.values import Array
 WITNESSES = 600
 # A slow move by this share of a cloth's size is a pixel or two, where the cloth fills a screen.
 UNSEEN_SHARE = 0.002
-# One that starts from rest is under way once it has this share of its later speed.
-UNDER_WAY = 0.5
+# One whose first step is under this share of its first swing's fastest was let go from rest.
+FROM_REST = 0.6
 
 
 def witnesses(frames: Array, count: int = WITNESSES) -> Array:
@@ -49,9 +49,13 @@ def lead_in(frames: Array, period: int | None) -> int:
         return 0
     slack, most = unseen(poses[-1]), len(poses) // 2
     series = poses[period:] - poses[:-period] if period and period < most else poses
+    swing = _first_swing(poses, slack)
     # Axis by axis, or wide waves from side to side would hide that it is still sagging.
-    cuts = [_transient(series[:, :, axis, None], slack, most) for axis in range(3)]
-    return max(*cuts, _standing_start(poses, slack, most))
+    axes = (series[:, :, axis, None] for axis in range(3))
+    cuts = [min(_transient(one, slack, most), _first_calm(one, slack, 2 * swing)) for one in axes]
+    # A flat flag lies amid its own waves, and is unlike them only in that it does not move.
+    steps = spans(np.diff(poses[: swing + 1], axis=0))
+    return min(max(*cuts, swing if steps[0] < FROM_REST * steps.max() else 0), most)
 
 
 def _transient(series: Array, slack: float, most: int) -> int:
@@ -68,8 +72,21 @@ def _transient(series: Array, slack: float, most: int) -> int:
     return int(errors[: min(most, len(series) * 2 // 3) + 1].argmin())
 
 
-def _standing_start(poses: Array, slack: float, most: int) -> int:
-    """A flat flag lies amid its own waves, and is unlike them only in that it does not move."""
-    steps = spans(np.diff(poses, axis=0))
-    usual = float(np.median(steps[most:]))
-    return min(int(np.argmax(steps >= UNDER_WAY * usual)), most) if usual > slack / 10 else 0
+def _first_swing(poses: Array, slack: float) -> int:
+    """The frames, one or more, for which it keeps moving away from its first pose."""
+    away = spans(poses - poses[0])
+    has_left = away[:-1] >= np.median(away) / 2 - slack
+    turns = np.flatnonzero(has_left & (np.diff(away) <= slack / 10))
+    return max(int(turns[0]), 1) if len(turns) else len(poses) - 1
+
+
+def _first_calm(series: Array, slack: float, length: int) -> int:
+    """Where it first stays, for `length` frames, as near its usual pose as the later half does.
+
+    What strays after that is a gust, and no part of its start.
+    """
+    half = len(series) // 2
+    strays = spans(series - series[half:].mean(axis=0))
+    wild = np.flatnonzero(strays > strays[half:].max() + slack)
+    starts = np.append(0, wild + 1)
+    return int(starts[np.argmax(np.append(wild - starts[:-1] >= length, True))])

@@ -56,6 +56,22 @@ def test_a_flag_that_never_rests_still_gets_a_lead_in(seed):
     assert f"frame {result.clip.start_frame}" in found["cloth-lead-in"].message
 
 
+@pytest.mark.parametrize("count", [100, 150, 200])
+def test_a_gust_is_no_part_of_the_lead_in(count):
+    positions = flag(7, count, settling=20).cloth_bake.positions.copy()
+    gust = np.exp(-(((np.arange(count) - 0.45 * count) / 6) ** 2))[:, None]
+    positions[:, :, 2] += gust * positions[0, :, 0]
+    assert 10 <= played(cloth(positions, lead_in=None))[0].clip.start_frame <= 35
+
+
+def test_a_flag_that_starts_flat_amid_its_waves_loses_its_first_swing():
+    time = np.arange(120)[:, None, None]
+    yaw = 0.5 * np.sin(2 * np.pi * time / 48) * (1 - np.exp(-time / 3))  # it turns back at 12
+    flat = swinging(1, 48, angle=0)
+    positions = flat + yaw * flat[:, :, :1] * (0, 1, 0)
+    assert 10 <= played(cloth(positions, lead_in=None))[0].clip.start_frame <= 16
+
+
 def test_a_cloth_that_comes_to_rest_is_cut_there_and_no_later():
     item = flag(7, 200, wind=0, settling=30, lead_in=None)
     clip = played(item)[0].clip
