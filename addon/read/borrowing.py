@@ -8,7 +8,8 @@ from typing import Any
 import bpy
 
 from ...exporter.findings import Finding
-from .modifiers import is_physics_decimate
+from .animation import lineage
+from .modifiers import is_physics_decimate, is_played
 from .text import name_of
 
 # The settings through which a modifier reads another object's mesh, and not just its pose.
@@ -23,6 +24,13 @@ _READERS = {
 
 
 def borrowing_findings(obj: Any, name: str) -> Iterator[Finding]:
+    if (cloth := cloth_under(obj)) is not None:
+        message = f"It follows the cloth '{name_of(cloth)}', but is exported without that motion."
+        remedy = (
+            "Give it a Cloth modifier of its own, or join it to the cloth. For a finer surface, "
+            "put Subdivision after Cloth."
+        )
+        yield Finding("cloth-not-followed", "warning", name, message, remedy)
     for source, scattered in _sources(obj):
         if any(one.show_viewport and is_physics_decimate(one) for one in source.modifiers):
             # Switching it off for a moment would put the file's caches out of date.
@@ -41,9 +49,18 @@ def borrowing_findings(obj: Any, name: str) -> Iterator[Finding]:
             yield Finding("instances-lose-physics", "warning", name, message, remedy)
 
 
-def _sources(obj: Any) -> Iterator[tuple[Any, bool]]:
+def cloth_under(obj: Any) -> Any:
+    """The cloth whose vertices move it, through a modifier or as a parent; or None."""
+    if is_played(obj):  # its own clip holds whatever moves it
+        return None
+    holders = [one.parent for one in lineage(obj) if one.parent_type in ("VERTEX", "VERTEX_3")]
+    shapers = (source for source, _ in _sources(obj, but="DATA_TRANSFER"))
+    return next((one for one in (*holders, *shapers) if one and is_played(one)), None)
+
+
+def _sources(obj: Any, but: str = "") -> Iterator[tuple[Any, bool]]:
     """The objects whose bare meshes `obj` reads, and whether it makes instances of them."""
-    for modifier in (one for one in obj.modifiers if one.show_viewport):
+    for modifier in (one for one in obj.modifiers if one.show_viewport and one.type != but):
         for setting in _READERS.get(modifier.type, ()):
             if source := getattr(modifier, setting):
                 yield source, False

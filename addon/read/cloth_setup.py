@@ -13,6 +13,7 @@ from ...engine.values import Array
 from ...exporter.cloth.advice.setup import ClothSetup, Obstacle
 from ...exporter.source import SourceObject
 from ..units import metres_per_unit, scaled, scaled_vector
+from .borrowing import cloth_under
 from .cloth_settings import simulation_of
 from .cloth_setup_rigs import posed_characters, rig_of, slip_of
 from .layout import view_layer_of
@@ -79,6 +80,7 @@ class _Reader:
     def __init__(self, scene: Any, depsgraph: Any, names: Mapping[Any, str]) -> None:
         self._scene, self._depsgraph, self._names = scene, depsgraph, names
         self._unit = metres_per_unit(scene)
+        self._riders = [obj for obj in scene.objects if obj.type == "MESH" and cloth_under(obj)]
 
     def obstacle(self, obj: Any, stand_in: Any, follower: Any) -> Obstacle | None:
         geometry = self._geometry(stand_in, follower)
@@ -108,6 +110,7 @@ class _Reader:
             exempt=group_weights(obj, mesh, name_of(collisions, "vertex_group_object_collisions"))
             > 0,
             obstacles=tuple(obstacles),
+            riders=frozenset(self._names[one] for one in self._riders if cloth_under(one) == obj),
             smoothed_by=next(_later_subdivisions(obj), None),
             slip=slip,
             rig=self._names.get(rig),

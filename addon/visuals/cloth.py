@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,8 +11,9 @@ from ...exporter.assembly.pieces import Piece
 from ...exporter.clip import Clip
 from ...exporter.findings import Finding
 from ...exporter.scene import Placement, SceneBody
+from ...exporter.shapes.wording import counted
 from ...exporter.source import SourceMesh, SourceObject
-from ..read.text import name_of
+from ..read.text import listed, name_of
 from .actions import lineage
 from .clips import Cue
 from .places import Places
@@ -41,14 +42,17 @@ def shown_cloth(clip: Clip, name: str) -> Shown:
 
 
 def cues(
-    entries: Iterable[SceneBody | Placement], places: Places, start: int, findings: list[Finding]
+    entries: Sequence[SceneBody | Placement], places: Places, start: int, findings: list[Finding]
 ) -> dict[Any, Cue]:
     """For each object that wears cloth. `start` is the timeline's first frame."""
     found: dict[Any, tuple[Cue, str]] = {}
+    drawn = {item.name: item for entry in entries if entry.visual for item in entry.sources}
     for entry in entries:
         if entry.clip is None:
             continue
-        cue, wearers = _cue(entry, entry.clip, start), _wearers(entry.sources[0], places)
+        cue, wearers = _cue(entry, entry.clip, start), list(_wearers(entry.sources[0], places))
+        if cue.skipped and (uncut := _uncut(entry.sources[0], wearers, drawn, places)):
+            findings.append(_ahead(entry.name, cue.skipped, uncut))
         given = {wearer: found.setdefault(wearer, (cue, entry.name)) for wearer in wearers}
         others = [(wearer, other) for wearer, (agreed, other) in given.items() if agreed != cue]
         findings += (_out_of_step(entry.name, *each) for each in others[:1])
@@ -74,6 +78,29 @@ def _out_of_step(name: str, wearer: Any, other: str) -> Finding:
         f"The animation of '{name_of(wearer)}' is cut to suit the cloth '{other}', whose clip "
         "starts or loops at other frames. So the two will not move together.",
         "Give all cloth on one character the same range, lead-in and loop.",
+    )
+
+
+def _uncut(
+    cloth: SourceObject, wearers: list[Any], drawn: Mapping[str, SourceObject], places: Places
+) -> list[str]:
+    """Its colliders that are seen to move, and that nothing which wears it moves."""
+    obstacles = cloth.cloth_setup.obstacles if cloth.cloth_setup else ()
+    items = (drawn[one.name] for one in obstacles if one.name in drawn)
+    moving = (item for item in items if item.keyframed or item.deforming == "skin")
+    movers = {item.name: set(_wearers(item, places)) for item in moving}
+    return [name for name, own in movers.items() if own and own.isdisjoint(wearers)]
+
+
+def _ahead(name: str, frames: int, colliders: list[str]) -> Finding:
+    return Finding(
+        "cloth-ahead",
+        "warning",
+        name,
+        f"Its clip starts {counted(frames, 'frame')} into the timeline, so it plays that much "
+        f"ahead of {listed(colliders)}, with which it collides.",
+        "Start its cache and its range no later than the timeline. For a lead-in, start the cache "
+        "sooner.",
     )
 
 

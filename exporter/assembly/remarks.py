@@ -111,11 +111,14 @@ def broken_visual(node: Node, dropped: int) -> Finding:
 
 def no_bodies(nodes: list[Node], auto: bool) -> Finding:
     could_be_auto = not auto and any(node.has_faces for node in nodes)
+    has_cloth = any(node.source.cloth for node in nodes)  # which is worth an export by itself
     return Finding(
         "no-bodies",
-        "warning",
+        "note" if has_cloth else "warning",
         None,
-        "Nothing in the scene has physics, so there are no bodies.",
+        "Cloth is only played, and nothing else has physics, so there are no bodies."
+        if has_cloth
+        else "Nothing in the scene has physics, so there are no bodies.",
         "Use --auto, or Auto in the panel, to make every visible mesh solid. Or give objects a "
         "role or a rigid body."
         if could_be_auto

@@ -12,12 +12,13 @@ from .loops import FEWEST_FRAMES, Loop
 def made(name: str, clip: Clip) -> Finding:
     frames, (targets, points, _) = len(clip.weights), clip.targets.shape
     size, raw = clip.targets.nbytes + clip.weights.nbytes, frames * points * 12
+    error = distance_text(clip.error).removeprefix("under ")
     return Finding(
         "cloth-clip",
         "note",
         name,
         f"Its clip has {counted(frames, 'frame')} from frame {clip.start_frame}, as "
-        f"{counted(targets, 'morph target')} within {distance_text(clip.error)}. They take "
+        f"{counted(targets, 'morph target')} within {error}. They take "
         f"{size_text(size)}, {size / raw:.0%} of the raw frames.",
         "For a smaller clip, raise its Tolerance, loop it, or set Max Triangles.",
     )

@@ -56,13 +56,17 @@ def with_playback(
     for index in np.flatnonzero(speeds > _VISIBLE_SPEED).tolist():
         findings.append(remarks.unfinished(entries[index].name, speeds[index]))
     findings += (remarks.met(*pair) for pair in witness.meetings.items())
+    findings += (remarks.ran_away(*pair) for pair in witness.runaways.items())
     findings += _on_joints(scene, names)
     pieces = list(map(_piece, entries, forms.values(), tracks))
     return _replaced(scene, pieces), digest(findings)
 
 
 class _Witness:
-    """Notes the first piece that each body meets, of the bodies that will miss it in the game."""
+    """Notes the first piece that each body meets, of the bodies that will miss it in the game.
+
+    It also notes the time at which the engine gives a piece up.
+    """
 
     def __init__(self, world: World, scene: Scene, pieces: set[str]) -> None:
         staying = [entry.body for entry in scene.bodies if entry.name not in pieces]
@@ -70,10 +74,13 @@ class _Witness:
         self._watched = {body.name for body in staying if is_ever_dynamic(body) or body.trigger}
         world.report_contacts = any(map(is_ever_dynamic, staying))
         self.meetings: dict[str, str] = {}
+        self.runaways: dict[str, float] = {}
 
     def look(self) -> None:
-        for event in self._world.events if self._watched else ():
-            if event.kind in ("contact_begin", "trigger_enter") and event.body and event.other:
+        for event in self._world.events:
+            if event.kind == "runaway" and event.body and event.body.name in self._pieces:
+                self.runaways[event.body.name] = self._world.time
+            elif event.kind in ("contact_begin", "trigger_enter") and event.body and event.other:
                 pair = event.body.name, event.other.name
                 for name, other in (pair, pair[::-1]):
                     if name in self._watched and other in self._pieces:

@@ -48,6 +48,16 @@ def unfinished(name: str, speed: float) -> Finding:
     )
 
 
+def ran_away(name: str, seconds: float) -> Finding:
+    return Finding(
+        "playback-runaway",
+        "warning",
+        name,
+        f"Its simulation broke down after {seconds:.2g} s, so it stands still from there on.",
+        "Look for an extreme mass, size or velocity, on it and on what it touches.",
+    )
+
+
 def has_cloth(name: str) -> Finding:
     return Finding(
         "playback-cloth",

@@ -375,3 +375,21 @@ def test_each_mistake_is_found_on_the_samples_knight(bpy, spoil, code):
     bpy.ops.wm.open_mainfile(filepath=str(ROOT / "sample_blends/cape.blend"), use_scripts=False)
     spoil(bpy.data.objects["Cape"], bpy.data.objects["Armour"])
     assert set(advice()) == {code}
+
+
+@pytest.mark.parametrize("bond", ["SURFACE_DEFORM", "VERTEX"])
+def test_what_rides_on_a_cloth_is_said_to_stay_behind_and_is_no_missing_collider(bond):
+    proxy, fine = cloth(pins=range(6)), made("Fine", *grid(9))
+    assert "'Fine'" in only(NONE).message
+    assert ("cloth-not-followed", "Fine") not in s.codes(s.read())
+    if bond == "VERTEX":
+        s.assign(fine, parent=proxy, parent_type=bond, parent_vertices=(14, 0, 0))
+    else:
+        s.modifier(fine, bond, target=proxy)
+    assert not advice()
+    assert ("cloth-not-followed", "Fine") in s.codes(s.read())
+
+
+def test_a_scene_of_cloth_alone_is_not_warned_that_it_has_no_physics():
+    cloth(pins=range(6))
+    assert [(one.code, one.severity) for one in prepare(s.read())[1]] == [("no-bodies", "note")]

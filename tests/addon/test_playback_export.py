@@ -94,3 +94,14 @@ def test_the_panel_sets_a_selection_or_its_collection_and_says_what_follows(bpy)
     bpy.ops.rigidkit.set_playback(playback="NODES")
     assert "Nodes" in draw(second, first).pressed
     assert "rigidkit.set_playback" not in draw(s.body(s.cube("Floor"), type="PASSIVE")).operators
+
+
+def test_a_skin_with_too_many_bones_is_refused_and_writes_nothing(bpy, tmp_path, monkeypatch):
+    monkeypatch.setattr("rigidkit.addon.visuals.rubble._MOST_BONES", 2)
+    bpy.context.scene.frame_end, bpy.context.scene.rigidkit.playback = 3, "SKIN"
+    *_, last = (s.body(s.cube(location=(3 * x, 0, 0))) for x in range(3))
+    with pytest.raises(RuntimeError, match="2 pieces at most, not 3"):
+        exported(tmp_path)
+    assert not list(tmp_path.iterdir())
+    last.rigidkit.playback = "NODES"  # the remedy
+    assert len(exported(tmp_path).json["skins"][0]["joints"]) == 2

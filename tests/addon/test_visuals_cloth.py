@@ -89,6 +89,16 @@ def test_two_cloths_that_disagree_about_their_wearer_are_told(bpy):
     assert ("cloth-out-of-step", "Skirt") in exported().codes()
 
 
+def test_a_clip_that_would_play_ahead_of_a_collider_is_told(bpy):
+    cape = d.worn(6, 4, lead_in="FRAMES", lead_in_frames=2)
+    s.modifier(bpy.data.objects["Arm"], "COLLISION")
+    assert ("cloth-ahead", "Cape") not in exported().codes()
+    s.modifier(s.keyed(s.cube("Ball"), "location", {1: (4, 2, 3), 6: (2, 2, 3)}), "COLLISION")
+    assert ("cloth-ahead", "Cape") in exported().codes()
+    cape.rigidkit.cloth.lead_in, cape.modifiers[-1].point_cache.frame_start = "NONE", -2
+    assert ("cloth-ahead", "Cape") not in exported().codes()
+
+
 def test_cloth_on_a_body_is_its_child(bpy):
     cart = s.body(s.cube("Cart", rotation_euler=(0, 0.3, 1)), kinematic=True)
     s.keyed(cart, "location", {1: (1, 0, 0), 8: (1, 2, 0)})

@@ -17,6 +17,7 @@ from rigidkit.exporter.playback.pieces import apart_from_skin
 from rigidkit.exporter.playback.recording import with_playback
 from rigidkit.exporter.playback.thinning import needed_frames, pose_errors
 from rigidkit.exporter.properties import Property, Reference
+from rigidkit.exporter.scene import Scene
 from rigidkit.exporter.settings import Layer, Settings
 from rigidkit.exporter.source import GameSettings, RigidBody, Source, SourceCollection
 
@@ -184,3 +185,17 @@ def test_the_project_file_and_the_flag(tmp_path):
     assert job_for(path, options).overrides.playback == "nodes"
     with pytest.raises(UsageError, match="applies only"):
         parse(["export", "a.obj", "--playback", "nodes"])
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_a_piece_that_the_engine_gives_up_is_named(monkeypatch):
+    def spoilt(scene, made=Scene.world):
+        world = made(scene)
+        world.step(1 / 60)
+        world._simulation.bodies.inertia[..., 2] *= 1e-60  # no public way is known to overflow
+        world._simulation.bodies.inertia_factor[..., 2] *= 1e30
+        return world
+
+    monkeypatch.setattr(Scene, "world", spoilt)
+    crates = (crate(name, (x, 0, 0.5), velocity=(0.5, 0, 0)) for name, x in (("A", 0), ("B", 3)))
+    assert told(export(FLOOR, *crates, frames=24, playback="nodes"), "playback-runaway") == ["B"]

@@ -106,9 +106,9 @@ class Neighbours:
     def _ignored(
         self, setup: ClothSetup, box: Array, turn: Array | None = None
     ) -> Iterator[tuple[SourceObject, Array, Array]]:
-        colliders = {obstacle.name for obstacle in setup.obstacles}
+        known = setup.riders | {obstacle.name for obstacle in setup.obstacles}
         found = self._within(box, turn)
-        return (each for each in found if (each[0].original or each[0].name) not in colliders)
+        return (each for each in found if (each[0].original or each[0].name) not in known)
 
     def _within(
         self, box: Array, turn: Array | None = None

@@ -49,6 +49,7 @@ class ClothSetup:
     self_distance: float | None = None  # None without self collisions
     exempt: Array | None = None  # (V,) bool: the vertices that pass through obstacles
     obstacles: tuple[Obstacle, ...] = ()
+    riders: frozenset[str] = frozenset()  # objects that move with its vertices
 
     smoothed_by: str | None = None  # a Subdivision modifier after Cloth
     slip: Slip | None = None  # None where something may move the pins along with bones
@@ -59,7 +60,7 @@ class ClothSetup:
     def names(self) -> set[str]:
         """Of the other objects that it was read from."""
         rigs = {self.rig} if self.rig else set(self.characters.values())
-        return rigs | {obstacle.name for obstacle in self.obstacles}
+        return rigs | self.riders | {obstacle.name for obstacle in self.obstacles}
 
     @cached_property
     def size(self) -> float:
