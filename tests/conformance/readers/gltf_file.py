@@ -7,8 +7,6 @@ from pathlib import Path
 
 import numpy as np
 
-from .node import run_node
-
 HERE = Path(__file__).parent
 BODIES, SHAPES = "KHR_physics_rigid_bodies", "KHR_implicit_shapes"
 COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
@@ -68,7 +66,3 @@ def lacks(package):
     if not (HERE.parent / "node_modules" / package).is_dir():
         return f"{package} is missing: run `npm install` in tests/conformance"
     return None
-
-
-def run_script(name, request):
-    return run_node(HERE / name, request)

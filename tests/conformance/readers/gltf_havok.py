@@ -8,7 +8,8 @@ import numpy as np
 from scipy.spatial.transform import Rotation, Slerp
 
 from . import Reading, State
-from .gltf_file import File, lacks, run_script, z_up
+from .gltf_file import HERE, File, lacks, z_up
+from .node import run_node
 
 FORMAT = "gltf"
 RATE = 120  # steps a second
@@ -26,7 +27,7 @@ def read(files, seconds):
 def run(contents, seconds):
     levels = [Level(File(data), round(seconds * RATE)) for data in contents]
     request = {"rate": RATE, "levels": [level.plan for level in levels]}
-    results = run_script("gltf_havok.mjs", request)
+    results = run_node(HERE / "gltf_havok.mjs", request)
     return [level.reading(result) for level, result in zip(levels, results, strict=True)]
 
 

@@ -1,7 +1,8 @@
 """The Khronos validator. It knows core glTF, and nothing of the physics extensions."""
 
 from . import Reading
-from .gltf_file import lacks, run_script
+from .gltf_file import HERE, lacks
+from .node import run_node
 
 FORMAT = "gltf"
 ERROR, WARNING = 0, 1
@@ -19,7 +20,7 @@ def why_not():
 
 
 def read(files, seconds):
-    reports = run_script("gltf_validator.mjs", [str(path) for path in files])
+    reports = run_node(HERE / "gltf_validator.mjs", [str(path) for path in files])
     return [Reading(complaints=list(_complaints(messages))) for messages in reports]
 
 
