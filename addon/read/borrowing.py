@@ -9,6 +9,7 @@ import bpy
 
 from ...exporter.findings import Finding
 from .animation import lineage
+from .cloth_settings import read_cloth_settings
 from .modifiers import is_physics_decimate, is_played
 from .text import name_of
 
@@ -24,7 +25,7 @@ _READERS = {
 
 
 def borrowing_findings(obj: Any, name: str) -> Iterator[Finding]:
-    if (cloth := cloth_under(obj)) is not None:
+    if (cloth := cloth_under(obj)) is not None and read_cloth_settings(cloth, 1):
         message = f"It follows the cloth '{name_of(cloth)}', but is exported without that motion."
         remedy = (
             "Give it a Cloth modifier of its own, or join it to the cloth. For a finer surface, "

@@ -101,6 +101,8 @@ def _on_recording(
     if recording is None:
         yield cloth_notes.unsteady(name)
         return
+    if cache.is_empty:
+        yield cloth_notes.empty_range(name, cache)
     if recording.left_out:
         yield cloth_notes.modifiers_left_out(name, recording.left_out)
     if cast.is_simulated:

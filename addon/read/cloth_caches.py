@@ -29,6 +29,7 @@ class CacheState:
     start: int  # the frame from which it is simulated
     first: int  # the frames that are wanted, before any lead-in
     last: int
+    is_empty: bool = False  # none of the wanted frames is simulated, so `first` stands in
 
     @property
     def text(self) -> str:
@@ -44,8 +45,8 @@ def cache_state(obj: Any, scene: Any = None) -> CacheState:
     if settings.frames is None and max(first, start) > last:  # the timeline misses the cache
         first, last = start, end
     first = max(first, start)
-    last = max(first, last)
-    return CacheState(_kind(obj, cache, first, last), start, first, last)
+    is_empty, last = last < first, max(first, last)
+    return CacheState(_kind(obj, cache, first, last), start, first, last, is_empty)
 
 
 def _kind(obj: Any, cache: Any, first: int, last: int) -> Kind:

@@ -23,6 +23,16 @@ def simulated(name: str, cache: CacheState) -> Finding:
     )
 
 
+def empty_range(name: str, cache: CacheState) -> Finding:
+    return Finding(
+        "cloth-range-empty",
+        "warning",
+        name,
+        f"Its Range holds no simulated frame, so it is exported still, as at frame {cache.first}.",
+        f"End the Range after frame {cache.first}, or turn it off.",
+    )
+
+
 def bodies_held(name: str, bodies: Iterable[Any]) -> Finding:
     return Finding(
         "cloth-ignores-bodies",

@@ -16,6 +16,7 @@ from ..units import decimal, metres_per_unit
 from . import modifiers
 from .animation import HANDOVER_PATHS, animated_paths
 from .borrowing import borrowing_findings
+from .cloth_settings import simulation_of
 from .layout import Layout
 from .physics import read_game_settings
 from .text import is_damaged, listed, name_of
@@ -123,7 +124,7 @@ def _simulation_findings(obj: Any, name: str) -> Iterator[Finding]:
         )
         yield Finding("simulation-not-exported", "warning", name, message, remedy)
     for modifier in filter(modifiers.is_simulation, obj.modifiers):
-        if modifier.type in ("CLOTH", "SOFT_BODY"):
+        if modifier == simulation_of(obj):
             if not modifiers.is_played(obj):
                 fault = "is turned off" if obj.type == "MESH" else "is not on a mesh"
                 message = f"'{name_of(modifier)}' {fault}, so the object is exported at rest."

@@ -46,6 +46,17 @@ def unplayable(name: str, frame: int) -> Finding:
     )
 
 
+def exploded(name: str, frame: int, stretch: int) -> Finding:
+    return Finding(
+        "cloth-exploded",
+        "warning",
+        name,
+        f"Its simulation blows up: at frame {frame}, edges are over {stretch} times as long as "
+        "they were modelled. The clip shows that.",
+        "Raise the simulation's Quality Steps, or weaken the forces on it, and bake again.",
+    )
+
+
 def lead_in_found(name: str, count: int, frame: int, *, settled: bool) -> Finding:
     what = "It has settled by" if settled else "It is still settling halfway through, at"
     return Finding(

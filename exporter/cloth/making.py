@@ -17,6 +17,7 @@ from ..source import SourceObject
 from . import clip_notes, sheet_notes
 from .bake import ClothBake, ClothSettings
 from .compression import compress
+from .settling import WITNESSES, spread
 from .sheet import sheet_of
 from .take import Take
 
@@ -24,6 +25,8 @@ from .take import Take
 _REMEMBERED = Memory(16 * ENTRY_BYTES)
 # The shares of the work that are done once the mesh is ready, and once the frames are.
 _MESH_DONE, _FRAMES_DONE = 0.3, 0.4
+# No fabric stretches an edge to this many times the longest that it was modelled with.
+_TORN = 20
 
 
 @dataclass(frozen=True)
@@ -98,7 +101,9 @@ def _played(
         finish=sheet.finish,
     )
     findings.append(clip_notes.made(item.name, clip))
-    if clip.error > settings.tolerance:
+    if (row := _first_torn_row(bake, item.name)) is not None:
+        findings.append(clip_notes.exploded(item.name, bake.start + row, _TORN))
+    elif clip.error > settings.tolerance:
         findings.append(clip_notes.too_fine(item.name, settings.tolerance, clip.error))
     return Played(clip, cut.keyframes, *cut.pose)
 
@@ -115,6 +120,16 @@ def _first_broken_row(bake: ClothBake) -> int | None:
 
     good = sound(bake.positions) & np.all([sound(rows) for rows in bake.matrices.values()], axis=0)
     return None if good.all() else int(good.argmin())
+
+
+def _first_torn_row(bake: ClothBake, name: str) -> int | None:
+    """Judged in the world, where Blender simulates, and at the object's largest scale."""
+    triangles, axes = bake.mesh.triangles, bake.matrices[name][:, :3, :3]
+    corners = bake.positions[:, triangles[spread(len(triangles), WITNESSES)]]
+    edges = (corners - np.roll(corners, 1, axis=2)).reshape(len(corners), -1, 3)
+    modelled = np.linalg.norm(edges[0], axis=1).max() * np.linalg.norm(axes, axis=1).max()
+    torn = np.linalg.norm(edges @ axes.transpose(0, 2, 1), axis=2).max(axis=1) > _TORN * modelled
+    return int(torn.argmax()) if modelled and torn.any() else None
 
 
 def _content(value: object) -> Hashable:

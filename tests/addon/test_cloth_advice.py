@@ -388,6 +388,8 @@ def test_what_rides_on_a_cloth_is_said_to_stay_behind_and_is_no_missing_collider
         s.modifier(fine, bond, target=proxy)
     assert not advice()
     assert ("cloth-not-followed", "Fine") in s.codes(s.read())
+    proxy.rigidkit.cloth.export = False  # now both rest
+    assert ("cloth-not-followed", "Fine") not in s.codes(s.read())
 
 
 def test_a_scene_of_cloth_alone_is_not_warned_that_it_has_no_physics():

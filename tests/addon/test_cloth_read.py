@@ -186,3 +186,17 @@ def test_an_instance_of_a_cloth_on_a_cycling_parent(bpy):
     assert bake.period == 4
     assert bake.matrices["Copy/Flag"][[0, 6], :3, 3] == approx(np.array([(0, 7, 0), (1, 7, 0)]))
     assert bake.positions == blenders(bpy, obj)
+
+
+@pytest.mark.parametrize(("first", "last", "empty"), [(5, 2, True), (-9, -2, True), (3, 3, False)])
+def test_a_range_with_no_simulated_frame_is_a_warning(bpy, first, last, empty):
+    s.assign(flag(bpy).rigidkit.cloth, use_range=True, frame_start=first, frame_end=last)
+    assert ("cloth-range-empty" in read(bpy)[1]) == empty
+
+
+def test_a_second_simulation_on_one_object_is_said_to_be_left_out(bpy):
+    obj = flag(bpy)
+    assert "simulation-not-exported" not in read(bpy)[1]
+    obj.modifiers.new("Wobble", "SOFT_BODY")
+    (second,) = obj.modifiers[1:]
+    assert f"'{second.name}'" in read(bpy)[1]["simulation-not-exported"].message

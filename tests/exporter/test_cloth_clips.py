@@ -90,6 +90,15 @@ def test_a_bake_that_is_not_finite_gives_a_finding_and_no_clip():
     assert "frame 13" in found["cloth-unplayable"].message
 
 
+def test_a_bake_that_blows_up_is_told_so_and_one_that_only_grows_is_not():
+    item = flag(5, 20)
+    growing = np.array([np.diag([size, size, size, 1]) for size in np.linspace(0.01, 1, 20)])
+    assert "cloth-exploded" not in played(rebaked(item, matrices={"Flag": growing}))[1]
+    item.cloth_bake.positions[12:, 3] *= 1e6
+    found = played(item)[1]
+    assert "frame 13" in found["cloth-exploded"].message and "cloth-tolerance-missed" not in found
+
+
 def test_a_tolerance_that_float32_cannot_hold_is_a_warning():
     item = flag(5, 20, tolerance=1e-5)
     far = rebaked(item, positions=item.cloth_bake.positions + np.float32(5000))
