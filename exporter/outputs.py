@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -73,7 +73,23 @@ def draft_of(
         target: adapt(_entries_for(target, scene), target, metrics, progress) for target in targets
     }
     native = [name for name in formats if name in FORMATS]
-    return Draft(source, scene, findings, encode(scene, native) if native else {}, adapted)
+    if not native:
+        return Draft(source, scene, findings, {}, adapted)
+    return Draft(source, scene, findings, encode(scene, native), adapted, tuple(_standing(scene)))
+
+
+def _standing(scene: Scene) -> Iterator[Finding]:
+    """Blender's own animation of what is no body, which only the painter records."""
+    for entry in (*scene.scenery, *scene.markers):
+        is_animated = any(one.keyframed or one.deforming == "skin" for one in entry.sources)
+        if is_animated and not (entry.keyframes or entry.clip):
+            yield Finding(
+                "scenery-stands-still",
+                "note",
+                entry.name,
+                "It is animated, but in the JSON and binary formats it stays as at the start frame.",
+                "Export glTF or Godot. To move it as a whole, make it an Animated rigid body.",
+            )
 
 
 def _entries_for(target: Target, scene: Scene) -> Scene:

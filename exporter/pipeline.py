@@ -46,7 +46,7 @@ def draft(
     scene, on_clips = with_clips(scene, source.frame_rate, progress)
     scene, on_playback = with_playback(source, scene, settings, progress)
     made = draft_of(source, scene, findings, formats, settings.metrics, progress)
-    return replace(made, late=on_clips + on_playback)
+    return replace(made, late=on_clips + on_playback + made.late)
 
 
 def settings_for(source: Source, overrides: Layer = _NO_OVERRIDES) -> Settings:
