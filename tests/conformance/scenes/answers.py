@@ -8,7 +8,10 @@ from scipy.spatial.transform import Rotation
 
 SECONDS = 3.0  # for which every scene runs
 GRAVITY = 9.81
-NEAR = 0.02  # m: engines let resting bodies sink by up to 1.6 cm
+NEAR = 0.02  # m
+# Godot Physics leaves exactly 1 cm at each contact, so a box on a table is NEAR below a formula's
+# answer, give or take float32's rounding. The comparison with our engine gets no such allowance.
+ROUNDING = 5e-6  # m
 TURNED = np.radians(2)  # which moves the tip of a half-metre arm by less than NEAR
 STILL = 0.05  # m/s and rad/s
 # Of a speed or a distance travelled. Steps of 1/60 s alone put a steady acceleration out by 0.6 %.
@@ -44,7 +47,7 @@ class Rests:
 
     def faults(self, state, start):
         rotation = start.rotation if self.rotation is None else self.rotation.as_quat()
-        yield from _apart("its position", state.position, self.position, NEAR)
+        yield from _apart("its position", state.position, self.position, NEAR + ROUNDING)
         yield from _turned(state.rotation, rotation, TURNED)
         yield from _apart("its velocity", state.velocity, (0, 0, 0), STILL)
 
