@@ -11,7 +11,7 @@ from .assembly.digest import digest
 from .findings import Finding, RigidKitError
 from .formats import FORMATS, encode
 from .playback.pieces import apart_from_skin
-from .scene import Scene
+from .scene import Placement, Scene
 from .settings import Metrics
 from .shapes.wording import counted
 from .source import Source
@@ -79,15 +79,16 @@ def draft_of(
 
 
 def _standing(scene: Scene) -> Iterator[Finding]:
-    """Blender's own animation of what is no body, which only the painter records."""
-    for entry in (*scene.scenery, *scene.markers):
-        is_animated = any(one.keyframed or one.deforming == "skin" for one in entry.sources)
-        if is_animated and not (entry.keyframes or entry.clip):
+    """Skins, and the actions of what is no body, which only the painter records."""
+    for entry in scene.entries:
+        is_free = isinstance(entry, Placement) and not entry.keyframes
+        moves = (one.deforming == "skin" or (is_free and one.keyframed) for one in entry.sources)
+        if not entry.clip and any(moves):
             yield Finding(
-                "scenery-stands-still",
+                "actions-left-out",
                 "note",
                 entry.name,
-                "It is animated, but in the JSON and binary formats it stays as at the start frame.",
+                "The JSON and binary formats leave out its actions, and keep its first pose.",
                 "Export glTF or Godot. To move it as a whole, make it an Animated rigid body.",
             )
 

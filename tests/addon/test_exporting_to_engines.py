@@ -30,7 +30,7 @@ def test_animated_scenery_is_named_where_it_stands_still(bpy, tmp_path, form, is
     bpy.context.scene.frame_end = 3
     s.keyed(s.cube("Fan"), "location", {1: (0, 0, 0), 3: (1, 0, 0)})
     bpy.ops.rigidkit.export(filepath=str(tmp_path / "fan"), formats={form})
-    assert ("scenery-stands-still" in codes(bpy)) == is_told
+    assert ("actions-left-out" in codes(bpy)) == is_told
 
 
 def test_each_format_writes_its_files_and_a_batch_knows_them(bpy, tmp_path):
