@@ -15,6 +15,7 @@ from ..exporter.formats.kinds import Writer
 from ..exporter.formats.records import ERROR, MATERIAL, SHAPE, WORLD
 from ..exporter.scene import Scene, SceneBody
 from ..exporter.shapes.wording import counted, error_text
+from ..exporter.targets.features import materials_of
 from .opening import open_scene
 from .phrases import (
     clip_in_words,
@@ -103,8 +104,7 @@ def _surface_rows(scene: Scene, verbose: bool) -> list[tuple[str, ...]]:
 
 
 def _materials(body: Body) -> list[Material]:
-    groups = (collider.region_materials or [collider.material] for collider in body.colliders)
-    return list(dict.fromkeys(material for group in groups for material in group))
+    return list(dict.fromkeys(materials_of(body)))
 
 
 def _changed_settings(scene: Scene) -> dict[str, Any]:

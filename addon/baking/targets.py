@@ -12,6 +12,7 @@ import numpy as np
 from ...engine.values import Array
 from ...exporter.findings import Finding, RigidKitError
 from ...exporter.source import SourceObject
+from ..blocks import by_uid
 from ..read.layout import object_names
 from ..units import frame_rate, metres_per_unit
 from .rotations import matrices_of
@@ -54,7 +55,7 @@ class Targets:
 
     def find(self, names: Iterable[str], findings: list[Finding]) -> dict[str, Any]:
         """Those that are still there, and that the artist has not moved since."""
-        present, found = {obj.session_uid: obj for obj in bpy.data.objects}, {}
+        present, found = by_uid(bpy.data.objects), {}
         for name in names:
             session_uid, pose = self._noted[name]
             obj = present.get(session_uid)

@@ -16,6 +16,7 @@ import numpy as np
 from ...engine.values import Array
 from ...exporter.clip import smooth_normals
 from ...exporter.source import Source, SourceMesh, SourceObject
+from ..blocks import by_uid
 from ..read.objects import matrix_array
 from ..read.stage import played
 from ..units import metres_per_unit
@@ -36,7 +37,7 @@ class Recorder:
 
     def __init__(self, layer: Any, source: Source, reels: Sequence[Reel]) -> None:
         items = {item.uid: item for item in source.objects if item.instancer is None}
-        objects = {obj.session_uid: obj for obj in layer.objects}
+        objects = by_uid(layer.objects)
         cloths = [objects[reel.uid] for reel in reels if reel.uid in objects]
         families, unsafe = {_head(obj) for obj in cloths}, _simulated()
         self._items = [

@@ -18,6 +18,7 @@ from ...exporter.scene import Scene
 from ...exporter.source import Source
 from .. import live
 from ..background import Job, Work
+from ..blocks import by_uid
 from ..read import read
 from ..read.cloth import with_cloth
 from ..read.cloth_settings import read_cloth_settings
@@ -133,7 +134,7 @@ class Session:
 
     def _wished(self, layer: Any) -> _Wishes:
         scene = layer.id_data
-        unit, objects = metres_per_unit(scene), {obj.session_uid: obj for obj in layer.objects}
+        unit, objects = metres_per_unit(scene), by_uid(layer.objects)
         found = {
             uid: read_cloth_settings(objects[uid], unit) for uid in self.uids if uid in objects
         }

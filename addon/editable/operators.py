@@ -11,6 +11,7 @@ from ...exporter.pipeline import settings_for
 from ...exporter.shapes.wording import counted
 from .. import live, preview
 from ..background import BUSY, LongOperator, Work
+from ..blocks import by_uid
 from ..read import read
 from ..read.layout import object_names
 from . import children
@@ -52,7 +53,7 @@ class RIGIDKIT_OT_make_editable(LongOperator):
 
     def finish(self, result: Any) -> None:
         bodies, refused = result
-        objects = {obj.session_uid: obj for obj in bpy.data.objects}
+        objects = by_uid(bpy.data.objects)
         parents = [(objects.get(self._uids[body.name]), body) for body in bodies]
         scene = next((s for s in bpy.data.scenes if s.session_uid == self._scene), None)
         with children.all_or_none():

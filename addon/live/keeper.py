@@ -14,6 +14,7 @@ from bpy.app.handlers import persistent
 
 from ...exporter.findings import Finding, RigidKitError
 from ..background import Pace, modal_operators, redraw
+from ..blocks import by_uid
 from ..handlers import install, uninstall
 from ..read.layout import view_layer_of
 from .reading import is_shown
@@ -135,7 +136,7 @@ def unregister() -> None:
 
 def tick() -> float | None:
     """One slice of work. Returns the seconds until the next, or None if there is no more."""
-    scenes = {scene.session_uid: scene for scene in bpy.data.scenes}
+    scenes = by_uid(bpy.data.scenes)
     for uid in _watches.keys() - scenes.keys():
         _watches.pop(uid).session.interrupt()
     waits = [_attend(watch, scenes[uid]) for uid, watch in list(_watches.items())]

@@ -11,6 +11,7 @@ import bpy
 
 from .cloth_caches import cache_state
 from .cloth_settings import simulation_of
+from .layout import view_layer_of
 from .modifiers import is_simulated
 from .stand_ins import is_being_edited
 from .text import name_of
@@ -74,8 +75,7 @@ class Casting:
         return cache_state(obj, self._scene).kind != "baked"
 
     def _surroundings(self) -> list[Any]:
-        is_shown = self._scene == bpy.context.scene and bpy.context.view_layer
-        layer: Any = bpy.context.view_layer if is_shown else self._scene.view_layers[0]
+        layer = view_layer_of(self._scene)
         return [obj for obj in dict.fromkeys(_enabled(layer.layer_collection)) if _acts(obj)]
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from typing import Any
 
 import bpy
@@ -14,13 +13,6 @@ from ..read.curves import curves_of, slot_handle
 from ..read.text import name_of
 
 _MOVING = ("location", "rotation_", "scale", "delta_", "pose.", "key_blocks[")
-
-
-def lineage(obj: Any) -> Iterator[Any]:
-    """The object, and then each one above it."""
-    while obj is not None:
-        yield obj
-        obj = obj.parent
 
 
 def active_action(block: Any) -> Any:

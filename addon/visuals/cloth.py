@@ -13,8 +13,8 @@ from ...exporter.findings import Finding
 from ...exporter.scene import Placement, SceneBody
 from ...exporter.shapes.wording import counted
 from ...exporter.source import SourceMesh, SourceObject
+from ..read.animation import lineage
 from ..read.text import listed, name_of
-from .actions import lineage
 from .clips import Cue
 from .places import Places
 from .primitives import Shown

@@ -12,8 +12,8 @@ from ...exporter.scene import Placement, SceneBody
 from ...exporter.targets.names import unique_names, word
 from ...exporter.targets.unreal.finishing import Texture
 from ...exporter.visual import VisualMaterial
+from ..blocks import by_uid
 from ..read.text import is_damaged, listed, name_of
-from .blocks import by_uid
 from .fbx_images import image_file
 from .scratch import Scratch
 

@@ -21,9 +21,9 @@ from ...exporter.playback.pieces import apart_from_skin
 from ...exporter.scene import Scene
 from ...exporter.source import Source, SourceObject
 from ...exporter.targets.glb import Glb
+from ..blocks import scene_of
+from ..read.animation import lineage
 from ..read.modifiers import is_simulated
-from .actions import lineage
-from .blocks import scene_of
 from .clips import add_clips
 from .cloth import cues
 from .deforming import Deformation, deforms, read_deformations

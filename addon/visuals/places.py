@@ -10,10 +10,11 @@ import numpy as np
 
 from ...engine.values import Array
 from ...exporter.source import Source, SourceObject
+from ..blocks import by_uid
+from ..read.animation import lineage
 from ..read.layout import instanced_collection
 from ..units import metres_per_unit
-from .actions import lineage, stored_actions
-from .blocks import by_uid
+from .actions import stored_actions
 from .recording import Recording, Take
 from .transforms import affine, inverse
 

@@ -13,12 +13,13 @@ from typing import Any
 import numpy as np
 
 from ...engine.values import Array
+from ..read.animation import lineage
 from ..read.curves import curves_of, slot_of
 from ..read.meshes import bulk
 from ..read.stage import played
 from ..read.stand_ins import StandIns
 from ..read.text import name_of
-from .actions import frames_of, lineage, stored_actions
+from .actions import frames_of, stored_actions
 from .transforms import inverse
 
 _CHANNELS = (

@@ -14,7 +14,7 @@ import numpy as np
 from ...exporter.findings import Finding
 from ...exporter.targets.glb import Glb, Json
 from ...exporter.visual import VisualMaterial
-from .blocks import by_uid
+from ..blocks import by_uid
 from .scratch import Scratch, scratch_scene
 from .shaders import at_frame, is_tiled, material_findings, nodes_of
 from .stock import run_exporter

@@ -6,11 +6,11 @@ from typing import Any
 
 import bpy
 
-from ...exporter.source import Source
+from ..exporter.source import Source
 
 
 def by_uid(blocks: Any) -> dict[int, Any]:
-    """A list of `bpy.data`, by what a Source holds as `uid` and `material_uids`."""
+    """Data-blocks, by what a Source holds as `uid` and `material_uids`."""
     return {block.session_uid: block for block in blocks}
 
 
