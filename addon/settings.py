@@ -23,6 +23,7 @@ from bpy.props import (
 
 from ..engine import WorldSettings
 from ..exporter.settings import Metrics, Settings
+from . import controls
 from .bake_settings import RigidKitBake
 from .cloth_settings import RigidKitClothSettings
 from .fields import amount, field, length, share
@@ -198,6 +199,9 @@ class RigidKitObjectSettings(bpy.types.PropertyGroup):
         PointerProperty, "Joint", "Additions to the constraint", type=RigidKitJointSettings
     )
     cloth: field(PointerProperty, "Cloth", "How its motion is exported", type=RigidKitClothSettings)
+    controller: field(
+        PointerProperty, "Controller", "What makes it go", type=controls.RigidKitControllerSettings
+    )
     bake: field(PointerProperty, "Bake", "What a bake replaced", type=RigidKitBake)
 
 
@@ -344,7 +348,13 @@ class RigidKitSceneSettings(bpy.types.PropertyGroup):
     )
 
 
-_INNER = (RigidKitTimer, RigidKitJointSettings, RigidKitClothSettings, RigidKitBake)
+_INNER = (
+    RigidKitTimer,
+    RigidKitJointSettings,
+    RigidKitClothSettings,
+    RigidKitBake,
+    *controls.CLASSES,
+)
 _OWNERS = (
     (bpy.types.Object, RigidKitObjectSettings),
     (bpy.types.Material, RigidKitMaterialSettings),

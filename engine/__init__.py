@@ -1,5 +1,14 @@
 """A batched rigid body engine that needs only NumPy."""
 
+from .controllers.base import Controller
+from .controllers.character.definition import Character
+from .controllers.character.handle import CharacterHandle
+from .controllers.governor.definition import Follow, Governor, Patrol
+from .controllers.governor.handle import GovernorHandle
+from .controllers.path.definition import PathFollower
+from .controllers.path.handle import PathFollowerHandle
+from .controllers.vehicle.definition import Tyre, Vehicle
+from .controllers.vehicle.handle import VehicleHandle
 from .definitions import Body, Collider, Material, WorldSettings
 from .events import Event
 from .handles import BodyHandle
@@ -31,16 +40,22 @@ __all__ = [
     "BodyHandle",
     "Box",
     "Capsule",
+    "Character",
+    "CharacterHandle",
     "Collider",
     "Cone",
     "ConeTwist",
+    "Controller",
     "Cylinder",
     "Cylindrical",
     "Distance",
     "Event",
     "Fixed",
+    "Follow",
     "Freedom",
     "Generic",
+    "Governor",
+    "GovernorHandle",
     "Hinge",
     "Hull",
     "Joint",
@@ -50,6 +65,9 @@ __all__ = [
     "Motor",
     "MultiSphere",
     "Path",
+    "PathFollower",
+    "PathFollowerHandle",
+    "Patrol",
     "Prismatic",
     "RayHit",
     "RayHits",
@@ -59,6 +77,9 @@ __all__ = [
     "Spring",
     "Suspension",
     "TriangleMesh",
+    "Tyre",
+    "Vehicle",
+    "VehicleHandle",
     "Wheel",
     "World",
     "WorldSettings",

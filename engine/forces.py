@@ -7,6 +7,7 @@ gets it for the share of that tick that the call covers, so the impulses add up 
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,6 +27,15 @@ class Loads:
 
     rows: Array  # (n,) in `Bodies`
     wrench: Array  # (6, n) N and N m
+
+    @classmethod
+    def total(cls, parts: Sequence[Loads]) -> Loads | None:
+        """The sum on each body, which the parts may name any number of times. None for no body."""
+        if not any(len(part.rows) for part in parts):
+            return None
+        rows, own = np.unique(np.concatenate([part.rows for part in parts]), return_inverse=True)
+        wrench = np.concatenate([part.wrench for part in parts], axis=1)
+        return cls(rows, np.array([np.bincount(own, component) for component in wrench]))
 
     def apply(self, bodies: Bodies, settings: WorldSettings) -> None:
         gained = _response(bodies, self.rows, self.wrench / settings.tick_rate)

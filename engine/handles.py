@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -33,6 +33,15 @@ class BodyHandle:
 
     def __repr__(self) -> str:
         return f"<{self.definition.motion} body{f' {self.name!r}' if self.name else ''}>"
+
+    def __deepcopy__(self, _: object) -> Self:
+        """A snapshot shares handles with its world."""
+        return self
+
+    @property
+    def controller(self) -> Any:
+        """The handle of its governor, character, vehicle or path follower, or None."""
+        return self._world._roster.controllers.get(self)
 
     @property
     def name(self) -> str:

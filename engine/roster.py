@@ -5,16 +5,19 @@ from __future__ import annotations
 import copy
 import difflib
 from collections import Counter
+from typing import Any
 
 import numpy as np
 
 from . import population
+from .controllers.base import ControllerHandle
 from .definitions import Body, WorldSettings, is_ever_dynamic
 from .dynamics.runaways import check_motion
 from .handles import BodyHandle
-from .joints.definitions import End
 from .joints.handle import JointHandle
 from .shapes import Hull, TriangleMesh
+from .simulation import Simulation
+from .systems import AdditionHandle
 from .values import Array
 
 
@@ -24,11 +27,14 @@ class Roster:
     def __init__(self) -> None:
         self.bodies: dict[BodyHandle, None] = {}
         self.joints: dict[JointHandle, None] = {}
+        self.additions: dict[AdditionHandle[Any, Any], None] = {}
+        self.controllers: dict[BodyHandle, ControllerHandle[Any, Any]] = {}
         self.named_bodies: dict[str, BodyHandle] = {}
         self.named_joints: dict[str, JointHandle] = {}
         # Newcomers join the simulation in batches, which is far quicker.
         self.new_bodies: list[BodyHandle] = []
         self.new_joints: list[tuple[JointHandle, BodyHandle | None, BodyHandle | None]] = []
+        self.new_additions: list[AdditionHandle[Any, Any]] = []
         self._new_pieces = self._triangles = 0
         self._meshes: Counter[TriangleMesh] = Counter()
         self._rows: Array | None = None
@@ -51,6 +57,17 @@ class Roster:
             raise KeyError(f"no body is named {name!r}" + (f"; try {near[0]!r}" if near else ""))
         return self.named_bodies[name]
 
+    def find_body(self, called: str, body: BodyHandle | str) -> BodyHandle:
+        """The one that a definition refers to. Errors begin with `called`."""
+        if isinstance(body, str):
+            try:
+                return self.body_named(body)
+            except KeyError as error:
+                raise ValueError(f"{called}: {error.args[0]}") from None
+        if body not in self.bodies:
+            raise ValueError(f"{called}: {body!r} is not in this world; add the body first")
+        return body
+
     def enter_body(self, handle: BodyHandle, settings: WorldSettings, pieces: int) -> None:
         """`pieces` is how many the simulation holds already."""
         body = handle.definition
@@ -72,13 +89,22 @@ class Roster:
         if joint.name in self.named_joints:
             raise ValueError(f"this world already has a joint named {joint.name!r}")
         called = f"joint {joint.name!r}" if joint.name else type(joint).__name__
-        body, base = (self._end(called, end) for end in (joint.body, joint.base))
+        ends = joint.body, joint.base
+        body, base = (None if end is None else self.find_body(called, end) for end in ends)
         if body is base:
             raise ValueError(f"{called}: body and base must differ")
         self.joints[handle] = None
         self.new_joints.append((handle, body, base))
         if joint.name:
             self.named_joints[joint.name] = handle
+
+    def enter_addition(self, handle: AdditionHandle[Any, Any]) -> None:
+        if isinstance(handle, ControllerHandle):
+            if (other := self.controllers.get(handle.body)) is not None:
+                raise ValueError(f"{handle.body!r} has a controller already: remove {other!r}")
+            self.controllers[handle.body] = handle
+        self.additions[handle] = None
+        self.new_additions.append(handle)
 
     def admit(self, into: population.Population) -> None:
         """Hand the newcomers to the simulation."""
@@ -89,6 +115,9 @@ class Roster:
             joints, self.new_joints = self.new_joints, []
             ends = [[-1 if end is None else end._row for end in entry[1:]] for entry in joints]
             into.add_joints([entry[0] for entry in joints], np.array(ends, np.int64).T.copy())
+        if self.new_additions:
+            additions, self.new_additions = self.new_additions, []
+            into.simulation.systems.add(additions, into.simulation)
 
     def strike_body(self, handle: BodyHandle) -> None:
         del self.bodies[handle]
@@ -100,22 +129,17 @@ class Roster:
                 del self._meshes[mesh]
                 self._triangles -= len(mesh.triangles)
 
-    def strike_joints(self, departed: list[JointHandle]) -> None:
-        """Empties `departed`."""
-        while departed:
-            handle = departed.pop()
-            del self.joints[handle]
-            self.named_joints.pop(handle.name, None)
-
-    def _end(self, called: str, end: End) -> BodyHandle | None:
-        if isinstance(end, str):
-            try:
-                return self.body_named(end)
-            except KeyError as error:
-                raise ValueError(f"{called}: {error.args[0]}") from None
-        if end is not None and end not in self.bodies:
-            raise ValueError(f"{called}: {end!r} is not in this world; add the body first")
-        return end
+    def strike_departed(self, simulation: Simulation) -> None:
+        """The joints and additions that have left the simulation."""
+        while simulation.linkage.departed:
+            joint = simulation.linkage.departed.pop()
+            del self.joints[joint]
+            self.named_joints.pop(joint.name, None)
+        while simulation.systems.departed:
+            addition = simulation.systems.departed.pop()
+            del self.additions[addition]
+            if isinstance(addition, ControllerHandle):
+                del self.controllers[addition.body]
 
     def _make_room(self, body: Body, pieces: int) -> None:
         meshes, own = population.fixed_meshes(body), _piece_count(body)

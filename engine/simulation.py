@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from .animation import Animation
@@ -20,8 +22,12 @@ from .forces import Forces, Loads
 from .journal import Journal
 from .linkage import Linkage
 from .maths import gather, length, rows_where
+from .systems import Systems
 from .table import put
 from .values import Array
+
+if TYPE_CHECKING:
+    from .queries import Queries
 
 _NO_ROWS = np.zeros(0, np.int64)
 
@@ -39,6 +45,7 @@ class Simulation:
         self.joints = self.linkage.joints
         self.animation = Animation.build([], settings.tick_rate, 0)
         self.forces = Forces()
+        self.systems = Systems()
         self.journal = Journal(settings)
         self.rest = sleep.Rest(settings)
 
@@ -51,13 +58,15 @@ class Simulation:
         self._stepper = Stepper(settings)
         self._damped = self._wobbly = self._glancing = False
 
-    def tick(self, loads: Loads | None = None) -> None:
+    def tick(self, queries: Queries, loads: Loads | None = None) -> None:
         bodies = self.bodies
         if self._damped:
             slow_down(bodies, self.awake)
         if self.rest.due(self.ticks):
             self.wake(self.rest.approached(bodies))
         steered = self.animation.steer(self)
+        if self.systems.running:
+            loads = self.systems.before(self, queries, loads)
         if loads is not None:
             self.wake(loads.rows)
             loads.apply(bodies, self.settings)
@@ -67,6 +76,7 @@ class Simulation:
             self.last_step = _NO_ROWS, self.last_step[1][:, :0]
         if loads is not None:
             loads.lift(bodies)
+        self.systems.after(self, queries)
         self.ticks += 1
 
     def _move(self, loads: Loads | None, steered: tuple[Array, Array, Array] | None) -> None:
@@ -179,6 +189,7 @@ class Simulation:
 
     def retire(self, rows: Array, time: float) -> None:
         """Take the bodies at `rows` out of play, and wake what they held."""
+        self.systems.part(rows, self)
         bodies, own = self.bodies, pieces_of(self.bodies, rows)
         neighbours = self.broad.relocate(self.pieces, own, self.active)
         self.wake(np.concatenate([rows, neighbours, self.linkage.joined_to(rows)]))

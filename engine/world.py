@@ -3,13 +3,23 @@
 from __future__ import annotations
 
 import math
-from typing import overload
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import values
+from .additions import HANDLES
 from .batches import whole_number
+from .controllers.base import Controller, ControllerHandle
+from .controllers.character.definition import Character
+from .controllers.character.handle import CharacterHandle
+from .controllers.governor.definition import Governor
+from .controllers.governor.handle import GovernorHandle
+from .controllers.path.definition import PathFollower
+from .controllers.path.handle import PathFollowerHandle
+from .controllers.vehicle.definition import Vehicle
+from .controllers.vehicle.handle import VehicleHandle
 from .definitions import Body, WorldSettings
 from .events import Event, Report
 from .handles import BodyHandle
@@ -21,7 +31,10 @@ from .questions import Questions
 from .roster import Roster
 from .simulation import Simulation
 from .snapshots import Snapshot
+from .systems import AdditionHandle
 from .values import Array, Vector
+
+Handle = BodyHandle | JointHandle | AdditionHandle[Any, Any]
 
 _DEFAULTS = WorldSettings()
 
@@ -86,6 +99,11 @@ class World(Questions):
         return tuple(self._roster.joints)
 
     @property
+    def controllers(self) -> tuple[ControllerHandle[Any, Any], ...]:
+        """In the order in which they were added."""
+        return tuple(self._roster.controllers.values())
+
+    @property
     def events(self) -> tuple[Event, ...]:
         """What happened in the last `step`, in order. Contacts need `report_contacts`."""
         return self._report.events
@@ -112,15 +130,26 @@ class World(Questions):
         return self._roster.body_named(name)
 
     def __contains__(self, item: object) -> bool:
-        """Whether a body has this name, or this handle's body or joint is in the world."""
+        """Whether a body has this name, or this is the handle of something in the world."""
         roster = self._roster
-        return item in roster.named_bodies or item in roster.bodies or item in roster.joints
+        groups = roster.named_bodies, roster.bodies, roster.joints, roster.additions
+        return any(item in group for group in groups)
 
     @overload
     def add(self, definition: Body, /) -> BodyHandle: ...
     @overload
     def add(self, definition: Joint, /) -> JointHandle: ...
-    def add(self, definition: Body | Joint, /) -> BodyHandle | JointHandle:
+    @overload
+    def add(self, definition: Governor, /) -> GovernorHandle: ...
+    @overload
+    def add(self, definition: Character, /) -> CharacterHandle: ...
+    @overload
+    def add(self, definition: Vehicle, /) -> VehicleHandle: ...
+    @overload
+    def add(self, definition: PathFollower, /) -> PathFollowerHandle: ...
+    @overload
+    def add(self, definition: Controller, /) -> Any: ...  # the handle of its kind
+    def add(self, definition: Body | Joint | Controller, /) -> Handle:
         if isinstance(definition, Body):
             body = BodyHandle(self, definition)
             self._roster.enter_body(body, self.settings, len(self._simulation.moved))
@@ -129,21 +158,29 @@ class World(Questions):
             joint = JointHandle(self, -1, definition)
             self._roster.enter_joint(joint)
             return joint
-        raise TypeError(f"a world takes a Body or a joint, not {definition!r}")
+        if type(definition) in HANDLES:
+            addition = HANDLES[type(definition)](self, definition)
+            self._roster.enter_addition(addition)
+            return addition
+        raise TypeError(f"a world takes a Body, a joint or a controller, not {definition!r}")
 
-    def remove(self, *handles: BodyHandle | JointHandle) -> None:
-        """Take out bodies, each with its joints, and joints. What they held wakes."""
+    def remove(self, *handles: Handle) -> None:
+        """Take things out. A body takes its joints and its controller along; what it held wakes."""
         simulation, unique = self._current(), dict.fromkeys(handles)
         for handle in unique:
-            if handle not in self._roster.bodies and handle not in self._roster.joints:
+            if not isinstance(handle, BodyHandle | JointHandle | AdditionHandle) or (
+                handle not in self
+            ):
                 raise ValueError(f"{handle!r} is not the handle of anything in this world")
+        if additions := [handle for handle in unique if isinstance(handle, AdditionHandle)]:
+            simulation.systems.remove(additions, simulation)
         if joints := [handle._row for handle in unique if isinstance(handle, JointHandle)]:
             self._population.remove_joints(np.array(joints))
         if bodies := [handle for handle in unique if isinstance(handle, BodyHandle)]:
             self._population.remove_bodies(np.array([body._row for body in bodies]))
         for body in bodies:
             self._roster.strike_body(body)
-        self._roster.strike_joints(simulation.linkage.departed)
+        self._roster.strike_departed(simulation)
 
     def step(self, seconds: float, max_ticks: int | None = None) -> int:
         """Run as many ticks as fit, carry the rest over, and return how many ran.
@@ -161,9 +198,9 @@ class World(Questions):
         simulation, self._owed = self._current(), end - due
         first, later = simulation.forces.spread(start, end, due, ticks)
         for tick in range(ticks):
-            simulation.tick(later if tick else first)
+            simulation.tick(self._queries, later if tick else first)
         self._report = simulation.journal.close()
-        self._roster.strike_joints(simulation.linkage.departed)
+        self._roster.strike_departed(simulation)
         return ticks
 
     def poses(self, *, interpolate: bool = False) -> tuple[Array, Array]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..engine import Body, Keyframes, World, WorldSettings
+from ..engine import Body, Controller, Keyframes, World, WorldSettings
 from ..engine.joints.definitions import Joint
 from ..engine.maths import compose, matrix_of, rotate, unit
 from ..engine.tracks import Poses, tracks_of
@@ -73,6 +73,7 @@ class Scene:
     scenery: tuple[Placement, ...] = ()
     markers: tuple[Placement, ...] = ()
     joints: tuple[Joint, ...] = ()  # their ends are names of bodies; their own names are apart
+    controllers: tuple[Controller, ...] = ()  # they go by names, too
 
     @property
     def entries(self) -> tuple[SceneBody | Placement, ...]:
@@ -93,6 +94,8 @@ class SceneWorld(World):
             self.add(entry.body)
         for joint in scene.joints:
             self.add(joint)
+        for controller in scene.controllers:
+            self.add(controller)
         self._entries = {entry.name: entry for entry in scene.entries}
 
     def properties(self, name: str) -> dict[str, object]:

@@ -16,6 +16,7 @@ from ..engine.values import ORIGIN, Flags, Vector
 from .cloth.advice.setup import ClothSetup
 from .cloth.bake import ClothBake, ClothSettings
 from .constraints import Constraint, Track
+from .controls.control import Control
 from .findings import Finding
 from .properties import Properties
 from .settings import Layer, Playback, Role
@@ -111,6 +112,7 @@ class GameSettings:
     max_triangles: int | None = None
     collider: bool = False  # it is one of its parent's colliders, and is not drawn
     playback: Playback | None = None  # None: its collection's, or else the scene's
+    control: Control | None = None
 
 
 @dataclass(frozen=True)
@@ -146,7 +148,7 @@ class SourceObject:
     cloth_bake: ClothBake | None = None  # its motion, which only an export reads
     keyframed: bool = False  # its transform is animated, by itself or through a parent
     animation: Animation | None = None  # for a body that is Animated, or has its flags keyed
-    track: Track | None = None  # for a curve that a joint follows
+    track: Track | None = None  # for a curve that a joint or a controller follows
     empty_display: tuple[str, float] | None = None  # an empty's display type and size
 
     rigid_body: RigidBody | None = None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import importlib
 import os
 import sys
 from pathlib import Path
@@ -11,18 +12,12 @@ from typing import Any
 import bpy
 
 import rigidkit
-from recipes import cape, flag, gallery, level, machines, showroom, stack, untagged
 
-SAMPLES = {
-    "level": level.build,
-    "stack": stack.build,
-    "gallery": gallery.build,
-    "machines": machines.build,
-    "props": showroom.build,
-    "untagged": untagged.build,
-    "flag": flag.build,
-    "cape": cape.build,
-}
+SAMPLES = (
+    *("level", "stack", "gallery", "machines", "props", "untagged", "flag", "cape"),
+    *("patrol", "course", "drive", "railway"),
+)
+RECIPES = {"props": "showroom"}  # where the module is not named as its sample is
 
 
 def save(path: Path) -> None:
@@ -56,7 +51,7 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path, default=here, metavar="DIR")
     parser.add_argument("--pictures", type=Path, metavar="DIR", help="also render NAME.jpg there")
     arguments = parser.parse_args()
-    if unknown := set(arguments.names) - SAMPLES.keys():
+    if unknown := set(arguments.names) - set(SAMPLES):
         parser.error(f"no sample is named {min(unknown)}; choose from {', '.join(SAMPLES)}")
     if bpy.app.version[:2] != (4, 2):
         sys.exit(f"This is bpy {bpy.app.version_string}: run with `uv run --with 'bpy==4.2.*'`.")
@@ -64,7 +59,7 @@ def main() -> None:
     rigidkit.register()
     for name in arguments.names or SAMPLES:
         bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-        SAMPLES[name]()
+        importlib.import_module(f"recipes.{RECIPES.get(name, name)}").build()
         save(arguments.output / f"{name}.blend")
         if arguments.pictures:
             render(arguments.pictures / f"{name}.jpg")

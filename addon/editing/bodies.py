@@ -13,6 +13,7 @@ from ...exporter.assembly.bodies import DEFAULT_DENSITY
 from ...exporter.assembly.roles import MOVING, SENSING
 from ...exporter.scene import SceneBody
 from ...exporter.shapes.wording import kind_of
+from ..controls import read_control, type_of
 from ..read.baked import is_baked
 from ..read.modifiers import is_physics_decimate
 from ..read.text import name_of
@@ -79,6 +80,8 @@ def takers_of_role(objects: Sequence[Any], role: str) -> list[Any]:
 
 def motion_of(obj: Any, role: str | None) -> Motion | None:
     """By the object's own settings and its role, in lower case. None if they say nothing."""
+    if control := read_control(obj, 1.0, name_of):
+        return control.motion
     if body := obj.rigid_body:
         if obj.rigidkit.bake.animated if is_baked(obj) else body.kinematic:
             return "kinematic"
@@ -109,6 +112,8 @@ def set_motion(scene: Any, obj: Any, motion: Motion, entry: SceneBody | None) ->
     """By the role where that is enough, and otherwise by a rigid body."""
     if is_baked(obj):
         raise Refused("is baked. Clear the bake first")
+    if type_of(obj) != "NONE":
+        raise Refused("has a controller, which decides its motion")
     role = role_of(obj, entry)
     if obj.rigid_body is None and motion in _PLAIN_ROLES:
         if role and (role in MOVING) == (motion == "dynamic"):
@@ -200,7 +205,8 @@ def _set_flags(body: Any, motion: Motion) -> None:
 
 
 def _is_marked(obj: Any) -> bool:
-    return bool(obj.rigid_body or stored(obj, "role", "AUTO") not in ("AUTO", "NONE"))
+    has_role = stored(obj, "role", "AUTO") not in ("AUTO", "NONE")
+    return bool(obj.rigid_body or has_role or type_of(obj) != "NONE")
 
 
 def _ancestors(obj: Any) -> list[Any]:

@@ -84,7 +84,7 @@ class Reader:
         everyone = {*layout.members, *layout.held}
         groups = [{obj for obj in everyone if obj.type == "META"}]  # one surface for a family
         for obj in everyone:
-            if curve := path_of(obj):  # whose track is read only for a joint
+            if curve := path_of(obj):  # whose track is read only for what follows it
                 groups.append({obj, curve} & everyone)
             if obj.parent in everyone and obj.parent.instance_type in ("VERTS", "FACES"):
                 groups.append({obj, obj.parent})

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import bpy
 
+from ...engine import Controller
 from ...engine.joints.definitions import Distance, Joint, Path
 from ...engine.values import Array, Quaternion, Vector, settle
 from ...exporter.assembly.frames import quaternion, rotation_matrix
@@ -40,6 +41,7 @@ class Model:
     def __init__(self, ledger: Ledger) -> None:
         self.bodies: dict[str, SceneBody] = {}
         self.joint_named: dict[str, Joint] = {}
+        self.controllers: dict[object, Controller] = {}  # by the name of the body
         self.findings: tuple[Finding, ...] = ()
         self.error: Finding | None = None  # why nothing could be exported; the rest is then stale
         self.counts: Counter[str] = Counter()  # of the bodies, by motion
@@ -123,6 +125,7 @@ class Model:
             self._note("joints", name)
         self.joint_named = {name: self.joint_named.get(name, joints[name]) for name in joints}
         self._put_joints(scene.joints)
+        self.controllers = {each.body: each for each in scene.controllers}
         if findings != self.findings:
             self.findings, self._about = findings, _by_object(findings)
         self.error, self.is_ready = None, True
@@ -133,12 +136,14 @@ class Model:
         if (
             {entry.name for entry in part.bodies} != {n for n in names if n in self.bodies}
             or {joint.name for joint in part.joints} != {n for n in names if n in self.joint_named}
+            or {each.body for each in part.controllers} != names & self.controllers.keys()
             or any(about.get(name) != self._about.get(name) for name in names)
         ):
             return False
         for entry in part.bodies:
             self.put(entry)
         self._put_joints(part.joints)
+        self.controllers.update((each.body, each) for each in part.controllers)
         return True
 
     def fail(self, error: Finding) -> None:

@@ -3,14 +3,16 @@
 import bpy
 
 from ..editing import overrides
-from . import export, objects, playback, properties, scenes
+from . import controls, export, objects, playback, properties, scenes, vehicles
 
 CLASSES = (
+    *controls.CLASSES,
     *export.CLASSES,
     *objects.CLASSES,
     *playback.CLASSES,
     *properties.CLASSES,
     *scenes.CLASSES,
+    *vehicles.CLASSES,
 )
 
 

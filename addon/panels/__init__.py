@@ -5,6 +5,7 @@ import bpy
 from . import (
     browsing,
     colliders,
+    controls,
     details,
     findings,
     joints,
@@ -15,7 +16,18 @@ from . import (
     top,
 )
 
-_PARTS = (top, findings, objects, colliders, materials, details, playback, joints, scenes)
+_PARTS = (
+    top,
+    findings,
+    objects,
+    colliders,
+    materials,
+    details,
+    playback,
+    controls,
+    joints,
+    scenes,
+)
 CLASSES = tuple(one for part in _PARTS for one in part.CLASSES)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...engine.values import Array
 from ...exporter.constraints import Axes, Constraint, ConstraintAxis, JointSettings, Track
+from ..controls import curve_of
 from ..units import decimal, frame_rate, metres_per_unit, scaled
 from .layout import Layout
 from .physics import choice
@@ -42,9 +43,11 @@ def read_constraint(evaluated: Any, layout: Layout, names: Mapping[Any, str]) ->
 
 
 def path_of(obj: Any) -> Any:
-    """The curve that the object's joint follows, or None."""
+    """The curve that the object's joint or controller follows, or None."""
     joint = _stated_joint(obj)
-    return joint.path if joint and obj.rigid_body_constraint and joint.type == "PATH" else None
+    if joint and obj.rigid_body_constraint and joint.type == "PATH":
+        return joint.path
+    return curve_of(obj)
 
 
 def read_track(obj: Any, stand_ins: StandIns) -> Track | None:

@@ -59,7 +59,7 @@ class ObjectReader:
             constraint=read_constraint(evaluated, self._layout, self._names) if joins else None,
             lock_location=evaluated.lock_location[:],
             lock_rotation=evaluated.lock_rotation[:],
-            game=read_game_settings(obj, self._unit),
+            game=read_game_settings(obj, self._unit, self._names.__getitem__),
             properties=properties,
             addon_properties=addon_properties,
             uid=obj.session_uid,

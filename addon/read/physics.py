@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from ...engine.values import ORIGIN, Vector
 from ...exporter.settings import Layer
 from ...exporter.source import GameSettings, RigidBody, SourceCollection, SourceSurface
+from ..controls import read_control
 from ..units import decimal, metres_per_unit, scaled, scaled_vector
 from .text import name_of
 
@@ -42,7 +43,8 @@ def read_rigid_body(body: Any, unit: float, in_world: bool) -> RigidBody:
     )
 
 
-def read_game_settings(obj: Any, unit: float) -> GameSettings:
+def read_game_settings(obj: Any, unit: float, name: Callable[[Any], str] = name_of) -> GameSettings:
+    """`name` says what the Source calls an object that a setting points at."""
     if not obj.is_property_set("rigidkit"):  # merely looking at the group would store it
         return GameSettings(radius=unit)
     game = obj.rigidkit
@@ -53,6 +55,7 @@ def read_game_settings(obj: Any, unit: float) -> GameSettings:
         shape=choice(game.shape),
         collider=game.collider,
         playback=choice(game.playback),
+        control=read_control(obj, unit, name),
         tolerance=scaled(game.tolerance, unit) if game.use_tolerance else None,
         max_parts=game.max_parts if game.use_max_parts else None,
         max_triangles=game.max_triangles if game.use_max_triangles else None,

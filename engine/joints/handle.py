@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
@@ -31,6 +31,10 @@ class JointHandle:
 
     def __repr__(self) -> str:
         return f"<{type(self.definition).__name__} joint {self.name or self._row!r}>"
+
+    def __deepcopy__(self, _: object) -> Self:
+        """A snapshot shares handles with its world."""
+        return self
 
     @property
     def name(self) -> str:

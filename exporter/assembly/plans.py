@@ -32,7 +32,7 @@ class BodyPlan:
     @property
     def is_ever_dynamic(self) -> bool:
         source = self.root.source
-        if source.rigid_body is None or source.animation is None:
+        if source.rigid_body is None or source.animation is None or self.root.game.control:
             return self.motion == "dynamic"
         return bool(phases(source.rigid_body, source.animation).free.any())
 
@@ -219,13 +219,13 @@ def _is_marked(node: Node) -> bool:
     if node.passes_settings_on:
         return False
     own = node.source.game
-    return own.role not in (None, "none") or own.body_type is not None or own.ghost
+    return own.role not in (None, "none") or bool(own.body_type or own.ghost or own.control)
 
 
 def _role_makes_body(node: Node, above: BodyPlan | None) -> bool:
     """Whether what it inherits, from a collection or an instancer, gives `node` its own body."""
     role = node.role
-    if role is None and node.game.body_type is None and not node.game.ghost:
+    if not (role or node.game.body_type or node.game.ghost or node.game.control):
         return False
     if _is_soft(node) or not (node.has_faces or _is_rig(node) or _is_volume(node)):
         return False
@@ -235,7 +235,9 @@ def _role_makes_body(node: Node, above: BodyPlan | None) -> bool:
 
 
 def _motion(node: Node) -> Motion:
-    rigid = node.source.rigid_body
+    rigid, control = node.source.rigid_body, node.game.control
+    if control is not None:
+        return control.motion
     if rigid is not None:
         return phases(rigid, node.source.animation).start
     named = node.hint is not None and node.hint.dynamic

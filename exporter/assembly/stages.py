@@ -10,6 +10,7 @@ from functools import cache
 from ...engine.joints.definitions import Joint
 from ..cloth.advice.giving import cloth_advice
 from ..constraints import Constraint
+from ..controls.rigging import rigged
 from ..findings import Finding, RigidKitError
 from ..properties import Properties
 from ..scene import Placement, Scene, SceneBody
@@ -112,7 +113,7 @@ class _Assembly:
 
         kept = {node: self._kept_properties(node) for node in self.nodes}
         _vary_instances(kept)
-        references = References(kept, self._plans, self.findings)
+        references = self._references = References(kept, self._plans, self.findings)
         self._properties = {node: references.resolved(node) for node in self.nodes}
         self._referenced = references.targets
         self._joiner = Joiner(self._plans, references, source.force_unit, self.findings)
@@ -170,7 +171,8 @@ class _Assembly:
         placements = tuple(self._scenery), tuple(self._markers)
         fast = fast_travels(self._bodies, world.gravity, self._settings.metrics.fast)
         bodies = (self._fast(e, fast[e.name]) if e.name in fast else e for e in self._bodies)
-        return Scene(world, tuple(bodies), *placements, tuple(self._joints))
+        scene = Scene(world, tuple(bodies), *placements, tuple(self._joints))
+        return rigged(scene, self._plans, self._references, self._source.path, self.findings)
 
     def _fast(self, entry: SceneBody, travel: Travel) -> SceneBody:
         """The body, made continuous, and stretched if that is asked for. Its mass stays."""

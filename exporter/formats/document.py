@@ -90,6 +90,24 @@ def _check_references(scene: Scene) -> None:
                 fault = Fault(f"no body is named {quote(name)}")
                 fault.owner = item.name or None
                 raise fault.inside(key).inside(index).inside(table)
+    _check_controllers(scene)
+
+
+def _check_controllers(scene: Scene) -> None:
+    names, controlled = {entry.name for entry in scene.bodies}, set()
+    for index, controller in enumerate(scene.controllers):
+        unknown = [
+            name for name in (controller.body, *controller._other_bodies) if name not in names
+        ]
+        if unknown or controller.body in controlled:
+            fault = Fault(
+                f"no body is named {quote(str(unknown[0]))}"
+                if unknown
+                else "its body has another controller"
+            )
+            fault.owner = str(controller.body)
+            raise fault.inside(index).inside("controllers")
+        controlled.add(controller.body)
 
 
 def _check_unique(scene: Scene, *keys: str) -> None:

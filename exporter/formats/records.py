@@ -35,6 +35,7 @@ from ..visual import VisualMaterial, VisualPart
 from . import meshes
 from .clips import CLIP
 from .common import AMOUNT, FLAG, LENGTH, NUMBER, POSITION, ROTATION, TEXT, VECTOR
+from .controllers import CONTROLLER
 from .joints import JOINT
 from .kinds import (
     COUNT,
@@ -238,6 +239,7 @@ class Table:
 TABLES = (
     Table("bodies", BODY, core=True),
     Table("joints", JOINT, core=True),
+    Table("controllers", CONTROLLER),
     Table("scenery", PLACEMENT),
     Table("markers", PLACEMENT),
     Table("keyframes", KEYFRAMES, shared=True),

@@ -1,0 +1,29 @@
+"""The operator that chooses the kind of controller."""
+# Blender declares a property as an annotation that is a call, which is no type.
+# mypy: disable-error-code="valid-type"
+
+from typing import Any
+
+from bpy.props import EnumProperty
+
+from ..controls import TYPES, group_of
+from .base import SelectionOperator, described
+
+
+class RIGIDKIT_OT_set_controller(SelectionOperator):
+    bl_idname = "rigidkit.set_controller"
+    bl_label = "Set Controller"
+
+    type: EnumProperty(name="Controller", items=TYPES)
+
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        return described(TYPES, properties.type, ".\nFor all selected objects")
+
+    def change(self, context: Any, obj: Any) -> None:
+        obj.rigidkit.controller.type = self.type
+        group_of(obj)  # looking stores it, which drawing the panel then need not
+        obj.update_tag()
+
+
+CLASSES = (RIGIDKIT_OT_set_controller,)

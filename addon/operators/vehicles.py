@@ -1,0 +1,3 @@
+"""The operators that rig vehicles."""
+
+CLASSES: tuple[type, ...] = ()

@@ -1,0 +1,18 @@
+"""A path's settings."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .base import KindPanel
+
+
+class RIGIDKIT_PT_path(KindPanel):
+    bl_label = "Path"
+    kind = "PATH"
+
+    def draw_settings(self, layout: Any, context: Any, obj: Any, group: Any) -> None:
+        pass
+
+
+CLASSES = (RIGIDKIT_PT_path,)

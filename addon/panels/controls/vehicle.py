@@ -1,0 +1,18 @@
+"""A vehicle's settings."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .base import KindPanel
+
+
+class RIGIDKIT_PT_vehicle(KindPanel):
+    bl_label = "Vehicle"
+    kind = "VEHICLE"
+
+    def draw_settings(self, layout: Any, context: Any, obj: Any, group: Any) -> None:
+        pass
+
+
+CLASSES = (RIGIDKIT_PT_vehicle,)

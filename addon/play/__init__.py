@@ -1,0 +1,1 @@
+"""Play mode: steering a body through the preview."""

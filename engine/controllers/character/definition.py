@@ -1,0 +1,12 @@
+"""A character controller, as a definition."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ..base import Controller
+
+
+@dataclass(frozen=True)
+class Character(Controller):
+    pass
