@@ -64,6 +64,7 @@ class Bodies(Table):
     unlocked: Array  # (6, N) bool: `free`, while it is dynamic
     local_center: Array  # (3, N) m, in the body's frame
     mass: Array  # (N,) kg
+    gravity_scale: Array  # (N,)
     inertia: Array  # (3, 3, N) kg m², in the body's frame
     drag: Array  # (2, N): the shares of velocity and spin that are left after a tick
     sleep_limits: Array  # (2, N): of speed, and of spin by its gauge; negative if it never sleeps
@@ -112,6 +113,7 @@ class Bodies(Table):
             unlocked=~np.concatenate(locks),
             local_center=local_center,
             mass=mass,
+            gravity_scale=column("gravity_scale"),
             inertia=inertia,
             drag=columns_of([_drag(body, settings) for body in definitions], 2),
             sleep_limits=columns_of([_sleep_limits(body, settings) for body in definitions], 2),

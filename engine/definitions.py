@@ -100,6 +100,7 @@ class Body:
     mass: float = 1.0  # only a dynamic body needs one above zero
     center_of_mass: Vector | None = None  # in the body's frame; None: that of the colliders
     inertia: Tensor | None = None  # about the centre of mass, on the body's axes; None: likewise
+    gravity_scale: float = 1.0  # how many times the world's gravity pulls it
     linear_damping: float = 0.0  # 1/s: the velocity decays as exp(-damping * t)
     angular_damping: float = 0.0
     lock_position: Flags = (False, False, False)  # no motion along these axes of the world
@@ -156,6 +157,7 @@ class Body:
         for name in ("mass", "linear_damping", "angular_damping", "sleep_speed", "sleep_spin"):
             if getattr(self, name) is not None or not name.startswith("sleep"):
                 settle(self, **{name: values.number(name, getattr(self, name), least=0)})
+        settle(self, gravity_scale=values.number("gravity_scale", self.gravity_scale))
         if is_ever_dynamic(self):
             values.positive("a dynamic body's mass", self.mass)
         if self.center_of_mass is not None:

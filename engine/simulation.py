@@ -122,7 +122,8 @@ class Simulation:
 
     def _foresee_travel(self, loaded: bool) -> None:
         bodies, rows, tick = self.bodies, self.awake, self.tick_length
-        velocity = gather(bodies.velocity, rows) + gather(bodies.free[:3], rows) * self._fall
+        fall = self._fall * bodies.gravity_scale.take(rows)
+        velocity = gather(bodies.velocity, rows) + gather(bodies.free[:3], rows) * fall
         spin = gather(bodies.spin, rows)
         if loaded:
             gained = gather(bodies.acceleration, rows) * tick

@@ -28,7 +28,8 @@ def lend(bodies: Bodies, movers: Movers, rows: Rows, weight: float, growth: floa
     count, own = movers.fixed_slot, movers.rows
     slots, load = rows.slots.ravel(), np.concatenate([rows.load] * 2)
     total = np.bincount(slots, load, count + 1)[:count]
-    carried = (total / (weight * bodies.mass.take(own)) - 1) / 2  # it is pressed from both sides
+    own_weights = total / (weight * bodies.mass.take(own))
+    carried = (own_weights - np.abs(bodies.gravity_scale.take(own))) / 2  # a load presses twice
     if rows.size.min() < constants.BALLAST_SIZE:
         smallness = np.maximum(constants.BALLAST_SIZE / np.concatenate([rows.size] * 2), 1)
         carried *= np.bincount(slots, load * smallness, count + 1)[:count] / (total + TINY)

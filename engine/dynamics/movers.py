@@ -43,7 +43,8 @@ class Movers:
         share = gather(bodies.free[:3], rows) * lightness
         np.sqrt(share / bodies.mass.take(rows), out=movers.linear_weight[:, :count])
         np.multiply(turning, np.sqrt(lightness), out=movers.angular_weight[..., :count])
-        np.multiply(share, gravity[:, None], out=movers.acceleration[:, :count])
+        pull = gravity[:, None] * bodies.gravity_scale.take(rows)
+        np.multiply(share, pull, out=movers.acceleration[:, :count])
         if (forced := gather(bodies.acceleration, rows)).any():
             movers.acceleration[:, :count] += forced[:3] * lightness
             if forced[3:].any():

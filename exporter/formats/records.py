@@ -162,6 +162,7 @@ _PHYSICS = (
     Field("mass", AMOUNT, 1.0, core=True),
     Field("center_of_mass", Nullable(VECTOR), None, core=True),
     Field("inertia", Nullable(ListOf(VECTOR, 3)), None),
+    Field("gravity_scale", NUMBER, 1.0),
     Field("linear_damping", AMOUNT, 0.0),
     Field("angular_damping", AMOUNT, 0.0),
     Field("lock_position", AXES, (False, False, False)),
