@@ -17,6 +17,7 @@ from ...engine.joints.parts import FREE, LOCKED, Freedom, Limit, Motor, Spring
 from ...engine.values import Array
 from ..constraints import Constraint, ConstraintAxis
 from ..findings import Finding
+from .curves import Line
 from .frames import NOISE, quaternion, split, tidy
 from .tree import Node
 
@@ -33,7 +34,7 @@ class Site:
     base: Node | None
     force_unit: float  # N for one of Blender's units of force
     anchor: Node | None = None
-    path: Node | None = None
+    path: Line | None = None
 
 
 def make_joint(constraint: Constraint, site: Site, findings: list[Finding]) -> joints.Joint:
@@ -127,24 +128,9 @@ class _Maker:
             motor=_motor(self._own.linear_motor),
         )
 
-    def _path(self, path: Node) -> joints.Joint:
-        track, matrix = path.source.track, path.source.matrix
-        assert track is not None
-        if track.splines > 1:
-            self._findings.append(_more_splines(self._site.holder, path))
-        placed = track.points @ matrix[:3, :3].T + matrix[:3, 3]
-        noise = NOISE * float(np.abs(placed).max())
-        points = np.array([[tidy(value, noise) for value in row] for row in placed.tolist()])
-        repeated = np.linalg.norm(points - np.roll(points, 1, axis=0), axis=1) <= 4 * noise
-        repeated[0] &= track.closed
-        return self.joint(
-            joints.Path,
-            points=points[~repeated].tolist(),
-            closed=track.closed,
-            smooth=track.smooth,
-            turning=self._own.turning,
-            motor=_motor(self._own.linear_motor),
-        )
+    def _path(self, path: Line) -> joints.Joint:
+        motor = _motor(self._own.linear_motor)
+        return self.joint(joints.Path, **path, turning=self._own.turning, motor=motor)
 
     @property
     def _forward(self) -> int:
@@ -250,14 +236,4 @@ def _legacy_springs(node: Node) -> Finding:
         "Its springs are of the type Blender 2.7, whose damping is no physical quantity. It is "
         "read as that of the type Blender 2.8, so the spring settles differently.",
         "To make them agree, set the springs' type to Blender 2.8.",
-    )
-
-
-def _more_splines(node: Node, path: Node) -> Finding:
-    return Finding(
-        "path-splines",
-        "note",
-        node.name,
-        f'Its path "{path.name}" has several splines. The joint follows the first.',
-        "Separate the splines into objects, and choose the one that it should follow.",
     )

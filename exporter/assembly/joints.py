@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from ...engine.joints.definitions import Joint
 from ..constraints import Constraint
 from ..findings import Finding
+from .curves import line_of
 from .joint_kinds import Site, make_joint
 from .plans import BodyPlan
 from .references import References
@@ -56,10 +57,9 @@ class Joiner:
         if own.type == "distance":
             anchor = self._object(own.anchor, node, "Anchor") if own.anchor else body
         if own.type == "path":
-            path = self._object(own.path, node, "Path")
-            track = path.source.track
-            if track is None or len(track.points) < 2:
-                raise _LeftOut(_no_object(node, "Path", f'"{path.name}", which draws no line'))
+            curve = self._object(own.path, node, "Path")
+            if (path := line_of(curve, node, self._findings)) is None:
+                raise _LeftOut(_no_object(node, "Path", f'"{curve.name}", which draws no line'))
         return Site(node, body, base, self._force_unit, anchor, path)
 
     def _body(self, name: str, holder: Node) -> Node:
