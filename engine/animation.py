@@ -18,7 +18,7 @@ from .collision.pieces import pieces_of
 from .definitions import Body
 from .maths import gather, rows_where, runs, starts_of
 from .table import Table, put
-from .tracks import Keys, Tracks, motion_between, tracks_of
+from .tracks import Keys, Poses, Tracks, motion_between, tracks_of
 from .values import Array
 
 if TYPE_CHECKING:
@@ -36,6 +36,20 @@ class Handovers(Table):
     tick: Array  # (H,) the number of ticks that have run when it comes
     body: Array  # (H,)
     time: Array  # (H,) s, on the keys' clock
+
+
+def head_for(simulation: Simulation, rows: Array, target: Poses) -> Array:
+    """Set the velocities that take kinematic bodies there in a tick. Returns (n,): who moves."""
+    bodies = simulation.bodies
+    present = bodies.origins(rows), gather(bodies.rotation, rows)
+    step = motion_between(present, target, gather(bodies.local_center, rows))
+    moving: Array = np.abs(step).max(axis=0) > STILL
+    motion = step * (moving * simulation.settings.tick_rate)
+    put(bodies.velocity, rows, motion[:3])
+    put(bodies.spin, rows, motion[3:])
+    if (started := moving > bodies.awake.take(rows)).any():
+        simulation.stir(rows[started])
+    return moving
 
 
 class Animation:
@@ -97,7 +111,7 @@ class Animation:
         self._tracks, self._next = tracks, 0.0
 
     def _follow(self, simulation: Simulation, due: Array) -> tuple[Array, Array, Array]:
-        bodies, tracks, now = simulation.bodies, self._tracks.take(due), simulation.ticks
+        tracks, now = self._tracks.take(due), simulation.ticks
         time = (now + 1 - tracks.born) / self._rate
         phase = tracks.phase(time)
         # A loop that does not end where it began jumps back. The jump is no motion.
@@ -107,14 +121,7 @@ class Animation:
             self._jump(simulation, tracks.take(rows), phase.take(rows) - 1 / self._rate)
 
         rows, target = tracks.body, self.keys.poses(tracks, phase)
-        present = bodies.origins(rows), gather(bodies.rotation, rows)
-        step = motion_between(present, target, gather(bodies.local_center, rows))
-        moving = np.abs(step).max(axis=0) > STILL
-        motion = step * (moving * self._rate)
-        put(bodies.velocity, rows, motion[:3])
-        put(bodies.spin, rows, motion[3:])
-        if (started := moving > bodies.awake.take(rows)).any():
-            simulation.stir(rows[started])
+        moving = head_for(simulation, rows, target)
         if not moving.all():
             pause = self.keys.pause(tracks, np.where(tracks.loop, phase, time)) * self._rate
             self._tracks.due[due] = now + np.where(moving, 0, np.floor(pause))

@@ -158,6 +158,8 @@ class BodyHandle:
     def _refuse_if_animated(self, what: str) -> None:
         if self.definition.keyframes and self.motion == "kinematic":
             raise ValueError(f"{self._called(what)} cannot be set while it follows its keyframes")
+        if (controller := self.controller) and controller._dictates_poses:
+            raise ValueError(f"{self._called(what)} cannot be set while {controller!r} moves it")
 
     def _place(self, position: Vector, rotation: Quaternion) -> None:
         self._refuse_if_animated("pose")

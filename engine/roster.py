@@ -100,9 +100,10 @@ class Roster:
 
     def enter_addition(self, handle: AdditionHandle[Any, Any]) -> None:
         if isinstance(handle, ControllerHandle):
-            if (other := self.controllers.get(handle.body)) is not None:
-                raise ValueError(f"{handle.body!r} has a controller already: remove {other!r}")
-            self.controllers[handle.body] = handle
+            for body in handle._bodies:
+                if (other := self.controllers.get(body)) is not None:
+                    raise ValueError(f"{body!r} has a controller already: remove {other!r}")
+            self.controllers.update(dict.fromkeys(handle._bodies, handle))
         self.additions[handle] = None
         self.new_additions.append(handle)
 
@@ -122,6 +123,7 @@ class Roster:
     def strike_body(self, handle: BodyHandle) -> None:
         del self.bodies[handle]
         self.named_bodies.pop(handle.name, None)
+        self.controllers.pop(handle, None)
         self._rows = None
         for mesh in population.fixed_meshes(handle.definition):
             self._meshes[mesh] -= 1
@@ -139,7 +141,8 @@ class Roster:
             addition = simulation.systems.departed.pop()
             del self.additions[addition]
             if isinstance(addition, ControllerHandle):
-                del self.controllers[addition.body]
+                for body in addition._bodies:
+                    self.controllers.pop(body, None)
 
     def _make_room(self, body: Body, pieces: int) -> None:
         meshes, own = population.fixed_meshes(body), _piece_count(body)

@@ -1,18 +1,31 @@
-"""Rotation vectors (axis times angle) from quaternions: the inverse of `maths.quaternion_of`."""
+"""From matrices to quaternions, and on to rotation vectors: the way back from `maths`."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from .maths import compose, dot
+from .maths import compose, dot, pick, unit
 from .values import Array
 
-_CONJUGATE = np.array([[-1.0], [-1.0], [-1.0], [1.0]])
+CONJUGATE = np.array([[-1.0], [-1.0], [-1.0], [1.0]])
+
+
+def quaternion_of_axes(axes: Array) -> Array:
+    """(4, n), of either sign, from rotation matrices (3, 3, n).
+
+    Each of the four rows below is the quaternion times one of its own components. That of the
+    greatest is the best conditioned (Shepperd, 1978).
+    """
+    (a, b, c), (d, e, f), (g, h, i) = axes
+    xy, xz, yz, xw, yw, zw = b + d, c + g, f + h, h - f, c - g, d - b
+    xx, yy, zz, ww = squares = 1 + np.array([a - e - i, e - a - i, i - a - e, a + e + i])
+    rows = np.array([[xx, xy, xz, xw], [xy, yy, yz, yw], [xz, yz, zz, zw], [xw, yw, zw, ww]])
+    return unit(pick(rows, squares.argmax(axis=0)))
 
 
 def turn_between(first: Array, second: Array) -> Array:
     """(3, n) rad: the shortest turn, on the world's axes, from one unit quaternion to the next."""
-    return turn_of(compose(second, first * _CONJUGATE))
+    return turn_of(compose(second, first * CONJUGATE))
 
 
 def turn_of(rotation: Array) -> Array:

@@ -101,7 +101,7 @@ class World(Questions):
     @property
     def controllers(self) -> tuple[ControllerHandle[Any, Any], ...]:
         """In the order in which they were added."""
-        return tuple(self._roster.controllers.values())
+        return tuple(dict.fromkeys(self._roster.controllers.values()))
 
     @property
     def events(self) -> tuple[Event, ...]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from ..handles import BodyHandle
 from ..systems import AdditionHandle, System
@@ -51,9 +51,12 @@ S = TypeVar("S", bound=System[Any])
 class ControllerHandle(AdditionHandle[C, S]):
     """Steers one controller, and reads its state. `World.add` makes it."""
 
+    _dictates_poses: ClassVar[bool] = False  # of its bodies, which then cannot be set
+
     def __init__(self, world: World, definition: C) -> None:
         super().__init__(world, definition)
         self.body = world._roster.find_body(called(definition), definition.body)
+        self._bodies: tuple[BodyHandle, ...] = (self.body,)  # all that can have no other controller
 
     def __repr__(self) -> str:
         return f"<{called(self.definition)}>"

@@ -1,1 +1,1 @@
-"""The path controller."""
+"""Path followers: a timetable says how far along its curve each is, and riders how it sits there."""
