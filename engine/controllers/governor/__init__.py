@@ -1,1 +1,1 @@
-"""The governor controller."""
+"""Governors: `routes` choose the target, `drive` pushes toward it and `heading` turns to it."""

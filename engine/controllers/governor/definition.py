@@ -7,8 +7,9 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Literal, Self, get_args
 
 from ... import values
+from ...curves import checked_points
 from ...handles import BodyHandle
-from ...joints.definitions import Path, _direction
+from ...joints.definitions import _direction
 from ...values import ORIGIN, Flags, Vector, settle
 from ..base import Controller
 
@@ -26,7 +27,7 @@ class Patrol:
 
     def __post_init__(self) -> None:
         settle(self, closed=bool(self.closed), smooth=bool(self.smooth))
-        settle(self, points=Path("a", points=self.points, closed=self.closed).points)
+        settle(self, points=checked_points(self.points, self.closed))
 
     def __deepcopy__(self, _: object) -> Self:
         """It never changes, so a snapshot need not copy its points."""
@@ -66,7 +67,7 @@ class Governor(Controller):
     _: KW_ONLY
     form: Form = "plain"
     gain: float = 20.0  # N s/m: the servo's k
-    max_correction: float = 15.0  # m/s²: the greatest load that it makes up for
+    max_correction: float = 15.0  # m/s²: the greatest load that the adaptive form makes up for
     max_force: float | None = None  # N
     axes: Flags = (True, True, True)  # of the world; along the others the body is left alone
     turn_rate: float = 0.0  # rad/s at most, about up, to face the target; 0: it is left alone
@@ -86,7 +87,7 @@ class Governor(Controller):
         settle(self, target=values.vector("target", self.target))
         settle(self, axes=values.flags("axes", self.axes))
         settle(self, forward=_direction("forward", self.forward))
-        check_route(self.route, self.body)
+        check_route(self.route, self.body, getattr(self.route, "leader", None))
 
     @property
     def _other_bodies(self) -> tuple[BodyHandle | str, ...]:
@@ -94,8 +95,8 @@ class Governor(Controller):
         return () if leader is None else (leader,)
 
 
-def check_route(route: object, body: BodyHandle | str) -> None:
+def check_route(route: object, body: BodyHandle | str, leader: object) -> None:
     if not isinstance(route, Route | None):
         raise ValueError(f"route must be a Patrol, a Follow or None, not {route!r}")
-    if isinstance(route, Follow) and route.leader == body:
+    if leader == body:
         raise ValueError("it cannot follow itself")
