@@ -79,7 +79,7 @@ class BroadPhase:
         """Each (i, piece) where the piece lies in `boxes[:, i]` and could stop `own[i]`."""
         query, other = self._index.search(overlapping(boxes), len(own))
         ends = pieces.body.take([own.take(query), other])
-        solid = self._may_meet(bodies, ends) & ~bodies.trigger.take(ends[1])
+        solid = self._are_allowed(bodies, ends) & ~bodies.trigger.take(ends[1])
         return query[solid], other[solid]
 
     def relocate(self, pieces: Pieces, rows: Array, active: Array) -> Array:
@@ -162,8 +162,12 @@ class BroadPhase:
 
     def _may_meet(self, bodies: Bodies, ends: Array) -> Array:
         """(M,): whether the two bodies of each column push each other, or one senses the other."""
-        wanted = (bodies.dynamic.take(ends) | bodies.trigger.take(ends)).any(axis=0)
-        wanted &= (ends[0] != ends[1]) & filters_agree(bodies, ends)
+        wanted: Array = (bodies.dynamic.take(ends) | bodies.trigger.take(ends)).any(axis=0)
+        return wanted & self._are_allowed(bodies, ends)
+
+    def _are_allowed(self, bodies: Bodies, ends: Array) -> Array:
+        """(M,): whether their filters and their joints let them meet."""
+        wanted: Array = (ends[0] != ends[1]) & filters_agree(bodies, ends)
         if len(self._excluded):
             wanted &= places_in(self._excluded, _link_keys(ends)) < 0
         return wanted

@@ -1,1 +1,1 @@
-"""The character controller."""
+"""The character controller: a kinematic body that walks. stride.py gives the order of a tick."""
