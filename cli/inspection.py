@@ -16,6 +16,7 @@ from ..exporter.formats.records import ERROR, MATERIAL, SHAPE, WORLD
 from ..exporter.scene import Scene, SceneBody
 from ..exporter.shapes.wording import counted, error_text
 from ..exporter.targets.features import materials_of
+from .controllers import controller_details, controller_row
 from .opening import open_scene
 from .phrases import (
     clip_in_words,
@@ -50,6 +51,7 @@ def run(options: Namespace, terminal: Terminal) -> bool:
             (entry.name, clip_in_words(entry.clip)) for entry in scene.entries if entry.clip
         ],
         ("Joint", "Type", "Body", "Base", "Settings"): list(map(_joint_row, scene.joints)),
+        ("Controlled", "By", "Settings"): [controller_row(own, scene) for own in scene.controllers],
         ("Surface", "Of"): _surface_rows(scene, options.verbose),
     }
     for titles, rows in tables.items():
@@ -69,12 +71,14 @@ def _totals(scene: Scene) -> str:
     motions = Counter(entry.body.motion for entry in scene.bodies)
     kinds = ", ".join(f"{count:,} {motion}" for motion, count in sorted(motions.items()))
     bodies = counted(len(scene.bodies), "body", "bodies") + (f" ({kinds})" if kinds else "")
-    return f"{bodies}, {counted(len(scene.joints), 'joint')}" if scene.joints else bodies
+    others = {"joint": scene.joints, "controller": scene.controllers}
+    return ", ".join([bodies, *(counted(len(own), noun) for noun, own in others.items() if own)])
 
 
 def _row(entry: SceneBody) -> tuple[str, ...]:
     body, error = entry.body, entry.error
     traits = {body.motion: True, "trigger": body.trigger, "continuous": body.continuous}
+    traits[f"gravity x {rounded(body.gravity_scale)}"] = body.gravity_scale != 1
     return (
         body.name,
         ", ".join(trait for trait, present in traits.items() if present),
@@ -117,6 +121,7 @@ def _details(scene: Scene) -> dict[str, Any]:
         "world": WORLD.write(scene.settings, Writer()),
         "bodies": [_body_details(entry) for entry in scene.bodies],
         "joints": [JOINT.write(joint, Writer()) for joint in scene.joints],
+        "controllers": [controller_details(own, scene) for own in scene.controllers],
         "scenery": [placement.name for placement in scene.scenery],
         "markers": [placement.name for placement in scene.markers],
         "clips": [_clip_details(entry.name, entry.clip) for entry in scene.entries if entry.clip],
@@ -136,6 +141,7 @@ def _body_details(entry: SceneBody) -> dict[str, Any]:
         "motion": body.motion,
         "role": entry.role,
         "mass": body.mass,
+        "gravity_scale": body.gravity_scale,
         "position": body.position,
         "rotation": body.rotation,
         "trigger": body.trigger,

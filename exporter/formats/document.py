@@ -10,6 +10,7 @@ from ...engine.values import Array
 from ..findings import RigidKitError
 from ..scene import Scene
 from ..spelling import quote
+from .controllers.checks import check_controllers
 from .kinds import Fault, Integer, ListOf, Reader, Writer, check_keys, read_key
 from .records import TABLES, WORLD
 
@@ -90,24 +91,7 @@ def _check_references(scene: Scene) -> None:
                 fault = Fault(f"no body is named {quote(name)}")
                 fault.owner = item.name or None
                 raise fault.inside(key).inside(index).inside(table)
-    _check_controllers(scene)
-
-
-def _check_controllers(scene: Scene) -> None:
-    names, controlled = {entry.name for entry in scene.bodies}, set()
-    for index, controller in enumerate(scene.controllers):
-        unknown = [
-            name for name in (controller.body, *controller._other_bodies) if name not in names
-        ]
-        if unknown or controller.body in controlled:
-            fault = Fault(
-                f"no body is named {quote(str(unknown[0]))}"
-                if unknown
-                else "its body has another controller"
-            )
-            fault.owner = str(controller.body)
-            raise fault.inside(index).inside("controllers")
-        controlled.add(controller.body)
+    check_controllers(scene)
 
 
 def _check_unique(scene: Scene, *keys: str) -> None:

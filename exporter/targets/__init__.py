@@ -6,6 +6,7 @@ abilities     what a target says of each feature
 adaptation    a Scene made fit for a target
 telling       a finding for each change and loss
 conversions   colliders as other kinds of collider
+controllers   as data, and as keyframes and motors
 polyhedra     hulls for round shapes
 slabs         ground and rooms as convex parts
 glb, axes     editing a .glb, and Y up: for glTF and Godot

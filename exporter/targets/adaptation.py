@@ -31,9 +31,10 @@ def adapt(
         if progress is not None:
             progress(index + share, len(scene.bodies))
 
+    findings: list[Finding] = []
+    scene = target.prepare(scene, findings)
     converter = _Converter(scene, target, metrics)
     bodies: list[SceneBody] = []
-    findings: list[Finding] = []
     for index, entry in enumerate(scene.bodies):
         body, errors = converter.body(entry, partial(report, index))
         bodies.append(body)

@@ -1,4 +1,4 @@
-"""Scenery that goes with a body, as that body's child."""
+"""What goes with a body, as that body's child."""
 
 from __future__ import annotations
 
@@ -12,7 +12,8 @@ from ...engine.values import Array
 from ..assembly.frames import rotation_matrix
 from ..scene import Placement, Scene, SceneBody
 from . import axes
-from .glb import Glb
+from .axes import Pose
+from .glb import Glb, Json
 
 
 def within_carriers(scene: Scene) -> Scene:
@@ -20,34 +21,51 @@ def within_carriers(scene: Scene) -> Scene:
     entries = {entry.name: entry for entry in scene.entries}
 
     def local(entry: Placement) -> Placement:
-        return entry if entry.carrier is None else _within(entry, entries[entry.carrier])
+        return entry if entry.carrier is None else _carried(entry, entries[entry.carrier])
 
     return replace(
         scene, scenery=tuple(map(local, scene.scenery)), markers=tuple(map(local, scene.markers))
     )
 
 
-def hang_on_carriers(glb: Glb, local: Scene) -> None:
+def nodes_of(glb: Glb, scene: Scene) -> dict[str, int]:
+    """Each entry's node by its name, while those are still the first roots."""
+    return dict(zip((entry.name for entry in scene.entries), glb.roots, strict=False))
+
+
+def hang_on_carriers(glb: Glb, local: Scene, nodes: dict[str, int]) -> None:
     """`local` is from `within_carriers`. After this, the entries are no longer the first roots."""
-    nodes = dict(zip((entry.name for entry in local.entries), glb.roots, strict=False))
     for entry in (*local.scenery, *local.markers):
         if entry.carrier is not None:
-            glb.roots.remove(node := nodes[entry.name])
-            glb.nodes[nodes[entry.carrier]].setdefault("children", []).append(node)
-            glb.nodes[node]["translation"] = axes.vector(entry.position)
-            glb.nodes[node]["rotation"] = axes.rotation(entry.rotation)
+            hang(glb, nodes[entry.name], nodes[entry.carrier], (entry.position, entry.rotation))
 
 
-def _within(entry: Placement, carrier: SceneBody | Placement) -> Placement:
-    back = np.array([carrier.rotation]).T * [[-1], [-1], [-1], [1]]
+def hang(glb: Glb, root: int, parent: int, pose: Pose) -> None:
+    """`pose` is within the parent, Z up."""
+    glb.roots.remove(root)
+    glb.nodes[parent].setdefault("children", []).append(root)
+    glb.nodes[root] |= pose_for(pose)
 
-    def seen(positions: Array, rotations: Array) -> tuple[Array, Array]:
-        offsets = (positions - np.array(carrier.position)) @ rotation_matrix(carrier.rotation)
-        return offsets, compose(back.repeat(len(rotations), axis=1), rotations.T).T
 
+def pose_for(ours: Pose) -> Json:
+    return {"translation": axes.vector(ours[0]), "rotation": axes.rotation(ours[1])}
+
+
+def within(frame: Pose, pose: Pose) -> Pose:
+    (position,), (rotation,) = _seen(frame, np.array([pose[0]]), np.array([pose[1]]))
+    return tuple(position.tolist()), tuple(rotation.tolist())
+
+
+def _seen(frame: Pose, positions: Array, rotations: Array) -> tuple[Array, Array]:
+    """(N, 3) and (N, 4), from `frame`."""
+    back = np.array([frame[1]]).T * [[-1], [-1], [-1], [1]]
+    offsets = (positions - np.array(frame[0])) @ rotation_matrix(frame[1])
+    return offsets, compose(back.repeat(len(rotations), axis=1), rotations.T).T
+
+
+def _carried(entry: Placement, carrier: SceneBody | Placement) -> Placement:
+    frame = carrier.position, carrier.rotation
     if keys := entry.keyframes:
-        keys = Keyframes(keys.times, *seen(keys.positions, keys.rotations), loop=keys.loop)
-    (position,), (rotation,) = seen(np.array([entry.position]), np.array([entry.rotation]))
-    return replace(
-        entry, position=tuple(position.tolist()), rotation=tuple(rotation.tolist()), keyframes=keys
-    )
+        keys = Keyframes(keys.times, *_seen(frame, keys.positions, keys.rotations), loop=keys.loop)
+    position, rotation = within(frame, (entry.position, entry.rotation))
+    return replace(entry, position=position, rotation=rotation, keyframes=keys)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import TypeVar
 
 from ... import engine
 from ...engine import Body, Freedom, Joint, Material, WorldSettings
@@ -14,6 +15,7 @@ from ..scene import Placement, Scene
 
 # The names of the bodies, joints or placements that use something. None stands for the world.
 Users = Callable[[Scene], Iterable[str | None]]
+C = TypeVar("C", bound=engine.Controller)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +51,13 @@ def joints(test: Callable[[Joint], object]) -> Users:
 
 def freedoms(test: Callable[[Freedom], object]) -> Users:
     return joints(lambda joint: any(map(test, freedoms_of(joint))))
+
+
+def controllers(kind: type[C], test: Callable[[C], object] = lambda _: True) -> Users:
+    """They go by the names of their bodies."""
+    return lambda scene: (
+        str(each.body) for each in scene.controllers if isinstance(each, kind) and test(each)
+    )
 
 
 def materials_of(body: Body) -> Iterator[Material]:
@@ -175,6 +184,13 @@ DAMPING = _feature(
     _dynamic(lambda body: body.linear_damping or body.angular_damping),
     "linear_damping angular_damping",
 )
+GRAVITY_SCALE = _feature(
+    "gravity-scale",
+    "A body's own scale of gravity",
+    _dynamic(lambda body: body.gravity_scale != 1),
+    "gravity_scale",
+)
+DUMMY = _feature("dummy", "A dynamic body with no shape", _dynamic(lambda body: not body.colliders))
 LOCKS = _feature(
     "locks",
     "A locked axis",
@@ -260,4 +276,22 @@ BREAKING = _feature(
     "A joint's breaking force",
     joints(lambda joint: joint.break_force is not None or joint.break_torque is not None),
     "break_force break_torque",
+)
+
+# Each stands for all of its fields: a target that runs none of them still takes all along as data.
+GOVERNOR = _feature("governor", "A governor", controllers(engine.Governor), "controllers Governor")
+CHARACTER = _feature("character", "A character", controllers(engine.Character), "Character")
+VEHICLE = _feature(
+    "vehicle",
+    "A vehicle on ray-cast wheels",
+    controllers(engine.Vehicle, lambda vehicle: any(not tyre.joint for tyre in vehicle.tyres)),
+    "Vehicle",
+)
+JOINTED_VEHICLE = _feature(
+    "jointed-vehicle",
+    "A vehicle on jointed wheels",
+    controllers(engine.Vehicle, lambda vehicle: any(tyre.joint for tyre in vehicle.tyres)),
+)
+PATH_FOLLOWER = _feature(
+    "path-follower", "A path body", controllers(engine.PathFollower), "PathFollower"
 )

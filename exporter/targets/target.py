@@ -60,3 +60,5 @@ class Target:
     abilities: Mapping[Feature, Ability]  # for every feature
     # Each file's content, by what follows the stem in its path: ".glb", or "/Crate.fbx".
     write: Callable[[Order], dict[str, bytes]]
+    # Changes to the Scene that come before all others. It may add to the findings.
+    prepare: Callable[[Scene, list[Finding]], Scene] = lambda scene, findings: scene

@@ -9,15 +9,22 @@ from rigidkit.engine import (
     Body,
     Box,
     Capsule,
+    Character,
     Collider,
     Cone,
     Cylinder,
+    Follow,
+    Governor,
     Hull,
     Keyframes,
     Material,
     MultiSphere,
+    PathFollower,
+    Patrol,
     Sphere,
     TriangleMesh,
+    Tyre,
+    Vehicle,
     WorldSettings,
 )
 from rigidkit.engine.joints import definitions as joints
@@ -76,6 +83,37 @@ def every_joint(body, base):
         joints.Wheel(body, base, **along, axle=(0, 0, 1), travel=busy, steer=busy, spin=busy),
         joints.Path(body, points=track, closed=True, smooth=True, turning="follow", **parts),
     )
+
+
+def every_controller():
+    """With their bodies, and the joint of a wheel."""
+    ball, track = Sphere(0.5), [(0, 0, 0), (4, 0, 0), (4, 4, 1)]
+    bodies = [Body(ball, name=name) for name in ("Guard", "Car", "Truck", "Axle")]
+    bodies += [Body(ball, name=name, motion="kinematic") for name in ("Hero", "Train", "Wagon")]
+    bodies += [Body([], name="Rim", motion="kinematic")]
+    bodies += [Body([], name="Drone", gravity_scale=0, inertia=np.eye(3).tolist())]
+    curve, ahead = {"closed": True, "smooth": True}, {"forward": (1, 0, 0)}
+    drive = {"form": "servo", "gain": 30, "max_correction": 9, "max_force": 80, "speed": 3}
+    turns = {"axes": (True, True, False), "turn_rate": 2, **ahead}
+    walk = {"target": (0, 1, 0), "speed": 5, "acceleration": 20, "air_control": 1, "turn_rate": 3}
+    meet = {"rule": "bounce", "absorption": 0.25, "step_height": 0.5, "slope_limit": 0.5}
+    ride = {"speed": -2, "acceleration": 1, "repeat": "once", "pause": 3, "turning": "level"}
+    duties = {"steers": True, "drives": False, "brakes": False}
+    ray = Tyre(0.25, (1, 0, 0), **duties, travel=(-1, 0.5), spring=Spring(90, 9, -0.1), body="Rim")
+    motor = {"torque": 50, "power": None, "speed_limit": 9, "reverse_speed": 2, "brake_torque": 70}
+    steering = {"steer_angle": 0.5, "steer_time": 1, "cornering": 4, "up": (0, 1, 0), **ahead}
+    losses = {"grip": 0.75, "rolling_resistance": 0.01, "drag_coefficient": 0.8, "frontal_area": 6}
+    inputs = {"throttle": -0.5, "brake": 0.25, "steering": 1}
+    controllers = (
+        Governor("Guard", (1, 2, 0), 0.25, **drive, **turns, route=Patrol(track, **curve)),
+        Governor("Drone", route=Follow("Guard", 1.5, point=(0, 0, 2))),
+        Character("Hero", **walk, **meet, **ahead, jump_height=2, push_force=100),
+        Vehicle("Car", [ray], **motor, **steering, **losses, **inputs),
+        Vehicle("Truck", [Tyre(0.5, joint="Hub")]),
+        PathFollower("Train", track, **curve, **ride, wheelbase=0.5, wagons=["Wagon"]),
+    )
+    hub = joints.Wheel("Axle", "Truck", name="Hub", spin=Freedom(motor=Motor(0, 0)))
+    return map(SceneBody, bodies), hub, controllers
 
 
 def version_1():
@@ -164,6 +202,7 @@ def version_1():
     sway = Keyframes([0, 2], [(0, 5, 2), (0, 6, 2)], turns)
     banner = Placement("Banner", (0.0, 5.0, 2.0), (0.0, 1.0, 0.0, 0.0), quad)
     cart_error = FitError(0.004, 0.0015, (0.5, 0.0, 0.25))
+    controlled, hub, controllers = every_controller()
     return Scene(
         WorldSettings((0, 0, -1.62), 120, False, 0.1, 2, 0.005, 0.25, 300, 10),
         bodies=(
@@ -172,8 +211,10 @@ def version_1():
             ),
             SceneBody(Body(ground, name="Ground", motion="static", mass=0)),
             SceneBody(coin),
+            *controlled,
         ),
         scenery=(replace(banner, clip=flutter, keyframes=sway, carrier=cart.name),),
         markers=(Placement("Spawn", (4.0, 0.0, 0.0), properties={"team": Property("int", 2)}),),
-        joints=every_joint(cart.name, "Ground"),
+        joints=(*every_joint(cart.name, "Ground"), hub),
+        controllers=controllers,
     )

@@ -45,6 +45,7 @@ def test_every_kind_and_field_of_a_scene_belongs_to_a_feature():
     records = [Scene, SceneBody, Placement, Body, Collider, Material, *parts, *joints]
     names = {field.name for record in records for field in dataclasses.fields(record)}
     names |= {kind.__name__ for kind in (*joints, *engine.Shape.__args__)}
+    names |= {kind.__name__ for kind in engine.Controller.__subclasses__()}
     no_content = {"Joint", "settings", "sources", "reason", "error"}
     assert names - no_content <= {name for feature in FEATURES for name in feature.fields}
 

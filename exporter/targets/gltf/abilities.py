@@ -17,6 +17,7 @@ from .geometry import needs_hull
 from .joints import steers
 
 _FROM_EXTRAS = "Have the game read it from the physics extension's extras."
+_DRIVE = "Have the game drive it: its settings are in the physics extension's extras."
 
 
 def _many_spheres_to_hull(collider: Collider, means: Means) -> Substitute | None:
@@ -114,6 +115,8 @@ ABILITIES: dict[f.Feature, Ability] = {
     f.MASS: Held("`motion`"),
     f.VELOCITY: Held("`linearVelocity`, `angularVelocity`"),
     f.DAMPING: _IN_EXTRAS,
+    f.GRAVITY_SCALE: Held("`gravityFactor`"),
+    f.DUMMY: Held("`motion`, with no collider"),
     f.LOCKS: Converted(
         "a joint to the world",
         remedy="If the game moves the body along a locked axis, have it move that joint too.",
@@ -172,4 +175,16 @@ ABILITIES: dict[f.Feature, Ability] = {
     ),
     f.SPRINGS: Held("A drive, or a soft limit"),
     f.BREAKING: Lost("the joint never breaks", _FROM_EXTRAS),
+    f.GOVERNOR: Lost("nothing drives the body", _DRIVE),
+    f.CHARACTER: Lost("it is a kinematic body that neither walks nor falls", _DRIVE),
+    f.VEHICLE: Converted(
+        "one parked body, with a ball in place of each ray",
+        remedy="Have the game take off those last colliders, and cast the rays: its settings are "
+        "in the physics extension's extras.",
+        severity="warning",
+    ),
+    f.JOINTED_VEHICLE: Converted(
+        "a parked one, whose joints hold its wheels straight", remedy=_DRIVE, severity="warning"
+    ),
+    f.PATH_FOLLOWER: Converted("a keyframed body"),
 }

@@ -62,8 +62,9 @@ class BodyWriter:
             moments, orientation = axes.principal_inertia(body.inertia)
             motion |= {"mass": body.mass, "inertiaDiagonal": list(moments)}
             motion["inertiaOrientation"] = list(orientation)
-            if not math.isclose(self._gravity_factor, 1, rel_tol=NOISE):
-                motion["gravityFactor"] = self._gravity_factor + 0.0
+            factor = self._gravity_factor * body.gravity_scale
+            if not math.isclose(factor, 1, rel_tol=NOISE):
+                motion["gravityFactor"] = factor + 0.0
         return motion if is_animated(body) else motion | _velocities(body)
 
 

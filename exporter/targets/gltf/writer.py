@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ..carriers import hang_on_carriers, within_carriers
+from ..carriers import hang_on_carriers, nodes_of, within_carriers
+from ..controllers import as_data, ray_tyres
 from ..glb import Glb
 from ..morphs import add_morphs
 from ..motion import add_motion
@@ -13,21 +14,24 @@ from .bodies import BodyWriter
 from .document import Document
 from .filters import Filters
 from .joints import End, JointWriter
+from .vehicles import hang_wheels, on_feet
 
 SUFFIX = ".glb"
 
 
 def write(order: Order) -> dict[str, bytes]:
-    scene, glb = order.scene, Glb(order.painter.glb())
+    scene, glb = on_feet(order.scene), Glb(order.painter.glb())
     document = Document(glb)
     nodes = glb.roots[: len(scene.entries)]
+    named, wheels = nodes_of(glb, scene), {tyre.body for _, tyre in ray_tyres(scene)}
     bodies = list(zip((entry.body for entry in scene.bodies), nodes, strict=False))
 
     filters = Filters(body for body, _ in bodies)
     order.findings.extend(filters.findings())
     body_writer = BodyWriter(document, filters, scene.settings)
     for body, node in bodies:
-        body_writer.add(body, node)
+        if body.name not in wheels:
+            body_writer.add(body, node)
 
     ends = {body.name: End(node, (body.position, body.rotation)) for body, node in bodies}
     joint_writer = JointWriter(document, ends)
@@ -41,11 +45,14 @@ def write(order: Order) -> dict[str, bytes]:
     add_motion(glb, local, morphs)
     if morphs:
         add_together(glb)
-    hang_on_carriers(glb, local)
+    hang_on_carriers(glb, local, named)
+    hang_wheels(glb, scene, named)
     for entry, node in zip(scene.entries, nodes, strict=True):
         if entry.properties:
             glb.nodes[node]["extras"] = extras.of_properties(entry.properties)
         document.keep(node, extras.of_entry(entry))
+    for controller in scene.controllers:
+        document.keep(named[str(controller.body)], {"controller": as_data(controller, list)})
     order.findings.extend(extras.strongly_damped(body for body, _ in bodies))
     document.keep(None, extras.of_world(scene.settings))
     return {SUFFIX: document.encode()}

@@ -1,5 +1,6 @@
 """The Godot target: a scene that Godot 4 opens with no plug-in and no script."""
 
+from ..controllers import prepared
 from ..target import Target
 from .support import ABILITIES
 from .writer import SCENE, write
@@ -7,4 +8,4 @@ from .writer import SCENE, write
 # The most that Godot's own exporter passes without a warning. Jolt takes one more.
 HULL_VERTICES = 255
 
-GODOT = Target("godot", "Godot", SCENE, HULL_VERTICES, ABILITIES, write)
+GODOT = Target("godot", "Godot", SCENE, HULL_VERTICES, ABILITIES, write, prepared)

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ....engine import Body, Collider, Material, WorldSettings
+from ....engine import Body, Character, Collider, Material, WorldSettings
 from ....engine.mass import mass_properties
 from ...findings import Finding
 from ...scene import Scene
@@ -27,6 +27,7 @@ from .surfaces import Patch, fit_materials
 from .text import Fields, SceneText, real, vector3
 
 CUSTOM, REPLACE, KINEMATIC = 1, 1, 1  # Godot's enums: centre of mass, damping and freezing modes
+FLOATING = 1  # and a character's motion mode
 UNSEEN: Fields = {"collision_layer": 0, "collision_mask": 0}
 # Godot takes only an inertia's diagonal. If the rest is over this share of it, Godot's own
 # inertia, from the shapes, is nearer.
@@ -46,6 +47,7 @@ def add_bodies(
     fitted = fit_materials([patch for own in patches for patch in own], findings)
     filters = layers_of(bodies, findings)
     shapes = Shapes(text)
+    controllers = {controller.body: controller for controller in scene.controllers}
 
     def material(patch: Patch) -> Fields:
         return {
@@ -54,14 +56,20 @@ def add_bodies(
 
     for entry, kind, own, (layer, mask) in zip(scene.bodies, kinds, patches, filters, strict=True):
         body, node = entry.body, nodes[entry.name]
+        metadata = metadata_of(entry, nodes, controller := controllers.get(entry.name))
+        if kind is Kind.WHEEL:
+            text.change(node, metadata)
+            continue
         layers: Fields = {"collision_layer": layer, "collision_mask": mask}
         carries_area = body.trigger and kind is not Kind.AREA
         fields = (UNSEEN if carries_area else layers) | (material(own[0]) if own else {})
-        if kind is Kind.RIGID:
+        if isinstance(controller, Character):
+            fields |= _character(controller, body, scene.settings)
+        elif kind in (Kind.RIGID, Kind.VEHICLE):
             fields |= _drifting(body) if drifts(body) else _rigid(body, scene.settings)
         elif kind is Kind.ANIMATABLE:  # in sync, setting its rotation would undo its new position
             fields["sync_to_physics"] = False
-        text.change(node, fields | metadata_of(entry, nodes))
+        text.change(node, fields | metadata)
         feet = feet_of(body.colliders) if is_pushed(body) and not body.trigger else []
         shapes.add(node, [*(own[0].colliders if own else body.colliders), *feet])
         for index, patch in enumerate(own[1:]):
@@ -78,8 +86,11 @@ def add_bodies(
 
 
 def _patches(body: Body, kind: Kind) -> list[Patch]:
-    """A node has one material. Only a static body can be cut into a node for each."""
-    if body.trigger or not body.colliders:
+    """A node has one material. Only a static body can be cut into a node for each.
+
+    A CharacterBody3D has none.
+    """
+    if body.trigger or not body.colliders or kind is Kind.CHARACTER:
         return []
     groups: dict[Material, list[Collider]] = defaultdict(list)
     for collider in body.colliders:
@@ -106,6 +117,19 @@ def _rigid(body: Body, world: WorldSettings) -> Fields:
     if release_time(body) is not None:
         fields |= {"freeze_mode": KINEMATIC, "freeze": True}
     return fields
+
+
+def _character(character: Character, body: Body, world: WorldSettings) -> Fields:
+    """What `move_and_slide` goes by."""
+    fields: Fields = {
+        "floor_constant_speed": True,
+        "floor_max_angle": real(character.slope_limit),
+        "floor_snap_length": real(character.step_height),
+    }
+    if not (any(world.gravity) and body.gravity_scale):
+        return fields | {"motion_mode": FLOATING}
+    up = np.negative(axes.vector(world.gravity)) / np.linalg.norm(world.gravity)
+    return fields | {"up_direction": vector3(up)}
 
 
 def _drifting(body: Body) -> Fields:
@@ -137,11 +161,10 @@ def _mass(body: Body) -> Fields:
 def _gravity(body: Body, world: WorldSettings) -> Fields:
     """Gravity is the project's, and is taken to be the usual one."""
     usual = WorldSettings().gravity
-    if world.gravity == usual:
-        return {}
     if world.gravity[:2] == usual[:2]:
-        return {"gravity_scale": real(world.gravity[2] / usual[2])}
-    weight = np.multiply(axes.vector(world.gravity), body.mass)
+        scale = body.gravity_scale * world.gravity[2] / usual[2]
+        return {} if scale == 1 else {"gravity_scale": real(scale)}
+    weight = np.multiply(axes.vector(world.gravity), body.mass * body.gravity_scale)
     return {"gravity_scale": 0.0, "constant_force": vector3(weight)}
 
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from enum import Enum
 
-from ....engine import Body
+from ....engine import Body, Character
 from ...scene import Scene
+from ..controllers import ray_tyres
 
 
 class Kind(Enum):
@@ -15,11 +16,24 @@ class Kind(Enum):
     ANIMATABLE = "kinematic"  # AnimatableBody3D
     RIGID = "dynamic"  # RigidBody3D
     AREA = "trigger"  # Area3D
+    CHARACTER = "character"  # CharacterBody3D
+    VEHICLE = "vehicle"  # VehicleBody3D
+    WHEEL = ""  # no body: what is seen of a VehicleWheel3D
 
 
 def kinds_of(scene: Scene) -> list[Kind]:
     jointed = {end for joint in scene.joints for end in (joint.body, joint.base)}
-    return [_kind(entry.body, entry.name in jointed) for entry in scene.bodies]
+    controlled: dict[object, Kind] = {
+        each.body: Kind.CHARACTER for each in scene.controllers if isinstance(each, Character)
+    }
+    for vehicle, tyre in ray_tyres(scene):
+        controlled[vehicle.body] = Kind.VEHICLE
+        if tyre.body not in jointed:
+            controlled[tyre.body] = Kind.WHEEL
+    return [
+        controlled.get(entry.name) or _kind(entry.body, entry.name in jointed)
+        for entry in scene.bodies
+    ]
 
 
 def drifts(body: Body) -> bool:

@@ -33,7 +33,8 @@ def prepare(glb: Glb, names: Sequence[str], kinds: Sequence[Kind]) -> list[str]:
                 target["node"] = moved.get(target["node"], target["node"])
     for index, kind in zip(entries, kinds, strict=False):
         body: Json = {"trigger": {}} if kind is Kind.AREA else {"motion": {"type": kind.value}}
-        glb.extension(glb.nodes[index], "OMI_physics_body").update(body)
+        if kind is not Kind.WHEEL:
+            glb.extension(glb.nodes[index], "OMI_physics_body").update(body)
     if not glb.nodes:  # the importer warns of a file with none
         glb.add_node({"name": "Empty"})
     return _rename(glb, entries, names)

@@ -10,7 +10,8 @@ from ..names import unique_names
 # Nodes that we add beside the artist's, each with or without a number, and those of the importer.
 SHAPE, PATCH, AREA = "CollisionShape3D", "StaticBody3D", "Area3D"
 PLAYER, JOINTS, ANCHOR = "AnimationPlayer", "Joints", "WorldAnchor"
-_OWN = (SHAPE, PATCH, AREA, PLAYER, JOINTS, ANCHOR, "Skeleton3D", "Skin")
+WHEEL, WHEEL_HINT = "VehicleWheel3D", "-wheel"  # the importer makes one of a node that ends so
+_OWN = (SHAPE, PATCH, AREA, WHEEL, PLAYER, JOINTS, ANCHOR, "Skeleton3D", "Skin")
 _RESERVED = re.compile(rf"({'|'.join(_OWN)})\d*")
 # Godot replaces the first six. "$" marks a hint wherever it stands.
 _FORBIDDEN = re.compile(r'[.:@/"%$\\\x00-\x1f\x7f]')

@@ -53,6 +53,7 @@ def _generic_motors(scene: Scene) -> Iterator[str]:
 
 
 _JOLT = "In Godot's Project Settings, set Physics > 3D > Physics Engine to Jolt Physics."
+_DRIVE = "Drive it from a script: its metadata has the settings."
 _GENERIC = Held("`Generic6DOFJoint3D`")
 _SETTINGS = Lost(
     "the project's own settings apply",
@@ -107,6 +108,8 @@ ABILITIES: dict[f.Feature, Ability] = {
     f.MASS: Held("`RigidBody3D`"),
     f.VELOCITY: Held("`linear_velocity`, `angular_velocity`"),
     f.DAMPING: Held("`linear_damp`, `angular_damp`"),
+    f.GRAVITY_SCALE: Held("`gravity_scale`"),
+    f.DUMMY: Held("A `RigidBody3D` with no shape"),
     f.LOCKS: Held("`axis_lock_*`"),
     f.KINEMATIC: Held("`AnimatableBody3D`, `AnimationPlayer`"),
     f.HANDOVERS: Lost(
@@ -164,4 +167,13 @@ ABILITIES: dict[f.Feature, Ability] = {
     f.BREAKING: Lost(
         "the joint never breaks", "Free the joint from a script: its metadata has the force."
     ),
+    f.GOVERNOR: Lost("nothing drives the body", _DRIVE),
+    f.CHARACTER: Converted("a `CharacterBody3D`, which stands still", remedy=_DRIVE),
+    f.VEHICLE: Converted(
+        "a parked `VehicleBody3D`, with no air drag and no limit on power", remedy=_DRIVE
+    ),
+    f.JOINTED_VEHICLE: Converted(
+        "a parked one, whose joints hold its wheels straight", remedy=_DRIVE, severity="warning"
+    ),
+    f.PATH_FOLLOWER: Converted("a keyframed body"),
 }

@@ -69,6 +69,8 @@ def spelt(value: object) -> str:
     match value:
         case Code(text):
             return text
+        case None:
+            return "null"
         case bool():
             return "true" if value else "false"
         case int():

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
+
 from ...findings import Finding
-from ..carriers import hang_on_carriers, within_carriers
+from ..carriers import hang_on_carriers, nodes_of, within_carriers
 from ..glb import Glb
 from ..morphs import add_morphs
 from ..target import Order
@@ -16,6 +18,7 @@ from .metadata import metadata_of
 from .playing import add_players
 from .rubble import move_rubble_keys
 from .text import SceneText
+from .vehicles import add_wheels, mount_wheels
 
 SCENE, MODEL = ".tscn", ".godot.glb"
 _UNREADABLE = frozenset('"\\')  # the importer writes a path unescaped into its own records
@@ -27,7 +30,9 @@ def write(order: Order) -> dict[str, bytes]:
     morphs = add_morphs(glb, scene, order.findings, signed=True)
     nodes = dict(zip(names, model.prepare(glb, names, kinds), strict=True))
     meshes = {index: model.mesh_path(glb, index) for index in morphs}
-    hang_on_carriers(glb, local := within_carriers(scene))
+    roots = nodes_of(glb, scene)
+    mounts = mount_wheels(glb, scene, dict(zip(names, kinds, strict=False)), nodes, roots)
+    hang_on_carriers(glb, local := within_carriers(scene), roots)
     for entry in (*scene.scenery, *scene.markers):
         if entry.carrier is not None:
             nodes[entry.name] = f"{nodes[entry.carrier]}/{nodes[entry.name]}"
@@ -35,6 +40,7 @@ def write(order: Order) -> dict[str, bytes]:
     # The path is relative, so that the two files work in any folder of a project.
     text = SceneText(naming.node_name(order.stem), f"./{order.stem}{MODEL}")
     add_bodies(text, scene, kinds, nodes, order.findings)
+    add_wheels(text, mounts, math.hypot(*scene.settings.gravity))
     for entry in (*scene.scenery, *scene.markers):
         text.change(nodes[entry.name], metadata_of(entry, nodes))
     move_rubble_keys(text, glb)

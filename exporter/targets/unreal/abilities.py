@@ -22,6 +22,11 @@ _JOINT = Lost(
     "Join them in Unreal with Physics Constraints.",
     key="joints",
 )
+_CONTROLLER = Lost(
+    "nothing drives the prop",
+    "Give it a Movement Component in Unreal. `rigidkit inspect` lists the settings.",
+    key="controllers",
+)
 _STILL = Lost(
     "it arrives as a still prop",
     "Export it as glTF too, and import that file for its animation.",
@@ -42,10 +47,18 @@ _JOINTS = (
     features.SPRINGS,
     features.BREAKING,
 )
+_CONTROLLERS = (
+    features.GOVERNOR,
+    features.CHARACTER,
+    features.VEHICLE,
+    features.JOINTED_VEHICLE,
+    features.PATH_FOLLOWER,
+)
 
 ABILITIES: dict[Feature, Ability] = {
     **dict.fromkeys(FEATURES, _SETUP),
     **dict.fromkeys(_JOINTS, _JOINT),
+    **dict.fromkeys(_CONTROLLERS, _CONTROLLER),
     features.CLIPS: _STILL,
     features.PLAYBACK: replace(_STILL, key="playback"),
     features.BOX: Held("`UBX_`"),

@@ -1,0 +1,126 @@
+"""Controllers for a target that does not run them: as data, and as what it does run."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import fields, is_dataclass, replace
+from typing import Any
+
+from ...engine import (
+    Body,
+    Controller,
+    Freedom,
+    Joint,
+    Keyframes,
+    Motor,
+    PathFollower,
+    Tyre,
+    Vehicle,
+    Wheel,
+)
+from ...engine.controllers.governor.definition import Route
+from ...engine.controllers.vehicle.design import with_springs
+from ...engine.values import ORIGIN, Vector
+from ..controls.path_keys import sampled
+from ..findings import Finding
+from ..formats.controllers import CONTROLLER
+from ..scene import Scene
+from . import axes
+
+STEERING_SPEED = 3.0  # rad/s of the servo that holds a jointed wheel straight
+
+
+def prepared(scene: Scene, findings: list[Finding]) -> Scene:
+    """With path bodies on keyframes, and vehicles parked on their springs. The controllers stay."""
+    if not scene.controllers:
+        return scene
+    bodies = {entry.name: entry.body for entry in scene.bodies}
+    joints, controllers = list(scene.joints), []
+    for controller in scene.controllers:
+        if isinstance(controller, Vehicle):
+            chassis = bodies[str(controller.body)]
+            gravity = math.hypot(*scene.settings.gravity) * chassis.gravity_scale
+            controller = _sprung(controller, chassis, gravity)
+            joints = [_parked(joint, controller, chassis.mass * gravity) for joint in joints]
+        elif isinstance(controller, PathFollower):
+            ride = sampled(controller, scene)
+            bodies |= {name: _keyed(bodies[name], keys) for name, keys in ride.keyframes.items()}
+            findings += (_keys_differ(controller, caveat) for caveat in ride.caveats)
+        controllers.append(controller)
+    entries = (
+        replace(entry, body=bodies[entry.name]) if entry.name else entry for entry in scene.bodies
+    )
+    return replace(
+        scene, bodies=tuple(entries), joints=tuple(joints), controllers=tuple(controllers)
+    )
+
+
+def ray_tyres(scene: Scene) -> Iterator[tuple[Vehicle, Tyre]]:
+    for vehicle in (each for each in scene.controllers if isinstance(each, Vehicle)):
+        yield from ((vehicle, tyre) for tyre in vehicle.tyres if tyre.joint is None)
+
+
+def holding_force(vehicle: Vehicle, tyre: Tyre, weight: float) -> float:
+    """N at one tyre of a parked vehicle: its brake, as that starts, and rolling resistance."""
+    rolling = vehicle.rolling_resistance * abs(weight) / len(vehicle.tyres)
+    if not tyre.brakes:
+        return rolling
+    braked = sum(each.brakes for each in vehicle.tyres)
+    return rolling + vehicle.brake * vehicle.brake_torque / braked / tyre.radius
+
+
+def as_data(controller: Controller, vector: Callable[[Vector], object]) -> dict[str, Any]:
+    """All of its keys in the native format but `body`, Y up. `vector` spells one of those."""
+
+    def plain(value: Any) -> Any:
+        match value:
+            case (bool(), bool(), bool()):
+                return list(axes.per_axis(value))
+            case (float(), float(), float()):
+                return vector(axes.vector(value))
+            case tuple():
+                return list(map(plain, value))
+        if not is_dataclass(value):
+            return value
+        tag = {"type": type(value).__name__.lower()} if isinstance(value, Route) else {}
+        return tag | {field.name: plain(getattr(value, field.name)) for field in fields(value)}
+
+    settings = {key: value for key, value in plain(controller).items() if key != "body"}
+    return {"type": CONTROLLER.tag(controller), **settings}
+
+
+def _keyed(body: Body, keys: Keyframes) -> Body:
+    return replace(body, keyframes=keys, velocity=ORIGIN, angular_velocity=ORIGIN)
+
+
+def _keys_differ(follower: PathFollower, caveat: str) -> Finding:
+    return Finding(
+        "path-keys-differ",
+        "note",
+        str(follower.body),
+        f"Its keyframes for glTF and Godot differ from the preview. {caveat}",
+        "For the same motion, start it at an end of its curve, or close the curve of a loop.",
+    )
+
+
+def _sprung(vehicle: Vehicle, chassis: Body, gravity: float) -> Vehicle:
+    """The game cannot work out a spring that was left to the engine."""
+    rays = [tyre for tyre in vehicle.tyres if tyre.joint is None]
+    if all(tyre.spring for tyre in rays):
+        return vehicle
+    sprung = iter(with_springs(replace(vehicle, tyres=rays), chassis, abs(gravity)).tyres)
+    return replace(vehicle, tyres=[tyre if tyre.joint else next(sprung) for tyre in vehicle.tyres])
+
+
+def _parked(joint: Joint, vehicle: Vehicle, weight: float) -> Joint:
+    """With no vehicle to set its motors, a wheel would swing round like a caster's."""
+    tyre = next((tyre for tyre in vehicle.tyres if tyre.joint == joint.name), None)
+    if tyre is None or not isinstance(joint, Wheel):
+        return joint
+    brake = Motor(0.0, holding_force(vehicle, tyre, weight) * tyre.radius)
+    joint = replace(joint, spin=replace(joint.spin, motor=brake))
+    if not tyre.steers:
+        return joint
+    servo = Motor(STEERING_SPEED, abs(weight) * tyre.radius, target=0.0)
+    return replace(joint, steer=Freedom(joint.steer.limit, servo))

@@ -1,0 +1,106 @@
+"""Ray-cast tyres as VehicleWheel3D nodes, with the wheels that are seen under them.
+
+Godot's ray runs from a radius R above the node to a rest length L and R below it, but the share of
+the ray that is free is then taken as a share of L + R alone. So a spring that is pressed by x
+counts as pressed by q x, with q = (L + R) / (L + 2 R), and the wheel is drawn that far up.
+
+Our tyre of radius r first touches the ground at S = r + sag below its hub, so L + R = S. For the
+wheel to be drawn at its hub when it has sagged, L = q sag. Together those give R² = r S.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ....engine import Body, Tyre, Vehicle
+from ....engine.controllers.vehicle.design import frame_of
+from ...assembly.frames import quaternion
+from ...scene import Scene
+from ..axes import Pose
+from ..carriers import hang, pose_for, within
+from ..controllers import holding_force, ray_tyres
+from ..glb import Glb
+from . import naming
+from .animation import TICK
+from .kinds import Kind
+from .text import Fields, SceneText, real
+
+# Times the vehicle's mass, in m/s²: the most that one spring pushes with. Ours have no such limit.
+HARDEST = 200.0
+# Godot's own `wheel_roll_influence` of 0.1, shared by four wheels. It also divides each wheel's
+# grip on sideways speed, which more wheels would together overshoot.
+ROLL_FOR_EACH = 0.025
+LEAST_REACH = 0.1  # of the tyre's radius, for a spring whose rest lies above the ground
+
+
+@dataclass(frozen=True)
+class Mount:
+    """One VehicleWheel3D."""
+
+    vehicle: Vehicle
+    tyre: Tyre
+    chassis: Body
+    path: str
+
+
+def mount_wheels(
+    glb: Glb, scene: Scene, kinds: Mapping[str, Kind], paths: dict[str, str], nodes: dict[str, int]
+) -> list[Mount]:
+    """Puts them in the model, as only there can a wheel change its parent. `paths` follow."""
+    bodies = {entry.name: entry.body for entry in scene.bodies}
+    mounts = []
+    for number, (vehicle, tyre) in enumerate(ray_tyres(scene)):
+        chassis, name = bodies[str(vehicle.body)], naming.numbered(naming.WHEEL, number)
+        hub, parent = _hub(vehicle, tyre), nodes[chassis.name]
+        node = glb.add_node({"name": name + naming.WHEEL_HINT, **pose_for(hub)}, parent)
+        mounts.append(Mount(vehicle, tyre, chassis, f"{paths[chassis.name]}/{name}"))
+        if tyre.body is None:
+            continue
+        wheel, above = bodies[str(tyre.body)], paths[chassis.name]
+        pose = within((chassis.position, chassis.rotation), (wheel.position, wheel.rotation))
+        if kinds[wheel.name] is Kind.WHEEL:  # Godot mirrors it, which a body does not bear
+            pose, parent, above = within(hub, pose), node, mounts[-1].path
+        hang(glb, nodes[wheel.name], parent, pose)
+        paths[wheel.name] = f"{above}/{paths[wheel.name]}"
+    return mounts
+
+
+def add_wheels(text: SceneText, mounts: list[Mount], gravity: float) -> None:
+    for mount in mounts:
+        vehicle, tyre, chassis = mount.vehicle, mount.tyre, mount.chassis
+        weight = chassis.mass * gravity * chassis.gravity_scale
+        fields: Fields = {
+            "brake": real(holding_force(vehicle, tyre, weight) * TICK),  # an impulse
+            "use_as_traction": tyre.drives,
+            "use_as_steering": tyre.steers,
+            "wheel_roll_influence": real(ROLL_FOR_EACH * len(vehicle.tyres)),
+            "wheel_friction_slip": real(vehicle.grip),
+        }
+        text.change(mount.path, fields | _suspension(tyre, chassis.mass))
+
+
+def _hub(vehicle: Vehicle, tyre: Tyre) -> Pose:
+    """In the chassis. Its -Y leads, which is Godot's Z."""
+    forward, left, up = frame_of(vehicle).T
+    return tyre.position, quaternion(np.column_stack([left, -forward, up]))
+
+
+def _suspension(tyre: Tyre, mass: float) -> Fields:
+    """Godot's stiffness and damping are for each kilogram of the whole vehicle."""
+    assert tyre.spring is not None
+    reach = max(tyre.radius - (tyre.spring.rest or 0.0), LEAST_REACH * tyre.radius)
+    radius = math.sqrt(tyre.radius * reach)
+    counted = reach / (reach + radius)
+    return {
+        "wheel_radius": real(radius),
+        "wheel_rest_length": real(reach - radius),
+        "suspension_travel": real(reach),  # it is no stop: past it the spring only pushes no harder
+        "suspension_stiffness": real(tyre.spring.stiffness / (mass * counted)),
+        "suspension_max_force": real(HARDEST * mass),
+        "damping_compression": real(tyre.spring.damping / mass),
+        "damping_relaxation": real(tyre.spring.damping / mass),
+    }
