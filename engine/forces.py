@@ -27,6 +27,9 @@ class Loads:
 
     rows: Array  # (n,) in `Bodies`
     wrench: Array  # (6, n) N and N m
+    # (n,) or one for all. A passive load stands in for contacts, so it lets its body sleep.
+    passive: Array | bool = False
+    links: Array | None = None  # (2, m): bodies that it makes touch, which sleep and wake as one
 
     @classmethod
     def total(cls, parts: Sequence[Loads]) -> Loads | None:
@@ -35,7 +38,14 @@ class Loads:
             return None
         rows, own = np.unique(np.concatenate([part.rows for part in parts]), return_inverse=True)
         wrench = np.concatenate([part.wrench for part in parts], axis=1)
-        return cls(rows, np.array([np.bincount(own, component) for component in wrench]))
+        urging = np.concatenate([~np.full(len(part.rows), part.passive) for part in parts])
+        links = [part.links for part in parts if part.links is not None]
+        return cls(
+            rows,
+            np.array([np.bincount(own, component) for component in wrench]),
+            passive=np.bincount(own, urging) == 0,
+            links=np.hstack(links) if links else None,
+        )
 
     def apply(self, bodies: Bodies, settings: WorldSettings) -> None:
         gained = _response(bodies, self.rows, self.wrench / settings.tick_rate)

@@ -100,7 +100,7 @@ class Simulation:
         if len(outcome.broken):
             self.journal.note_breaks(bodies, self.linkage, outcome.broken, time)
             self.relink()
-        if self.rest.settle(self, outcome, contacts.bodies):
+        if self.rest.settle(self, outcome, contacts.bodies, loads):
             self.list_awake()
             self.broad.park(bodies, self.pieces)
         if lost is not None:

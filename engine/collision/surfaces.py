@@ -41,10 +41,18 @@ class Surfaces:
         combined = a * b
         if self._modes.any():
             mode = np.maximum(gather(self._modes, first), gather(self._modes, second))
-            options = [combined, (a + b) / 2, np.minimum(a, b), np.maximum(a, b)]
-            combined[:ROLLING] = mode.choose([option[:ROLLING] for option in options])
+            combined[:ROLLING] = _combined(mode, a[:ROLLING], b[:ROLLING])
         combined[ROLLING] = np.maximum(a[ROLLING], b[ROLLING])
         return combined
+
+    def friction_on(self, numbers: Array, friction: Array) -> Array:
+        """(M,): that of each material against a plain one, whose own is `friction`."""
+        own = self._values[SLIDING].take(numbers).astype(np.float64)
+        return _combined(self._modes[SLIDING].take(numbers), own, friction)
+
+
+def _combined(mode: Array, a: Array, b: Array) -> Array:
+    return mode.choose([a * b, (a + b) / 2, np.minimum(a, b), np.maximum(a, b)])
 
 
 def _values(material: Material) -> tuple[float, ...]:

@@ -17,6 +17,7 @@ from ..maths import dot, einsum, gather, length, rows_where, unrotate
 from ..values import ORIGIN, Array, Vector
 
 if TYPE_CHECKING:
+    from ..forces import Loads
     from ..simulation import Simulation
     from .stepper import Outcome
 
@@ -46,7 +47,9 @@ class Rest:
         self._leeway, self._seen_from = beyond[beyond > 0].min(initial=math.inf), viewer or ORIGIN
         return rows[beyond <= 0]
 
-    def settle(self, simulation: Simulation, outcome: Outcome, touching: Array) -> bool:
+    def settle(
+        self, simulation: Simulation, outcome: Outcome, touching: Array, loads: Loads | None
+    ) -> bool:
         """Stop what has come to rest, or is far. Returns whether anything was.
 
         `touching`, (2, M), are the bodies of each contact.
@@ -62,6 +65,10 @@ class Rest:
 
         bodies.still_time[simulation.joints.driven()] = 0
         unforced = dynamic & ~gather(bodies.acceleration, rows).any(axis=0)
+        if loads is not None:
+            unforced |= dynamic & np.isin(rows, loads.rows[np.full(len(loads.rows), loads.passive)])
+            if loads.links is not None:
+                touching = np.hstack([touching, loads.links])
         still = bodies.still_time.take(rows) >= max(self._settings.sleep_time, self._tick / 2)
         beyond = self._beyond(bodies, rows)
         wishes = np.array([still, beyond > 0]) & unforced
