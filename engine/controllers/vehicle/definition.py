@@ -101,6 +101,8 @@ class Vehicle(Controller):
         tyres = tuple(self.tyres) if isinstance(self.tyres, Sequence) else ()
         if not tyres or not all(isinstance(tyre, Tyre) for tyre in tyres):
             raise ValueError(f"tyres must be a list of one Tyre or more, not {self.tyres!r}")
+        if len({tyre.joint is None for tyre in tyres}) > 1:
+            raise ValueError("give every tyre a joint, or none")
         settle(self, tyres=tyres)
 
     def _check_axes(self) -> None:

@@ -2,10 +2,119 @@
 
 from __future__ import annotations
 
-from ..base import ControllerHandle
-from .definition import Vehicle
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...definitions import is_ever_dynamic
+from ...handles import BodyHandle
+from ...joints.definitions import Wheel
+from ...joints.handle import JointHandle
+from ...maths import einsum
+from ..base import ControllerHandle, called
+from .definition import INPUTS, Tyre, Vehicle, checked_input
 from .system import Vehicles
+
+if TYPE_CHECKING:
+    from ...world import World
 
 
 class VehicleHandle(ControllerHandle[Vehicle, Vehicles]):
+    """Drives one vehicle. An input stays until it is set again, and a change wakes the vehicle."""
+
     system = Vehicles
+
+    def __init__(self, world: World, definition: Vehicle) -> None:
+        super().__init__(world, definition)
+        self._called, tyres = called(definition), definition.tyres
+        if not is_ever_dynamic(chassis := self.body.definition):
+            raise ValueError(f"{self._called}: its chassis must be dynamic, not {chassis.motion}")
+        self._shown = [self._shown_by(tyre) for tyre in tyres]
+        self._joints = [self._joint_of(tyre) for tyre in tyres if tyre.joint is not None]
+        parts = [part for part in (*self._shown, *self._joints) if part is not None]
+        if len(set(parts)) < len(parts):
+            raise ValueError(f"{self._called}: two of its tyres share a body or a joint")
+
+    @property
+    def throttle(self) -> float:
+        """From -1, full reverse, to 1. Against the motion it first brakes."""
+        return self._input("throttle")
+
+    @throttle.setter
+    def throttle(self, value: float) -> None:
+        self._set_input("throttle", value)
+
+    @property
+    def brake(self) -> float:
+        """From 0 to 1."""
+        return self._input("brake")
+
+    @brake.setter
+    def brake(self, value: float) -> None:
+        self._set_input("brake", value)
+
+    @property
+    def steering(self) -> float:
+        """From -1, full right, to 1, full left. The wheels follow within `steer_time`."""
+        return self._input("steering")
+
+    @steering.setter
+    def steering(self, value: float) -> None:
+        self._set_input("steering", value)
+
+    @property
+    def speed(self) -> float:
+        """m/s: the chassis' velocity along its front."""
+        vehicles, row = self._record()
+        bodies, own = self._world._simulation.bodies, self.body._row
+        forward = vehicles.chassis.frame[:, 0, row]
+        return float(einsum("i,ij,j", bodies.velocity[:, own], bodies.axes[..., own], forward))
+
+    def _input(self, name: str) -> float:
+        vehicles, row = self._record()
+        return float(vehicles.chassis.inputs[list(INPUTS).index(name), row])
+
+    def _set_input(self, name: str, value: float) -> None:
+        try:
+            checked = checked_input(name, value)
+        except ValueError as error:
+            raise ValueError(f"{self._called}: {error}") from None
+        if checked != self._input(name):
+            vehicles, row = self._record()
+            vehicles.chassis.inputs[list(INPUTS).index(name), row] = checked
+            simulation = self._world._simulation
+            simulation.wake(np.array([self.body._row]))
+            simulation.bodies.still_time[self.body._row] = 0
+
+    def _shown_by(self, tyre: Tyre) -> BodyHandle | None:
+        if tyre.body is None:
+            return None
+        handle = self._world._roster.find_body(self._called, tyre.body)
+        body = handle.definition
+        if body.motion != "kinematic" or body.colliders or body.keyframes:
+            raise ValueError(
+                f"{self._called}: {handle!r} only shows a ray-cast wheel, so it must be kinematic,"
+                " with no colliders and no keyframes"
+            )
+        return handle
+
+    def _joint_of(self, tyre: Tyre) -> JointHandle:
+        roster = self._world._roster
+        handle = roster.named_joints.get(tyre.joint) if isinstance(tyre.joint, str) else tyre.joint
+        if handle is None or handle not in roster.joints:
+            raise ValueError(
+                f"{self._called}: this world has no joint {tyre.joint!r}; add it first"
+            )
+        joint = handle.definition
+        on_chassis = joint.base is self.body or joint.base == self.body.name
+        if not isinstance(joint, Wheel) or not on_chassis or joint.body is None:
+            raise ValueError(
+                f"{self._called}: {handle!r} must be a Wheel joint whose base is the chassis"
+            )
+        for name in ("spin", "steer")[: 1 + tyre.steers]:
+            if getattr(joint, name).motor is None:
+                raise ValueError(
+                    f"{self._called}: {handle!r} needs {name}=Freedom(motor=Motor(0, 0)),"
+                    " which the vehicle then works"
+                )
+        return handle

@@ -1,11 +1,153 @@
-"""All of a world's vehicles."""
+"""All of a world's vehicles, and the order of their stages in a tick."""
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, TypeVar
 
+import numpy as np
+
+from ...forces import Loads, kick
+from ...joints.rows import JointRows
+from ...maths import gather, length, rows_where
 from ...systems import System
+from ...table import Table, put
+from ...values import Array
+from . import axles, driver, ground, traction, wheels
+from .building import Blueprint
+from .records import STEERING, THROTTLE, Chassis, JointTyres, RayTyres, Tyres
+
+if TYPE_CHECKING:
+    from ...queries import Queries
+    from ...simulation import Simulation
+    from .handle import VehicleHandle  # noqa: F401
+
+T = TypeVar("T", bound=Table)
+K = TypeVar("K", bound=Tyres)
 
 
-class Vehicles(System[Any]):
+class Vehicles(System["VehicleHandle"]):
     order = 30
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.chassis: Chassis
+        self.rays: RayTyres | None = None
+        self.axles: JointTyres | None = None
+        self._joint_rows: JointRows | None = None  # those that `axles.motors` were found in
+        self._served: Array = np.zeros(0, bool)  # (V,): it was awake when this tick began
+
+    def append(self, newcomers: Sequence[VehicleHandle], simulation: Simulation) -> None:
+        first = len(self.handles)
+        plans = [Blueprint(own, first + n, simulation) for n, own in enumerate(newcomers)]
+        known = [self.chassis] if first else []
+        self.chassis = Chassis.join(known + [plan.chassis() for plan in plans])
+        self.rays = _joined(self.rays, [plan.ray_tyres() for plan in plans if not plan.jointed])
+        self.axles = _joined(self.axles, [plan.joint_tyres() for plan in plans if plan.jointed])
+        self._joint_rows = None
+        simulation.wake(self.chassis.body[first:][self.chassis.inputs[THROTTLE, first:] != 0])
+
+    def keep(self, rows: Array, simulation: Simulation) -> None:
+        numbers = np.full(len(self.chassis), -1, np.int64)
+        numbers[rows] = np.arange(len(rows))
+        if (jointed := self._current_axles(simulation)) is not None:
+            leaving = jointed.take(rows_where(numbers.take(jointed.owner) < 0))
+            axles.release(leaving, simulation.joints)
+        simulation.wake(self.chassis.body[numbers < 0])
+        self.chassis = self.chassis.take(rows)
+        self.rays, self.axles = _renumbered(self.rays, numbers), _renumbered(self.axles, numbers)
+
+    def part(self, bodies: Array, simulation: Simulation) -> Array:
+        if (tyres := self.rays) is not None:
+            tyres.shown[np.isin(tyres.shown, bodies)] = -1
+            lost = np.isin(tyres.ground, bodies)
+            simulation.wake(self.chassis.body.take(tyres.owner[lost]))
+            tyres.ground[lost] = -1
+        return np.isin(self.chassis.body, bodies)
+
+    def before(self, simulation: Simulation, queries: Queries) -> Loads | None:
+        bodies, chassis = simulation.bodies, self.chassis
+        self._wake_carried(simulation)
+        self._served = bodies.awake.take(chassis.body) & bodies.dynamic.take(chassis.body)
+        if not self._served.any():
+            return None
+        driver.ease_steering(chassis, self._served, simulation.tick_length)
+        busy = (chassis.inputs[THROTTLE] != 0) | (chassis.inputs[STEERING] != chassis.lock)
+        bodies.still_time[chassis.body[busy]] = 0
+        self._drive_axles(simulation, queries)
+        on_ground = self._cast_tyres(simulation, queries)
+
+        served = rows_where(self._served)
+        own, wrench = chassis.body.take(served), gather(chassis.support, served)
+        velocity = gather(bodies.velocity, own)
+        wrench[:3] -= velocity * (length(velocity) * chassis.drag.take(served))
+        if on_ground is None:
+            return Loads(own, wrench, passive=True)
+        rows, wrench = np.concatenate([own, on_ground.rows]), np.hstack([wrench, on_ground.wrench])
+        return Loads(rows, wrench, passive=True, links=on_ground.links)
+
+    def after(self, simulation: Simulation, queries: Queries) -> None:
+        if (tyres := self.rays) is None:
+            return
+        bodies, chassis = simulation.bodies, self.chassis
+        awake = bodies.awake.take(chassis.body)
+        # One that was woken within the tick has gone without its tyres, and gets their due now.
+        if len(late := rows_where(awake & ~self._served)):
+            impulse = gather(chassis.support, late) * simulation.tick_length
+            kick(bodies, chassis.body.take(late), impulse, simulation.settings)
+        if len(rows := rows_where((awake | self._served).take(tyres.owner) & (tyres.shown >= 0))):
+            wheels.show(tyres, rows, chassis, simulation)
+
+    def _wake_carried(self, simulation: Simulation) -> None:
+        """Wake those that sleep on ground that has begun to move. No contact tells them."""
+        if (tyres := self.rays) is not None:
+            bodies = simulation.bodies
+            own = self.chassis.body.take(tyres.owner)
+            moving = gather(bodies.awake, tyres.ground) & (tyres.ground >= 0)
+            simulation.wake(own[moving & ~bodies.waiting.take(own)])
+
+    def _cast_tyres(self, simulation: Simulation, queries: Queries) -> Loads | None:
+        """Set the `support` of the ray-cast vehicles. Returns their loads on the ground."""
+        if self.rays is None or not len(rows := rows_where(self._served.take(self.rays.owner))):
+            return None
+        tyres = self.rays.take(rows)
+        chassis = self.chassis.take(tyres.owner)
+        footing = ground.feel(tyres, chassis, simulation, queries)
+        demands = driver.demands_of(tyres, chassis, footing)
+        wrench, on_ground = traction.grip(tyres, chassis, footing, demands, simulation)
+        self.rays.put(rows, tyres)
+        support = np.array([np.bincount(tyres.owner, component) for component in wrench])
+        put(self.chassis.support, tyres.owner, gather(support, tyres.owner))
+        return on_ground
+
+    def _drive_axles(self, simulation: Simulation, queries: Queries) -> None:
+        joints, every = simulation.joints, self._current_axles(simulation)
+        if every is None or not len(joints):
+            return
+        intact = (every.joint >= 0) & joints.intact.take(every.joint)
+        if len(rows := rows_where(self._served.take(every.owner) & intact)):
+            tyres = every.take(rows)
+            chassis = self.chassis.take(tyres.owner)
+            footing = ground.feel(tyres, chassis, simulation, queries)
+            axles.weigh(tyres, footing, joints)
+            axles.actuate(tyres, chassis, driver.demands_of(tyres, chassis, footing), joints)
+
+    def _current_axles(self, simulation: Simulation) -> JointTyres | None:
+        if self.axles is not None and self._joint_rows is not simulation.joints.rows:
+            axles.find_motors(self.axles, simulation.joints)
+            self._joint_rows = simulation.joints.rows
+        return self.axles
+
+
+def _joined(table: T | None, more: list[T]) -> T | None:
+    tables = more if table is None else [table, *more]
+    return type(tables[0]).join(tables) if tables else None
+
+
+def _renumbered(tyres: K | None, numbers: Array) -> K | None:
+    """`numbers` holds each vehicle's new row, or -1 for one that goes."""
+    if tyres is None:
+        return None
+    tyres = tyres.take(rows_where(numbers.take(tyres.owner) >= 0))
+    tyres.owner = numbers.take(tyres.owner)
+    return tyres if len(tyres) else None

@@ -1,0 +1,108 @@
+"""Where tyres stand: one ray each, down its strut from the top of its travel."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...bodies import Bodies
+from ...collision import rays
+from ...maths import cross, dot, gather, rotate, rows_where, unit
+from ...queries import Filter, Paths, Queries
+from ...table import put
+from ...values import ALL_BITS, Array
+from .records import Chassis, Tyres
+
+if TYPE_CHECKING:
+    from ...simulation import Simulation
+
+# What leans farther from the strut than this (a cosine: 70 degrees) is a wall, and carries nothing.
+STEEPEST = 0.34
+
+_SOLIDS = Filter(ALL_BITS, triggers=False)
+
+
+@dataclass
+class Footing:
+    """T tyres on the ground. One that finds none has ground that is still, and out of reach."""
+
+    axes: Array  # (3, 3, T): the chassis' forward, left and up in the world, as columns
+    ground: Array  # (T,) in `Bodies`, or -1
+    normal: Array  # (3, T)
+    lean: Array  # (T,): the cosine between that and the strut
+    offset: Array  # (T,) m: the one at which the wheel would touch, in its travel or not
+    point: Array  # (3, T) m: where it would
+    ground_velocity: Array  # (3, T) m/s there
+    velocity: Array  # (3, T) m/s: the chassis' there, against the ground
+    friction: Array  # (T,): mu
+
+
+def feel(tyres: Tyres, chassis: Chassis, simulation: Simulation, queries: Queries) -> Footing:
+    """`chassis` has a record for each tyre. A wheel meets the plane of the hit as a ball would."""
+    bodies, own = simulation.bodies, chassis.body
+    turned = gather(bodies.axes, own)
+    axes = rotate(turned, chassis.frame)
+    up, (lowest, highest) = axes[:, 2], tyres.travel
+    top = gather(bodies.center, own) + rotate(turned, tyres.hub) + up * highest
+    # It looks as far as it can fall in this tick, so that the bump stop sees a landing come.
+    fall = np.abs(dot(gather(bodies.velocity, own), up)) * simulation.tick_length
+    reach = highest - lowest + tyres.radius / STEEPEST + fall
+    ground, distance, normal, material = _cast(Paths(top, -up, reach), own, simulation, queries)
+
+    lean = dot(normal, up)
+    found = (ground >= 0) & (lean > STEEPEST)
+    normal, lean = np.where(found, unit(normal), up), np.where(found, lean, 1)
+    drop = np.where(found, distance, reach) - tyres.radius / lean
+    point = top - up * drop - normal * tyres.radius
+    ground_velocity = _velocity_at(bodies, ground, point) * found
+    return Footing(
+        axes=axes,
+        ground=np.where(found, ground, -1),
+        normal=normal,
+        lean=lean,
+        offset=highest - drop,
+        point=point,
+        ground_velocity=ground_velocity,
+        velocity=_velocity_at(bodies, own, point) - ground_velocity,
+        friction=simulation.geometry.surfaces.friction_on(material, chassis.friction),
+    )
+
+
+def _cast(
+    paths: Paths, casters: Array, simulation: Simulation, queries: Queries
+) -> tuple[Array, Array, Array, Array]:
+    """The body, distance, normal and material of each ray's first hit.
+
+    A ray sees only what its caster would collide with, so never its own vehicle.
+    """
+    geometry, pieces, count = simulation.geometry, simulation.pieces, len(paths)
+    body, material = np.full(count, -1, np.int64), np.zeros(count, np.int64)
+    distance, normal = np.zeros(count), np.zeros((3, count))
+    near = queries._along(paths, _SOLIDS, geometry, None)
+    ends = np.array([casters.take(near.path), pieces.body.take(near.piece)])
+    seen = rows_where(simulation.broad.may_meet(simulation.bodies, ends))
+    path, piece, triangle = near.path.take(seen), near.piece.take(seen), near.triangle.take(seen)
+    local = near.local.take(seen)
+    way, facing = rays.cast(
+        geometry, pieces.shape.take(piece), triangle, local.start, local.heading
+    )
+
+    order = np.lexsort((triangle, piece, way, path))
+    order = order[(way <= local.reach).take(order)]
+    struck, first = np.unique(path.take(order), return_index=True)
+    best = order.take(first)
+    piece = piece.take(best)
+    body[struck], distance[struck] = pieces.body.take(piece), way.take(best)
+    put(normal, struck, rotate(gather(pieces.axes, piece), gather(facing, best)))
+    material[struck] = pieces.material.take(piece)
+    if len(geometry.triangles):
+        region = gather(geometry.triangles.region, triangle.take(best))
+        material[struck] += region * pieces.has_regions.take(piece)
+    return body, distance, normal, material
+
+
+def _velocity_at(bodies: Bodies, rows: Array, point: Array) -> Array:
+    arm = point - gather(bodies.center, rows)
+    return gather(bodies.velocity, rows) + cross(gather(bodies.spin, rows), arm)

@@ -1,0 +1,180 @@
+"""The forces of ray-cast tyres: all rows of a vehicle, solved together against its chassis.
+
+They become loads, so the solver of contacts and joints needs to know nothing of tyres. What that
+solver adds, such as the weight of cargo or a trailer's pull, is learnt from how far each tick ends
+from what was expected.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...bodies import Bodies
+from ...dynamics.movers import Movers
+from ...forces import Loads
+from ...joints.angles import arctangent
+from ...maths import TINY, clamp, cross, dot, einsum, gather, rotate, rows_where, unit, unrotate
+from ...table import put
+from ...values import Array
+from .driver import Demands
+from .ground import Footing
+from .records import Chassis, RayTyres
+from .tread import Laws, laws_of, stretch_after
+
+if TYPE_CHECKING:
+    from ...simulation import Simulation
+
+# Jacobi sweeps, which favour no side, from the last tick's forces. Each carries on with this
+# share of the step before, which makes ten as good as thirty plain ones.
+SWEEPS = 10
+MOMENTUM = 0.5
+
+# Other forces are learnt in this time (s), up to this acceleration (m/s²): more is a blow.
+LEARNING_TIME = 0.25
+LEARNT_MOST = 30.0
+
+# A wheel beyond its bump stop is brought back at this rate (1/s), and no faster than this (m/s).
+STOP_HASTE = 10.0
+STOP_SPEED = 1.0
+
+# Loose ground feels a tyre that carries at most this many times its own mass. A whole car's
+# weight, held on a pebble for a tick, would fire it off like a pip.
+GROUND_BEARS = 10.0
+
+_COMPONENTS = np.arange(6, dtype=np.int64)[:, None]
+
+
+def grip(
+    tyres: RayTyres, chassis: Chassis, footing: Footing, demands: Demands, simulation: Simulation
+) -> tuple[Array, Loads]:
+    """Advance `tyres`. Returns their wrenches on the chassis, (6, T), and the loads on the ground."""
+    bodies, tick = simulation.bodies, simulation.tick_length
+    directions = _directions(footing, demands)
+    unit_wrench, jacobian, fall = _rows(simulation, chassis.body, directions, footing.point)
+    loose = rows_where(bodies.dynamic.take(footing.ground) & (footing.ground >= 0))
+    give, reaction = _yielding(simulation, tyres, footing, directions, loose)
+
+    speed = unrotate(directions, footing.velocity)
+    _learn(tyres, footing, speed, tick)
+    free = speed + unrotate(directions, fall) * tick + tyres.unforeseen
+    laws = laws_of(tyres, footing, speed, give, tick)
+    force, tyres.expected = _solve(tyres, footing, demands, laws, jacobian, free, tick)
+
+    pressing = force[2] > 0
+    tyres.force, tyres.load = force, force[2]
+    tyres.stretch = stretch_after(tyres, laws, force, tick)
+    tyres.ground = np.where(pressing, footing.ground, -1)
+    tyres.expected[:, ~pressing] = np.nan
+    _aim_wheels(tyres, footing, demands, speed[0], tick)
+
+    links = np.array([chassis.body, tyres.ground])[:, pressing]
+    on_ground = einsum("irn,rn->in", reaction, gather(force, loose))
+    pressed = pressing.take(loose)
+    loads = Loads(footing.ground.take(loose[pressed]), on_ground[:, pressed], True, links)
+    return einsum("irn,rn->in", unit_wrench, force), loads
+
+
+def _directions(footing: Footing, demands: Demands) -> Array:
+    """(3, 3, T): those of the rows, as columns."""
+    cosine, sine = demands.heading
+    axle = footing.axes[:, 1] * cosine - footing.axes[:, 0] * sine
+    along = unit(cross(axle, footing.normal))
+    return np.stack([along, cross(footing.normal, along), footing.normal], axis=1)
+
+
+def _rows(
+    simulation: Simulation, rows: Array, directions: Array, point: Array
+) -> tuple[Array, Array, Array]:
+    """For the bodies at `rows`: each row's wrench, (6, 3, T), that scaled as in `Movers`, and g."""
+    bodies: Bodies = simulation.bodies
+    bodies.heft[rows] = 1
+    movers = Movers.gather(bodies, rows, np.array(simulation.settings.gravity))
+    moments = cross((point - gather(bodies.center, rows))[:, None], directions)
+    linear = directions * movers.linear_weight[:, None, :-1]
+    angular = unrotate(movers.angular_weight[..., :-1], moments)
+    wrench = np.concatenate([directions, moments])
+    return wrench, np.concatenate([linear, angular]), movers.acceleration[:, :-1]
+
+
+def _yielding(
+    simulation: Simulation, tyres: RayTyres, footing: Footing, directions: Array, loose: Array
+) -> tuple[Array, Array]:
+    """The ground's give in each row, (3, T) 1/kg, and the wrench of a newton on `loose` ground."""
+    give = np.zeros((3, len(tyres)))
+    if not len(loose):
+        return give, np.zeros((6, 3, 0))
+    rows = footing.ground.take(loose)
+    at = gather(directions, loose), gather(footing.point, loose)
+    wrench, jacobian, _ = _rows(simulation, rows, *at)
+    felt = np.minimum(GROUND_BEARS * simulation.bodies.mass.take(rows) / tyres.carried[loose], 1)
+    put(give, loose, dot(jacobian, jacobian) * (felt * np.bincount(rows).take(rows)))
+    return give, wrench * -felt
+
+
+def _learn(tyres: RayTyres, footing: Footing, speed: Array, tick: float) -> None:
+    known = ~np.isnan(tyres.expected[0]) & (footing.ground >= 0)
+    surprise = clamp(speed - tyres.expected, np.float64(LEARNT_MOST * tick))
+    tyres.unforeseen = np.where(
+        known, tyres.unforeseen + surprise * min(tick / LEARNING_TIME, 0.5), 0
+    )
+
+
+def _solve(
+    tyres: RayTyres,
+    footing: Footing,
+    demands: Demands,
+    laws: Laws,
+    jacobian: Array,
+    free: Array,
+    tick: float,
+) -> tuple[Array, Array]:
+    """The forces, (3, T), and the speeds that they leave, given the `free` ones without them."""
+    owner, response = tyres.owner, jacobian * tick
+    index = _COMPONENTS + 6 * owner
+    entries = index.ravel()
+
+    def speeds(force: Array) -> Array:
+        change = np.bincount(entries, einsum("irn,rn->in", jacobian, force).ravel())
+        return free + einsum("irn,in->rn", response, change.take(index))
+
+    # The most that a row's speed can change if each of its vehicle's rows gains a newton.
+    coupling = np.abs(einsum("irn,isn->srn", response, jacobian))
+    room = np.add.reduce(coupling) * np.bincount(owner).take(owner) + TINY
+    step = 1 / (1 + laws.damping * room)
+    stop_speed, stop_step = _bump_stops(tyres, footing, tick), (footing.ground >= 0) / room[2]
+    stop_floor = np.where(footing.ground >= 0, 0, -np.inf)
+    least, most = demands.drive - demands.resistance, demands.drive + demands.resistance
+
+    force = lead = tyres.force
+    for _ in range(SWEEPS):
+        speed = speeds(lead)
+        new = lead + step * (laws.bias - laws.damping * speed - lead)
+        stop = lead[2] + stop_step * (stop_speed - speed[2]) + stop_floor
+        new[2] = np.maximum(np.maximum(new[2], stop), 0) * (footing.ground >= 0)
+        # The friction circle. Steering comes first, as with anti-lock brakes and traction control.
+        circle = footing.friction * new[2]
+        new[1] = clamp(new[1], circle)
+        spare = np.sqrt(circle * circle - new[1] * new[1])
+        new[0] = clamp(np.minimum(np.maximum(new[0], least), most), spare)
+        force, lead = new, new + MOMENTUM * (new - force)
+    return force, speeds(force)
+
+
+def _bump_stops(tyres: RayTyres, footing: Footing, tick: float) -> Array:
+    """(T,) m/s: the least speed along the normal that keeps each wheel within its travel."""
+    beyond = (footing.offset - tyres.travel[1]) * footing.lean
+    return np.minimum(beyond / tick, np.clip(beyond * STOP_HASTE, 0, STOP_SPEED))
+
+
+def _aim_wheels(
+    tyres: RayTyres, footing: Footing, demands: Demands, rolling: Array, tick: float
+) -> None:
+    """Note what `wheels.show` needs. A wheel in the air spins on, unless it is braked."""
+    height = dot(footing.normal, footing.point + footing.ground_velocity * tick)
+    tyres.plane = np.concatenate([footing.normal, height[None]])
+    coasting = tyres.spin * (demands.resistance <= tyres.carried)
+    tyres.spin = np.where(tyres.ground >= 0, rolling / tyres.radius, coasting)
+    tyres.angles[0] = arctangent(demands.heading[1], demands.heading[0])
+    tyres.angles[1] = (tyres.angles[1] + tyres.spin * tick) % (2 * np.pi)
