@@ -16,12 +16,13 @@ from . import (
     operators,
     overlay,
     panels,
+    play,
     preview,
     settings,
 )
 
 # Each after what it needs.
-_PARTS = (operators, panels, live, overlay, editable, preview, baking, cloth)
+_PARTS = (operators, panels, live, overlay, editable, preview, play, baking, cloth)
 _commands: list[Any] = []  # the handle of `--command rigidkit`, while it is registered
 
 

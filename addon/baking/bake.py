@@ -15,11 +15,13 @@ from ...exporter.assembly import ObjectProgress
 from ...exporter.findings import Finding, RigidKitError
 from ...exporter.shapes.wording import counted
 from ...exporter.source import Source
+from ..preview.cast import VANISHED
+from ..preview.take import Take
 from ..read import read
 from . import actions, rotations
 from .channels import Channels, Setting, solve
 from .hindrances import against_keys
-from .recording import Recording, reaches, record
+from .recording import Recording, reaches, record, replay
 from .reduction import kept_frames
 from .replacing import replacing
 from .surroundings import settings_of
@@ -43,10 +45,17 @@ class Bake:
     source: Source
     timeline: Timeline
     targets: Targets
+    take: Take | None = None  # a played run to bake, in place of what happens by itself
 
     @staticmethod
-    def of(scene: Any) -> Bake:
-        return Bake(read(scene), Timeline.of(scene), Targets())
+    def of(scene: Any, take: Take | None = None) -> Bake:
+        return Bake(read(scene), Timeline.of(scene), Targets(), take)
+
+    @property
+    def frames(self) -> range:
+        own = self.timeline.frames
+        count = self.take.frames(self.timeline.frame_rate) if self.take else len(own)
+        return range(own.start, own.start + count)
 
     def simulate(self, progress: ObjectProgress = lambda done, total: None) -> Run:
         """The long part, which changes nothing. Raises RigidKitError."""
@@ -54,13 +63,19 @@ class Bake:
         scene, _ = pipeline.prepare(
             self.source, progress=lambda done, total: progress(FITTING_SHARE * done, total)
         )
-        recordings = record(
-            self.source,
-            scene,
-            len(self.timeline.frames),
-            lambda share: progress(FITTING_SHARE + (1 - FITTING_SHARE) * share, 1),
-            findings,
-        )
+
+        def report(share: float) -> None:
+            progress(FITTING_SHARE + (1 - FITTING_SHARE) * share, 1)
+
+        if self.take is None:
+            recordings = record(self.source, scene, len(self.frames), report, findings)
+        elif self.take.suits(scene):
+            recordings = replay(self.source, scene, self.take, report, findings)
+        else:
+            message = (
+                "The scene's physics has changed since that run, which would now go otherwise."
+            )
+            raise RigidKitError("run-outdated", message, "Undo the change, or play again.")
         if not recordings and not findings:
             message = "No body in this scene is dynamic, so there is nothing to bake."
             raise RigidKitError("nothing-to-bake", message, "Give some objects the role Prop.")
@@ -78,22 +93,29 @@ class Bake:
                     findings.append(hindrance)
                 else:
                     chosen[obj] = recordings[name]
-            for batch in _parents_first(chosen, max(1, BATCH // len(self.timeline.frames))):
+            for batch in _parents_first(chosen, max(1, BATCH // len(self.frames))):
                 findings += self._key(scene, batch, [chosen[obj] for obj in batch], tolerance)
             actions.untangle(scene.objects)
-        frames = counted(len(self.timeline.frames), "frame")
+        if (last := self.frames[-1]) > self.timeline.frames[-1]:
+            message = f"The run has keys up to frame {last}, which is past the timeline's end."
+            remedy = f"Set End to {last} to see all of it."
+            findings.append(Finding("run-past-end", "note", None, message, remedy))
+        frames = counted(len(self.frames), "frame")
         summary = f"Baked {counted(len(chosen), 'object')} over {frames}"
         return Outcome(summary, tuple(dict.fromkeys(findings)))
 
     def _key(
         self, scene: Any, objects: list[Any], recordings: list[Recording], tolerance: float
     ) -> list[Finding]:
-        frames, unit = np.array(self.timeline.frames), self.timeline.metres_per_unit
+        frames, unit = np.array(self.frames), self.timeline.metres_per_unit
         settings = settings_of(scene, objects, len(frames))
         matrices = [carried(r.item.matrix, r.positions, r.rotations, unit) for r in recordings]
         solved, kept = solve(matrices, settings), np.ones((len(objects), len(frames)), bool)
         if tolerance > 0:
             kept = _reduced(solved, settings, np.array(reaches(recordings)) / unit, tolerance)
+        for each, channels, setting, keys in zip(recordings, solved, settings, kept, strict=True):
+            if each.gone_from is not None:
+                _vanish(channels, setting, keys, each.gone_from)
         models: dict[Any, Any] = {}
         for obj, channels, keys in zip(objects, solved, kept, strict=True):
             actions.write(obj, channels, frames, keys, models)
@@ -140,6 +162,16 @@ def _reduced(
     kept = kept_frames(locations, turns, tolerance)
     kept[[channels.parent_inverse is not None for channels in solved]] = True
     return kept
+
+
+def _vanish(channels: Channels, setting: Setting, keys: Array, frame: int) -> None:
+    """Shrink it to nothing within the frame before `frame`. Unlike hiding, that takes its parts."""
+    if channels.scale is None:
+        own = setting.scales / np.where(setting.delta_scales == 0, 1, setting.delta_scales)
+        channels.scale = np.broadcast_to(own, channels.location.shape).copy()
+    keys |= bool(np.ptp(channels.scale, axis=0).any())
+    channels.scale[frame:] *= VANISHED
+    keys[frame - 1 : frame + 1] = True
 
 
 def _on_shear(name: str, channels: Channels) -> Iterator[Finding]:

@@ -9,6 +9,7 @@ import bpy
 from bpy.props import FloatProperty
 
 from ...exporter.assembly.digest import folded
+from ...exporter.findings import RigidKitError
 from ...exporter.shapes.wording import counted
 from .. import preview
 from ..background import LongOperator, Work
@@ -73,13 +74,7 @@ class _Keeping(LongOperator):
             self.report({"INFO"}, outcome.summary)
 
 
-class RIGIDKIT_OT_bake(_Keeping):
-    bl_idname = "rigidkit.bake"
-    bl_label = "Bake to Keyframes"
-    bl_description = (
-        "Simulate the scene's frames, and key every moving body. Exports still get the physics"
-    )
-
+class _Baking(_Keeping):
     tolerance: FloatProperty(
         name="Tolerance",
         description=f"{TOLERANCE}. Zero keys every frame",
@@ -88,12 +83,38 @@ class RIGIDKIT_OT_bake(_Keeping):
         options={"SKIP_SAVE"},
     )
 
-    def plan(self, context: Any) -> Any:
-        return Bake.of(context.scene)
-
     def write(self, run: Any) -> Outcome:
         outcome: Outcome = self._plan.write(run, self.tolerance)
         return outcome
+
+
+class RIGIDKIT_OT_bake(_Baking):
+    bl_idname = "rigidkit.bake"
+    bl_label = "Bake to Keyframes"
+    bl_description = (
+        "Simulate the scene's frames, and key every moving body. Exports still get the physics"
+    )
+
+    def plan(self, context: Any) -> Any:
+        return Bake.of(context.scene)
+
+
+class RIGIDKIT_OT_bake_run(_Baking):
+    bl_idname = "rigidkit.bake_run"
+    bl_label = "Bake Played Run"
+    bl_description = "Key the last run in which you steered or threw something, just as it went"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        if not preview.has_take(context.scene):
+            cls.poll_message_set("Play first, or grab something in a preview")
+            return False
+        return super().poll(context)
+
+    def plan(self, context: Any) -> Any:
+        if (take := preview.take_of(context.scene)) is None:
+            raise RigidKitError("nothing-to-bake", "Nothing was done in that run.", "Play again.")
+        return Bake.of(context.scene, take)
 
 
 class RIGIDKIT_OT_settle(_Keeping):
@@ -140,4 +161,4 @@ class RIGIDKIT_OT_clear_bake(bpy.types.Operator):
         return {"FINISHED"}
 
 
-CLASSES = (RIGIDKIT_OT_bake, RIGIDKIT_OT_settle, RIGIDKIT_OT_clear_bake)
+CLASSES = (RIGIDKIT_OT_bake, RIGIDKIT_OT_bake_run, RIGIDKIT_OT_settle, RIGIDKIT_OT_clear_bake)

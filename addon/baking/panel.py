@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, FloatProperty
 
+from .. import preview
 from ..fields import field
 from ..panels.base import SidePanel, optional, paragraph
 from ..read.baked import is_baked, is_baked_action
@@ -35,8 +36,10 @@ class RIGIDKIT_PT_bake(SidePanel):
         layout, options = self.form(), context.window_manager.rigidkit_bake
         optional(layout, options, "reduce", "tolerance", "Reduce Keys", "")
         column = layout.column(align=True)
-        bake = column.operator("rigidkit.bake", icon="KEYFRAME_HLT")
-        bake.tolerance = options.tolerance if options.reduce else 0
+        tolerance = options.tolerance if options.reduce else 0
+        column.operator("rigidkit.bake", icon="KEYFRAME_HLT").tolerance = tolerance
+        if preview.has_take(context.scene):
+            column.operator("rigidkit.bake_run", icon="REC").tolerance = tolerance
         if _may_have_bake(context):
             column.operator("rigidkit.clear_bake", icon="X")
 

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 
 from ...engine.values import Array
 from ...exporter.findings import Finding
-from ...exporter.playback.running import is_simulated, reaches_from, run
+from ...exporter.playback.running import reaches_from, run, simulated_rows
 from ...exporter.scene import Scene, SceneBody
 from ...exporter.shapes.request import Progress
 from ...exporter.source import Source, SourceObject
+from ..preview.score import collectibles_of
+from ..preview.take import Take
 from .targets import outermost
 
 
@@ -22,13 +24,14 @@ class Recording:
     entry: SceneBody
     positions: Array  # (F, 3)
     rotations: Array  # (F, 4)
+    gone_from: int | None = None  # the first of the frames after it was collected
 
 
 def record(
     source: Source, scene: Scene, frames: int, progress: Progress, findings: list[Finding]
 ) -> list[Recording]:
     """Frame k holds the state at k / frame rate, which may lie between two ticks."""
-    shown = _shown_by(source, scene, findings)
+    shown = _shown_by(source, scene, simulated_rows(scene), findings)
     if not shown:
         return []
     rows = list(shown)
@@ -39,17 +42,34 @@ def record(
     ]
 
 
+def replay(
+    source: Source, scene: Scene, take: Take, progress: Progress, findings: list[Finding]
+) -> list[Recording]:
+    """As `record`, for a run that was played in this `scene`, with what was collected in it."""
+    moving = simulated_rows(scene)
+    possible = sorted({*moving, *collectibles_of(scene).values()})
+    rows = sorted({*possible, *_shown_by(source, scene, possible, [])})
+    positions, rotations, gone = take.replay(rows, source.frame_rate, progress)
+    shown = _shown_by(source, scene, sorted({*moving, *gone}), findings)
+    return [
+        Recording(shown[row], scene.bodies[row], positions[index], rotations[index], gone.get(row))
+        for index, row in enumerate(rows)
+        if row in shown
+    ]
+
+
 def reaches(recordings: list[Recording]) -> list[float]:
     """For each, a bound in metres on how far any point of its body lies from the keyed origin."""
     origins = [each.item.matrix[:3, 3] for each in recordings]
     return reaches_from([each.entry for each in recordings], origins)
 
 
-def _shown_by(source: Source, scene: Scene, findings: list[Finding]) -> dict[int, SourceObject]:
+def _shown_by(
+    source: Source, scene: Scene, moving: list[int], findings: list[Finding]
+) -> dict[int, SourceObject]:
     """The object to key for each body that needs keys, by its place in the Scene."""
     by_name = {item.name: item for item in source.objects}
     roots = [by_name[entry.name] for entry in scene.bodies]
-    moving = [row for row, entry in enumerate(scene.bodies) if is_simulated(entry.body)]
     shown = {row: roots[row] for row in moving if roots[row].instancer is None}
 
     keyed = {item.name for item in shown.values()}

@@ -23,7 +23,7 @@ _OWN_PATHS = ("rotation_", "scale", "delta_")
 
 
 def settings_of(scene: Any, objects: Sequence[Any], frames: int) -> list[Setting]:
-    """Over the scene's first `frames` frames, with whatever is baked so far playing."""
+    """Over so many `frames` from the scene's first, with whatever is baked so far playing."""
     keyed = [obj for obj in objects if any(p.startswith(_OWN_PATHS) for p in animated_paths(obj))]
     children = {_hook(obj): obj for obj in objects if obj.parent}
     own, parents = _play(scene, keyed, children, frames) if keyed or children else ({}, {})
@@ -50,7 +50,10 @@ def _play(
     with StandIns() as stand_ins:
         probes = {hook: stand_ins.sibling_of(obj) for hook, obj in children.items()}
         cast = [*probes.values(), *map(stand_ins.follower_of, keyed)]
-        with played(scene, cast, simulated, with_bakes=True) as depsgraphs:
+        # A played run may outlast the timeline.
+        span = range(scene.frame_start, scene.frame_start + frames)
+        beyond = span if span[-1] > scene.frame_end else None
+        with played(scene, cast, simulated, with_bakes=True, frames=beyond) as depsgraphs:
             for depsgraph in islice(depsgraphs, frames):
                 for obj in keyed:
                     own[obj].append(_own(obj.evaluated_get(depsgraph)))

@@ -8,7 +8,7 @@ from ...exporter.playback.choosing import unless_stated
 from ...exporter.playback.running import is_simulated
 from ...exporter.scene import SceneBody
 from ...exporter.settings import Playback
-from .. import project
+from .. import live, project
 from ..editing.access import is_editable, stored
 from ..read.physics import choice
 from ..read.text import name_of
@@ -33,7 +33,10 @@ class RIGIDKIT_PT_playback(FoldedPanel):
         subject = Subject.of(context)
         drifts = subject.entry is not None and is_simulated(subject.entry.body)
         is_instancer = subject.obj is not None and subject.obj.instance_type != "NONE"
-        return is_instancer or (subject.is_body and (subject.motion == "dynamic" or drifts))
+        moves = (
+            subject.motion == "dynamic" or drifts or _is_controlled(context.scene, subject.entry)
+        )
+        return is_instancer or (subject.is_body and moves)
 
     def draw(self, context: Any) -> None:
         layout, selection = self.form(), Selection(context)
@@ -52,10 +55,15 @@ def _own(subject: Subject) -> str:
     return str(stored(subject.obj, "playback", "AUTO"))
 
 
+def _is_controlled(scene: Any, entry: SceneBody | None) -> bool:
+    return entry is not None and entry.name in live.model(scene).controllers
+
+
 def _inherited(scene: Any, entry: SceneBody) -> Playback:
     around = (each.playback for each in entry.sources[0].collections)
     default = choice(stored(scene, "playback", "AUTO")) or project.inherited("playback")
-    return next(filter(None, around), None) or unless_stated(entry, default)
+    unstated = unless_stated(entry, default, is_controlled=_is_controlled(scene, entry))
+    return next(filter(None, around), None) or unstated
 
 
 def _draw_collections(layout: Any, scene: Any, obj: Any) -> None:

@@ -1,4 +1,4 @@
-"""Auto, Preview and Export, with the state of the scene and the next step."""
+"""Auto, Export, Preview and Play, with the state of the scene and the next step."""
 
 from __future__ import annotations
 
@@ -48,12 +48,18 @@ def _draw_fitting(layout: Any, share: float) -> None:
 def _draw_buttons(column: Any, auto: bool) -> None:
     """On two rows, since three labels with their icons do not fit the default width."""
     column.scale_y = 1.3
-    icon = "CHECKBOX_HLT" if auto else "CHECKBOX_DEHLT"
-    column.operator("rigidkit.auto", text="Auto", icon=icon, depress=auto).enable = not auto
-    row, running = column.row(align=True), preview.is_running()
-    text, icon = ("Stop", "SNAP_FACE") if running else ("Preview", "PLAY")
-    row.operator("rigidkit.preview", text=text, icon=icon, depress=running)
+    row, icon = column.row(align=True), "CHECKBOX_HLT" if auto else "CHECKBOX_DEHLT"
+    row.operator("rigidkit.auto", text="Auto", icon=icon, depress=auto).enable = not auto
     row.operator("rigidkit.export", text="Export", icon="EXPORT")
+    row, session = column.row(align=True), preview.current()
+    plays = session is not None and session.pilot is not None
+    _draw_switch(row, "rigidkit.preview", "Preview", "PLAY", session is not None and not plays)
+    _draw_switch(row, "rigidkit.play", "Play", "GHOST_ENABLED", plays)
+
+
+def _draw_switch(row: Any, operator: str, text: str, icon: str, running: bool) -> None:
+    text, icon = ("Stop", "SNAP_FACE") if running else (text, icon)
+    row.operator(operator, text=text, icon=icon, depress=running)
 
 
 def _draw_news(layout: Any, context: Any, model: Any, auto: bool) -> None:

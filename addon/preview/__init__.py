@@ -1,6 +1,8 @@
 """The scene, simulated in the viewport.
 
-run, history, grab   the world, its past and the hand that pulls at it; no bpy
+grab, steering       what the mouse and the keys do to a body, and `playables` to which; no bpy
+playthrough, score   a world under that input, and its collectibles and triggers; no bpy
+run, history, take   a playthrough that can go back, and its input, kept for a bake; no bpy
 player               a run on a thread, against the clock; no bpy
 cast                 which object shows which body; no bpy
 puppets              how Blender is made to draw it there, with bulk and bystanders
@@ -13,9 +15,18 @@ from typing import Any
 import bpy
 
 from . import keeper, operators, panel
-from .keeper import current, is_running, start, stop
+from .keeper import current, has_take, is_running, start, stop, take_of
 
-__all__ = ["current", "is_running", "register", "start", "stop", "unregister"]
+__all__ = [
+    "current",
+    "has_take",
+    "is_running",
+    "register",
+    "start",
+    "stop",
+    "take_of",
+    "unregister",
+]
 
 _CLASSES: tuple[Any, ...] = (*operators.CLASSES, *panel.CLASSES)
 

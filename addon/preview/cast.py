@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +12,9 @@ from ...engine.maths import matrix_of, unit
 from ...engine.values import Array
 from ...exporter.scene import Scene
 from ...exporter.source import Source, SourceObject
+
+# The scale of what has been collected. At zero, Blender could not invert its matrix.
+VANISHED = 1e-4
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,20 +27,26 @@ class Cast:
     outlined: frozenset[str]  # moving bodies that no object can show: instances, side by side
     metres_per_unit: float
 
-    def matrices(self, positions: Array, rotations: Array) -> Array:
-        """(K, 4, 4): each object's `matrix_world`, given the poses of all bodies."""
+    def matrices(self, positions: Array, rotations: Array, gone: Collection[int] = ()) -> Array:
+        """(K, 4, 4): each object's `matrix_world`, given all bodies' poses and which are `gone`."""
         poses = _matrices(positions[self.bodies], rotations[self.bodies])
+        if gone:
+            poses[np.isin(self.bodies, list(gone)), :3, :3] *= VANISHED
         poses[:, :3] /= self.metres_per_unit
         result: Array = poses @ self.offsets
         return result
 
 
-def cast_of(source: Source, scene: Scene, metres_per_unit: float) -> Cast:
+def cast_of(
+    source: Source, scene: Scene, metres_per_unit: float, vanishing: Collection[int] = ()
+) -> Cast:
+    """Of the bodies that move, and of those in the rows `vanishing`."""
     items = {item.name: item for item in source.objects}
     owner = {item.name: row for row, entry in enumerate(scene.bodies) for item in entry.sources}
     moving = {row for row, entry in enumerate(scene.bodies) if entry.body.motion != "static"}
-    outlined = _cast_instancers(items, owner, moving)
-    carrier = _carriers(items, {name: row for name, row in owner.items() if row in moving})
+    changing = moving | set(vanishing)
+    outlined = _cast_instancers(items, owner, changing) & moving
+    carrier = _carriers(items, {name: row for name, row in owner.items() if row in changing})
 
     parts: dict[str, int] = {}
     for name, item in items.items():

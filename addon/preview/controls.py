@@ -40,14 +40,20 @@ class Controls:
         unit = session.cast.metres_per_unit
         if self._dragging_in is not None and self._drag(context, event, player, unit):
             return True
-        area = next((a for a in _views(context) if _contains(a, event)), None)
-        if area is None or event.value != "PRESS" or event.ctrl or event.oskey:
+        area = area_under(context, event)
+        if (
+            area is None
+            or area.type != "VIEW_3D"
+            or event.value != "PRESS"
+            or event.ctrl
+            or event.oskey
+        ):
             return False
         if not event.alt and (action := KEYS.get((event.type, event.shift))):
             if not (event.is_repeat and action in ("PLAY", "RESET")):
                 transport.act(action)
             return True
-        region = _picture_under(context, area, event)
+        region = picture_under(context, area, event)
         if region is None:
             return False
         if event.type == "LEFTMOUSE" and not (event.alt or event.shift):  # those may navigate
@@ -81,7 +87,11 @@ def _contains(box: Any, event: Any) -> bool:
     return bool(0 <= event.mouse_x - box.x < box.width and 0 <= event.mouse_y - box.y < box.height)
 
 
-def _picture_under(context: Any, area: Any, event: Any) -> Any:
+def area_under(context: Any, event: Any) -> Any:
+    return next((area for area in context.window.screen.areas if _contains(area, event)), None)
+
+
+def picture_under(context: Any, area: Any, event: Any) -> Any:
     """The region with the 3D picture, unless a bar or a gizmo lies over it at the pointer."""
     under = [region for region in area.regions if _contains(region, event)]
     if [region.type for region in under] != ["WINDOW"]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ...engine import Snapshot
 from ...engine.observation import size_of
-from .grab import Hold
+from .playthrough import State
 
 MOST_BYTES = 256 << 20  # a small share of any machine that runs Blender
 MOST_CHECKPOINTS = 500  # each also holds Python objects, which its size leaves out
@@ -17,8 +17,7 @@ MOST_CHECKPOINTS = 500  # each also holds Python objects, which its size leaves 
 class Checkpoint:
     tick: int
     snapshot: Snapshot
-    hold: Hold | None
-    broken: frozenset[str]
+    state: State
 
 
 class History:

@@ -10,7 +10,9 @@ import bpy
 from ...exporter.findings import RigidKitError
 from .. import live
 from ..handlers import install, uninstall
-from .session import Session
+from .player import Player
+from .session import Pilot, Session
+from .take import Take
 
 FRAME = 1 / 120  # s between looks for a new moment: twice a screen's rate, so none comes late
 TEXT_REFRESH = 0.2  # s: figures that change any faster cannot be read
@@ -21,6 +23,7 @@ class _State:
         self.session: Session | None = None
         self.failure: RigidKitError | None = None  # that ended the last one
         self.refreshed = 0.0
+        self.takes: dict[int, Take] = {}  # the last that ended, by its scene's session_uid
 
 
 _state = _State()
@@ -35,10 +38,33 @@ def is_running() -> bool:
     return _state.session is not None
 
 
-def start(scene: Any, layer: Any = None, *, playing: bool = True, speed: float = 1) -> Session:
+def has_take(scene: Any) -> bool:
+    player = _player_of(scene)
+    return bool(player and player.was_played) or scene.session_uid in _state.takes
+
+
+def take_of(scene: Any) -> Take | None:
+    """The latest run of `scene` that the user had a hand in, be it running or ended."""
+    player = _player_of(scene)
+    return (player and player.take()) or _state.takes.get(scene.session_uid)
+
+
+def _player_of(scene: Any) -> Player | None:
+    session = _state.session
+    return session.player if session and session.scene_uid == scene.session_uid else None
+
+
+def start(
+    scene: Any,
+    layer: Any = None,
+    *,
+    playing: bool = True,
+    speed: float = 1,
+    pilot: Pilot | None = None,
+) -> Session:
     """Begin to fit `scene`, and play it when that is done. Raises RigidKitError."""
     stop()
-    _state.session = session = Session(scene, layer or scene.view_layers[0], playing, speed)
+    _state.session = session = Session(scene, layer or scene.view_layers[0], playing, speed, pilot)
     _state.failure = None
     live.pause()
     install(_hooks())
@@ -52,6 +78,8 @@ def stop() -> None:
     session, _state.session = _state.session, None
     if session is None:
         return
+    if take := session.player and session.player.take():
+        _state.takes = {session.scene_uid: take}
     try:
         session.close()
     finally:
@@ -63,6 +91,7 @@ def stop() -> None:
 def unregister() -> None:
     """Handlers stay until now: if one left while it ran, Blender would skip the next."""
     stop()
+    _state.takes.clear()
     uninstall(_hooks())
     if bpy.app.timers.is_registered(drive):
         bpy.app.timers.unregister(drive)
@@ -74,7 +103,8 @@ def reset() -> None:
     if session is None or session.player is None or (layer := session.layer) is None:
         return
     if session.is_outdated:
-        start(layer.id_data, layer, playing=session.player.playing, speed=session.player.speed)
+        playing, speed = session.player.playing, session.player.speed
+        start(layer.id_data, layer, playing=playing, speed=speed, pilot=session.pilot)
     else:
         session.player.reset()
 

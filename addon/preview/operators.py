@@ -2,7 +2,8 @@
 # Blender declares a property as an annotation that is a call, which is no type.
 # mypy: disable-error-code="valid-type"
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, cast
 
 import bpy
 from bpy.props import EnumProperty
@@ -11,20 +12,33 @@ from ...exporter.findings import RigidKitError
 from ..background import BUSY, POLL_SECONDS, LongOperator, give_back
 from . import keeper, status, transport
 from .controls import Controls
+from .session import Pilot
 
 _listeners: list[Any] = []  # at most one
 
 
-class _Listener:
+class Listener:
     """What a window holds for as long as the modal operator runs."""
 
-    def __init__(self, context: Any) -> None:
-        self.controls = Controls()
+    def __init__(
+        self,
+        context: Any,
+        controls: Controls,
+        hints: Callable[[], status.Hints],
+        draw: Callable[[], None],
+    ) -> None:
+        self.controls = controls
         self._timer = context.window_manager.event_timer_add(POLL_SECONDS, window=context.window)
         self._workspace = context.workspace.name
-        context.workspace.status_text_set(status.draw_hints)
+        self._hints, self._said = hints, cast(status.Hints, ())
+        self.update_hints(context)
         space: Any = bpy.types.SpaceView3D
-        self._line = space.draw_handler_add(status.draw_line, (), "WINDOW", "POST_PIXEL")
+        self._line = space.draw_handler_add(draw, (), "WINDOW", "POST_PIXEL")
+
+    def update_hints(self, context: Any) -> None:
+        if (hints := self._hints()) != self._said and context.workspace.name == self._workspace:
+            self._said = hints
+            context.workspace.status_text_set(lambda bar, _: status.draw_hints(bar, hints))
 
     def close(self) -> None:
         bpy.types.SpaceView3D.draw_handler_remove(self._line, "WINDOW")
@@ -42,13 +56,14 @@ def _report(operator: Any, error: RigidKitError) -> set[Any]:
     return {"CANCELLED"}
 
 
-class RIGIDKIT_OT_preview(bpy.types.Operator):
-    bl_idname = "rigidkit.preview"
-    bl_label = "Preview"
-    bl_description = (
-        "Simulate in the viewport exactly what Export writes, or stop doing so. "
-        "Drag a body to throw it. The file is not changed"
-    )
+class Previewing(bpy.types.Operator):
+    """Starts its kind of preview in place of any other, or stops it."""
+
+    def pilot(self, context: Any) -> Pilot | None:
+        raise NotImplementedError
+
+    def listen(self, context: Any, pilot: Any) -> Listener:
+        raise NotImplementedError
 
     @classmethod
     def poll(cls, context: Any) -> bool:
@@ -61,17 +76,17 @@ class RIGIDKIT_OT_preview(bpy.types.Operator):
         return False
 
     def execute(self, context: Any) -> set[Any]:
-        was_running = keeper.is_running()
+        session, pilot = keeper.current(), self.pilot(context)
         dismiss()
-        if was_running:
+        if session is not None and (session.pilot is None) == (pilot is None):
             return {"FINISHED"}
         if context.screen.is_animation_playing:
             bpy.ops.screen.animation_cancel(restore_frame=False)
         try:
-            keeper.start(context.scene, context.view_layer)
+            keeper.start(context.scene, context.view_layer, pilot=pilot)
         except RigidKitError as error:
             return _report(self, error)
-        self._listener = _Listener(context)
+        self._listener = self.listen(context, pilot)
         _listeners.append(self._listener)
         with context.temp_override(area=None, region=None):  # it outlives the area it began in
             context.window_manager.modal_handler_add(self)
@@ -91,12 +106,28 @@ class RIGIDKIT_OT_preview(bpy.types.Operator):
         except RigidKitError as error:
             self.cancel(context)
             return _report(self, error)
+        self._listener.update_hints(context)
         return {"RUNNING_MODAL" if taken else "PASS_THROUGH"}
 
     def cancel(self, context: Any) -> None:
         """Blender calls this too, when it closes the file or the window."""
         if self._listener in _listeners:
             dismiss()
+
+
+class RIGIDKIT_OT_preview(Previewing):
+    bl_idname = "rigidkit.preview"
+    bl_label = "Preview"
+    bl_description = (
+        "Simulate in the viewport exactly what Export writes, or stop doing so. "
+        "Drag a body to throw it. The file is not changed"
+    )
+
+    def pilot(self, context: Any) -> None:
+        return None
+
+    def listen(self, context: Any, pilot: Any) -> Listener:
+        return Listener(context, Controls(), lambda: status.HINTS, status.draw_line)
 
 
 class RIGIDKIT_OT_preview_control(bpy.types.Operator):
@@ -111,7 +142,8 @@ class RIGIDKIT_OT_preview_control(bpy.types.Operator):
 
     @classmethod
     def description(cls, context: Any, properties: Any) -> str:
-        return transport.ACTIONS[properties.action][1]
+        session, text = keeper.current(), transport.ACTIONS[properties.action][1]
+        return text.partition(" (")[0] if session and session.pilot else text  # its keys differ
 
     @classmethod
     def poll(cls, context: Any) -> bool:

@@ -110,6 +110,10 @@ class RIGIDKIT_PT_preview(SidePanel):
         paragraph(layout, context, figures)
         for text in status.warnings(session):
             paragraph(layout, context, text)
+        if player.was_played:
+            options = context.window_manager.rigidkit_bake
+            bake = layout.operator("rigidkit.bake_run", icon="REC")
+            bake.tolerance = options.tolerance if options.reduce else 0
 
 
 CLASSES = (RigidKitPreview, RIGIDKIT_PT_preview)

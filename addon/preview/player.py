@@ -13,7 +13,10 @@ import numpy as np
 from ...engine.values import Vector
 from ...exporter.scene import Scene
 from .grab import Pull, vector
+from .poses import blended
 from .run import Moment, Run
+from .steering import Steer
+from .take import Take
 
 CATCH_UP = 0.05  # s of lateness that are made up for; beyond that, the run slows down
 KEEPING_UP = 0.9  # of the speed asked for; the rest is the noise of a busy machine
@@ -24,9 +27,11 @@ Ray = tuple[Vector, Vector]  # an origin, in metres, and a unit direction
 
 
 class Player:
-    """Only its thread touches the Run. Others give orders, and read the latest `moment`."""
+    """Only its thread changes the Run. Others give orders, and read the latest `moment`."""
 
-    def __init__(self, scene: Scene, *, playing: bool = True, speed: float = 1) -> None:
+    def __init__(
+        self, scene: Scene, *, playing: bool = True, speed: float = 1, steer: Steer | None = None
+    ) -> None:
         self.tick_rate = scene.settings.tick_rate
         self.playing = playing
         self.speed = speed
@@ -38,7 +43,11 @@ class Player:
         self.pace: float | None = None  # simulated seconds in a real one, while it plays
         self.pull: Pull | None = None
         self.error: Exception | None = None  # that ended the thread
+        self.was_played = False  # whether the user has had a hand in it
 
+        self._steer = steer  # what the keys want now
+        self._tapped = False  # whether they have wanted the action since the last tick
+        self._run: Run | None = None  # for `take` alone
         self._orders: deque[Callable[[Run], None]] = deque()
         self._signal = threading.Condition()
         self._closed = self._idle = False
@@ -64,6 +73,12 @@ class Player:
             self.playing = playing
             self._restart_clock()
 
+    def take_over(self) -> None:
+        """Play from where it is, even if it is on its way elsewhere."""
+        with self._signal:
+            self.goal = None
+            self.play()
+
     def set_speed(self, speed: float) -> None:
         with self._signal:
             self.speed = speed
@@ -84,7 +99,7 @@ class Player:
         def start_over(run: Run) -> None:
             run.approach(0)
             run.cut()
-            self.pull = None
+            self.pull, self.was_played = None, False
             self._publish(run)
 
         with self._signal:
@@ -99,8 +114,7 @@ class Player:
             self.pull = run.pick(*ray)
             if self.pull is not None:
                 self._depth = float(np.subtract(self.pull.target, ray[0]) @ ray[1])
-                self.goal = None
-                self.play()
+                self.take_over()
 
         self._order(take)
 
@@ -128,6 +142,14 @@ class Player:
 
     def release(self) -> None:
         self._order(lambda run: setattr(self, "pull", None))
+
+    def steer(self, steer: Steer) -> None:
+        """For all ticks from now on. A tap of the action counts even if it ends before the next."""
+        with self._signal:
+            self._steer, self._tapped = steer, self._tapped or steer.action
+
+    def take(self) -> Take | None:
+        return self._run.take() if self._run else None
 
     def close(self) -> None:
         """The thread ends after the tick that it is in."""
@@ -164,7 +186,7 @@ class Player:
 
     def _serve(self, scene: Scene) -> None:
         try:
-            run = Run(scene)
+            run = self._run = Run(scene)
             self._publish(run)
             while (task := self._next_task()) is not None:
                 run.watches_contacts = self.watches_contacts
@@ -192,22 +214,32 @@ class Player:
 
     def _approach(self, run: Run) -> None:
         goal = self.goal
+        steer = self._next_steer() if goal is not None and goal > run.tick == run.end else None
         if goal == run.tick + 1:
-            self.step_cost = run.advance()
+            self.step_cost = run.advance(None, steer)
         elif goal is not None:
-            run.approach(goal)
+            run.approach(goal, steer)
         if run.tick == goal:
             self._publish(run)
             with self._signal:
                 self.goal = None if self.goal == goal else self.goal
 
     def _play_tick(self, run: Run) -> None:
-        before, cost = self.moment, run.advance(self.pull)
+        self.was_played |= self.pull is not None
+        before, cost = self.moment, run.advance(self.pull, self._next_steer())
         after, now = self._publish(run), perf_counter()
         self._stride = (before, after, now) if before else None
         with self._signal:
             self._due = max(self._due + 1 / (self.tick_rate * self.speed), now - CATCH_UP)
             self._measure(now, cost)
+
+    def _next_steer(self) -> Steer | None:
+        with self._signal:
+            steer, tapped, self._tapped = self._steer, self._tapped, False
+        if steer is not None and tapped:
+            steer = replace(steer, action=True)
+        self.was_played |= steer is not None and not steer.is_idle
+        return steer
 
     def _measure(self, now: float, cost: float) -> None:
         recent = self._recent
@@ -225,8 +257,7 @@ class Player:
 
 def between(before: Moment, after: Moment, share: float) -> Moment:
     """`after`, at poses that lie this share of the way from `before`."""
-    sides = np.copysign(1.0, (before.rotations * after.rotations).sum(axis=1, keepdims=True))
-    rotations = after.rotations + (1 - share) * (before.rotations * sides - after.rotations)
-    rotations /= np.linalg.norm(rotations, axis=1, keepdims=True)
-    positions = after.positions + (1 - share) * (before.positions - after.positions)
-    return replace(after, positions=positions, rotations=rotations)
+    ends = (before.positions, before.rotations), (after.positions, after.rotations)
+    positions, rotations = blended(*ends, share)
+    time = before.time + share * (after.time - before.time)
+    return replace(after, time=time, positions=positions, rotations=rotations)

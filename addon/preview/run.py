@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from time import thread_time
 
 import numpy as np
 
 from ...engine import observation
 from ...engine.values import Array, Vector
-from ...exporter.scene import Scene
+from ...exporter.scene import Scene, SceneBody
 from . import grab
-from .grab import Hold, Pull
+from .grab import Pull
 from .history import MOST_BYTES, Checkpoint, History
+from .playthrough import NO_INPUT, Input, Playthrough
+from .score import Score
+from .steering import Steer
+from .take import Take
 
 # Seconds of simulating between checkpoints, and so the longest wait for a tick of the recent past.
 # A checkpoint costs about as much as one tick.
@@ -34,39 +37,39 @@ class Moment:
     contacts: tuple[Array, Array] | None  # points and normals, while they are watched
     grab: tuple[Vector, Vector] | None  # the point that is held, and where it is pulled to
     broken: frozenset[str]  # joints
+    score: Score
+
+
+def is_hidden(entry: SceneBody) -> bool:
+    return bool(entry.sources) and not any(source.visible for source in entry.sources)
 
 
 class Run:
     """All that the user did is kept by tick, so the past plays again to the same bits."""
 
     def __init__(self, scene: Scene, most_bytes: int = MOST_BYTES) -> None:
-        self.world = scene.world()
+        self._play = Playthrough(scene)
+        self.world = self._play.world
         self.tick = 0
         self.end = 0  # the latest tick that has been reached
         self.watches_contacts = False
-        self._hold: Hold | None = None
-        self._broken: frozenset[str] = frozenset()
-        self._inputs: dict[int, Pull] = {}  # by the tick that they come before
+        self._inputs: dict[int, Input] = {}  # by the tick that they come before
         self._work = 0.0  # s since the last checkpoint
-        self._unseen = {
-            entry.name
-            for entry in scene.bodies
-            if entry.sources and not any(source.visible for source in entry.sources)
-        }
+        self._unseen = {entry.name for entry in scene.bodies if is_hidden(entry)}
         self.history = History(self._checkpoint(), most_bytes)
 
-    def advance(self, pull: Pull | None = None) -> float:
-        """Run one tick, and return the engine's seconds. New input replaces what came later."""
-        if pull is not None:
+    def advance(self, pull: Pull | None = None, steer: Steer | None = None) -> float:
+        """Run one tick, and return the engine's seconds.
+
+        The past plays again until the user does something, which replaces all that came later.
+        """
+        given = Input(pull, steer)
+        if given.is_active:
             self.cut()
-            self._inputs[self.tick] = pull
-        world = self.world
-        world.report_contacts = self.watches_contacts
-        self._hold = grab.apply(world, self._hold, self._inputs.get(self.tick))
-        start = thread_time()  # the clock would also count waits for the interpreter's lock
-        world.step(1 / world.settings.tick_rate)
-        cost = thread_time() - start
-        self._broken |= observation.broken_joints(world)
+        if self.tick == self.end and given != NO_INPUT:
+            self._inputs[self.tick] = given
+        self.world.report_contacts = self.watches_contacts
+        cost = self._play.tick(self._inputs.get(self.tick, NO_INPUT))
         self.tick += 1
         if self.tick > self.end:
             self.end, self._work = self.tick, self._work + cost
@@ -75,21 +78,30 @@ class Run:
                 self.history.add(self._checkpoint())
         return cost
 
-    def approach(self, tick: int) -> None:
-        """Come nearer to `tick`, by one jump or one tick, so that the caller may give up."""
+    def approach(self, tick: int, steer: Steer | None = None) -> None:
+        """Come nearer to `tick`, by one jump or one tick, so that the caller may give up.
+
+        `steer` is for ticks beyond the end.
+        """
         nearest = self.history.before(tick)
         if tick < self.tick or nearest.tick > self.tick:
             self.world.restore(nearest.snapshot)
-            self.tick, self._hold, self._broken = nearest.tick, nearest.hold, nearest.broken
+            self.tick, self._play.state = nearest.tick, nearest.state
         elif tick > self.tick:
-            self.advance()
+            self.advance(None, steer if self.tick == self.end else None)
 
     def cut(self) -> None:
         """Make the present the end of the run."""
         if self.tick < self.end:
             self.end = self.tick
             self.history.forget_after(self.tick)
-            self._inputs = {tick: pull for tick, pull in self._inputs.items() if tick < self.tick}
+            self._inputs = {tick: each for tick, each in self._inputs.items() if tick < self.tick}
+
+    def take(self) -> Take | None:
+        """All of it, unless the user did nothing. Any thread may ask, even in mid-tick."""
+        end, inputs = self.end, self._inputs.copy()
+        played = any(each.is_active for tick, each in inputs.items() if tick < end)
+        return Take(self._play.scene, inputs, end) if played else None
 
     def pick(self, origin: Vector, direction: Vector) -> Pull | None:
         """A grip on the first visible body along a ray, if that is dynamic."""
@@ -106,7 +118,7 @@ class Run:
     def moment(self) -> Moment:
         world = self.world
         awake, asleep = observation.states(world)
-        pull = self._inputs.get(self.tick - 1)
+        pull = self._inputs.get(self.tick - 1, NO_INPUT).pull
         return Moment(
             self.tick,
             world.time,
@@ -116,8 +128,9 @@ class Run:
             awake=int(awake.sum()),
             contacts=observation.contacts(world) if self.watches_contacts else None,
             grab=(pull.point(world), pull.target) if pull else None,
-            broken=self._broken,
+            broken=self._play.state.broken,
+            score=self._play.state.score,
         )
 
     def _checkpoint(self) -> Checkpoint:
-        return Checkpoint(self.tick, self.world.snapshot(), self._hold, self._broken)
+        return Checkpoint(self.tick, self.world.snapshot(), self._play.state)

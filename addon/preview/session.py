@@ -6,10 +6,11 @@ It needs no window. Whoever drives it calls `frame` as often as the screen can f
 from __future__ import annotations
 
 from time import perf_counter
-from typing import Any
+from typing import Any, Protocol
 
 import bpy
 
+from ...engine.values import Array
 from ...exporter import pipeline
 from ...exporter.assembly import ObjectProgress
 from ...exporter.findings import RigidKitError
@@ -23,16 +24,35 @@ from .cast import Cast, cast_of
 from .player import Player
 from .puppets import Puppets
 from .run import Moment
+from .score import collectibles_of
+from .steering import Steer
 
 # What relighting may take of a frame, on average, while Solid shading plays: so many seconds, or
 # this share of a step. Hundreds of objects are then moved in every frame, and relit in every few.
 RELIGHTING, RELIGHTING_SHARE = 0.001, 0.1
 
+_NOWHERE = 1e9  # m: beyond any view's clipping, for the outline of what has been collected
+
+
+class Pilot(Protocol):
+    """Whoever is at the keys, in play mode. One may outlast a session, and begin the next."""
+
+    def begin(self, session: Session) -> Steer:
+        """The scene is fitted. Returns what the keys want at first. Raises RigidKitError."""
+
+    def follow(self, session: Session) -> bool:
+        """Call it in every frame. Returns whether there is anything new to draw."""
+
+    def close(self) -> None: ...
+
 
 class Session:
     """Raises RigidKitError, here or in `frame`, if the scene could not be exported."""
 
-    def __init__(self, scene: Any, layer: Any, playing: bool, speed: float) -> None:
+    def __init__(
+        self, scene: Any, layer: Any, playing: bool, speed: float, pilot: Pilot | None = None
+    ) -> None:
+        self.pilot = pilot
         self.scene: Scene | None = None  # these three come when it is fitted
         self.cast: Cast | None = None
         self.player: Player | None = None
@@ -40,7 +60,8 @@ class Session:
         self.is_outdated = False  # the file may have been edited since it was read
         self.frame_cost = 0.0  # s that the last `show` took
 
-        self._place = scene.session_uid, layer.name
+        self.scene_uid, self._layer_name = scene.session_uid, layer.name
+        self._collectibles: dict[str, int] = {}
         self._frame_current = scene.frame_current
         self._playing, self._speed = playing, speed
         self._puppets: Puppets | None = None
@@ -52,16 +73,16 @@ class Session:
 
         def prepare(progress: ObjectProgress) -> tuple[Scene, Cast]:
             prepared, _ = pipeline.prepare(source, progress=progress)
-            return prepared, cast_of(source, prepared, unit)
+            vanishing = collectibles_of(prepared).values() if pilot else ()
+            return prepared, cast_of(source, prepared, unit, vanishing)
 
         self.job = Job(prepare)
 
     @property
     def layer(self) -> Any:
         """The view layer that it shows in, or None if that is gone."""
-        uid, name = self._place
-        scene = next((scene for scene in bpy.data.scenes if scene.session_uid == uid), None)
-        return scene and scene.view_layers.get(name)
+        scene = next((each for each in bpy.data.scenes if each.session_uid == self.scene_uid), None)
+        return scene and scene.view_layers.get(self._layer_name)
 
     @property
     def is_displaced(self) -> bool:
@@ -93,10 +114,11 @@ class Session:
         player.watches_contacts = overlay.wants(bpy.context).contacts
         moment, moving = player.shown(), player.playing or player.goal is not None
         is_up_to_date = moment is self.moment and puppets.is_bound and (puppets.is_lit or moving)
-        if moment is None or is_up_to_date:
+        if moment is None:
             return False
-        self.show(moment, hurried=moving and not shadows)
-        return True
+        if not is_up_to_date:
+            self.show(moment, hurried=moving and not shadows)
+        return bool(self.pilot and self.pilot.follow(self)) or not is_up_to_date
 
     def show(self, moment: Moment, *, hurried: bool = False) -> None:
         """Move the objects and the overlay. If `hurried`, the light may be left to catch up."""
@@ -105,11 +127,12 @@ class Session:
         start = perf_counter()
         allowance = max(RELIGHTING, RELIGHTING_SHARE * self.player.step_cost)
         self._debt = max(self._debt - allowance, 0) if hurried else 0
-        matrices = self.cast.matrices(moment.positions, moment.rotations)
+        gone = [self._collectibles[name] for name in moment.score.collected]
+        matrices = self.cast.matrices(moment.positions, moment.rotations, gone)
         self._debt += self._puppets.show(self.layer, matrices, relight=not self._debt)
         view = overlay.RunView(
             self.scene,
-            moment.positions,
+            _without(moment.positions, gone),
             moment.rotations,
             moment.asleep,
             velocities=moment.velocities if overlay.wants(bpy.context).velocities else None,
@@ -131,6 +154,8 @@ class Session:
 
     def close(self) -> None:
         self.job.cancel()
+        if self.pilot is not None:
+            self.pilot.close()
         if self.player is not None:
             self.player.close()
         overlay.show_run(None)
@@ -141,7 +166,9 @@ class Session:
     def _begin(self, scene: Scene, cast: Cast) -> None:
         self.scene, self.cast = scene, cast
         self._puppets = Puppets([self._uids[name] for name in cast.names])
-        self.player = Player(scene, playing=self._playing, speed=self._speed)
+        self._collectibles = collectibles_of(scene)
+        steer = self.pilot.begin(self) if self.pilot else None
+        self.player = Player(scene, playing=self._playing, speed=self._speed, steer=steer)
 
     def _check(self, player: Player) -> None:
         if isinstance(player.error, ValueError):
@@ -149,3 +176,10 @@ class Session:
             raise RigidKitError("world-invalid", message, "Correct that, and preview again.")
         if player.error is not None:
             raise player.error
+
+
+def _without(positions: Array, gone: list[int]) -> Array:
+    if gone:
+        positions = positions.copy()
+        positions[gone] = _NOWHERE
+    return positions

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import bpy
@@ -11,7 +12,10 @@ from ..background import progress_text
 from . import keeper
 from .session import Session
 
-_HINTS = (
+Hints = Sequence[tuple[str, str]]  # icons, which may be empty, and what their keys do
+Colour = tuple[float, float, float, float]
+
+HINTS = (
     ("MOUSE_LMB_DRAG", "Grab and Throw"),
     ("EVENT_SPACEKEY", "Play/Pause"),
     ("", "←/→ Step"),
@@ -21,9 +25,13 @@ _HINTS = (
     ("EVENT_ESC", "Stop"),
 )
 _MARGIN = 14  # pixels at a scale of 1
-_WIDE = {"EVENT_SPACEKEY": 3, "EVENT_ESC": 1.5}  # gaps after icons that spill over their place
+_WIDE = {
+    "EVENT_SPACEKEY": 3,
+    "EVENT_ESC": 1.5,
+    "EVENT_TAB": 1.5,
+}  # gaps after icons that spill over their place
 _OUTLINE = 6  # blf's number for it
-_PLAIN, _WARNING = (1.0, 1.0, 1.0, 1.0), (1.0, 0.75, 0.3, 1.0)
+PLAIN, WARNING = (1.0, 1.0, 1.0, 1.0), (1.0, 0.75, 0.3, 1.0)
 
 
 def line(session: Session) -> str:
@@ -59,8 +67,8 @@ def warnings(session: Session) -> list[str]:
     return found
 
 
-def draw_hints(header: Any, context: Any) -> None:
-    for icon, text in _HINTS:
+def draw_hints(header: Any, hints: Hints) -> None:
+    for icon, text in hints:
         row = header.layout.row(align=True)
         if icon:
             row.label(icon=icon)
@@ -69,24 +77,40 @@ def draw_hints(header: Any, context: Any) -> None:
         row.separator(factor=2)
 
 
-def draw_line() -> None:
-    """At the foot of the viewport, where Blender writes nothing."""
-    import blf  # in the bpy wheel it exists only once bpy is imported
-
+def draw_line(more: Sequence[tuple[str, Colour]] = ()) -> None:
+    """At the foot of the viewport, where Blender writes nothing, under any `more` lines."""
     context: Any = bpy.context
     session = keeper.current()
     if session is None or context.view_layer != session.layer:
         return
-    scale = context.preferences.system.ui_scale
-    size = (context.preferences.ui_styles[0].widget.points + 1) * scale
-    tools = next(region for region in context.area.regions if region.type == "TOOLS")
-    left = tools.width if context.preferences.system.use_region_overlap else 0
+    margin, size = _MARGIN * context.preferences.system.ui_scale, text_size(context)
+    lines = [(line(session), PLAIN), *((text, WARNING) for text in warnings(session)), *more]
+    for row, (text, colour) in enumerate(lines):
+        write(text, covered(context, "TOOLS") + margin, margin + row * 1.6 * size, size, colour)
+
+
+def text_size(context: Any) -> float:
+    preferences = context.preferences
+    return float((preferences.ui_styles[0].widget.points + 1) * preferences.system.ui_scale)
+
+
+def covered(context: Any, bar: str) -> int:
+    """The pixels of the picture's width that the region of this type lies over."""
+    region = next(region for region in context.area.regions if region.type == bar)
+    return int(region.width) if context.preferences.system.use_region_overlap else 0
+
+
+def write(
+    text: str, x: float, y: float, size: float, colour: Colour, *, centred: bool = False
+) -> None:
+    """With an outline, so that it can be read over anything."""
+    import blf  # in the bpy wheel it exists only once bpy is imported
+
     blf.size(0, size)
     blf.enable(0, blf.SHADOW)
-    blf.shadow(0, _OUTLINE, 0, 0, 0, 1)
-    lines = [(line(session), _PLAIN), *((text, _WARNING) for text in warnings(session))]
-    for row, (text, colour) in enumerate(lines):
-        blf.color(0, *colour)
-        blf.position(0, left + _MARGIN * scale, _MARGIN * scale + row * 1.6 * size, 0)
-        blf.draw(0, text)
+    blf.shadow(0, _OUTLINE, 0, 0, 0, colour[3])
+    blf.shadow_offset(0, 0, 0)
+    blf.color(0, *colour)
+    blf.position(0, round(x - centred * blf.dimensions(0, text)[0] / 2), round(y), 0)
+    blf.draw(0, text)
     blf.disable(0, blf.SHADOW)

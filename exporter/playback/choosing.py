@@ -11,7 +11,7 @@ from ..scene import Scene, SceneBody
 from ..settings import Playback
 from ..source import Source, SourceObject
 from . import remarks
-from .running import is_simulated
+from .running import controlled, simulated_rows
 
 
 def stated_playback(item: SourceObject, named: Mapping[str, SourceObject]) -> Playback | None:
@@ -24,9 +24,9 @@ def stated_playback(item: SourceObject, named: Mapping[str, SourceObject]) -> Pl
     return next((form for form in (*own, *around) if form), None)
 
 
-def unless_stated(entry: SceneBody, default: Playback) -> Playback:
-    """The game steers actors and projectiles, so a whole scene's setting does not mean them."""
-    return "physics" if entry.role in ("actor", "projectile") else default
+def unless_stated(entry: SceneBody, default: Playback, *, is_controlled: bool) -> Playback:
+    """A whole scene's setting does not mean the bodies that the game steers."""
+    return "physics" if is_controlled or entry.role in ("actor", "projectile") else default
 
 
 def chosen_forms(
@@ -38,13 +38,17 @@ def chosen_forms(
     named = {item.name: item for item in source.objects}
     carriers = {entry.carrier for entry in scene.scenery}
     forms: dict[int, Playback] = {}
-    for row, entry in enumerate(scene.bodies):
-        if not is_simulated(entry.body):
-            continue
-        form = stated_playback(entry.sources[0], named) or unless_stated(entry, default)
+    entries, heads = {entry.name: entry for entry in scene.bodies}, controlled(scene)
+    with_cloth = (entry.name for entry in scene.bodies if entry.clip or entry.name in carriers)
+    clothed = {heads.get(name, name) for name in with_cloth}
+    for row in simulated_rows(scene):
+        entry = scene.bodies[row]
+        head = entries[heads.get(entry.name, entry.name)]  # wheels and wagons do as it does
+        unstated = unless_stated(head, default, is_controlled=entry.name in heads)
+        form = stated_playback(head.sources[0], named) or unstated
         if form == "physics":
             continue
-        if entry.clip or entry.name in carriers:
+        if head.name in clothed:
             findings.append(remarks.has_cloth(entry.name))
         elif form == "skin" and entry.visual and not _is_rigid(entry):
             findings.append(remarks.not_rigid(entry.name))

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...engine import Keyframes, World
+from ...engine import Controller, Follow, Governor, Keyframes, World
 from ...engine.definitions import is_ever_dynamic
 from ...engine.values import Array
 from ..assembly import ObjectProgress
@@ -58,8 +58,9 @@ def with_playback(
     findings += (remarks.met(*pair) for pair in witness.meetings.items())
     findings += (remarks.ran_away(*pair) for pair in witness.runaways.items())
     findings += _on_joints(scene, names)
+    controllers = tuple(_controllers_left(scene, names, findings))
     pieces = list(map(_piece, entries, forms.values(), tracks))
-    return _replaced(scene, pieces), digest(findings)
+    return replace(_replaced(scene, pieces), controllers=controllers), digest(findings)
 
 
 class _Witness:
@@ -115,6 +116,20 @@ def _on_joints(scene: Scene, pieces: set[str]) -> Iterator[Finding]:
         if piece := next((name for name in ends if name in pieces), None):
             yield remarks.joint_played(joint.name)
             yield from (remarks.let_go(name, piece) for name in ends if name in loose)
+
+
+def _controllers_left(
+    scene: Scene, pieces: set[str], findings: list[Finding]
+) -> Iterator[Controller]:
+    for each in scene.controllers:
+        if each.body in pieces:
+            findings.append(remarks.controller_played(str(each.body)))
+            continue
+        route = each.route if isinstance(each, Governor) else None
+        if isinstance(each, Governor) and isinstance(route, Follow) and route.leader in pieces:
+            findings.append(remarks.leader_played(str(each.body), str(route.leader)))
+            each = replace(each, route=None)
+        yield each
 
 
 def _piece(entry: SceneBody, form: Playback, keys: Keyframes) -> Placement:

@@ -88,6 +88,26 @@ def joint_played(name: str) -> Finding:
     )
 
 
+def controller_played(name: str) -> Finding:
+    return Finding(
+        "playback-controller",
+        "note",
+        name,
+        "Its controller shaped the animation, and is not exported itself.",
+        "To keep it, set the body's Playback to Physics.",
+    )
+
+
+def leader_played(name: str, piece: str) -> Finding:
+    return Finding(
+        "playback-leader",
+        "warning",
+        name,
+        f'It stays physical, but no longer follows "{piece}", as that became animation.',
+        "Give both the same Playback.",
+    )
+
+
 def let_go(name: str, piece: str) -> Finding:
     return Finding(
         "playback-let-go",

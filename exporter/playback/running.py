@@ -7,18 +7,47 @@ from functools import cache
 
 import numpy as np
 
-from ...engine import Body, World
+from ...engine import Body, Controller, PathFollower, Vehicle, World
 from ...engine.definitions import is_ever_dynamic
 from ...engine.values import Array
-from ..scene import SceneBody
+from ..scene import Scene, SceneBody
 from ..shapes.request import Progress
 from ..source import SourceMesh, SourceObject
 
 
 def is_simulated(body: Body) -> bool:
-    """Whether it takes the engine to say where the body goes."""
+    """Whether it takes the engine to say where the body goes, even if it has no controller."""
     drifts = body.keyframes is None and any(body.velocity + body.angular_velocity)
     return is_ever_dynamic(body) or (body.motion == "kinematic" and drifts)
+
+
+def controlled(scene: Scene) -> dict[str, str]:
+    """The bodies that controllers move, each with the body whose controller does so."""
+    return {
+        name: str(each.body)
+        for each in scene.controllers
+        for name in (str(each.body), *wheels_of(each, scene), *_wagons_of(each))
+    }
+
+
+def simulated_rows(scene: Scene) -> list[int]:
+    moved, rows = controlled(scene), enumerate(scene.bodies)
+    return [row for row, entry in rows if is_simulated(entry.body) or entry.name in moved]
+
+
+def wheels_of(controller: Controller | None, scene: Scene) -> tuple[str, ...]:
+    """The bodies of a vehicle's wheels, be they ray-cast or jointed."""
+    if not isinstance(controller, Vehicle):
+        return ()
+    on_joint = {joint.name: joint.body for joint in scene.joints}
+    wheels = (
+        on_joint.get(str(tyre.joint)) if tyre.joint else tyre.body for tyre in controller.tyres
+    )
+    return tuple(str(wheel) for wheel in wheels if wheel)
+
+
+def _wagons_of(controller: Controller) -> tuple[str, ...]:
+    return tuple(map(str, controller._other_bodies)) if isinstance(controller, PathFollower) else ()
 
 
 def run(

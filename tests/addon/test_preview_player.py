@@ -213,11 +213,11 @@ def test_dragging_keeps_the_depth_of_the_point_and_plays(players):
 def test_no_order_waits_for_a_slow_tick_and_slowness_is_told(players, runs, monkeypatch):
     gate, inside, advance = threading.Event(), threading.Event(), runs.Run.advance
 
-    def slow(run, pull=None):
+    def slow(*arguments):
         inside.set()
         gate.wait(30)
         time.sleep(0.1)
-        return advance(run, pull)
+        return advance(*arguments)
 
     monkeypatch.setattr(runs.Run, "advance", slow)
     player = players(pile())

@@ -148,11 +148,11 @@ def heavy(w, preview):
     gate, inside, advance = threading.Event(), threading.Event(), run.advance
     wait = [0.2]
 
-    def slow(self, pull=None):
+    def slow(*arguments):
         if wait[0] > 1:
             inside.set()
         gate.wait(wait[0])
-        return advance(self, pull)
+        return advance(*arguments)
 
     run.advance = slow
     warnings = w.module("addon.preview.status").warnings
