@@ -6,6 +6,7 @@ from typing import Any
 
 from ...exporter.shapes.wording import error_text
 from .. import editable, live, project
+from ..controls import type_of
 from ..editing.access import SOLIDS, SURFACES, is_editable, stored
 from ..editing.bodies import is_helper, physics_decimate
 from ..settings import SHAPES
@@ -22,7 +23,7 @@ class RIGIDKIT_PT_collider(SidePanel):
     def poll(cls, context: Any) -> bool:
         subject = Subject.of(context)
         obj = subject.obj
-        if obj is None or obj.type not in SOLIDS:
+        if obj is None or obj.type not in SOLIDS or type_of(obj) == "DUMMY":
             return False
         return bool(subject.motion or (obj.parent and not obj.rigid_body_constraint))
 

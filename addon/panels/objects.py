@@ -6,6 +6,7 @@ from typing import Any
 
 from ...exporter.assembly.bodies import DEFAULT_DENSITY
 from .. import live
+from ..controls import type_of
 from ..editing.access import SOLIDS, is_editable, stored
 from ..editing.bodies import is_helper
 from ..operators.objects import MOTIONS, OBJECT_ROLES
@@ -116,7 +117,7 @@ def _draw_motion(layout: Any, context: Any, selection: Selection) -> None:
     if mixed or baked:
         note = "Their motions differ." if mixed else "Baked. Clear the bake to move or change it."
         paragraph(layout, context, note)
-    if subject.motion == "dynamic":
+    if subject.motion == "dynamic" and type_of(subject.obj) != "DUMMY":
         _draw_mass(layout.column(), context, subject)
 
 

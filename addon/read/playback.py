@@ -10,18 +10,22 @@ import numpy as np
 
 from ...engine.values import Array
 from ...exporter.source import Animation
+from ..controls import read_control
 from .animation import HANDOVER_PATHS, animated_paths
 from .baked import has_animated_flag
 from .layout import Layout, instanced_collection
 from .scatter import Path, Scattered, path_of
 from .stage import played
 from .stand_ins import StandIns
+from .text import name_of
 
 Scatter = Mapping[Any, list[Scattered]]  # by instancer
 
 
 def is_animated(evaluated: Any) -> bool:
-    """Whether keyframes decide, at any time, where the object's rigid body is or what moves it."""
+    """Whether keyframes decide, at any time, where the object's body is or what moves it."""
+    if control := read_control(evaluated.original, 1.0, name_of):
+        return control.follows_keys
     if evaluated.rigid_body is None:
         return False
     return _hands_over(evaluated.original) or has_animated_flag(evaluated, frame=0)  # never keyed

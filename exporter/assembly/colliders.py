@@ -44,6 +44,8 @@ class Fitter:
     def fit(self, plan: BodyPlan, progress: Progress) -> Fit:
         """The body's colliders, in its frame. The findings about them go to the common list."""
         root, request = plan.root, request_for(plan)
+        if not plan.is_fitted:
+            return Fit((), "by its controller")
         count = len(plan.parts) + bool(plan.fitted) or 1
         fits: list[Fit] = []
         self._progress = lambda share: progress((len(fits) + share) / count)
@@ -64,6 +66,8 @@ class Fitter:
 
     def _main(self, plan: BodyPlan, request: Request) -> Fit:
         root = plan.root
+        if (control := root.game.control) and (kind := control.upright_shape):
+            return self._fit_nodes(plan.fitted, plan, replace(request, shape=kind, upright=True))
         if not root.game.bounds and plan.moves:
             ball, painted = Collider(Sphere(root.game.radius)), self._painted(plan.fitted)
             ball = self._surfaces.coat(ball, painted, own_material(root), root.name)

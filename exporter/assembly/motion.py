@@ -56,10 +56,9 @@ def phases(rigid: RigidBody, animation: Animation | None) -> Phases:
 
 def keyframes_of(node: Node, frame_rate: float, findings: list[Finding]) -> Keyframes | None:
     """None for a body that has no use for any, as it never moves by keys or changes hands."""
-    rigid, animation = node.source.rigid_body, node.source.animation
-    if rigid is None or animation is None:
+    animation = node.source.animation
+    if animation is None or (steps := _phases_of(node, animation)) is None:
         return None
-    steps = phases(rigid, animation)
     if steps.stopped:
         findings.append(_stop_ignored(node))
     if steps.start == "static" or steps.free.all():
@@ -85,6 +84,15 @@ def keyframes_of(node: Node, frame_rate: float, findings: list[Finding]) -> Keyf
     handovers = (steps.changes / frame_rate).tolist()
     times = kept / frame_rate
     return Keyframes(times, positions[kept], rotations[kept], loop=loop, handovers=handovers)
+
+
+def _phases_of(node: Node, animation: Animation) -> Phases | None:
+    """A controller decides the body's motion, whatever Blender's flags say."""
+    rigid, control = node.source.rigid_body, node.game.control
+    if control is None:
+        return rigid and phases(rigid, animation)
+    always = np.ones(len(animation.matrices), bool)
+    return Phases(always, ~always, stopped=False) if control.follows_keys else None
 
 
 def _latest(wanted: Array) -> Array:

@@ -30,6 +30,10 @@ class BodyPlan:
         return self.motion != "static"
 
     @property
+    def is_fitted(self) -> bool:
+        return self.root.game.control is None or self.root.game.control.is_fitted
+
+    @property
     def is_ever_dynamic(self) -> bool:
         source = self.root.source
         if source.rigid_body is None or source.animation is None or self.root.game.control:

@@ -51,7 +51,9 @@ def on_body(plan: BodyPlan, body: Body, auto: bool) -> Iterator[Finding]:
 
 def on_parents(plan: BodyPlan, plans: Mapping[Node, BodyPlan]) -> Iterator[Finding]:
     """A body on keyframes cannot follow a parent whose way only the simulation knows."""
-    above = plan.root.parent if plan.motion == "kinematic" else None
+    control = plan.root.game.control
+    is_keyed = plan.motion == "kinematic" and (control is None or control.follows_keys)
+    above = plan.root.parent if is_keyed else None
     while above is not None and not (above in plans and plans[above].is_ever_dynamic):
         above = above.parent
     if above is not None:
@@ -142,7 +144,16 @@ def on_leftovers(nodes: list[Node]) -> Iterator[Finding]:
 
 
 def _on_motion(node: Node, body: Body) -> Iterator[Finding]:
-    if node.source.keyframed and body.motion != "kinematic" and body.keyframes is None:
+    control = node.game.control
+    if node.source.keyframed and control and not control.follows_keys:
+        yield Finding(
+            "keyframes-unused",
+            "note",
+            node.name,
+            "Its controller decides how it moves, so it does not follow its keyframes.",
+            "For that, set its controller to None, or make it a dummy that is Animated.",
+        )
+    elif node.source.keyframed and body.motion != "kinematic" and body.keyframes is None:
         yield Finding(
             "keyframes-unused",
             "note",
@@ -162,7 +173,7 @@ def _on_motion(node: Node, body: Body) -> Iterator[Finding]:
             "not applied.",
             "Make it dynamic, or Animated with no keyframes; or clear the velocity.",
         )
-    if body.motion == "dynamic" and body.trigger and not body.lock_position[2]:
+    if body.motion == "dynamic" and body.trigger and body.colliders and not body.lock_position[2]:
         yield Finding(
             "trigger-falls",
             "note",

@@ -56,7 +56,7 @@ def with_up(request: Request, node: Node, fit: Fit) -> Request:
     It matters to few fits. The rest are shared however they are turned.
     """
     codes, up = {finding.code for finding in fit.findings}, node.frame.axes[2]
-    if request.role == "actor" or ("flat-mesh" in codes and not request.dynamic):
+    if request.role == "actor" or request.upright or ("flat-mesh" in codes and not request.dynamic):
         x, y, z = (up.round(6) + 0.0).tolist()
     elif "opening-closed" in codes:  # it may be a vessel that was modelled along another axis
         x, y, z = np.where(np.arange(3) == np.abs(up).argmax(), np.sign(up), 0.0).tolist()

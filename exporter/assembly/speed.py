@@ -131,7 +131,8 @@ def _ground(bodies: Sequence[Body]) -> list[Body]:
 
 def _free(bodies: Sequence[Body], gravity: Array) -> list[Body]:
     pulled = np.flatnonzero(gravity).tolist()
-    return [b for b in bodies if is_ever_dynamic(b) and not all(b.lock_position[k] for k in pulled)]
+    solid = (body for body in bodies if is_ever_dynamic(body) and body.colliders)
+    return [body for body in solid if not all(body.lock_position[k] for k in pulled)]
 
 
 def _bottom(ground: Sequence[Body], down: Array) -> float:

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+import numpy as np
 
 from ...engine import PathFollower
 from ...engine.controllers.path.definition import Repeat, Turning
-from ...engine.controllers.path.riders import board, start_poses
-from ...engine.controllers.path.timetable import ARRIVED, Course, Progress
+from ...engine.controllers.path.timetable import ARRIVED, survey
 from ...engine.definitions import Motion
 from ...engine.dynamics.runaways import check_motion
-from ...engine.values import ORIGIN
+from ...engine.values import ORIGIN, Vector
 from ..assembly.curves import line_of
 from ..findings import Finding
+from ..shapes import Fit
 from .control import Control
 
 if TYPE_CHECKING:
@@ -40,16 +44,14 @@ class PathControl(Control):
 
     def rig(self, rig: Rig) -> PathFollower | None:
         node, curve = rig.node, rig.find(self.curve)
+        _take_over(rig, node)
         line = curve and line_of(curve, node, rig.findings)
         if curve is None or line is None:
             rig.findings.append(_no_curve(node, self.curve, in_scene=curve is not None))
-            _halt(rig, node)
             return None
         if _is_carried(curve, rig):
             rig.findings.append(_curve_moves(node, curve))
         wagons = sorted(_wagons(rig), key=lambda wagon: wagon.name)
-        for each in (node, *wagons):
-            _halt(rig, each)
         check_motion((self.speed, 0.0, 0.0), ORIGIN, rig.world)
         follower = PathFollower(
             node.name,
@@ -62,9 +64,8 @@ class PathControl(Control):
             wheelbase=self.wheelbase,
             wagons=[wagon.name for wagon in wagons],
         )
-        train = [rig.bodies[each.name].body for each in (node, *wagons)]
-        _, course, start = board(follower, start_poses(train))
-        if _is_stuck(course, start):
+        origins = tuple(each.frame.position for each in (node, *wagons))
+        if self.speed and journey_of(follower, origins).length < ARRIVED:
             rig.findings.append(_no_room(node, curve))
         return follower
 
@@ -82,15 +83,27 @@ class WagonControl(Control):
         return (self.leader,)
 
     def rig(self, rig: Rig) -> None:
+        _take_over(rig, rig.node)
         if _head_of(rig.node, rig) is None:
             rig.findings.append(_no_leader(rig.node, self.leader))
-            _halt(rig, rig.node)
 
 
-def _is_stuck(course: Course, start: Progress) -> bool:
-    ahead = course.high - start.distance if start.speed > 0 else start.distance - course.low
-    room = ahead if course.repeat == "once" else course.high - course.low
-    return bool(start.speed) and room < ARRIVED
+class Journey(NamedTuple):
+    repeat: Repeat
+    length: float  # m, one way
+    seconds: float  # of its only run, a lap, or a round trip, with the pauses; zero if it stands
+
+
+@lru_cache(maxsize=16)  # the panel asks at each redraw
+def journey_of(follower: PathFollower, origins: tuple[Vector, ...]) -> Journey:
+    """`origins` are those of its body and its wagons."""
+    _, course, start = survey(follower, np.array(origins).T)
+    timetable, low, high = course.timetable(start), course.low, course.high
+    if course.repeat == "once":
+        low, high = (low, start.distance) if start.speed < 0 else (start.distance, high)
+    period = float(timetable.period[0])
+    seconds = period if math.isfinite(period) else float(timetable.lead[0])
+    return Journey(course.repeat, high - low, seconds)
 
 
 def _wagons(rig: Rig) -> Iterator[Node]:
@@ -119,12 +132,17 @@ def _is_carried(curve: Node, rig: Rig) -> bool:
     return curve.source.keyframed or above is not None
 
 
-def _halt(rig: Rig, node: Node) -> None:
-    """Leave the curve as all that moves the body."""
-    body = rig.bodies[node.name].body
-    if body.keyframes or node.source.keyframed or any((*body.velocity, *body.angular_velocity)):
-        rig.findings.append(_overruled(node))
-        rig.change(node.name, keyframes=None, velocity=ORIGIN, angular_velocity=ORIGIN)
+def _take_over(rig: Rig, node: Node) -> None:
+    """Leave the curve as all that moves the body. A bare empty is a mere anchor for joints."""
+    if any((*node.game.velocity, *node.game.angular_velocity)):
+        rig.findings.append(_velocity_unused(node))
+        rig.change(node.name, velocity=ORIGIN, angular_velocity=ORIGIN)
+    plan, display = rig.plans[node], node.source.empty_display
+    is_marker = display is not None and display[0] not in ("CUBE", "SPHERE")
+    if is_marker and not (plan.joined or plan.parts):
+        rig.change(node.name, shape=())
+        reason = Fit((), "an empty that is no cube or sphere").reason
+        rig.bodies[node.name] = replace(rig.bodies[node.name], reason=reason, error=None)
 
 
 def _no_curve(node: Node, name: str | None, in_scene: bool) -> Finding:
@@ -172,11 +190,11 @@ def _curve_moves(node: Node, curve: Node) -> Finding:
     )
 
 
-def _overruled(node: Node) -> Finding:
+def _velocity_unused(node: Node) -> Finding:
     return Finding(
-        "path-overrules",
+        "velocity-unused",
         "note",
         node.name,
-        "It is a path body, so its keyframes and its start velocity are not applied.",
-        "Clear them, or set its controller to None.",
+        "It is a path body, so its start velocity is not applied.",
+        "Clear the velocity, and set its speed in RigidKit's Controller panel.",
     )

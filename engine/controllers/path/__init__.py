@@ -1,1 +1,1 @@
-"""Path followers: a timetable says how far along its curve each is, and riders how it sits there."""
+"""Path followers: a timetable says how far along the curve each is, its riders how they sit."""

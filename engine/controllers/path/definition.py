@@ -63,3 +63,8 @@ class PathFollower(Controller):
 
 def repeat_of(follower: PathFollower) -> Repeat:
     return follower.repeat or ("loop" if follower.closed else "back_and_forth")
+
+
+def goes_round(follower: PathFollower) -> bool:
+    """Whether past one end of its curve it is at the other."""
+    return follower.closed or follower.repeat == "loop"

@@ -9,7 +9,7 @@ from ... import values
 from ...curves import segments_of
 from ...dynamics.runaways import top_speed
 from ..base import ControllerHandle, called
-from .definition import PathFollower
+from .definition import PathFollower, goes_round
 from .system import Followers
 from .timetable import ARRIVED, Progress
 
@@ -52,7 +52,7 @@ class PathFollowerHandle(ControllerHandle[PathFollower, Followers]):
         what, course = f"{called(self.definition)}: distance", system.courses[row]
         distance = values.number(what, distance)
         if not course.low - ARRIVED <= distance <= course.high + ARRIVED:
-            if not (self.definition.closed or course.repeat == "loop"):
+            if not goes_round(self.definition):
                 limits = f"{course.low:g} and {course.high:g}"
                 raise ValueError(f"{what} must lie between {limits}, not {distance:g}")
             distance = course.low + (distance - course.low) % self.length

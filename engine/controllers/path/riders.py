@@ -10,15 +10,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...curves import Curves, segments_of
+from ...curves import Curves
 from ...definitions import Body
 from ...maths import EYE, compose, cross, dot, length, rotate, unit, unrotate
 from ...table import Table, columns_of
 from ...tracks import Poses
 from ...turns import CONJUGATE, quaternion_of_axes
 from ...values import Array
-from .definition import PathFollower, repeat_of
-from .timetable import Course, Progress
+from .definition import PathFollower, goes_round
+from .timetable import Course, Progress, survey
 
 # A rider this near (in laps) the seam of a loop has crossed it, so rounding cannot decide where it
 # pauses.
@@ -87,15 +87,14 @@ def start_poses(bodies: Sequence[Body]) -> Poses:
 def board(follower: PathFollower, poses: Poses) -> tuple[Riders, Course, Progress]:
     """Put its body and wagons, which have these `poses`, on curve number zero."""
     origins, rotations = poses
-    track, count = segments_of(follower), origins.shape[1]
-    along = np.array([track.nearest(origin) for origin in origins.T])
-    turns = follower.turning != "fixed"
+    along, course, start = survey(follower, origins)
+    count, turns = len(along), follower.turning != "fixed"
     riders = Riders(
         body=np.arange(count),
         follower=np.zeros(count, np.int64),
         ahead=along - along[0],
         along=along,
-        wraps=np.full(count, follower.closed or repeat_of(follower) == "loop"),
+        wraps=np.full(count, goes_round(follower)),
         turns=np.full(count, turns),
         tilts=np.full(count, follower.turning == "follow"),
         wheelbase=np.full(count, follower.wheelbase * turns),
@@ -105,15 +104,4 @@ def board(follower: PathFollower, poses: Poses) -> tuple[Riders, Course, Progres
     place, axes = riders.carriages(Curves([follower]), along)
     riders.offset = unrotate(axes, origins - place)
     riders.rotation = compose(quaternion_of_axes(axes) * CONJUGATE, rotations)
-    start = Progress(float(along[0]), 0.0, follower.speed, follower.pause)
-    return riders, _course(follower, riders, track.end), start
-
-
-def _course(follower: PathFollower, riders: Riders, lap: float) -> Course:
-    if riders.wraps[0]:
-        low = float(riders.along[0]) - lap * (follower.speed < 0)
-        high = low + lap
-    else:
-        low, high = 0 - float(riders.ahead.min()), lap - float(riders.ahead.max())
-    ease = 1 / follower.acceleration if follower.acceleration else 0.0
-    return Course(low, high, repeat_of(follower), ease, follower.pause)
+    return riders, course, start

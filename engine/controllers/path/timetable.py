@@ -14,10 +14,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...curves import segments_of
 from ...maths import pick
 from ...table import Table
 from ...values import Array
-from .definition import Repeat
+from .definition import PathFollower, Repeat, goes_round, repeat_of
 
 # A body that stands this near (m) the end of its run is there: one is placed by eye, in float32.
 ARRIVED = 1e-3
@@ -158,6 +159,21 @@ class Course:
         duration = abs(goal - velocity) * self.ease
         acceleration = (goal - velocity) / duration if duration else 0.0
         return Stretch(duration, distance, velocity, acceleration, speed)
+
+
+def survey(follower: PathFollower, origins: Array) -> tuple[Array, Course, Progress]:
+    """Where along the curve its R bodies are, given their `origins`; its course; and its start."""
+    track = segments_of(follower)
+    along = np.array([track.nearest(origin) for origin in origins.T])
+    start = Progress(float(along[0]), 0.0, follower.speed, follower.pause)
+    if goes_round(follower):
+        low = start.distance - track.end * (follower.speed < 0)
+        high = low + track.end
+    else:
+        low = start.distance - float(along.min())
+        high = start.distance + (track.end - float(along.max()))
+    ease = 1 / follower.acceleration if follower.acceleration else 0.0
+    return along, Course(low, high, repeat_of(follower), ease, follower.pause), start
 
 
 def _stand(duration: float, distance: float, speed: float) -> Stretch:
