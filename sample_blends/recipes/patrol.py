@@ -23,7 +23,7 @@ def build() -> None:
     _sentry()
     _drone()
     _sweeper()
-    light_and_frame(eye=(9, -25, 14), target=(0, 0, 0.3))
+    light_and_frame(eye=(6, -27, 15), target=(0, -0.6, 0.3))
     bpy.context.scene.frame_end = 360
     bpy.context.view_layer.objects.active = guard
     guard.select_set(True)
