@@ -12,7 +12,7 @@ from __future__ import annotations
 import numpy as np
 
 from ..bodies import Bodies
-from ..maths import dot, gather, length, rotate, rows_where, unit, unrotate
+from ..maths import TINY, dot, gather, length, rotate, rows_where, unit, unrotate
 from ..values import Array
 from . import rays
 from .broad import BroadPhase, Travel, with_triangles
@@ -99,7 +99,7 @@ def _free_share(
     thickness = geometry.shapes.thickness.take(own)
     # How far the core is from the surface that it heads for, and how much of that it would use up.
     heading = -dot(np.nan_to_num(normal), shift)
-    travel = np.maximum(length(shift), 1e-12)
+    travel = length(shift) + TINY  # as `unit` has it, or two that move as one would stop dead
     with np.errstate(invalid="ignore"):
         room = np.maximum(distance * heading / travel - STAND_OFF * thickness, 0)
     return np.where(np.isfinite(distance) & (heading > room), room / np.maximum(heading, 1e-12), 1)
