@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -18,6 +19,7 @@ from ...exporter.findings import Finding, RigidKitError
 from ...exporter.settings import Metrics
 from ...exporter.shapes.wording import counted
 from ...exporter.source import Source
+from .. import controls
 from ..editable.children import host_of
 from ..read import read
 from ..read.baked import rotation_path
@@ -46,6 +48,7 @@ class Settle:
     timeline: Timeline
     targets: Targets
     selected: frozenset[str]
+    wheels: dict[str, str]  # the chassis, by the name of each wheel that falls with one
     guides: frozenset[str]  # drawn as wires and never rendered, like a Boolean's cutter
     at_start: bool  # whether the artist is looking at the start frame
     findings: tuple[Finding, ...]
@@ -56,13 +59,15 @@ class Settle:
             raise RigidKitError("nothing-to-settle", "Nothing is selected.", "Select what to drop.")
         # After adjusting a collider, the artist still has that selected, and means its body.
         names, selection = object_names(), [host_of(obj) for obj in selection]
-        hindrances = {obj: against_pose(obj, names[obj]) for obj in selection}
+        wheels = _wheels_of(set(selection), scene)
+        hindrances = {obj: against_pose(obj, names[obj]) for obj in (*selection, *wheels)}
         free = {obj for obj, hindrance in hindrances.items() if hindrance is None}
         return Settle(
             read(scene),
             Timeline.of(scene),
             Targets(),
             frozenset(names[obj] for obj in free),
+            {names[wheel]: names[chassis] for wheel, chassis in wheels.items()},
             frozenset(name for obj, name in names.items() if _is_guide(obj)),
             scene.frame_current == scene.frame_start,
             tuple(one for obj, one in hindrances.items() if one and not _is_under(obj, free)),
@@ -72,6 +77,7 @@ class Settle:
         """The long part, which changes nothing. Raises RigidKitError."""
         settings, findings = pipeline.settings_for(self.source), list(self.findings)
         families, others = sort_out(grow(self.source, settings, []), self.selected)
+        riders = self._mount_wheels(families)
         bodies = self._bodies(families, settings.metrics, progress, findings)
         if not bodies:
             raise _nothing_to_drop(findings)
@@ -89,7 +95,7 @@ class Settle:
         findings += _on_landing(landing)
         if not self.at_start and any(map(_may_be_elsewhere, [*bodies, *ground.reached])):
             findings.append(_at_start_frame(self.timeline.frames[0]))
-        return Run(dict(self._matrices(bodies, landing)), findings)
+        return Run(dict(self._matrices(bodies, riders, landing)), findings)
 
     def write(self, run: Run) -> Outcome:
         scene, findings = self.timeline.scene(), list(run.findings)
@@ -102,6 +108,15 @@ class Settle:
 
     def _shows(self, node: Node) -> bool:
         return is_seen(node) and node.original not in self.guides
+
+    def _mount_wheels(self, families: dict[Node, list[Node]]) -> dict[Node, list[Node]]:
+        """Join each wheel's family to its chassis'. Returns those wheels, by chassis."""
+        roots, mounted = {root.name: root for root in families}, defaultdict(list)
+        for wheel, chassis in self.wheels.items():
+            if wheel in roots and chassis in roots and chassis not in self.wheels:
+                families[roots[chassis]] += families.pop(roots[wheel])
+                mounted[roots[chassis]].append(roots[wheel])
+        return mounted
 
     def _bodies(
         self,
@@ -130,13 +145,23 @@ class Settle:
             report(0)
         return bodies
 
-    def _matrices(self, bodies: dict[Node, Body], landing: Landing) -> Iterator[tuple[str, Array]]:
+    def _matrices(
+        self, bodies: dict[Node, Body], riders: dict[Node, list[Node]], landing: Landing
+    ) -> Iterator[tuple[str, Array]]:
         unit = self.timeline.metres_per_unit
         for node, body in bodies.items():
             if node.name in landing.poses:
                 position, rotation = landing.poses[node.name]
                 poses = np.array([body.position, position]), np.array([body.rotation, rotation])
-                yield node.name, carried(node.source.matrix, *poses, unit)[1]
+                for each in (node, *riders.get(node, ())):
+                    yield each.name, carried(each.source.matrix, *poses, unit)[1]
+
+
+def _wheels_of(selection: set[Any], scene: Any) -> dict[Any, Any]:
+    """The wheels that point at a selected chassis, and that chassis. They need not be under it."""
+    wheels = (obj for obj in scene.objects if controls.type_of(obj) == "WHEEL")
+    pairs = ((wheel, controls.group_of(wheel).chassis) for wheel in wheels)
+    return {wheel: chassis for wheel, chassis in pairs if chassis in selection}
 
 
 def _pose(obj: Any, name: str, channels: Channels) -> list[Finding]:

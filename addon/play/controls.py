@@ -87,7 +87,7 @@ class PlayControls(Controls):
         if not event.type.endswith("MOUSE") and not event.type.startswith("TRACKPAD"):
             return False
         area = area_under(context, event)
-        if area is None or area.type != "VIEW_3D" or not picture_under(context, area, event):
+        if area is None or area.type != "VIEW_3D" or not picture_under(area, event):
             return False
         across, up = event.mouse_x - event.mouse_prev_x, event.mouse_y - event.mouse_prev_y
         if event.type in _ORBITING and event.value == "PRESS":

@@ -74,7 +74,7 @@ def hints(hero: Playable | None, has_others: bool) -> Hints:
         ("MOUSE_RMB_DRAG", "Look"),
         *([("EVENT_TAB", "Next Body")] if has_others else []),
         ("EVENT_P", "Pause"),
-        ("", ", Back"),
+        ("", "< > Seek"),
         ("EVENT_R", "Reset"),
         ("EVENT_ESC", "Stop"),
     )

@@ -53,8 +53,8 @@ class Controls:
             if not (event.is_repeat and action in ("PLAY", "RESET")):
                 transport.act(action)
             return True
-        region = picture_under(context, area, event)
-        if region is None:
+        region = picture_under(area, event)
+        if region is None or _is_on_gizmo(context, area, region, event):
             return False
         if event.type == "LEFTMOUSE" and not (event.alt or event.shift):  # those may navigate
             self._dragging_in = region.as_pointer()
@@ -91,17 +91,19 @@ def area_under(context: Any, event: Any) -> Any:
     return next((area for area in context.window.screen.areas if _contains(area, event)), None)
 
 
-def picture_under(context: Any, area: Any, event: Any) -> Any:
-    """The region with the 3D picture, unless a bar or a gizmo lies over it at the pointer."""
+def picture_under(area: Any, event: Any) -> Any:
+    """The region with the 3D picture, unless a bar lies over it at the pointer."""
     under = [region for region in area.regions if _contains(region, event)]
-    if [region.type for region in under] != ["WINDOW"]:
-        return None
-    (region,), space = under, area.spaces.active
+    return under[0] if [region.type for region in under] == ["WINDOW"] else None
+
+
+def _is_on_gizmo(context: Any, area: Any, region: Any, event: Any) -> bool:
+    space = area.spaces.active
     bars = [bar for bar in area.regions if bar.type == "UI" and bar.width > 1]
     right = min([region.x + region.width, *(bar.x for bar in bars if bar.x > region.x)])
     width, height = (side * context.preferences.system.ui_scale for side in _GIZMOS)
     cornered = event.mouse_x > right - width and event.mouse_y > region.y + region.height - height
-    return None if cornered and space.show_gizmo and space.show_gizmo_navigate else region
+    return bool(cornered and space.show_gizmo and space.show_gizmo_navigate)
 
 
 def _ray(region: Any, event: Any, unit: float) -> Ray:

@@ -63,6 +63,8 @@ class Playthrough:
             steering.hand_back(self.world, self._playables[before])
         if steer is not None:
             steering.apply(self.world, self._playables[steer.body], steer)
+            if self.world.settings.simulation_distance is not None:
+                self.world.viewer = self.world[steer.body].position
         return hero
 
     @cached_property
