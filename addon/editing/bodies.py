@@ -52,13 +52,13 @@ def bodies_among(objects: Sequence[Any], *, volumes: bool = False) -> list[Any]:
         return solids
     solids = [obj for obj in solids if not is_helper(obj)]
     holders = {obj for obj in solids if obj.type != "EMPTY"}
-    folders = {above for obj in solids for above in _ancestors(obj)}
+    folders = {above for obj in solids for above in ancestors(obj)}
     parents = {obj.parent for obj in bpy.data.objects}
 
     def is_meant(obj: Any) -> bool:
         if _is_marked(obj):
             return True
-        if not holders.isdisjoint(_ancestors(obj)):
+        if not holders.isdisjoint(ancestors(obj)):
             return False
         if obj.type != "EMPTY" or obj.instance_type != "NONE":
             return True
@@ -209,7 +209,7 @@ def _is_marked(obj: Any) -> bool:
     return bool(obj.rigid_body or has_role or type_of(obj) != "NONE")
 
 
-def _ancestors(obj: Any) -> list[Any]:
+def ancestors(obj: Any) -> list[Any]:
     found = []
     while obj := obj.parent:
         found.append(obj)

@@ -27,6 +27,7 @@ _OUTLINES = Pen("colliders", Tip.LINE, 1.3, depth_test="LESS_EQUAL")
 _HIDDEN_OUTLINES = Pen("colliders", Tip.LINE, 1.0, opacity=0.3, depth_test="GREATER")
 # The rest lies inside objects or between them, so nothing may hide it.
 _JOINTS = Pen("joints", Tip.LINE, 1.3), Pen("frames", Tip.LINE, 2.2)
+_WHEELS = Pen("wheels", Tip.LINE, 1.3)
 _CENTERS = Pen("centers", Tip.QUARTERED, 10)
 _ERRORS = Pen("errors", Tip.RING, 12)
 _VELOCITIES = Pen("velocities", Tip.LINE, 1.5)
@@ -118,6 +119,7 @@ def _switched_on(context: Any) -> _Work:
         (see_through, bodies, [_HIDDEN_OUTLINES]),
         (shown.colliders, bodies, [_OUTLINES]),
         (shown.joints, picture.joints.pages + loose, _JOINTS),
+        (shown.joints, bodies, [_WHEELS]),
         (shown.velocities, loose, [_VELOCITIES]),
         (shown.contacts, loose, _CONTACTS),
         (shown.centers, bodies, [_CENTERS]),

@@ -46,6 +46,8 @@ def live_picture(context: Any, seconds: float = math.inf) -> Picture:
     view.picture.look_at(_focus(view, context))
     if view.bodies or view.joints:
         _catch_up(view, model, time.monotonic() + seconds)
+    if not view.bodies:
+        view.picture.put_vehicles(model.controllers.values())
     return view.picture
 
 

@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from ...engine import Collider
+from ...engine import Body, Collider, Controller, Vehicle
 from ...engine.definitions import is_ever_dynamic
 from ...engine.joints.definitions import Joint
 from ...engine.values import ORIGIN, Array
@@ -17,6 +17,7 @@ from ...exporter.scene import SceneBody
 from ...exporter.shapes import FitError
 from ...exporter.wires.curves import joined
 from ...exporter.wires.glyphs import Glyph, glyph_of
+from ...exporter.wires.marks import chassis_marks, dummy_mark, wheel_mark
 from ...exporter.wires.outlines import outline_of
 from . import palette
 from .sheets import Sheet, dots, strokes
@@ -51,13 +52,15 @@ class Picture:
     """Each change costs only as much as it touches."""
 
     def __init__(self) -> None:
-        self.bodies = Sheet()  # with the layers "colliders", "centers" and "errors"
+        self.bodies = Sheet()  # with the layers "colliders", "centers", "errors" and "wheels"
         self.joints = Sheet()  # "joints" and "frames": each one's body side, then its base side
         self.entries: dict[str, SceneBody] = {}
         self.glyphs: dict[str, tuple[Joint, Glyph]] = {}
         self.focus = Focus()
         self._outlines: dict[str, _Outline] = {}
         self._bodies_of: dict[str, set[str]] = defaultdict(set)  # by the name of an object
+        self._vehicles: list[Vehicle] = []
+        self._wheels: dict[str, Array] = {}  # their strokes, by the name of a chassis or a wheel
 
     def put(self, entry: SceneBody) -> None:
         """Add a body, or replace the one of its name."""
@@ -65,8 +68,8 @@ class Picture:
         self.entries[entry.name] = entry
         for name in _objects(entry):
             self._bodies_of[name].add(entry.name)
-        outline = self._outlines[entry.name] = _outline(entry.body.colliders)
-        self.bodies.put(entry.name, _layers(entry, outline))
+        self._outlines[entry.name] = _outline(entry.body.colliders)
+        self._put_layers(entry)
         page, slot = self.bodies.place_of(entry.name)
         error = entry.error or FitError()
         page.errors[slot] = *(error.where or ORIGIN), error.bulge, error.sink
@@ -105,6 +108,20 @@ class Picture:
             self.joints.remove((name, "body"))
             self.joints.remove((name, "base"))
 
+    def put_vehicles(self, controllers: Iterable[Controller]) -> None:
+        """Show the ray-cast wheels of these, in place of any others. Their bodies come first."""
+        vehicles = [each for each in controllers if isinstance(each, Vehicle)]
+        if list(map(id, vehicles)) == list(map(id, self._vehicles)):
+            return
+        before, self._vehicles = self._wheels, vehicles
+        self._wheels = {
+            name: strokes(mark, palette.JOINT)
+            for vehicle in vehicles
+            for name, mark in self._marks(vehicle)
+        }
+        for name in (before.keys() | self._wheels.keys()) & self.entries.keys():
+            self._put_layers(self.entries[name])
+
     def look_at(self, focus: Focus) -> None:
         before, self.focus = self.focus, focus
         if focus == before:
@@ -127,6 +144,21 @@ class Picture:
             return STRONG
         return UNSEEN if focus.only_selected else PLAIN
 
+    def _put_layers(self, entry: SceneBody) -> None:
+        layers = _layers(entry, self._outlines[entry.name])
+        if entry.name in self._wheels:
+            layers["wheels"] = self._wheels[entry.name]
+        self.bodies.put(entry.name, layers)
+
+    def _marks(self, vehicle: Vehicle) -> Iterator[tuple[str, Array]]:
+        chassis = self.entries.get(str(vehicle.body))
+        if chassis is None or vehicle.tyres[0].joint is not None:
+            return
+        yield chassis.name, chassis_marks(vehicle)
+        for tyre in vehicle.tyres:
+            if tyre.body is not None and (wheel := self.entries.get(str(tyre.body))):
+                yield wheel.name, wheel_mark(vehicle, tyre, chassis.body, wheel.body)
+
     def _forget(self, name: str) -> None:
         if (entry := self.entries.pop(name, None)) is not None:
             for holder in _objects(entry):
@@ -148,7 +180,7 @@ class Picture:
 
 def _layers(entry: SceneBody, outline: _Outline) -> dict[str, Array]:
     body, error = entry.body, entry.error
-    layers = {"colliders": outline.strokes}
+    layers = {"colliders": strokes(dummy_mark(body)) if _is_dummy(body) else outline.strokes}
     if body.center_of_mass is not None and is_ever_dynamic(body):
         # The stroke's length tells the shader the body's size, which the mark must not outgrow.
         x, y, z = body.center_of_mass
@@ -156,6 +188,10 @@ def _layers(entry: SceneBody, outline: _Outline) -> dict[str, Array]:
     if error is not None and error.where is not None and error.worst >= LEAST_ERROR:
         layers["errors"] = dots(np.array([error.where]), palette.ERROR)
     return layers
+
+
+def _is_dummy(body: Body) -> bool:
+    return not (body.colliders or body.gravity_scale)
 
 
 def _outline(colliders: tuple[Collider, ...]) -> _Outline:

@@ -30,6 +30,7 @@ class RunPicture(Picture):
         rows = [i for i, e in enumerate(scene.bodies) if wanted is None or e.name in wanted]
         for row in rows:
             self.put(scene.bodies[row])
+        self.put_vehicles(scene.controllers)
         self._rows = np.array(rows, np.int64)
         bodies = [entry.body for entry in self.entries.values()]
         self._colors = np.array([palette.color_of(body) for body in bodies]).reshape(-1, 3)

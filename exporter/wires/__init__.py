@@ -3,4 +3,5 @@
 curves    arcs and polylines
 outlines  colliders
 glyphs    joints: their frames and their limits
+marks     ray-cast wheels and dummies
 """

@@ -133,10 +133,10 @@ def _rails(layout: Layout, size: float) -> Iterator[Array]:
         if freedom != LOCKED:
             ends = np.outer(freedom.limit or (-ENDLESS * size, ENDLESS * size), axis)
             yield polyline(ends)
-            yield from (_stop(end, axis, size) for end in ends if freedom.limit)
+            yield from (stop(end, axis, size) for end in ends if freedom.limit)
 
 
-def _stop(place: Array, along: Array, size: float) -> Array:
+def stop(place: Array, along: Array, size: float) -> Array:
     """A cross, square to the unit vector `along`."""
     first = unit(cross(along, np.eye(3)[np.abs(along).argmin()]))
     bars = STOP * size * np.array([first, cross(along, first)])
@@ -147,9 +147,9 @@ def _lengths(joint: Distance, gap: Array, size: float) -> Array:
     """The least and the greatest length, from the base's anchor toward the body's."""
     along = unit(gap) if gap.any() else -Z
     if joint.limit is None:
-        return _stop(np.zeros(3), along, size)
+        return stop(np.zeros(3), along, size)
     ends = np.outer(joint.limit, along)
-    return joined([polyline(ends), *(_stop(end, along, size) for end in ends)])
+    return joined([polyline(ends), *(stop(end, along, size) for end in ends)])
 
 
 def _track(joint: Path, size: float) -> Array:
@@ -164,5 +164,5 @@ def _track(joint: Path, size: float) -> Array:
         places, axes, _ = track.at(rows, distance - track.start[rows])
         return places.T, axes[:, 0].T
 
-    crosses = (_stop(place, heading, size) for place, heading in zip(*at(stops), strict=True))
+    crosses = (stop(place, heading, size) for place, heading in zip(*at(stops), strict=True))
     return joined([polyline(at(distances)[0]), *crosses])
