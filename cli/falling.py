@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 import numpy as np
 
@@ -18,9 +18,13 @@ class Underside:
     body, of all bodies as they start.
     """
 
-    def __init__(self, bodies: Sequence[Body], gravity: Vector) -> None:
+    def __init__(
+        self, bodies: Sequence[Body], gravity: Vector, loose: Container[object] = ()
+    ) -> None:
+        """`loose` names kinematic bodies that can fall."""
         self._down = np.array(gravity) / (np.linalg.norm(gravity) or 1.0)
-        ground = [body for body in bodies if body.motion != "dynamic" and not body.trigger]
+        solid = (body for body in bodies if not body.trigger and body.name not in loose)
+        ground = [body for body in solid if body.motion != "dynamic"]
         self._depth = max(
             (_reach(body, body.position, body.rotation, self._down) for body in ground or bodies),
             default=0.0,
@@ -33,7 +37,7 @@ class Underside:
     def has_lost(
         self, body: Body, position: Vector, rotation: Quaternion, velocity: Vector
     ) -> bool:
-        """Whether `body`, which is dynamic, is wholly below it, and still going down."""
+        """Whether `body`, which can fall, is wholly below it, and still going down."""
         if self._down @ velocity <= 0:
             return False
         return -_reach(body, position, rotation, -self._down) > self._depth

@@ -8,9 +8,12 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING
 
+from ..engine import Character
 from ..engine.values import Quaternion, Vector
+from ..exporter.formats.controllers import CONTROLLER
 from ..exporter.scene import Scene
 from ..exporter.shapes.wording import counted
+from ..exporter.targets.controllers import ray_tyres
 from .falling import Underside, held_by
 from .opening import open_scene
 from .reports import file_entry, finding_lines, name_list
@@ -19,6 +22,8 @@ from .terminal import Terminal, table
 if TYPE_CHECKING:
     from ..engine import World
     from ..engine.joints.definitions import End
+
+_UNDER_WAY = 0.005  # m/s: the least that the table does not round to nothing
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,7 @@ class _Ending:
     moved: float  # m from where it started
     asleep: bool
     fell: bool  # out of the world
+    controller: str | None  # the type of its own
 
 
 @dataclass(frozen=True)
@@ -88,12 +94,16 @@ def _advance(world: World, seconds: float, terminal: Terminal) -> list[_JointEnd
 
 def _endings(scene: Scene, world: World, joints: Sequence[_JointEnding]) -> list[_Ending]:
     bodies = [entry.body for entry in scene.bodies]
-    underside = Underside(bodies, scene.settings.gravity)
+    kinds = {controller.body: CONTROLLER.tag(controller) for controller in scene.controllers}
+    # These are kinematic, but nothing holds them up.
+    walkers = {each.body for each in scene.controllers if isinstance(each, Character)}
+    loose = walkers | {tyre.body for _, tyre in ray_tyres(scene)}
+    underside = Underside(bodies, scene.settings.gravity, loose)
     for body, now in zip(bodies, world.bodies, strict=True):
-        if now.motion == "kinematic" and not body.trigger:
+        if now.motion == "kinematic" and not body.trigger and body.name not in loose:
             underside.lower_to(body, now.position, now.rotation)
     held = held_by(
-        [None, *(now.name for now in world.bodies if now.motion != "dynamic")],
+        [None, *({now.name for now in world.bodies if now.motion != "dynamic"} - loose)],
         ((joint.body, joint.base) for joint in joints if joint.broke_at is None),
     )
     return [
@@ -106,9 +116,10 @@ def _endings(scene: Scene, world: World, joints: Sequence[_JointEnding]) -> list
             now.angular_velocity,
             moved=math.dist(body.position, now.position),
             asleep=now.motion == "dynamic" and now.asleep,
-            fell=now.motion == "dynamic"
+            fell=(now.motion == "dynamic" or body.name in walkers)
             and not (body.name and body.name in held)
             and underside.has_lost(body, now.position, now.rotation, now.velocity),
+            controller=kinds.get(body.name),
         )
         for body, now in zip(bodies, world.bodies, strict=True)
     ]
@@ -125,17 +136,28 @@ def _state(ending: _Ending) -> str:
     if ending.asleep:
         return "asleep"
     state = "awake" if ending.motion == "dynamic" else ending.motion
+    if ending.controller:
+        state = (
+            "governed" if ending.controller == "governor" else ending.controller.replace("_", " ")
+        )
     return f"{state}, {math.hypot(*ending.velocity):.2f} m/s"
 
 
 def _summary(endings: Sequence[_Ending], verbose: bool) -> list[str]:
     dynamic = [ending for ending in endings if ending.motion == "dynamic"]
-    if not dynamic:
+    controlled = [ending for ending in endings if ending.controller]
+    if not dynamic and not controlled:
         return [f"No dynamic body among {counted(len(endings), 'body', 'bodies')}."]
     asleep = sum(ending.asleep for ending in dynamic)
-    fallen = [ending.name for ending in dynamic if ending.fell]
+    going = sum(math.hypot(*ending.velocity) > _UNDER_WAY for ending in controlled)
+    fallen = [ending.name for ending in endings if ending.fell]
+    tallies = (asleep, dynamic, "dynamic", "asleep"), (going, controlled, "controlled", "under way")
     return [
-        f"{asleep:,} of {counted(len(dynamic), 'dynamic body', 'dynamic bodies')} asleep.",
+        *(
+            f"{count:,} of {counted(len(among), f'{kind} body', f'{kind} bodies')} {state}."
+            for count, among, kind, state in tallies
+            if among
+        ),
         f"{len(fallen):,} fell out of the world: {name_list(fallen, verbose)}"
         if fallen
         else "None fell out of the world.",

@@ -9,12 +9,14 @@ import page_reader
 import pytest
 from format_examples import CORE, DOCS, FROZEN, version_1
 
+from rigidkit import engine
 from rigidkit.engine import Body, Collider, Material, Shape, WorldSettings
 from rigidkit.engine.joints.definitions import Joint
 from rigidkit.engine.joints.parts import Freedom, Motor, Spring
 from rigidkit.exporter import Scene, save
 from rigidkit.exporter.clip import Clip
 from rigidkit.exporter.formats import joints, records
+from rigidkit.exporter.formats.controllers import CONTROLLER, vehicle
 from rigidkit.exporter.formats.files import decode
 from rigidkit.exporter.formats.kinds import REQUIRED, Index, Writer
 from rigidkit.exporter.formats.schema import json_schema
@@ -23,6 +25,7 @@ from rigidkit.exporter.shapes.request import FitError
 from rigidkit.exporter.visual import Visual, VisualMaterial, VisualPart
 
 SCHEMA = json.loads((DOCS / "rigidkit.schema.json").read_text(encoding="utf-8"))
+ROUTES = CONTROLLER.records["governor"].fields["route"].kind.kind
 RECORDS = {
     "World": (records.WORLD, WorldSettings),
     "Body": (records.BODY, Body, SceneBody),
@@ -37,6 +40,13 @@ RECORDS = {
     "Freedom": (joints.FREEDOM.kind, Freedom),
     "Motor": (joints.MOTOR.kind, Motor),
     "Spring": (joints.SPRING.kind, Spring),
+    "Governor": (CONTROLLER.records["governor"], engine.Governor),
+    "Patrol": (ROUTES.records["patrol"], engine.Patrol),
+    "Follow": (ROUTES.records["follow"], engine.Follow),
+    "Character": (CONTROLLER.records["character"], engine.Character),
+    "Vehicle": (CONTROLLER.records["vehicle"], engine.Vehicle),
+    "Tyre": (vehicle.TYRE, engine.Tyre),
+    "Path follower": (CONTROLLER.records["path_follower"], engine.PathFollower),
 }
 
 
@@ -48,7 +58,7 @@ def field_names(*classes):
 def test_every_field_of_the_scene_is_stored(heading):
     record, *classes = RECORDS[heading]
     keys = {"triangles" if key == "indices" else key for key in record.fields} - {"frames"}
-    assert keys == field_names(*classes) - {"body"}
+    assert keys == field_names(*classes) - ({"body"} if heading == "Body" else set())
 
 
 def test_every_list_and_every_shape_is_stored():
@@ -62,6 +72,8 @@ def test_every_list_and_every_shape_is_stored():
 def test_the_page_gives_every_key_with_its_default(heading):
     record = RECORDS[heading][0] if heading in RECORDS else records.KEYFRAMES
     rows = page_reader.rows(heading)
+    if record in CONTROLLER.records.values():
+        rows = {"body": page_reader.rows("Controller")["body"], **rows}
     assert list(rows) == list(record.fields)
     for key, (starred, default) in rows.items():
         field = record.fields[key]
@@ -99,6 +111,14 @@ def test_every_joint_is_stored_whole_and_is_on_the_page():
             assert starred == (field.core or field.default is REQUIRED), key
             if field.default is not REQUIRED:
                 assert json.loads(default) == field.kind.write(field.default, Writer()), key
+
+
+def test_the_frozen_example_has_every_key_of_every_controller():
+    stored = json.loads((FROZEN / "version_1.rk.json").read_text("utf-8"))["controllers"]
+    assert set(CONTROLLER.classes.values()) == kinds_of(engine.Controller)
+    for tag, record in CONTROLLER.records.items():
+        keys = {key for one in stored if one["type"] == tag for key in one}
+        assert keys == {"type", *record.fields}
 
 
 def test_the_pages_example_loads():

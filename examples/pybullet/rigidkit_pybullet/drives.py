@@ -1,6 +1,9 @@
-"""What must be set before each step: keyframes, motors and springs."""
+"""What must be set before each step: keyframes, scaled gravity, motors and springs."""
 
 from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
 import pybullet as bullet
@@ -8,6 +11,8 @@ import pybullet as bullet
 from .scenes import (
     Data,
     Pose,
+    gravity_of,
+    motion_of,
 )
 from .trees import Link
 
@@ -33,6 +38,19 @@ def follow(link: Link, keys: Data, seconds: float) -> None:
     spin = 2 * change[:3] * np.sign(change[3]) / STEP
     bullet.resetBasePositionAndOrientation(link.id[0], here, turn)
     bullet.resetBaseVelocity(link.id[0], np.subtract(there, here) / STEP, spin)
+
+
+def place(link: Link, pose: Pose) -> None:
+    """Puts a body that is no tree's link at `pose`."""
+    inertial = bullet.multiplyTransforms(*pose, *bullet.invertTransform(*link.offset))
+    bullet.resetBasePositionAndOrientation(link.id[0], *inertial)
+
+
+def lifts(scene: Data, links: Iterable[Link]) -> Iterator[tuple[Link, Any]]:
+    """The forces that make up for `gravity_scale`, as pybullet pulls all bodies alike."""
+    for link in links:
+        if (excess := link.body.get("gravity_scale", 1) - 1) and motion_of(link.body) == "dynamic":
+            yield link, gravity_of(scene) * excess * link.body.get("mass", 1)
 
 
 def drive(link: Link) -> None:

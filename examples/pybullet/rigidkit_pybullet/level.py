@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 import pybullet as bullet
 
-from .drives import STEP, drive, follow
+from .drives import STEP, drive, follow, lifts, place
 from .losses import losses, told
 from .scenes import (
     ORIGIN,
     UNTURNED,
     Data,
     Pose,
+    gravity_of,
     keys_of,
     motion_of,
     plain,
@@ -25,18 +26,20 @@ from .scenes import (
 )
 from .trees import Forest, Link, axes_of
 from .urdf import Urdf
+from .vehicles import parked
 
 
 class Level:
     """A scene in the connected pybullet. Advance it with `step`, not with `stepSimulation`."""
 
     def __init__(self, scene: Data, visuals: bool = True) -> None:
+        self._lost = list(losses(scene))
+        scene, wheels = parked(scene)
         self.scene, self.time = scene, 0.0
         self._forest = forest = Forest(scene)
         self.bodies, self.links = forest.bodies, forest.links
-        self._lost = list(losses(scene))
         self._driven: list[Link] = []
-        bullet.setGravity(*scene.get("world", {}).get("gravity", (0, 0, -9.81)))
+        bullet.setGravity(*gravity_of(scene))
         bullet.setPhysicsEngineParameter(fixedTimeStep=STEP, collisionFilterMode=0)  # both masks
         # Or pushing two bodies apart gives them speed, and nothing is free of bounce.
         bullet.setPhysicsEngineParameter(useSplitImpulse=1, splitImpulsePenetrationThreshold=0)
@@ -54,6 +57,11 @@ class Level:
                 bullet.setCollisionFilterPair(a, b, i, j, False)
         kinematic = (link for link in self.links.values() if motion_of(link.body) == "kinematic")
         self._keyed = [(link, keys) for link in kinematic if (keys := keys_of(scene, link.body))]
+        self._wheels = [
+            (self.links[wheel], chassis, within(self.pose(chassis), self.pose(wheel)))
+            for wheel, chassis in wheels.items()
+        ]
+        self._lifted = list(lifts(scene, self.links.values()))
         self.warnings = list(told(self._lost))
 
     def step(self) -> None:
@@ -62,7 +70,11 @@ class Level:
             follow(link, keys, self.time)
         for link in self._driven:
             drive(link)
+        for link, force in self._lifted:
+            bullet.applyExternalForce(*link.id, force, link.state()[0], bullet.WORLD_FRAME)
         bullet.stepSimulation()
+        for link, chassis, pose in self._wheels:
+            place(link, bullet.multiplyTransforms(*self.pose(chassis), *pose))
         self.time += STEP
 
     def pose(self, name: str) -> Pose:
@@ -122,7 +134,7 @@ class Level:
 
     def _furnish(self, link: Link, plain: bool) -> None:
         body = link.body
-        surface = surfaces_of(self.scene, body)[0]
+        surface = next(iter(surfaces_of(self.scene, body)), {})
         damping = np.array([body.get("linear_damping", 0), body.get("angular_damping", 0)])
         linear, angular = 1 - np.exp(-damping) if plain else damping
         bullet.changeDynamics(

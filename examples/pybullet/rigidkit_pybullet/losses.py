@@ -13,6 +13,13 @@ from .scenes import (
 )
 from .trees import axes_of
 
+_UNCONTROLLED = {
+    "governor": "Nothing drives a governed body",
+    "character": "A character neither walks nor falls",
+    "vehicle": "A vehicle is parked, with a ball in place of each ray",
+    "path_follower": "A path body stays where it starts",
+}
+
 
 def losses(scene: Data) -> Iterator[tuple[str, str]]:
     """Each loss, with the name of a body, a joint or scenery that has it."""
@@ -42,6 +49,8 @@ def losses(scene: Data) -> Iterator[tuple[str, str]]:
             "Scenery stays where it starts": moves and "colliders" not in entry,
         }
         yield from ((what, entry["name"]) for what, applies in lost.items() if applies)
+    for controller in scene.get("controllers", ()):
+        yield _UNCONTROLLED.get(controller["type"], "A controller is left out"), controller["body"]
     for joint in scene.get("joints", ()):
         lost = {
             "Joints never break": joint.get("break_force") or joint.get("break_torque"),

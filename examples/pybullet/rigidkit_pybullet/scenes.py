@@ -57,6 +57,10 @@ def plain(item: Data) -> Any:
     return item["value"]
 
 
+def gravity_of(scene: Data) -> Any:
+    return np.array(scene.get("world", {}).get("gravity", (0, 0, -9.81)), float)
+
+
 def pose_of(entry: Data) -> Pose:
     rotation = np.array(entry.get("rotation", UNTURNED), float)
     return np.array(entry.get("position") or ORIGIN, float), rotation / np.linalg.norm(rotation)

@@ -29,13 +29,14 @@ const SHAPES = {
  * @param {RAPIER.World} world
  * @param {object} body One of a Scene's bodies. It becomes the result's `userData`.
  * @param {boolean} maySleep Whether the scene lets any body sleep.
+ * @param {boolean} [isLed] Whether a controller sets its pose.
  * @returns {RAPIER.RigidBody}
  */
-export function addBody(world, body, maySleep) {
+export function addBody(world, body, maySleep, isLed = false) {
   // Rapier divides the velocity by 1 + damping × tick, where the file means exp(damping × tick).
   const damping = (rate) => Math.expm1(rate * world.timestep) / world.timestep;
   const added = world.createRigidBody(
-    new RigidBodyDesc(typeOf(body))
+    new RigidBodyDesc(typeOf(body, isLed))
       .setTranslation(...body.position)
       .setRotation(quaternion(body.rotation))
       .setLinvel(...body.velocity)
@@ -44,6 +45,7 @@ export function addBody(world, body, maySleep) {
       .setAngularDamping(damping(body.angular_damping))
       .enabledTranslations(...body.lock_position.map((locked) => !locked))
       .enabledRotations(...body.lock_rotation.map((locked) => !locked))
+      .setGravityScale(body.gravity_scale)
       .setCcdEnabled(body.continuous)
       .setCanSleep(maySleep && body.can_sleep)
       .setSleeping(body.asleep)
@@ -55,9 +57,9 @@ export function addBody(world, body, maySleep) {
   return added;
 }
 
-function typeOf({ motion, keyframes }) {
+function typeOf({ motion, keyframes }, isLed) {
   const { Dynamic, Fixed, KinematicPositionBased, KinematicVelocityBased } = RAPIER.RigidBodyType;
-  const kinematic = keyframes ? KinematicPositionBased : KinematicVelocityBased;
+  const kinematic = keyframes || isLed ? KinematicPositionBased : KinematicVelocityBased;
   return { static: Fixed, kinematic, dynamic: Dynamic }[motion];
 }
 

@@ -65,20 +65,21 @@ export class Link {
     return angle + TURN * Math.round((near - angle) / TURN);
   }
 
-  #drive(axis, { speed, max_force, target }) {
+  /** `motor` is read before each tick, as a vehicle changes it. */
+  #drive(axis, motor) {
     const [{ raw }, { handle }] = [this.world.impulseJoints, this.joint];
     raw.jointConfigureMotorModel(handle, axis, AccelerationBased);
-    raw.jointSetMotorMaxForce(handle, axis, max_force);
     let value = 0;
-    const servo = () => {
+    const servo = ({ speed, target }) => {
       value = this.measure(axis, value);
       const wanted = (target - value) / (SERVO_TICKS * this.world.timestep);
       return MathUtils.clamp(wanted, -Math.abs(speed), Math.abs(speed));
     };
     this.updates.push(() => {
-      const now = target == null ? speed : servo();
+      const now = motor.target == null ? motor.speed : servo(motor);
+      raw.jointSetMotorMaxForce(handle, axis, motor.max_force);
       raw.jointConfigureMotorVelocity(handle, axis, now, RIGID);
-      if (now && max_force) for (const end of this.ends) end.wakeUp();
+      if (now && motor.max_force) for (const end of this.ends) end.wakeUp();
     });
   }
 

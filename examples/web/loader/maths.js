@@ -12,6 +12,9 @@ export const poseOf = (entry) => ({
   rotation: quaternion(entry?.rotation ?? [0, 0, 0, 1]),
 });
 
+/** That of a Rapier body. @returns {Pose} */
+export const poseNow = (body) => toWorld(body, poseOf(null));
+
 /** `pose`, which is in the world, as seen from a Rapier body. @returns {Pose} */
 export function toLocal(body, pose) {
   const back = rotationOf(body).invert();

@@ -76,7 +76,7 @@ export function addPath(world, joint, ends, frame) {
 }
 
 /** Each has a pose whose X runs along it, and reaches `from` one distance on the track `to` another. */
-function piecesOf(corners, up) {
+export function piecesOf(corners, up) {
   let [to, rotation] = [0, null];
   return corners.slice(1).map((end, index) => {
     const [position, from] = [corners[index], to];
@@ -90,7 +90,7 @@ function piecesOf(corners, up) {
 }
 
 /** The distance along the track of its nearest place to `point`. */
-function nearest(pieces, point) {
+export function nearest(pieces, point) {
   const places = pieces.map(({ position, rotation, from, to }) => {
     const { x, y, z } = point.clone().sub(position).applyQuaternion(rotation.clone().invert());
     const along = MathUtils.clamp(x, 0, to - from);

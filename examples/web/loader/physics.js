@@ -1,13 +1,17 @@
 // A scene, running in Rapier.
 import RAPIER from "@dimforge/rapier3d-compat";
 import { addBody } from "./bodies.js";
+import { follow } from "./follower.js";
 import { addJoint } from "./joints.js";
 import { animate } from "./keyframes.js";
 import { vector } from "./maths.js";
+import { Vehicle } from "./vehicle.js";
 import { warningsOf } from "./warnings.js";
 
 const LONGEST_FRAME = 0.1; // s. A slower game slows down, so that it never falls ever further behind.
 const RAPIER_BITS = 0xffff; // of a group or a mask; the file has 32
+
+const ridersOf = ({ type, body, wagons }) => (type === "path_follower" ? [body, ...wagons] : []);
 
 /** @typedef {{trigger: RAPIER.RigidBody, visitor: RAPIER.RigidBody, entered: boolean}} Visit */
 
@@ -18,6 +22,8 @@ export class Physics {
   bodies = new Map();
   /** By name. @type {Map<string, RAPIER.ImpulseJoint>} */
   joints = new Map();
+  /** By the name of the chassis. @type {Map<string, Vehicle>} */
+  vehicles = new Map();
   /** What Rapier does otherwise than the file says. @type {{message: string, names: string[]}[]} */
   warnings;
 
@@ -48,14 +54,17 @@ export class Physics {
     this.warnings = warningsOf(scene);
 
     const added = new Map([[null, this.world.createRigidBody(RAPIER.RigidBodyDesc.fixed())]]);
+    const led = new Set(scene.controllers.flatMap(ridersOf));
     for (const entry of scene.bodies) {
-      const body = addBody(this.world, entry, sleep);
+      const body = addBody(this.world, entry, sleep, led.has(entry));
       added.set(entry, body);
       this.bodies.set(entry.name, body);
       if (!entry.keyframes) continue;
       this.#updates.push({ needs: body, run: animate(body, entry.keyframes, tick_rate) });
     }
-    for (const entry of scene.joints) {
+    for (const entry of scene.controllers) this.#control(entry, added, tick_rate);
+    for (const given of scene.joints) {
+      const entry = [...this.vehicles.values()].reduce((it, own) => own.motorised(it), given);
       const links = addJoint(this.world, entry, [added.get(entry.base), added.get(entry.body)]);
       this.joints.set(entry.name, links[0].joint);
       for (const { joint, updates } of links) {
@@ -85,6 +94,9 @@ export class Physics {
     for (const { needs, run } of this.#updates) if (needs.isValid()) run(this.#ticks);
     this.world.step(this.#events, this.#hooks);
     this.#ticks++;
+    for (const [name, vehicle] of this.vehicles) {
+      if (this.bodies.get(name).isValid()) vehicle.showWheels();
+    }
     const visits = [];
     this.#events.drainCollisionEvents((first, second, began) => {
       const [a, b] = [first, second].map((handle) => this.world.getCollider(handle)?.parent());
@@ -98,6 +110,19 @@ export class Physics {
   free() {
     this.#events.free();
     this.world.free();
+  }
+
+  /** Governors and characters are left to the game. */
+  #control(entry, added, rate) {
+    if (entry.type === "vehicle") {
+      const vehicle = new Vehicle(this.world, entry, added);
+      this.vehicles.set(entry.body.name, vehicle);
+      this.#updates.push({ needs: added.get(entry.body), run: () => vehicle.update() });
+    } else if (entry.type === "path_follower") {
+      const riders = ridersOf(entry).map((rider) => added.get(rider));
+      const runs = follow(entry, riders, rate);
+      this.#updates.push(...runs.map((run, index) => ({ needs: riders[index], run })));
+    }
   }
 
   /** Rapier reports each pair of colliders. A visit lasts from the first of them to the last. */

@@ -15,6 +15,7 @@ const BODY = {
   ...PLACEMENT, colliders: undefined, motion: "dynamic",
   velocity: ZERO, angular_velocity: ZERO, linear_damping: 0, angular_damping: 0,
   mass: 1, center_of_mass: null, inertia: null, lock_position: UNLOCKED, lock_rotation: UNLOCKED,
+  gravity_scale: 1,
   trigger: false, continuous: false, can_sleep: true, asleep: false,
   group: 1, mask: ALL_BITS, ray_mask: ALL_BITS, role: null, actor: false, reason: "",
 };
@@ -37,6 +38,26 @@ const JOINT = {
   type: undefined, name: "", body: undefined, base: null, collide: false,
   position: null, rotation: POSE.rotation, axis: [0, 0, 1], axle: [1, 0, 0],
 };
+// prettier-ignore
+const CONTROLLERS = {
+  governor: {}, character: {}, // the game runs these, and has the page for their defaults
+  vehicle: {
+    tyres: undefined, forward: [0, -1, 0], up: [0, 0, 1], torque: 2000, speed_limit: null,
+    reverse_speed: 8, brake_torque: 6000, steer_angle: 0.6, steer_time: 0.25, cornering: null,
+    grip: 1, rolling_resistance: 0.015, drag_coefficient: 0.35, frontal_area: 2.2,
+    throttle: 0, brake: 0, steering: 0,
+  },
+  path_follower: {
+    points: undefined, closed: false, smooth: false, speed: 1, acceleration: null, repeat: null,
+    pause: 0, turning: "fixed", wheelbase: 0, wagons: [],
+  },
+};
+const POWER = 100e3; // a vehicle's, which may also be null
+// prettier-ignore
+const TYRE = {
+  radius: undefined, position: ZERO, steers: false, drives: true, brakes: true,
+  travel: [-0.15, 0.1], spring: null, body: null, joint: null,
+};
 const ROUND = { radius: undefined, height: undefined };
 // prettier-ignore
 const SHAPES = {
@@ -55,6 +76,7 @@ const INTEGER_LISTS = ["indices", "regions", "points", "smoothing"];
  * @property {object} world
  * @property {object[]} bodies
  * @property {object[]} joints
+ * @property {object[]} controllers
  * @property {object[]} scenery
  * @property {object[]} markers
  */
@@ -72,7 +94,8 @@ export function readScene(data) {
   const list = (key, defaults, link = () => ({})) =>
     (document[key] ?? []).map((given, index) =>
       within(`${key}[${index}]`, () => {
-        const flat = key === "joints" ? {} : typedLists(given, arrays); // a path's points are vectors
+        const hasCurves = key === "joints" || key === "controllers"; // whose points are vectors
+        const flat = hasCurves ? {} : typedLists(given, arrays);
         const item = { ...complete(given, defaults), ...flat };
         return { ...item, ...link(item) };
       }),
@@ -110,11 +133,21 @@ export function readScene(data) {
   const named = new Map(bodies.map((body) => [body.name, body]));
   const end = (name) => (name === null ? null : (named.get(name) ?? fail(`no body is "${name}"`)));
   const linkPlacement = (entry) => ({ ...linkEntry(entry), carrier: end(entry.carrier ?? null) });
+  const joints = list("joints", JOINT, ({ body, base }) => ({ body: end(body), base: end(base) }));
+  const wheel = (name) => joints.find((it) => it.name === name) ?? fail(`no joint is "${name}"`);
+  const linkTyre = (tyre) => ({ ...tyre, body: end(tyre.body), joint: tyre.joint && wheel(tyre.joint) });
+  const controllers = list("controllers", { type: undefined, body: undefined }, (given) => {
+    const own = complete(given, CONTROLLERS[given.type] ?? fail(`the type ${given.type} is unknown`));
+    if (own.wagons) own.wagons = own.wagons.map(end);
+    if (own.tyres) own.tyres = own.tyres.map((tyre) => linkTyre(complete(tyre, TYRE)));
+    return { ...(own.tyres && { power: POWER }), ...own, body: end(own.body) };
+  });
 
   return {
     world: within("world", () => complete(document.world ?? {}, WORLD)),
     bodies,
-    joints: list("joints", JOINT, ({ body, base }) => ({ body: end(body), base: end(base) })),
+    joints,
+    controllers,
     scenery: list("scenery", PLACEMENT, linkPlacement),
     markers: list("markers", PLACEMENT, linkPlacement),
   };

@@ -67,6 +67,18 @@ const JOINT_RULES = [
   ],
 ];
 
+const CONTROLLER_RULES = [
+  [({ type }) => type === "governor", "Nothing drives a governed body: that is left to the game."],
+  [
+    ({ type }) => type === "character",
+    "A character neither walks nor falls: give it one of Rapier's character controllers.",
+  ],
+  [
+    ({ type }) => type === "vehicle",
+    "A vehicle handles otherwise: its wheels all steer by one angle, and rays have Rapier's grip.",
+  ],
+];
+
 // RigidKit's own tuning, with the values at which there is nothing to say.
 const WORLD_SETTINGS = {
   sleep_speed: 0.02,
@@ -79,11 +91,11 @@ const WORLD_SETTINGS = {
  * @param {import("./read.js").Scene} scene
  * @returns {{message: string, names: string[]}[]} With the bodies, joints or settings concerned.
  */
-export function warningsOf({ world, bodies, joints }) {
+export function warningsOf({ world, bodies, joints, controllers }) {
   const apply = (rules, items) =>
     rules.map(([test, message]) => ({
       message,
-      names: items.filter(test).map(({ name }) => name),
+      names: items.filter(test).map(({ name, body }) => name ?? body.name),
     }));
   const clashes = ["friction", "restitution"]
     .filter((key) => bodies.some(combines(`${key}_combine`, "multiply")))
@@ -98,5 +110,6 @@ export function warningsOf({ world, bodies, joints }) {
     { message: "Rapier has no such setting of the world.", names: tuned },
     ...apply([...BODY_RULES, ...clashes], bodies),
     ...apply(JOINT_RULES, joints),
+    ...apply(CONTROLLER_RULES, controllers),
   ].filter(({ names }) => names.length);
 }

@@ -78,7 +78,7 @@ function factsOf(body) {
   const types = new Set(colliders.map(({ shape }) => shape.type.replace("_", "-")));
   return [
     ["Body", role ? `${kindOf(body)}, ${role}` : kindOf(body)],
-    ["Colliders", `${colliders.length}: ${[...types].join(", ")}`],
+    ["Colliders", types.size ? `${colliders.length}: ${[...types].join(", ")}` : "none"],
     body.isDynamic() && ["Mass", `${rounded(body.mass())} kg`],
     !body.isFixed() && ["Speed", `${Math.hypot(x, y, z).toFixed(2)} m/s`],
   ].filter(Boolean);

@@ -132,3 +132,15 @@ def cloth(files, frames, rate):
     (job := project / "cloth.json").write_text(json.dumps({"scenes": scenes, "frames": frames}))
     log = _godot(project, "--fixed-fps", str(rate), "--script", "godot_cloth.gd")
     return json.loads(job.read_text("utf-8")), import_log + COMPLAINT.findall(log)
+
+
+def drive(files, jobs, engine):
+    """What godot_driving.gd saw in each job, whose "scene" is one of `files`; and complaints."""
+    project, import_log = _imported(files, tuple(file.stat().st_mtime_ns for file in files))
+    (project / "project.godot").write_text(PROJECT.format(engine=engine), encoding="utf-8")
+    shutil.copy(Path(__file__).with_name("godot_driving.gd"), project)
+    scenes = {file: f"res://{_folder(index)}/{file.name}" for index, file in enumerate(files)}
+    listed = project / "driving.json"
+    listed.write_text(json.dumps([job | {"scene": scenes[job["scene"]]} for job in jobs]), "utf-8")
+    log = _godot(project, "--fixed-fps", "60", "--script", "godot_driving.gd")
+    return json.loads(listed.read_text("utf-8")), import_log + COMPLAINT.findall(log)

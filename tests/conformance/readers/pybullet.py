@@ -41,7 +41,11 @@ def _read(path, seconds):
     with _printed(reading.complaints), opened(path) as level:
         reading.properties, reading.warnings = level.properties(), level.warnings
         if seconds:
-            reading.colliders = {name: _bounds(level, name) for name in level.bodies}
+            reading.colliders = {
+                name: _bounds(level, name)
+                for name, body in level.bodies.items()
+                if body["colliders"]
+            }
         triggers = [name for name, body in level.bodies.items() if body["trigger"]]
         while level.time < seconds - 1e-9:
             level.step()

@@ -1,0 +1,45 @@
+"""Vehicles, parked: pybullet has nothing to drive them with."""
+
+from __future__ import annotations
+
+import copy
+
+import numpy as np
+
+from .scenes import ORIGIN, Data
+from .trees import LOCKED
+
+FOOT = 0.5  # of the tyre's radius: a ball of all of it would stick far out of the vehicle's side
+
+
+def parked(scene: Data) -> tuple[Data, dict[str, str]]:
+    """A scene in which every vehicle stands; and the chassis' name for each ray-cast wheel's.
+
+    A chassis gains a ball in place of each ray. A jointed wheel is held straight, and is braked.
+    """
+    vehicles = [one for one in scene.get("controllers", ()) if one["type"] == "vehicle"]
+    if not vehicles:
+        return scene, {}
+    scene = scene | {key: copy.deepcopy(scene.get(key, [])) for key in ("bodies", "joints")}
+    scene["shapes"] = list(scene.get("shapes", ()))
+    bodies, joints = ({one.get("name"): one for one in scene[key]} for key in ("bodies", "joints"))
+    carried = {}
+    for vehicle in vehicles:
+        for tyre in vehicle["tyres"]:
+            if tyre.get("joint"):
+                brake = {"speed": 0, "max_force": vehicle.get("brake_torque", 6000)}
+                joints[tyre["joint"]] |= {"steer": LOCKED, "spin": {"motor": brake}}
+            else:
+                _add_foot(scene, bodies[vehicle["body"]], tyre, vehicle.get("up", (0, 0, 1)))
+            if tyre.get("body"):
+                carried[tyre["body"]] = vehicle["body"]
+    return scene, carried
+
+
+def _add_foot(scene: Data, chassis: Data, tyre: Data, up: list[float]) -> None:
+    """It reaches as low as the tyre does, and has the chassis' first material."""
+    drop = np.multiply(up, (1 - FOOT) * tyre["radius"] / np.linalg.norm(up))
+    foot = {"shape": len(scene["shapes"]), "position": list(tyre.get("position", ORIGIN) - drop)}
+    scene["shapes"].append({"type": "sphere", "radius": FOOT * tyre["radius"]})
+    first = next(iter(chassis["colliders"]), {})
+    chassis["colliders"].append(foot | {"material": first.get("material")})
