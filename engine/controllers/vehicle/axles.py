@@ -2,25 +2,48 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
+from ...collision.pieces import pieces_of
 from ...joints.angles import arctangent
 from ...joints.jointset import JointSet
 from ...joints.rows import Part
-from ...maths import dot, gather, rows_where
+from ...maths import (
+    clamp,
+    compose,
+    cross,
+    dot,
+    gather,
+    matrix_of,
+    quaternion_of,
+    rotate,
+    rows_where,
+    unit,
+    unrotate,
+)
+from ...table import put
 from ...values import Array
 from .driver import Demands
 from .ground import Footing
 from .records import Chassis, JointTyres
 
-# A driven wheel's rim may outrun the road by this share, and this many m/s: traction control.
-SLIP = 0.1
-SLIP_SPEED = 1.5
+if TYPE_CHECKING:
+    from ...simulation import Simulation
+
+# Traction control and anti-lock brakes: a rim may be faster or slower than the road by this share,
+# and by what this acceleration (m/s²) adds in a tick. That is its full grip, and it still steers.
+SLIP = 0.04
+SLIP_ACCELERATION = 25.0
 
 # The steering's servo: quicker (rad/s) than the eased input, and strong enough to turn the wheel
 # against this many times the vehicle's weight at the rim.
 STEER_SPEED = 20.0
 STEER_STRENGTH = 50.0
+
+# A wheel that spins by more than this (rad) in a tick is trued. Wobble grows from about 1.3 on.
+FAST_TURN = 0.8
 
 _COORDINATES = np.array([[5], [3]], np.int64)  # a Wheel's steer and spin (joints/layout.py)
 
@@ -41,17 +64,54 @@ def weigh(tyres: JointTyres, footing: Footing, joints: JointSet) -> None:
     tyres.load = np.maximum(carried + tyres.weight, 0)
 
 
-def actuate(tyres: JointTyres, chassis: Chassis, demands: Demands, joints: JointSet) -> None:
-    """A motor that is told to stand still is the brake, and the rolling resistance."""
-    spare = np.abs(demands.drive) - demands.resistance
-    rim = np.sign(demands.drive) * (np.abs(demands.speed) * (1 + SLIP) + SLIP_SPEED) * (spare > 0)
-    spin = rim / tyres.radius * tyres.senses[1]
-    torque = np.abs(spare) * tyres.radius
-    _set(joints, tyres.motors[1], [0 * spin, spin, spin, -torque, torque])
-
+def steer(tyres: JointTyres, chassis: Chassis, demands: Demands, joints: JointSet) -> None:
     angle = arctangent(demands.heading[1], demands.heading[0]) * tyres.senses[0]
     haste, torque = np.full_like(angle, STEER_SPEED), STEER_STRENGTH * chassis.mass * tyres.radius
     _set(joints, tyres.motors[0], [angle, -haste, haste, -torque, torque])
+
+
+def turn(
+    tyres: JointTyres, footing: Footing, demands: Demands, joints: JointSet, tick: float
+) -> None:
+    """One motor is drive, brake and rolling resistance. It aims a little off the road's speed."""
+    ahead, aside, _ = unrotate(footing.axes, footing.velocity)
+    road = ahead * demands.heading[0] + aside * demands.heading[1]
+    slip = SLIP * np.abs(road) + SLIP_ACCELERATION * tick
+    spare = np.abs(demands.drive) - demands.resistance
+    lead = np.where(spare > 0, np.copysign(slip, demands.drive), -clamp(road, slip))
+    spin, torque = (road + lead) / tyres.radius * tyres.senses[1], np.abs(spare) * tyres.radius
+    # It pushes one way only, unless it holds the wheel still.
+    way = lead * tyres.senses[1] * (spin != 0)
+    _set(joints, tyres.motors[1], [0 * spin, spin, spin, -torque * (way <= 0), torque * (way >= 0)])
+
+
+def true_up(tyres: JointTyres, simulation: Simulation) -> None:
+    """Set fast wheels square on their axles again, and their spin along them.
+
+    A joint is measured once in a tick, which is too seldom for a wheel that makes a good part of a
+    turn in it: the least wobble would grow until the wheel tore off.
+    """
+    bodies, joints = simulation.bodies, simulation.joints
+    held = rows_where(holding(tyres, joints))
+    wheel = joints.ends[0].take(tyres.joint.take(held))
+    turn = gather(bodies.spin, wheel) * simulation.tick_length
+    fast = held[(dot(turn, turn) > FAST_TURN * FAST_TURN) & bodies.awake.take(wheel)]
+    if not len(fast):
+        return
+    frames, servo = joints.frames.take(tyres.joint.take(fast)), tyres.motors[0].take(fast)
+    (wheel, base), axes = frames.ends, frames.poses(bodies).frame
+    angle = joints.rows.terms[0].take(servo) * (servo >= 0)
+    axle = rotate(matrix_of(quaternion_of(axes[:, 2, 1] * angle)), axes[:, 0, 1])
+    mended = compose(quaternion_of(cross(axes[:, 0, 0], axle)), gather(bodies.rotation, wheel))
+    bodies.place(wheel, bodies.origins(wheel), unit(mended))
+    carried = gather(bodies.spin, base)
+    put(bodies.spin, wheel, carried + axle * dot(gather(bodies.spin, wheel) - carried, axle))
+    simulation.pieces.follow(bodies, pieces_of(bodies, wheel))
+
+
+def holding(tyres: JointTyres, joints: JointSet) -> Array:
+    """(T,) bool: those whose joint has neither broken nor been removed."""
+    return np.append(joints.intact, False).take(tyres.joint)
 
 
 def release(tyres: JointTyres, joints: JointSet) -> None:

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 # Unless told otherwise, steering asks for these shares of what would slide it, and tip it. The
 # second leaves room for the body's lean, and for its swing when the steering is thrown over.
 SLIDING_MARGIN = 0.85
-TIPPING_MARGIN = 0.6
+TIPPING_MARGIN = 0.5
 
 _CONJUGATE = np.array([[-1.0], [-1.0], [-1.0], [1.0]])
 
@@ -83,6 +83,7 @@ class Blueprint:
             "drag": drag_factor(vehicle),
             "inputs": (vehicle.throttle, vehicle.brake, vehicle.steering),
             "lock": vehicle.steering,
+            "served": False,
             "support": np.zeros(6),
         }
         return Chassis(**{name: np.array(value)[..., None] for name, value in columns.items()})
@@ -104,6 +105,7 @@ class Blueprint:
             shown_arm=shown_arm,
             shown_rotation=shown_rotation,
             force=np.array([[0.0], [0.0], [self._gravity]]) * self._carried,
+            damped=np.zeros(count),
             stretch=np.zeros((2, count)),
             expected=np.full((3, count), np.nan),
             unforeseen=np.zeros((3, count)),

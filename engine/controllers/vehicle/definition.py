@@ -94,7 +94,7 @@ class Vehicle(Controller):
                 settle(self, **{name: values.number(name, getattr(self, name), least=0)})
         if self.steer_angle >= math.pi / 2:
             raise ValueError(f"steer_angle is in radians and under pi/2, not {self.steer_angle:g}")
-        for name in INPUTS:
+        for name in _INPUTS:
             settle(self, **{name: checked_input(name, getattr(self, name))})
 
     def _check_tyres(self) -> None:
@@ -129,11 +129,11 @@ _AMOUNTS = (
     "frontal_area",
 )
 
-INPUTS = {"throttle": -1, "brake": 0, "steering": -1}  # each with its least value; the most is 1
+_INPUTS = {"throttle": -1, "brake": 0, "steering": -1}  # each with its least value; the most is 1
 
 
 def checked_input(name: str, value: Any) -> float:
     result = values.number(name, value)
-    if not INPUTS[name] <= result <= 1:
-        raise ValueError(f"{name} must lie between {INPUTS[name]} and 1, not {value!r}")
+    if not _INPUTS[name] <= result <= 1:
+        raise ValueError(f"{name} must lie between {_INPUTS[name]} and 1, not {value!r}")
     return result

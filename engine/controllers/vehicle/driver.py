@@ -17,6 +17,9 @@ CRAWL = 0.5
 # The limiter closes the gap to its speed in this time (s): quickly, yet stably in a long tick.
 LIMITER_TIME = 0.1
 
+# A tyre that carries less than this share of the vehicle hands its drive on to the others.
+LIFTING = 0.04
+
 # However wide the vehicle, an inner wheel stays this share of the turn's radius from its centre.
 TIGHTEST = 0.1
 
@@ -24,24 +27,25 @@ TIGHTEST = 0.1
 @dataclass
 class Demands:
     heading: Array  # (2, T): the cosine and sine of its steering angle
-    speed: Array  # (T,) m/s: its vehicle's, forward over the ground
     drive: Array  # (T,) N, forward
     resistance: Array  # (T,) N against rolling either way: by the brake and the tyre itself
 
 
-def ease_steering(chassis: Chassis, running: Array, tick: float) -> None:
+def ease_steering(chassis: Chassis, tick: float) -> None:
     lacking = chassis.inputs[STEERING] - chassis.lock
-    chassis.lock += clamp(lacking, chassis.steer_rate * tick) * running
+    chassis.lock += clamp(lacking, chassis.steer_rate * tick) * chassis.served
 
 
 def demands_of(tyres: Tyres, chassis: Chassis, footing: Footing) -> Demands:
     """`chassis` has a record for each tyre.
 
-    Torque goes to the tyres by their loads, as through locking differentials and a brake balance.
+    The brakes are balanced by load, so all tyres reach their grip together. The drive is shared
+    evenly, as more on the outer tyres would turn a vehicle into its bend.
     """
-    speed = _summed(tyres, _shares(tyres, True) * dot(footing.velocity, footing.axes[:, 0]))
+    loads = tyres.load + 1e-9  # in the air, all count alike
+    speed = _summed(tyres, _shares(tyres, loads) * dot(footing.velocity, footing.axes[:, 0]))
     throttle, rolling = chassis.inputs[THROTTLE], chassis.rolling * tyres.load
-    driven = _shares(tyres, tyres.drives)
+    driven = _shares(tyres, np.minimum(loads, LIFTING * _summed(tyres, loads)) * tyres.drives)
     along = speed * np.sign(throttle)
     opposed = along < -CRAWL
     pedal = np.abs(throttle)
@@ -55,9 +59,9 @@ def demands_of(tyres: Tyres, chassis: Chassis, footing: Footing) -> Demands:
     pull *= np.where(opposed, pedal, most / (full + TINY))
 
     brake = np.maximum(chassis.inputs[BRAKE], pedal * opposed) * chassis.brake_torque
-    resistance = rolling + brake * _shares(tyres, tyres.brakes) / tyres.radius + pull * opposed
+    brake *= _shares(tyres, loads * tyres.brakes) / tyres.radius
     drive = np.copysign(pull, throttle) * ~opposed
-    return Demands(_headings(tyres, chassis, speed), speed, drive, resistance)
+    return Demands(_headings(tyres, chassis, speed), drive, rolling + brake + pull * opposed)
 
 
 def _headings(tyres: Tyres, chassis: Chassis, speed: Array) -> Array:
@@ -67,10 +71,9 @@ def _headings(tyres: Tyres, chassis: Chassis, speed: Array) -> Array:
     return unit(np.array([np.maximum(1 - left, TIGHTEST), ahead]))
 
 
-def _shares(tyres: Tyres, chosen: Array | bool) -> Array:
-    """(T,): each one's part of the load on its vehicle's `chosen` tyres. In the air, even parts."""
-    load = (tyres.load + 1e-9) * chosen
-    return load / (_summed(tyres, load) + TINY)
+def _shares(tyres: Tyres, claims: Array) -> Array:
+    """(T,): each one's part of all the `claims` of its vehicle's tyres."""
+    return claims / (_summed(tyres, claims) + TINY)
 
 
 def _summed(tyres: Tyres, values: Array) -> Array:

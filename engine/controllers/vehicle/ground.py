@@ -9,10 +9,11 @@ import numpy as np
 
 from ...bodies import Bodies
 from ...collision import rays
-from ...maths import cross, dot, gather, rotate, rows_where, unit
-from ...queries import Filter, Paths, Queries
+from ...collision.broad import with_triangles
+from ...collision.tree import boxes_between
+from ...maths import cross, dot, gather, rotate, unit, unrotate
 from ...table import put
-from ...values import ALL_BITS, Array
+from ...values import Array
 from .records import Chassis, Tyres
 
 if TYPE_CHECKING:
@@ -20,8 +21,6 @@ if TYPE_CHECKING:
 
 # What leans farther from the strut than this (a cosine: 70 degrees) is a wall, and carries nothing.
 STEEPEST = 0.34
-
-_SOLIDS = Filter(ALL_BITS, triggers=False)
 
 
 @dataclass
@@ -39,7 +38,7 @@ class Footing:
     friction: Array  # (T,): mu
 
 
-def feel(tyres: Tyres, chassis: Chassis, simulation: Simulation, queries: Queries) -> Footing:
+def feel(tyres: Tyres, chassis: Chassis, simulation: Simulation) -> Footing:
     """`chassis` has a record for each tyre. A wheel meets the plane of the hit as a ball would."""
     bodies, own = simulation.bodies, chassis.body
     turned = gather(bodies.axes, own)
@@ -49,7 +48,7 @@ def feel(tyres: Tyres, chassis: Chassis, simulation: Simulation, queries: Querie
     # It looks as far as it can fall in this tick, so that the bump stop sees a landing come.
     fall = np.abs(dot(gather(bodies.velocity, own), up)) * simulation.tick_length
     reach = highest - lowest + tyres.radius / STEEPEST + fall
-    ground, distance, normal, material = _cast(Paths(top, -up, reach), own, simulation, queries)
+    ground, distance, normal, material = _cast(top, -up, reach, own, simulation)
 
     lean = dot(normal, up)
     found = (ground >= 0) & (lean > STEEPEST)
@@ -71,31 +70,32 @@ def feel(tyres: Tyres, chassis: Chassis, simulation: Simulation, queries: Querie
 
 
 def _cast(
-    paths: Paths, casters: Array, simulation: Simulation, queries: Queries
+    start: Array, heading: Array, reach: Array, casters: Array, simulation: Simulation
 ) -> tuple[Array, Array, Array, Array]:
     """The body, distance, normal and material of each ray's first hit.
 
-    A ray sees only what its caster would collide with, so never its own vehicle.
+    A ray sees what its caster would collide with: so no trigger, and never its own vehicle.
     """
-    geometry, pieces, count = simulation.geometry, simulation.pieces, len(paths)
-    body, material = np.full(count, -1, np.int64), np.zeros(count, np.int64)
-    distance, normal = np.zeros(count), np.zeros((3, count))
-    near = queries._along(paths, _SOLIDS, geometry, None)
-    ends = np.array([casters.take(near.path), pieces.body.take(near.piece)])
-    seen = rows_where(simulation.broad.may_meet(simulation.bodies, ends))
-    path, piece, triangle = near.path.take(seen), near.piece.take(seen), near.triangle.take(seen)
-    local = near.local.take(seen)
-    way, facing = rays.cast(
-        geometry, pieces.shape.take(piece), triangle, local.start, local.heading
+    geometry, pieces, bodies = simulation.geometry, simulation.pieces, simulation.bodies
+    end = start + heading * reach
+    boxes = boxes_between(np.minimum(start, end), np.maximum(start, end))
+    ray, piece = simulation.broad.solids_near(bodies, pieces, bodies.first_piece[casters], boxes)
+    (piece, ray), triangle = with_triangles(
+        geometry, pieces, np.array([piece, ray]), gather(boxes, ray)
     )
+    axes, arm = gather(pieces.axes, piece), gather(start, ray) - gather(pieces.position, piece)
+    local = unrotate(axes, arm), unrotate(axes, gather(heading, ray))
+    way, facing = rays.cast(geometry, pieces.shape.take(piece), triangle, *local)
 
-    order = np.lexsort((triangle, piece, way, path))
-    order = order[(way <= local.reach).take(order)]
-    struck, first = np.unique(path.take(order), return_index=True)
+    order = np.lexsort((triangle, piece, way, ray))
+    order = order[(way <= reach.take(ray)).take(order)]
+    struck, first = np.unique(ray.take(order), return_index=True)
     best = order.take(first)
     piece = piece.take(best)
+    body, material = np.full(len(reach), -1, np.int64), np.zeros(len(reach), np.int64)
+    distance, normal = reach.copy(), np.zeros_like(start)
     body[struck], distance[struck] = pieces.body.take(piece), way.take(best)
-    put(normal, struck, rotate(gather(pieces.axes, piece), gather(facing, best)))
+    put(normal, struck, rotate(gather(axes, best), gather(facing, best)))
     material[struck] = pieces.material.take(piece)
     if len(geometry.triangles):
         region = gather(geometry.triangles.region, triangle.take(best))

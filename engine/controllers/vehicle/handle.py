@@ -12,11 +12,14 @@ from ...joints.definitions import Wheel
 from ...joints.handle import JointHandle
 from ...maths import einsum
 from ..base import ControllerHandle, called
-from .definition import INPUTS, Tyre, Vehicle, checked_input
+from .definition import Tyre, Vehicle, checked_input
+from .records import BRAKE, STEERING, THROTTLE
 from .system import Vehicles
 
 if TYPE_CHECKING:
     from ...world import World
+
+_ROWS = {"throttle": THROTTLE, "brake": BRAKE, "steering": STEERING}
 
 
 class VehicleHandle(ControllerHandle[Vehicle, Vehicles]):
@@ -29,11 +32,14 @@ class VehicleHandle(ControllerHandle[Vehicle, Vehicles]):
         self._called, tyres = called(definition), definition.tyres
         if not is_ever_dynamic(chassis := self.body.definition):
             raise ValueError(f"{self._called}: its chassis must be dynamic, not {chassis.motion}")
+        if not chassis.colliders:
+            raise ValueError(f"{self._called}: its chassis needs a shape")
         self._shown = [self._shown_by(tyre) for tyre in tyres]
         self._joints = [self._joint_of(tyre) for tyre in tyres if tyre.joint is not None]
         parts = [part for part in (*self._shown, *self._joints) if part is not None]
         if len(set(parts)) < len(parts):
             raise ValueError(f"{self._called}: two of its tyres share a body or a joint")
+        self._bodies += tuple(body for body in self._shown if body is not None)
 
     @property
     def throttle(self) -> float:
@@ -72,19 +78,21 @@ class VehicleHandle(ControllerHandle[Vehicle, Vehicles]):
 
     def _input(self, name: str) -> float:
         vehicles, row = self._record()
-        return float(vehicles.chassis.inputs[list(INPUTS).index(name), row])
+        return float(vehicles.chassis.inputs[_ROWS[name], row])
 
     def _set_input(self, name: str, value: float) -> None:
         try:
             checked = checked_input(name, value)
         except ValueError as error:
             raise ValueError(f"{self._called}: {error}") from None
-        if checked != self._input(name):
-            vehicles, row = self._record()
-            vehicles.chassis.inputs[list(INPUTS).index(name), row] = checked
-            simulation = self._world._simulation
-            simulation.wake(np.array([self.body._row]))
-            simulation.bodies.still_time[self.body._row] = 0
+        vehicles, row = self._record()
+        inputs = vehicles.chassis.inputs[_ROWS[name]]
+        if checked != inputs[row]:
+            inputs[row] = checked
+            simulation, own = self._world._simulation, self.body._row
+            simulation.bodies.still_time[own] = 0
+            if not simulation.bodies.awake[own]:
+                simulation.wake(np.array([own]))
 
     def _shown_by(self, tyre: Tyre) -> BodyHandle | None:
         if tyre.body is None:

@@ -31,6 +31,7 @@ class Chassis(Table):
 
     inputs: Array  # (3, V)
     lock: Array  # (V,) -1 to 1: how far the steering has followed its input
+    served: Array  # (V,) bool: it was dynamic and awake when this tick began
     support: Array  # (6, V) N and N m: what its ray-cast tyres last gave it
 
 
@@ -63,6 +64,7 @@ class RayTyres(Tyres):
     shown_rotation: Array  # (4, T): and its rotation against the chassis then
 
     force: Array  # (3, T) N in each row, in the last tick
+    damped: Array  # (T,) N: the damper's part of the last of those
     stretch: Array  # (2, T) m by which the tread is pulled along and across
     expected: Array  # (3, T) m/s: the speeds that the rows were solved to have by now
     unforeseen: Array  # (3, T) m/s that a tick has lately added to those

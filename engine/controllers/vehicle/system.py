@@ -20,7 +20,7 @@ from .records import STEERING, THROTTLE, Chassis, JointTyres, RayTyres, Tyres
 if TYPE_CHECKING:
     from ...queries import Queries
     from ...simulation import Simulation
-    from .handle import VehicleHandle  # noqa: F401
+    from .handle import VehicleHandle
 
 T = TypeVar("T", bound=Table)
 K = TypeVar("K", bound=Tyres)
@@ -35,7 +35,6 @@ class Vehicles(System["VehicleHandle"]):
         self.rays: RayTyres | None = None
         self.axles: JointTyres | None = None
         self._joint_rows: JointRows | None = None  # those that `axles.motors` were found in
-        self._served: Array = np.zeros(0, bool)  # (V,): it was awake when this tick began
 
     def append(self, newcomers: Sequence[VehicleHandle], simulation: Simulation) -> None:
         first = len(self.handles)
@@ -68,16 +67,16 @@ class Vehicles(System["VehicleHandle"]):
     def before(self, simulation: Simulation, queries: Queries) -> Loads | None:
         bodies, chassis = simulation.bodies, self.chassis
         self._wake_carried(simulation)
-        self._served = bodies.awake.take(chassis.body) & bodies.dynamic.take(chassis.body)
-        if not self._served.any():
+        chassis.served = bodies.awake.take(chassis.body) & bodies.dynamic.take(chassis.body)
+        if not chassis.served.any():
             return None
-        driver.ease_steering(chassis, self._served, simulation.tick_length)
+        driver.ease_steering(chassis, simulation.tick_length)
         busy = (chassis.inputs[THROTTLE] != 0) | (chassis.inputs[STEERING] != chassis.lock)
         bodies.still_time[chassis.body[busy]] = 0
-        self._drive_axles(simulation, queries)
-        on_ground = self._cast_tyres(simulation, queries)
+        self._drive_axles(simulation)
+        on_ground = self._cast_tyres(simulation)
 
-        served = rows_where(self._served)
+        served = rows_where(chassis.served)
         own, wrench = chassis.body.take(served), gather(chassis.support, served)
         velocity = gather(bodies.velocity, own)
         wrench[:3] -= velocity * (length(velocity) * chassis.drag.take(served))
@@ -87,15 +86,17 @@ class Vehicles(System["VehicleHandle"]):
         return Loads(rows, wrench, passive=True, links=on_ground.links)
 
     def after(self, simulation: Simulation, queries: Queries) -> None:
+        if (jointed := self._current_axles(simulation)) is not None:
+            axles.true_up(jointed, simulation)
         if (tyres := self.rays) is None:
             return
         bodies, chassis = simulation.bodies, self.chassis
         awake = bodies.awake.take(chassis.body)
         # One that was woken within the tick has gone without its tyres, and gets their due now.
-        if len(late := rows_where(awake & ~self._served)):
+        if len(late := rows_where(awake & ~chassis.served)):
             impulse = gather(chassis.support, late) * simulation.tick_length
             kick(bodies, chassis.body.take(late), impulse, simulation.settings)
-        if len(rows := rows_where((awake | self._served).take(tyres.owner) & (tyres.shown >= 0))):
+        if len(rows := rows_where((awake | chassis.served).take(tyres.owner) & (tyres.shown >= 0))):
             wheels.show(tyres, rows, chassis, simulation)
 
     def _wake_carried(self, simulation: Simulation) -> None:
@@ -106,13 +107,15 @@ class Vehicles(System["VehicleHandle"]):
             moving = gather(bodies.awake, tyres.ground) & (tyres.ground >= 0)
             simulation.wake(own[moving & ~bodies.waiting.take(own)])
 
-    def _cast_tyres(self, simulation: Simulation, queries: Queries) -> Loads | None:
+    def _cast_tyres(self, simulation: Simulation) -> Loads | None:
         """Set the `support` of the ray-cast vehicles. Returns their loads on the ground."""
-        if self.rays is None or not len(rows := rows_where(self._served.take(self.rays.owner))):
+        if self.rays is None or not len(
+            rows := rows_where(self.chassis.served.take(self.rays.owner))
+        ):
             return None
         tyres = self.rays.take(rows)
         chassis = self.chassis.take(tyres.owner)
-        footing = ground.feel(tyres, chassis, simulation, queries)
+        footing = ground.feel(tyres, chassis, simulation)
         demands = driver.demands_of(tyres, chassis, footing)
         wrench, on_ground = traction.grip(tyres, chassis, footing, demands, simulation)
         self.rays.put(rows, tyres)
@@ -120,17 +123,20 @@ class Vehicles(System["VehicleHandle"]):
         put(self.chassis.support, tyres.owner, gather(support, tyres.owner))
         return on_ground
 
-    def _drive_axles(self, simulation: Simulation, queries: Queries) -> None:
+    def _drive_axles(self, simulation: Simulation) -> None:
         joints, every = simulation.joints, self._current_axles(simulation)
-        if every is None or not len(joints):
+        if every is None:
             return
-        intact = (every.joint >= 0) & joints.intact.take(every.joint)
-        if len(rows := rows_where(self._served.take(every.owner) & intact)):
+        if len(
+            rows := rows_where(self.chassis.served.take(every.owner) & axles.holding(every, joints))
+        ):
             tyres = every.take(rows)
             chassis = self.chassis.take(tyres.owner)
-            footing = ground.feel(tyres, chassis, simulation, queries)
+            footing = ground.feel(tyres, chassis, simulation)
             axles.weigh(tyres, footing, joints)
-            axles.actuate(tyres, chassis, driver.demands_of(tyres, chassis, footing), joints)
+            demands = driver.demands_of(tyres, chassis, footing)
+            axles.steer(tyres, chassis, demands, joints)
+            axles.turn(tyres, footing, demands, joints, simulation.tick_length)
 
     def _current_axles(self, simulation: Simulation) -> JointTyres | None:
         if self.axles is not None and self._joint_rows is not simulation.joints.rows:

@@ -11,16 +11,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...bodies import Bodies
 from ...dynamics.movers import Movers
 from ...forces import Loads
 from ...joints.angles import arctangent
-from ...maths import TINY, clamp, cross, dot, einsum, gather, rotate, rows_where, unit, unrotate
+from ...maths import TINY, clamp, cross, dot, einsum, gather, rows_where, unit, unrotate
 from ...table import put
 from ...values import Array
 from .driver import Demands
 from .ground import Footing
-from .records import Chassis, RayTyres
+from .records import BRAKE, Chassis, RayTyres
 from .tread import Laws, laws_of, stretch_after
 
 if TYPE_CHECKING:
@@ -43,13 +42,16 @@ STOP_SPEED = 1.0
 # weight, held on a pebble for a tick, would fire it off like a pip.
 GROUND_BEARS = 10.0
 
+# Nor does it feel so much that the springs would shake it at a greater (ω x tick)² than this.
+MOST_PHASE = 1.5
+
 _COMPONENTS = np.arange(6, dtype=np.int64)[:, None]
 
 
 def grip(
     tyres: RayTyres, chassis: Chassis, footing: Footing, demands: Demands, simulation: Simulation
 ) -> tuple[Array, Loads]:
-    """Advance `tyres`. Returns their wrenches on the chassis, (6, T), and the loads on the ground."""
+    """Advance `tyres`. Returns their wrenches on the chassis, (6, T), and the ground's loads."""
     bodies, tick = simulation.bodies, simulation.tick_length
     directions = _directions(footing, demands)
     unit_wrench, jacobian, fall = _rows(simulation, chassis.body, directions, footing.point)
@@ -64,10 +66,11 @@ def grip(
 
     pressing = force[2] > 0
     tyres.force, tyres.load = force, force[2]
+    tyres.damped = laws.bias[2] - laws.sprung - laws.damping[2] * tyres.expected[2]
     tyres.stretch = stretch_after(tyres, laws, force, tick)
     tyres.ground = np.where(pressing, footing.ground, -1)
     tyres.expected[:, ~pressing] = np.nan
-    _aim_wheels(tyres, footing, demands, speed[0], tick)
+    _aim_wheels(tyres, chassis, footing, demands, speed[0], tick)
 
     links = np.array([chassis.body, tyres.ground])[:, pressing]
     on_ground = einsum("irn,rn->in", reaction, gather(force, loose))
@@ -88,7 +91,7 @@ def _rows(
     simulation: Simulation, rows: Array, directions: Array, point: Array
 ) -> tuple[Array, Array, Array]:
     """For the bodies at `rows`: each row's wrench, (6, 3, T), that scaled as in `Movers`, and g."""
-    bodies: Bodies = simulation.bodies
+    bodies = simulation.bodies
     bodies.heft[rows] = 1
     movers = Movers.gather(bodies, rows, np.array(simulation.settings.gravity))
     moments = cross((point - gather(bodies.center, rows))[:, None], directions)
@@ -102,20 +105,23 @@ def _yielding(
     simulation: Simulation, tyres: RayTyres, footing: Footing, directions: Array, loose: Array
 ) -> tuple[Array, Array]:
     """The ground's give in each row, (3, T) 1/kg, and the wrench of a newton on `loose` ground."""
-    give = np.zeros((3, len(tyres)))
+    give, tick = np.zeros((3, len(tyres))), simulation.tick_length
     if not len(loose):
         return give, np.zeros((6, 3, 0))
     rows = footing.ground.take(loose)
     at = gather(directions, loose), gather(footing.point, loose)
     wrench, jacobian, _ = _rows(simulation, rows, *at)
-    felt = np.minimum(GROUND_BEARS * simulation.bodies.mass.take(rows) / tyres.carried[loose], 1)
-    put(give, loose, dot(jacobian, jacobian) * (felt * np.bincount(rows).take(rows)))
+    shared = dot(jacobian, jacobian) * np.bincount(rows).take(rows)
+    phase = shared[2] * tyres.spring[0].take(loose) * (tick * tick)
+    bearable = GROUND_BEARS * simulation.bodies.mass.take(rows) / tyres.carried.take(loose)
+    felt = np.minimum(np.minimum(bearable, MOST_PHASE / (phase + TINY)), 1)
+    put(give, loose, shared * felt)
     return give, wrench * -felt
 
 
 def _learn(tyres: RayTyres, footing: Footing, speed: Array, tick: float) -> None:
     known = ~np.isnan(tyres.expected[0]) & (footing.ground >= 0)
-    surprise = clamp(speed - tyres.expected, np.float64(LEARNT_MOST * tick))
+    surprise = np.clip(speed - tyres.expected, -LEARNT_MOST * tick, LEARNT_MOST * tick)
     tyres.unforeseen = np.where(
         known, tyres.unforeseen + surprise * min(tick / LEARNING_TIME, 0.5), 0
     )
@@ -169,12 +175,17 @@ def _bump_stops(tyres: RayTyres, footing: Footing, tick: float) -> Array:
 
 
 def _aim_wheels(
-    tyres: RayTyres, footing: Footing, demands: Demands, rolling: Array, tick: float
+    tyres: RayTyres,
+    chassis: Chassis,
+    footing: Footing,
+    demands: Demands,
+    rolling: Array,
+    tick: float,
 ) -> None:
     """Note what `wheels.show` needs. A wheel in the air spins on, unless it is braked."""
     height = dot(footing.normal, footing.point + footing.ground_velocity * tick)
     tyres.plane = np.concatenate([footing.normal, height[None]])
-    coasting = tyres.spin * (demands.resistance <= tyres.carried)
+    coasting = tyres.spin * (chassis.inputs[BRAKE] * tyres.brakes == 0)
     tyres.spin = np.where(tyres.ground >= 0, rolling / tyres.radius, coasting)
     tyres.angles[0] = arctangent(demands.heading[1], demands.heading[0])
     tyres.angles[1] = (tyres.angles[1] + tyres.spin * tick) % (2 * np.pi)

@@ -37,13 +37,15 @@ UNDERSTEER = (1 / FRONT_RELAXATION - 1 / REAR_RELAXATION) / (TREAD_RATE * TREAD_
 class Laws:
     bias: Array  # (3, T) N
     damping: Array  # (3, T) N s/m
+    sprung: Array  # (T,) N: the spring's part of the normal row's bias
     mass: Array  # (2, T) kg that the tread's k and c are made for
 
 
 def laws_of(tyres: RayTyres, footing: Footing, speed: Array, give: Array, tick: float) -> Laws:
     """`speed`, (3, T), is each row's now, and `give`, (3, T) 1/kg, the ground's under it.
 
-    Ground that gives softens a row by as much as a solve for both bodies would.
+    Ground that gives softens a row by as much as a solve for both bodies would. It may well be
+    held up by something else, so the damper makes up over the next ticks for what it lost.
     """
     spring, damper = TREAD_RATE * TREAD_RATE, 2 * TREAD_RATE / tick  # k and c / tick, for 1 kg
     mass = tyres.carried / (1 + tyres.carried * give[:2] * ((spring + damper) * tick * tick))
@@ -54,10 +56,11 @@ def laws_of(tyres: RayTyres, footing: Footing, speed: Array, give: Array, tick: 
 
     stiffness, shock, rest = tyres.spring
     touching = (footing.ground >= 0) & (footing.offset >= tyres.travel[0])
-    bias[2] = stiffness * (np.minimum(footing.offset, tyres.travel[1]) - rest) * touching
+    sprung = stiffness * (np.minimum(footing.offset, tyres.travel[1]) - rest) * touching
     strut = (shock + stiffness * (tick / 2)) / footing.lean * touching
-    damping[2] = strut / (1 + strut * give[2] * tick)
-    return Laws(bias, damping, mass)
+    firm = 1 / (1 + strut * give[2] * tick)
+    bias[2], damping[2] = sprung + (1 - firm) * tyres.damped, strut * firm
+    return Laws(bias, damping, sprung, mass)
 
 
 def stretch_after(tyres: RayTyres, laws: Laws, force: Array, tick: float) -> Array:

@@ -26,7 +26,8 @@ def show(tyres: RayTyres, rows: Array, chassis: Chassis, simulation: Simulation)
     axes = gather(bodies.axes, own)
     hub = gather(bodies.center, own) + rotate(axes, gather(tyres.hub, rows))
     up = rotate(axes, frame[:, 2])
-    tyres.offset[rows] = offset = _offsets(tyres, rows, hub, up, simulation.tick_length)
+    offset = _offsets(tyres, rows, hub, up, simulation.tick_length)
+    tyres.offset[rows] = offset = np.where(chassis.served.take(owner), offset, tyres.offset[rows])
 
     steer, spin = gather(tyres.angles, rows)
     turned = compose(_about(frame[:, 2], steer), _about(frame[:, 1], spin))
@@ -35,7 +36,7 @@ def show(tyres: RayTyres, rows: Array, chassis: Chassis, simulation: Simulation)
     rotation = unit(compose(turned, gather(tyres.shown_rotation, rows)))
 
     shown = tyres.shown.take(rows)
-    shift = center - gather(bodies.center, shown)
+    shift: Array = center - gather(bodies.center, shown)
     step = np.concatenate([shift, turn_between(gather(bodies.rotation, shown), rotation)])
     stepped, steps = simulation.last_step
     simulation.last_step = np.concatenate([stepped, shown]), np.hstack([steps, step])
