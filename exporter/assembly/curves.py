@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
+import math
 from typing import TypedDict
 
 import numpy as np
 
-from ...engine.values import Vector
+from ...engine.values import Array, Vector
 from ..findings import Finding
 from .frames import NOISE, tidy
 from .tree import Node
+
+# Blender samples a bend far more finely than this, so a sharper turn is a corner.
+CORNER = math.radians(50)
+# It samples a straight only at its ends: a chord this many times as long as the next is one.
+STRAIGHT = 4.0
+# A corner is rounded over this share of its chords, which is under a millimetre in a room.
+PIN = 1e-4
 
 
 class Line(TypedDict):
@@ -32,8 +40,27 @@ def line_of(curve: Node, user: Node, findings: list[Finding]) -> Line | None:
     points = np.array([[tidy(value, noise) for value in row] for row in placed.tolist()])
     repeated = np.linalg.norm(points - np.roll(points, 1, axis=0), axis=1) <= 4 * noise
     repeated[0] &= track.closed
-    kept = [(x, y, z) for x, y, z in points[~repeated].tolist()]
-    return Line(points=kept, closed=track.closed, smooth=track.smooth) if len(kept) > 1 else None
+    if len(points := points[~repeated]) < 2:
+        return None
+    if track.smooth:
+        points = _pinned(points, track.closed)
+    kept = [(x, y, z) for x, y, z in points.tolist()]
+    return Line(points=kept, closed=track.closed, smooth=track.smooth)
+
+
+def _pinned(points: Array, closed: bool) -> Array:
+    """(N, 3), with a point added beside each corner and each end of a straight.
+
+    The engine's curve through the points would otherwise swing wide there.
+    """
+    before, after = (np.roll(points, shift, axis=0) - points for shift in (1, -1))
+    back, ahead = np.linalg.norm(before, axis=1), np.linalg.norm(after, axis=1)
+    corner = -(before * after).sum(axis=1) < math.cos(CORNER) * back * ahead
+    pins = np.array([corner | (back > STRAIGHT * ahead), corner | (ahead > STRAIGHT * back)])
+    pins[:, [0, -1]] &= closed
+    options = np.stack([points + PIN * before, points, points + PIN * after], axis=1)
+    pinned: Array = options[np.stack([pins[0], np.ones(len(points), bool), pins[1]], axis=1)]
+    return pinned
 
 
 def _more_splines(user: Node, curve: Node) -> Finding:

@@ -66,6 +66,24 @@ def test_it_goes_where_blenders_follow_path_does(bpy):
         assert cab.body.position == pytest.approx(place, abs=2e-3)
 
 
+def test_a_bezier_curve_keeps_its_straights_and_corners(bpy):
+    """Two straights of 10 m at a right angle, and then a quarter of a circle."""
+    curve = bpy.data.curves.new("Bent", "CURVE")
+    knots = curve.splines.new("BEZIER").bezier_points
+    knots.add(3)
+    for knot, (x, y) in zip(knots, ((0, 0), (10, 0), (10, 10), (8, 12)), strict=True):
+        s.assign(knot, co=(x, y, 0), handle_left_type="VECTOR", handle_right_type="VECTOR")
+    s.assign(knots[2], handle_right_type="FREE", handle_right=(10, 11.1046, 0))
+    s.assign(knots[3], handle_left_type="FREE", handle_left=(9.1046, 12, 0))
+    controlled(s.cube("Cab"), "PATH", curve=s.add("Bent", curve))
+    cab = s.exported().scene.world()["Cab"].controller
+    assert cab.length == pytest.approx(20 + math.pi, abs=2e-3)
+    for distance in np.arange(0.25, 20, 0.5):
+        cab.distance = distance
+        place = min(distance, 10), max(distance - 10, 0), 0
+        assert cab.body.position == pytest.approx(place, abs=2e-3)
+
+
 def test_each_instance_of_a_train_has_its_own_curve_and_wagons():
     kit = s.collection("Kit", linked=False)
     ahead = controlled(s.cube("Engine", kit, location=(5, 0, 0)), "PATH", curve=line(into=kit))
