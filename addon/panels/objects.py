@@ -89,6 +89,8 @@ def _origin(context: Any, subject: Subject) -> str:
         return "Its instances take this role, unless they have one."
     if stored(obj, "role", "AUTO") != "AUTO" or obj.rigid_body:
         return ""
+    if type_of(obj) != "NONE" and not (entry and entry.role):
+        return "Its controller makes it a body."
     if entry:
         return "From its collection." if entry.role else "It has no role, but it is solid."
     if simulation_of(obj):

@@ -90,7 +90,7 @@ def _phases_of(node: Node, animation: Animation) -> Phases | None:
     """A controller decides the body's motion, whatever Blender's flags say."""
     rigid, control = node.source.rigid_body, node.game.control
     if control is None:
-        return rigid and phases(rigid, animation)
+        return phases(rigid, animation) if rigid else None
     always = np.ones(len(animation.matrices), bool)
     return Phases(always, ~always, stopped=False) if control.follows_keys else None
 

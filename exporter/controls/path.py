@@ -45,7 +45,7 @@ class PathControl(Control):
     def rig(self, rig: Rig) -> PathFollower | None:
         node, curve = rig.node, rig.find(self.curve)
         _take_over(rig, node)
-        line = curve and line_of(curve, node, rig.findings)
+        line = line_of(curve, node, rig.findings) if curve else None
         if curve is None or line is None:
             rig.findings.append(_no_curve(node, self.curve, in_scene=curve is not None))
             return None

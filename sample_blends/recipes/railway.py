@@ -117,6 +117,7 @@ def _train(track: Any) -> None:
         x = 3.2 - 2.6 * number
         wagon = place(MOVERS, f"Wagon {number}", _chassis("Wagon", colour).mesh(), (x, -BEND, 0))
         _controlled(wagon, "PATH", leader=engine).rigidkit.shape = "BOX"
+        rigid(wagon, "BOX").rigid_body.friction = 1  # or its freight creeps outward in the bends
         bottom = min(vertex.co.z for vertex in mesh.vertices)
         rigid(place("Cargo", f"Freight {number}", mesh, (x, -BEND, DECK - bottom)), shape, 40)
 

@@ -153,6 +153,19 @@ def test_it_carries_cargo_and_lets_it_sleep_at_the_stop():
     assert crates[1].position == pytest.approx(on_ring(angle, RADIUS + 0.5, 0.6), abs=0.01)
 
 
+def test_cargo_holds_under_friction_and_slides_beyond():
+    world, lags = World(), {1: (0, 1e-4), 2: (0, 0.007), 4: ((4 - 0.25 * 9.81) / 2, 0.02)}
+    pairs = {}
+    for rate in lags:
+        deck = kinematic(world, (0, 5 * rate, 0), Box((9, 3, 0.2)))
+        world.add(PathFollower(deck, [(0, 0, 0), (99, 0, 0)], speed=50, acceleration=rate))
+        pairs[rate] = deck, world.add(Body(Box((1, 1, 1)), position=(0, 5 * rate, 0.6)))
+    world.step(1)
+    for rate, (deck, crate) in pairs.items():
+        lag, slack = lags[rate]
+        assert deck.position[0] - crate.position[0] == pytest.approx(lag, abs=slack)
+
+
 def test_a_program_calls_stops_and_moves_a_lift():
     world = World(tick_rate=4)
     lift = follower(world, speed=0, acceleration=1, repeat="once")
