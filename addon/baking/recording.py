@@ -47,6 +47,9 @@ def replay(
 ) -> list[Recording]:
     """As `record`, for a run that was played in this `scene`, with what was collected in it."""
     moving = simulated_rows(scene)
+    if take.frames(source.frame_rate) > source.frames:
+        # Past the timeline's end the Scene's keys hold or loop, where Blender's need not.
+        moving += [row for row, entry in enumerate(scene.bodies) if entry.body.keyframes]
     possible = sorted({*moving, *collectibles_of(scene).values()})
     rows = sorted({*possible, *_shown_by(source, scene, possible, [])})
     positions, rotations, gone = take.replay(rows, source.frame_rate, progress)

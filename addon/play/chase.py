@@ -20,7 +20,8 @@ LIFT = 0.3  # the view looks at a point above its middle, to show more of the wa
 LEASH = 0.5  # the most by which that point trails, however fast the body is
 MARGIN = 0.15  # between the eye and a wall
 
-PITCH = math.radians(18)  # down, at first
+# Down, at first. A walker must see over itself, and a driver far ahead.
+WALKING_PITCH, DRIVING_PITCH = math.radians(24), math.radians(15)
 PITCHES = math.radians(-30), math.radians(85)
 ZOOMS = 0.3, 8.0
 
@@ -41,7 +42,7 @@ class Chase:
         self._playable, self._up = playable, up
         self._level = frame_around(up[:, None])[:, :2, 0]  # (3, 2): yaw is from the first axis
         self._yaw = self._heading(rotation_matrix(playable.entry.rotation) @ playable.forward)
-        self._pitch, self._zoom = PITCH, 1.0
+        self._pitch, self._zoom = DRIVING_PITCH if playable.drives else WALKING_PITCH, 1.0
         self._focus: Array | None = None
         self._time = 0.0  # s, of the moment that it last followed
         self._share = 1.0  # of its distance, that the walls have left it

@@ -18,6 +18,7 @@ MOST_TIMERS = 3
 NEWS_LASTS, NEWS_FADES = 4.0, 1.0  # s in all, and of those the last
 _GOLD: Colour = (1.0, 0.85, 0.3, 1.0)
 _NOTE: Colour = (0.8, 0.8, 0.8, 1.0)
+_NEWS = (0.65, 0.95, 1.0)
 _LARGE = 1.6  # times the usual size
 
 Line = tuple[str, Colour]
@@ -50,13 +51,13 @@ class Board:
     def news(self, moment: Moment) -> list[Line]:
         """The latest first."""
         left = ((text, time + NEWS_LASTS - moment.time) for time, text in moment.score.news[::-1])
-        return [(text, (*PLAIN[:3], min(s / NEWS_FADES, 1))) for text, s in left if s > 0]
+        return [(text, (*_NEWS, min(s / NEWS_FADES, 1))) for text, s in left if s > 0]
 
 
 def about(hero: Playable, moment: Moment) -> list[Line]:
     speed = float(np.linalg.norm(moment.velocities[hero.row]))
     pace = f"{speed * 3.6:.0f} km/h" if hero.drives else f"{speed:.1f} m/s"
-    lines = [(f"{hero.name}  ·  {pace}", _GOLD)]
+    lines = [(f"{hero.name}  ·  {pace}", PLAIN)]
     if hero.controller is None:
         lines.insert(0, ("It has no controller, so it is lent a governor for this run", _NOTE))
     return lines

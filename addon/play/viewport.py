@@ -26,6 +26,7 @@ class Viewport:
         self._pointer = space.region_3d.as_pointer()
         self._own: dict[str, Any] = {}  # as the artist had it
         self._locks: tuple[bool, int | None] = False, None  # to the cursor, and to an object
+        self._has_lines = False  # to parents, which Blender would draw to where those started
         self._rotation: tuple[float, ...] | None = None  # that was last written
 
     @property
@@ -60,6 +61,7 @@ class Viewport:
         if (space := self._space()) is not None:
             for name, value in self._own.items():
                 setattr(space.region_3d, name, value)
+            space.overlay.show_relationship_lines = self._has_lines
             space.lock_cursor, uid = self._locks
             if uid is not None:
                 space.lock_object = by_uid(bpy.data.objects).get(uid)
@@ -69,7 +71,8 @@ class Viewport:
         self._own = {name: np.array(getattr(view, name)).tolist() for name in _POSE}
         self._own["view_perspective"] = view.view_perspective
         self._locks = space.lock_cursor, target.session_uid if target else None
-        space.lock_cursor = False
+        self._has_lines = space.overlay.show_relationship_lines
+        space.lock_cursor = space.overlay.show_relationship_lines = False
         if target:
             space.lock_object = None
         _borrowed.append(self)

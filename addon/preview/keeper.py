@@ -90,8 +90,7 @@ def stop() -> None:
 
 def unregister() -> None:
     """Handlers stay until now: if one left while it ran, Blender would skip the next."""
-    stop()
-    _state.takes.clear()
+    _leaving()
     uninstall(_hooks())
     if bpy.app.timers.is_registered(drive):
         bpy.app.timers.unregister(drive)
@@ -157,8 +156,12 @@ def _redraw(session: Session, areas: list[Any], changed: bool) -> None:
 
 def _hooks() -> list[tuple[Any, Any]]:
     handlers = bpy.app.handlers
-    endings = handlers.undo_pre, handlers.redo_pre, handlers.load_pre
-    return [(handlers.depsgraph_update_post, _updated), *((each, _ending) for each in endings)]
+    return [
+        (handlers.depsgraph_update_post, _updated),
+        (handlers.undo_pre, _ending),
+        (handlers.redo_pre, _ending),
+        (handlers.load_pre, _leaving),
+    ]
 
 
 def _updated(scene: Any, graph: Any) -> None:
@@ -168,3 +171,8 @@ def _updated(scene: Any, graph: Any) -> None:
 
 def _ending(*_: Any) -> None:
     stop()
+
+
+def _leaving(*_: Any) -> None:
+    stop()
+    _state.takes.clear()

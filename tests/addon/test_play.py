@@ -105,12 +105,16 @@ def test_the_view_follows_but_neither_a_save_nor_the_end_keeps_it(bpy, preview, 
     session.frame()
     assert pose() != own
     preview.stop()
-    assert pose() == own and views().lock_cursor
+    assert pose() == own and views().lock_cursor and views().overlay.show_relationship_lines
 
 
 @pytest.mark.parametrize("tolerance", [0, 0.001])
 def test_a_played_run_bakes_as_it_went_and_clears_again(bpy, preview, tolerance):
     level()
+    lift = s.body(s.cube("Lift", location=(-9, 0, 0)), type="PASSIVE", kinematic=True)
+    for frame in (40, 1):  # its keys go on past the timeline, where the game has none
+        lift.location.z = frame
+        lift.keyframe_insert("location", frame=frame)
     scene, before = bpy.context.scene, s.shown()
     scene.render.fps, scene.frame_end = 30, 10
     assert not bpy.ops.rigidkit.bake_run.poll()
@@ -130,6 +134,7 @@ def test_a_played_run_bakes_as_it_went_and_clears_again(bpy, preview, tolerance)
     assert bpy.ops.rigidkit.bake_run() == {"FINISHED"}  # the bake has not changed the physics
 
     bpy.ops.rigidkit.clear_bake()
+    scene.frame_set(1)
     assert all((matrix == before[name]).all() for name, matrix in s.shown().items())
     bpy.data.objects["Extra"].location.x += 1
     with pytest.raises(RuntimeError, match="has changed since that run"):
