@@ -109,9 +109,9 @@ class Vehicles(System["VehicleHandle"]):
 
     def _cast_tyres(self, simulation: Simulation) -> Loads | None:
         """Set the `support` of the ray-cast vehicles. Returns their loads on the ground."""
-        if self.rays is None or not len(
-            rows := rows_where(self.chassis.served.take(self.rays.owner))
-        ):
+        if self.rays is None:
+            return None
+        if not len(rows := rows_where(self.chassis.served.take(self.rays.owner))):
             return None
         tyres = self.rays.take(rows)
         chassis = self.chassis.take(tyres.owner)
@@ -127,9 +127,8 @@ class Vehicles(System["VehicleHandle"]):
         joints, every = simulation.joints, self._current_axles(simulation)
         if every is None:
             return
-        if len(
-            rows := rows_where(self.chassis.served.take(every.owner) & axles.holding(every, joints))
-        ):
+        served = self.chassis.served.take(every.owner)
+        if len(rows := rows_where(served & axles.holding(every, joints))):
             tyres = every.take(rows)
             chassis = self.chassis.take(tyres.owner)
             footing = ground.feel(tyres, chassis, simulation)
