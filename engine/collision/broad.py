@@ -127,7 +127,7 @@ class BroadPhase:
         mover = movers.take(query)
         once = rows_where((mover < other) | ~self._outdated.take(other))
         ends = np.array([mover.take(once), other.take(once)])
-        ends = gather(ends, rows_where(self.may_meet(bodies, pieces.body.take(ends))))
+        ends = gather(ends, rows_where(self._may_meet(bodies, pieces.body.take(ends))))
         if not ends.size and not len(self.pairs):
             return
         ends, triangle = self._with_triangles(pieces, in_order(self.geometry, pieces, ends), travel)
@@ -160,7 +160,7 @@ class BroadPhase:
             self._parked.restore(fresh)
             self.pairs = Pairs.join([self.pairs, fresh])
 
-    def may_meet(self, bodies: Bodies, ends: Array) -> Array:
+    def _may_meet(self, bodies: Bodies, ends: Array) -> Array:
         """(M,): whether the two bodies of each column push each other, or one senses the other."""
         wanted: Array = (bodies.dynamic.take(ends) | bodies.trigger.take(ends)).any(axis=0)
         return wanted & self._are_allowed(bodies, ends)

@@ -32,6 +32,11 @@ class Frame:
     def rotation(self) -> Quaternion:
         return quaternion(self.axes)
 
+    def axis_in_body(self, axis: Vector) -> Vector:
+        """One of the object's axes in its body's frame, which has no mirror."""
+        x, y, z = np.multiply(axis, np.where(self.residue.diagonal() < 0, -1, 1)).tolist()
+        return x, y, z
+
     def pose_in(self, other: Frame) -> tuple[Array, Array]:
         """The position, (3,), and the axes, (3, 3), as they are seen from `other`'s pose."""
         offset = other.axes.T @ np.subtract(self.position, other.position)

@@ -111,6 +111,8 @@ def _choose(rungs: Rungs) -> Fit:
         case "box" if is_sheared_box(traits.envelope):
             result = _hull(rungs, "a box cannot be sheared")
             return replace(result, findings=(*result.findings, notes.sheared_box()))
+        case kind if request.upright:
+            return replace(rungs.upright(kind), why="a character, which stands upright")
         case kind:
             result = rungs.primitive(fit_primitive(kind, traits.envelope))
             is_figure = request.role == "actor" and result.error.worst > traits.allowed

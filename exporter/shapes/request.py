@@ -38,6 +38,7 @@ class Request:
     dynamic: bool = False  # moved by the simulation
     animated: bool = False  # moved by keyframes, or by the game
     up: Vector = UP  # the world's up in the body's frame: an actor stands along it
+    upright: bool = False  # the chosen sphere, capsule or cylinder stands so, however it fits
     # Whether a triangle mesh is simplified. None: to the tolerance if the factory chose it, and
     # only to the budget if the artist did.
     simplify: bool | None = None

@@ -54,15 +54,16 @@ def pushes(walkers: Walkers, planes: Planes, met: Array, simulation: Simulation)
     return [Loads(rows, np.concatenate([way, lever]) * force)]
 
 
-def weights(walkers: Walkers, footing: Footing, bodies: Bodies) -> list[Loads]:
-    """Each character's weight on the dynamic body that it stands on."""
-    who = rows_where(footing.found & bodies.dynamic.take(footing.body))
+def weights(walkers: Walkers, footing: Footing, moved: Array, bodies: Bodies) -> list[Loads]:
+    """Each character's weight on the dynamic body under it, which sleeps on unless it `moved`."""
+    borne = footing.found & bodies.dynamic.take(footing.body)
+    who = rows_where(borne & (moved | bodies.awake.take(footing.body)))
     if not len(who):
         return []
     own, rows = walkers.take(who), footing.body.take(who)
     force = own.up * -(own.gravity * np.minimum(own.mass, HEAVIEST_LOAD * bodies.mass.take(rows)))
     arm = gather(footing.point, who) - gather(bodies.center, rows)
-    return [Loads(rows, np.concatenate([force, cross(arm, force)]))]
+    return [Loads(rows, np.concatenate([force, cross(arm, force)]), passive=True)]
 
 
 def _mass_felt(bodies: Bodies, rows: Array, way: Array, lever: Array) -> Array:

@@ -8,12 +8,19 @@ import numpy as np
 
 from ...maths import gather, length, matrix_of, quaternion_of, rotate
 from ...values import Array
+from .footing import footing_of
 from .surroundings import Surroundings
 from .sweeps import slide
 from .walkers import NOBODY, Walkers
 
 if TYPE_CHECKING:
     from ...simulation import Simulation
+
+
+def platforms_under(simulation: Simulation, walkers: Walkers) -> Array:
+    """(n,): what those stand on that have just been put somewhere, before it moves from under."""
+    around = Surroundings(simulation, walkers, walkers.radius, walkers.skin)
+    return footing_of(walkers, around, np.ones(len(walkers), bool)).body
 
 
 def ride(simulation: Simulation, walkers: Walkers) -> Array:

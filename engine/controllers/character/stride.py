@@ -40,7 +40,7 @@ class Stride:
     def take(self) -> Loads | None:
         """Returns what the characters do to dynamic bodies in the next tick."""
         walkers, bodies = self._walkers, self._simulation.bodies
-        before = walkers.position
+        before, platform = walkers.position, walkers.platform
         get_clear(walkers, self._around, bodies)
         if (
             walkers.position is not before
@@ -64,7 +64,8 @@ class Stride:
         walkers.platform, walkers.crowded = footing.body, self._around.crowded
         level = walkers.level(walkers.velocity)
         walkers.velocity = np.where(footing.found & (walkers.gravity > 0), level, walkers.velocity)
-        return Loads.total([*self._loads, *pushing.weights(walkers, footing, bodies)])
+        moved = (walkers.position != before).any(axis=0) | (footing.body != platform)
+        return Loads.total([*self._loads, *pushing.weights(walkers, footing, moved, bodies)])
 
     def _look_around(self) -> Surroundings:
         walkers = self._walkers

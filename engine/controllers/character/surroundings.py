@@ -193,7 +193,9 @@ class Surroundings:
         normal = gather(self._normal, other)
         front = reach_along(self._cores, unrotate(self._axes, normal)[:, None])[0]
         front += dot(normal, self._origin) + self._rounding
-        return (front <= gather(front, other) + FLUSH * self._skin) & (other < len(other))
+        behind = (front <= gather(front, other) + FLUSH * self._skin) & (other < len(other))
+        # What has run into a character has no plane between them, and hides no wall that it passes.
+        return behind & ((self._gap.take(other) > 0) | (self._body.take(other) == self._body[:-1]))
 
 
 def _obstacles(

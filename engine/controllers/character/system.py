@@ -29,7 +29,7 @@ from ...systems import System
 from ...table import put
 from ...turns import turn_of
 from ...values import Array
-from .riding import ride
+from .riding import platforms_under, ride
 from .stride import Stride
 from .walkers import NOBODY, Walkers
 
@@ -71,7 +71,7 @@ class Characters(System["CharacterHandle"]):
         walkers.busy[:] = True
         if (loads := self._loads) is not None:
             kept = ~np.isin(loads.rows, bodies)
-            self._loads = Loads(loads.rows[kept], loads.wrench[:, kept])
+            self._loads = Loads(loads.rows[kept], loads.wrench[:, kept])  # not passive, for a tick
         return np.isin(walkers.body, bodies)
 
     def before(self, simulation: Simulation, queries: Queries) -> Loads | None:
@@ -82,7 +82,8 @@ class Characters(System["CharacterHandle"]):
         if (placed := length(position - walkers.position) > STILL).any():
             walkers.position = np.where(placed, position, walkers.position)
             walkers.drift *= ~placed
-            walkers.platform[placed] = NOBODY
+            rows = rows_where(placed)
+            walkers.platform[rows] = platforms_under(simulation, walkers.take(rows))
         if (thrown := (velocity != walkers.reported).any(axis=0)).any():
             walkers.velocity = np.where(thrown, velocity - walkers.drift, walkers.velocity)
         walkers.busy |= placed | thrown
@@ -98,7 +99,7 @@ class Characters(System["CharacterHandle"]):
         walkers = self.walkers.take(rows)
         start = walkers.position
         turn = ride(simulation, walkers)
-        if walkers.drift.any():  # so that those who ride together find each other in their places
+        if len(walkers) > 1:  # they must find each other there, and not where the solver guessed
             _place(simulation, walkers, gather(simulation.bodies.rotation, walkers.body))
         self._loads = Stride(simulation, walkers).take()
         turn = turn + _turn_to_target(simulation, walkers)
@@ -160,7 +161,7 @@ def _place(simulation: Simulation, walkers: Walkers, rotation: Array) -> None:
 
 
 def _show(simulation: Simulation, walkers: Walkers, start: Array, turn: Array) -> None:
-    """Give the bodies the characters' poses and motion, in place of what the solver made of them."""
+    """Give the bodies the characters' poses and motion, in place of the solver's."""
     bodies, rows, rate = simulation.bodies, walkers.body, 1 / simulation.tick_length
     shift, spin = walkers.position - start, walkers.up * turn
     rotation = gather(bodies.rotation, rows)

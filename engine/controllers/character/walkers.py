@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...definitions import WorldSettings
 from ...maths import dot, gather, length, unit
 from ...table import Table, columns_of
 from ...values import Array
 from .definition import Character
+from .suitability import up_of
 
 if TYPE_CHECKING:
     from ...simulation import Simulation
@@ -31,7 +31,7 @@ class Walkers(Table):
     """n characters."""
 
     # What a tick changes.
-    position: Array  # (3, n) m: the collider's centre
+    position: Array  # (3, n) m: the collider's centre; infinite until its first tick
     target: Array  # (3, n) m/s
     velocity: Array  # (3, n) m/s: its own, beside the drift. An obstacle does not use it up
     drift: Array  # (3, n) m/s: its platform's under it, which it keeps in the air
@@ -77,7 +77,7 @@ class Walkers(Table):
         up = up_of(simulation.settings)[:, None] * np.where(pull < 0, -1.0, 1.0)
         rule = np.array([each.rule for each in definitions], str)
         walkers = cls(
-            position=gather(simulation.pieces.position, piece),
+            position=np.full((3, count), np.inf),
             target=column("target", 3),
             velocity=np.zeros((3, count)),
             drift=np.zeros((3, count)),
@@ -128,8 +128,3 @@ class Walkers(Table):
     def pace(self) -> Array:
         """(n,) m/s, on the level."""
         return length(self.level(self.velocity))
-
-
-def up_of(settings: WorldSettings) -> Array:
-    """(3,): against gravity, or +Z where there is none."""
-    return unit(-np.array(settings.gravity)) if any(settings.gravity) else np.array([0.0, 0.0, 1.0])

@@ -63,13 +63,18 @@ class Walk:
     def _by_rule(self, walls: Array, met: Array, gives_way: Array) -> Array:
         walkers, hit = self._walkers, met.any(axis=0)
         if self._least_bounce is not None:
-            wall = pick(walls, dot(walls, self.wish[:, None]).argmin(axis=0))
-            into = -dot(wall, self.wish) * (hit & walkers.bounces)
-            back = into * walkers.rebound * (into > self._least_bounce)
-            self.wish = self.wish + wall * (into + back)
+            self._bounce(walls, hit & walkers.bounces, self._least_bounce)
         along = allowed(walls, self.wish)
         # What it pushes is no wall to be deflected from, or it would slip off every crate.
         pushes = (met & gives_way).any(axis=0) & (walkers.push_force > 0)
         stretch = np.minimum(length(self.wish) / (length(along) + TINY), MOST_STRETCH)
         stretch = np.where(pushes | walkers.bounces, 1, stretch)
         return along * np.where(hit & walkers.stops, 0, stretch)
+
+    def _bounce(self, walls: Array, hit: Array, least: Array) -> None:
+        wall = pick(walls, dot(walls, self.wish[:, None]).argmin(axis=0))
+        into = -dot(wall, self.wish) * hit
+        hard = into > least
+        # A soft touch in a corner ends the motion, which would else swing from wall to wall.
+        cornered = (hit > hard) & (walls.any(axis=0).sum(axis=0) > 1)
+        self.wish = (self.wish + wall * (into * (1 + self._walkers.rebound * hard))) * ~cornered
