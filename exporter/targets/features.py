@@ -280,7 +280,9 @@ BREAKING = _feature(
 
 # Each stands for all of its fields: a target that runs none of them still takes all along as data.
 GOVERNOR = _feature("governor", "A governor", controllers(engine.Governor), "controllers Governor")
-CHARACTER = _feature("character", "A character", controllers(engine.Character), "Character")
+CHARACTER = _feature(
+    "character", "A character controller", controllers(engine.Character), "Character"
+)
 VEHICLE = _feature(
     "vehicle",
     "A vehicle on ray-cast wheels",
@@ -293,5 +295,5 @@ JOINTED_VEHICLE = _feature(
     controllers(engine.Vehicle, lambda vehicle: any(tyre.joint for tyre in vehicle.tyres)),
 )
 PATH_FOLLOWER = _feature(
-    "path-follower", "A path body", controllers(engine.PathFollower), "PathFollower"
+    "path-follower", "A path follower", controllers(engine.PathFollower), "PathFollower"
 )

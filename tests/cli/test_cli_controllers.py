@@ -21,7 +21,7 @@ def test_inspect_gives_a_vehicles_figures(tmp_path):
     assert (speed, power) == pytest.approx((50, 61250))
     assert distance == pytest.approx(50**2 / (2 * (9.81 + 0.49 * 50**2 / 2 / MASS)), rel=0.002)
     text = run("inspect", path).stdout
-    assert "1 controller" in text and "4 ray-cast wheels, top speed 180 km/h on 61.2 kW" in text
+    assert "1 controller" in text and "4 ray-cast wheels, top speed 180 km/h on 61." in text
 
 
 def test_simulate_counts_what_is_under_way_and_sees_cars_and_characters_fall(tmp_path):

@@ -155,6 +155,13 @@ BODIES = {
         ),
         {"Lift.position": (0, 0, 0.6), "Lift.turn": (0, 0, 0.3), "Cargo.position": (0, 0, 1.35)},
     ),
+    "a wagon that waits": Case(
+        scene_of(
+            keyed("Wagon", [0, 1, 2], [ZERO, ZERO, (0.2, 0, 0)]),
+            Body(Box((0.5, 0.5, 0.5)), name="Cargo", position=(0, 0, 0.75)),
+        ),
+        {"Cargo.position": (0.2, 0, 0.75)},
+    ),
     "a loop that starts late": Case(
         scene_of(keyed("A", [0.5, 1, 1.5], [ZERO, (0, 0.25, 0), ZERO], loop=True)),
         {"A.position": (0, 0.25, 0)},

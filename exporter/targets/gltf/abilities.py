@@ -176,15 +176,15 @@ ABILITIES: dict[f.Feature, Ability] = {
     f.SPRINGS: Held("A drive, or a soft limit"),
     f.BREAKING: Lost("the joint never breaks", _FROM_EXTRAS),
     f.GOVERNOR: Lost("nothing drives the body", _DRIVE),
-    f.CHARACTER: Lost("it is a kinematic body that neither walks nor falls", _DRIVE),
+    f.CHARACTER: Lost("its body neither walks nor falls", _DRIVE),
     f.VEHICLE: Converted(
-        "one parked body, with a ball in place of each ray",
+        "one parked body that stands on balls",
         remedy="Have the game take off those last colliders, and cast the rays: its settings are "
         "in the physics extension's extras.",
         severity="warning",
     ),
     f.JOINTED_VEHICLE: Converted(
-        "a parked one, whose joints hold its wheels straight", remedy=_DRIVE, severity="warning"
+        "a parked one with its wheels held straight", remedy=_DRIVE, severity="warning"
     ),
     f.PATH_FOLLOWER: Converted("a keyframed body"),
 }

@@ -23,7 +23,7 @@ from .kinds import Kind, drifts, is_pushed, release_time
 from .layers import layers_of
 from .metadata import metadata_of
 from .shapes import Shapes
-from .surfaces import Patch, fit_materials
+from .surfaces import Patch, fit_materials, grounds
 from .text import Fields, SceneText, real, vector3
 
 CUSTOM, REPLACE, KINEMATIC = 1, 1, 1  # Godot's enums: centre of mass, damping and freezing modes
@@ -44,7 +44,8 @@ def add_bodies(
 ) -> None:
     bodies = [entry.body for entry in scene.bodies]
     patches = [_patches(body, kind) for body, kind in zip(bodies, kinds, strict=True)]
-    fitted = fit_materials([patch for own in patches for patch in own], findings)
+    every = [patch for own in patches for patch in own]
+    fitted, cargo = fit_materials(every, findings), _cargo(every)
     filters = layers_of(bodies, findings)
     shapes = Shapes(text)
     controllers = {controller.body: controller for controller in scene.controllers}
@@ -67,6 +68,7 @@ def add_bodies(
             fields |= _character(controller, body, scene.settings)
         elif kind in (Kind.RIGID, Kind.VEHICLE):
             fields |= _drifting(body) if drifts(body) else _rigid(body, scene.settings)
+            fields |= {"can_sleep": False} if body.name in cargo and not body.asleep else {}
         elif kind is Kind.ANIMATABLE:  # in sync, setting its rotation would undo its new position
             fields["sync_to_physics"] = False
         text.change(node, fields | metadata)
@@ -101,6 +103,14 @@ def _patches(body: Body, kind: Kind) -> list[Patch]:
         return [Patch(body, material, tuple(parts)) for material, parts in groups.items()]
     largest = max(groups, key=lambda material: mass_properties(groups[material]).volume)
     return [Patch(body, largest, body.colliders)]
+
+
+def _cargo(patches: Sequence[Patch]) -> set[str]:
+    """Those that start on a keyframed body. Asleep, Godot Physics lets that leave without them."""
+    if not any(is_animated(patch.body) for patch in patches):
+        return set()
+    pairs = ((patches[prop].body, patches[ground].body) for prop, ground in grounds(patches))
+    return {prop.name for prop, ground in pairs if is_animated(ground)}
 
 
 def _rigid(body: Body, world: WorldSettings) -> Fields:

@@ -168,12 +168,10 @@ ABILITIES: dict[f.Feature, Ability] = {
         "the joint never breaks", "Free the joint from a script: its metadata has the force."
     ),
     f.GOVERNOR: Lost("nothing drives the body", _DRIVE),
-    f.CHARACTER: Converted("a `CharacterBody3D`, which stands still", remedy=_DRIVE),
-    f.VEHICLE: Converted(
-        "a parked `VehicleBody3D`, with no air drag and no limit on power", remedy=_DRIVE
-    ),
+    f.CHARACTER: Converted("a `CharacterBody3D` that stands still", remedy=_DRIVE),
+    f.VEHICLE: Converted("a parked `VehicleBody3D` with no air drag or power limit", remedy=_DRIVE),
     f.JOINTED_VEHICLE: Converted(
-        "a parked one, whose joints hold its wheels straight", remedy=_DRIVE, severity="warning"
+        "a parked one with its wheels held straight", remedy=_DRIVE, severity="warning"
     ),
     f.PATH_FOLLOWER: Converted("a keyframed body"),
 }

@@ -94,12 +94,12 @@ def _weights(
     props, level = counts * pushed, counts * ~pushed
     weights: Array = np.outer(props, ON_LEVEL * level / level.sum())
     weights += (np.outer(props, props) - np.diag(props)) * (ON_PROP / 2 / props.sum())
-    for prop, ground in _grounds(patches):
+    for prop, ground in grounds(patches):
         weights[own[prop], own[ground]] += ON_GROUND
     return np.asarray(weights + weights.T)
 
 
-def _grounds(patches: Sequence[Patch]) -> Iterator[tuple[int, int]]:
+def grounds(patches: Sequence[Patch]) -> Iterator[tuple[int, int]]:
     """Each prop with the part of the level that is next below it, going by their bounds."""
     level = [index for index, patch in enumerate(patches) if not is_pushed(patch.body)]
     if not level or len(level) == len(patches):

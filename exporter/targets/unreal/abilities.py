@@ -23,7 +23,7 @@ _JOINT = Lost(
     key="joints",
 )
 _CONTROLLER = Lost(
-    "nothing drives the prop",
+    "its meshes arrive as props that nothing drives",
     "Give it a Movement Component in Unreal. `rigidkit inspect` lists the settings.",
     key="controllers",
 )
