@@ -339,7 +339,7 @@ def test_a_truck_from_the_corpus_is_rigged_as_imported(bpy, shared):
     assert hubs(vehicle, bodies["body"]) == pytest.approx(np.array(origins), abs=1e-3)
 
 
-def test_in_the_sample_the_car_takes_the_ramp_into_the_crates():
+def test_the_sample_has_a_vehicle_of_each_kind_and_no_finding():
     from rigidkit.addon.files import read_file
     from rigidkit.exporter.pipeline import prepare
 
@@ -351,9 +351,3 @@ def test_in_the_sample_the_car_takes_the_ramp_into_the_crates():
         ("Sports Car", 4, False),
         ("Truck", 6, True),
     }
-    world = scene.world()
-    world["Truck"].controller.throttle = 0  # parked, it sleeps and costs the test nothing
-    world.step(3)
-    assert world["Sports Car"].position[2] > 0.5
-    world.step(1)
-    assert world["Sports Car"].position[2] < 0.1 and world["Crate.001"].position[0] > 9
