@@ -42,7 +42,10 @@ SEARCH_POINT_HANDICAP = 0.01
 _SNAP_COSINE = 1 - constants.FACE_SNAP**2 / 2
 
 
-def convex_convex(geometry: Geometry, couples: Couples) -> Manifolds:
+def convex_convex(
+    geometry: Geometry, couples: Couples, single: Array | np.bool_ = np.False_
+) -> Manifolds:
+    """`single`, (M,), marks the couples that one point will do for, as it does for a sphere."""
     closest = closest_cores(geometry, couples)
     rounding_a, rounding_b = (geometry.shapes.rounding.take(s) for s in (couples.a, couples.b))
     gap = closest.gap - rounding_a - rounding_b
@@ -52,7 +55,8 @@ def convex_convex(geometry: Geometry, couples: Couples) -> Manifolds:
     point = closest.on_b - closest.normal * rounding_b
     manifolds = Manifolds.of_one_point(gap, closest.normal, point).in_full()
     manifolds.gaps[0] = np.where(near, gap, UNUSED)
-    broad = rows_where(near & ~buried & (geometry.shapes.kind.take(couples.b) != Kind.SPHERE))
+    single = single | buried | (geometry.shapes.kind.take(couples.b) == Kind.SPHERE)
+    broad = rows_where(near & ~single)
     if len(broad):
         manifolds.put(broad, _between_features(geometry, couples.take(broad), closest.take(broad)))
     return manifolds

@@ -18,6 +18,8 @@ from ..threads import spread
 from ..values import Array
 from .broad import Travel
 from .continuous import look_ahead
+from .convex import convex_convex
+from .forms import Kind
 from .geometry import Geometry
 from .manifolds import UNUSED, Couples
 from .memory import measure, store
@@ -28,6 +30,8 @@ from .routines import Routine, batches
 # Longer batches are cut into equal parts. Their arrays stay in the processor's cache, and they can
 # go to threads. The cut is the same with any number of those, so the bits are too.
 PART = 4096
+
+UPRIGHT = 1 - 1e-8  # the cosine of a lean that moves a capsule's ends by less than the slop
 
 
 @dataclass
@@ -141,9 +145,14 @@ class NarrowPhase:
             gather(c, rows) for c in (pairs.triangle, pairs.size, pairs.normal)
         )
         couples = Couples(a, b, triangle, axes, position, margin, size, guess)
-        manifolds = routine(self.geometry, couples)
+        owners = pieces.body.take(ends)
+        if routine is convex_convex:
+            single = self._stands_upright(bodies, pieces, ends[1], owners)
+            manifolds = convex_convex(self.geometry, couples, single)
+        else:
+            manifolds = routine(self.geometry, couples)
 
-        velocity = gather(bodies.velocity, pieces.body.take(ends))
+        velocity = gather(bodies.velocity, owners)
         shift = (velocity[:, 1] - velocity[:, 0]) * self.tick
         swept = look_ahead(self.geometry, routine, couples, manifolds, unrotate(axes_a, shift))
         store(pairs, rows, couples, manifolds)
@@ -151,6 +160,18 @@ class NarrowPhase:
             return None
         pairs.odometer[rows.take(swept.rows)] = -np.inf  # such a manifold serves for one tick
         return rows.take(swept.rows), gather(shift, swept.rows) * swept.time
+
+    def _stands_upright(self, bodies: Bodies, pieces: Pieces, b: Array, owners: Array) -> Array:
+        """(M,): the pairs whose B is a capsule along Z, and in which neither body can tip.
+
+        All that such a capsule touches lies on one vertical line, where any point does the same.
+        That spares a crowd of actors the clipping, and more than half of the solver's rows.
+        """
+        upright: Array = self.geometry.shapes.kind.take(pieces.shape.take(b)) == Kind.CAPSULE
+        if upright.any():
+            upright &= np.abs(pieces.axes[2, 2].take(b)) > UPRIGHT
+            upright &= ~gather(bodies.free[3:5], owners).any(axis=(0, 1))
+        return upright
 
 
 def _parts(rows: Array) -> list[Array]:
