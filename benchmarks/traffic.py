@@ -1,6 +1,6 @@
 """The scenes of the controllers' benchmark, and the steering that a game would give them.
 
-In both, four ray-cast cars circle the island's clearing, a character runs and jumps inside their
+In each, four ray-cast cars circle the island's clearing, a character runs and jumps inside their
 circle, and a hundred copies of the level's Player walk on the hills around them.
 """
 
@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,8 +19,8 @@ from rigidkit.exporter import Scene
 
 ACTORS, CARS = 100, 4
 LANES = (6.3, 7.3, 8.3)  # m from the middle: the actors' rings
-TRACK = 3.6  # m: the radius of the cars' circle
-CAR_SPEED = 4.0  # m/s
+TRACK = 3.1  # m: the radius of the cars' circle, which just clears the gate
+CAR_SPEED = 3.0  # m/s
 WHEELBASE = 1.8  # m
 STRIDE = 1.0  # s between a wanderer's changes of course
 
@@ -47,7 +48,7 @@ class Traffic:
             x, y, _ = car.body.position
             wide = math.hypot(x, y) - TRACK
             outward = np.dot(car.body.velocity[:2], (x, y)) / TRACK
-            car.steering = min(max(0.75 + 0.5 * wide + 0.3 * outward, -1), 1)
+            car.steering = min(max(0.85 + 0.5 * wide + 0.3 * outward, -1), 1)
             car.throttle = min(max(CAR_SPEED - car.speed, 0), 1)
         x, y, _ = self.character.body.position
         self.character.target = (
@@ -78,7 +79,7 @@ class Traffic:
             for x in (-0.6, 0.6)
             for y in (-WHEELBASE / 2, WHEELBASE / 2)
         ]
-        return self.world.add(Vehicle(self.world.add(chassis), tyres))
+        return self.world.add(Vehicle(self.world.add(chassis), tyres, cornering=8))
 
 
 class Lanes(Traffic):
@@ -96,13 +97,10 @@ class Lanes(Traffic):
 
 
 class Crowd(Traffic):
-    """In the whole level they wander, and run into each other, the trees, the rocks and the gate.
+    """They wander, and run into each other and all that the level has of these `roles`."""
 
-    The cars plough through its props.
-    """
-
-    def __init__(self, level: Scene) -> None:
-        super().__init__(level, [entry.body for entry in level.bodies if entry.name != "Player"])
+    def __init__(self, level: Scene, roles: Sequence[str]) -> None:
+        super().__init__(level, [entry.body for entry in level.bodies if entry.role in roles])
         self._random = np.random.default_rng(8)
         spots = [
             _on_circle(radius, angle)
@@ -129,7 +127,11 @@ class Crowd(Traffic):
         return all(hit is not None and hit.body.name == "Island" for hit in hits)
 
 
-SCENES: dict[str, Callable[[Scene], Traffic]] = {"lanes": Lanes, "crowd": Crowd}
+SCENES: dict[str, Callable[[Scene], Traffic]] = {
+    "lanes": Lanes,
+    "crowd": partial(Crowd, roles=["terrain"]),
+    "havoc": partial(Crowd, roles=["terrain", "prop", "collectible", "trigger"]),
+}
 
 
 def _on_circle(radius: float, angle: float) -> tuple[float, float]:

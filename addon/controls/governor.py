@@ -96,15 +96,16 @@ class RigidKitGovernorSettings(bpy.types.PropertyGroup):
 
 
 def read(group: Any, unit: float, name: Callable[[Any], str]) -> GovernorControl:
-    goal = group.goal or "VELOCITY"
-    guide = {"PATROL": group.curve, "FOLLOW": group.leader}.get(goal)
+    goal: Any = group.goal.lower() or "velocity"  # an item from a later version reads as ""
+    form: Any = group.form.lower() or "adaptive"
+    guide = {"patrol": group.curve, "follow": group.leader}.get(goal)
     return GovernorControl(
-        goal=goal.lower(),
-        target=scaled_vector(group.target, unit) if goal == "VELOCITY" else ORIGIN,
+        goal=goal,
+        target=scaled_vector(group.target, unit) if goal == "velocity" else ORIGIN,
         guide=None if guide is None else name(guide),
         distance=scaled(group.distance, unit),
         speed=scaled(group.speed, unit),
-        form=(group.form or "ADAPTIVE").lower(),
+        form=form,
         scale=decimal(group.scale),
         gain=decimal(group.gain),
         max_correction=decimal(group.max_correction),

@@ -5,8 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-import numpy as np
-
 from ...engine import Follow, Governor, Patrol
 from ...engine.controllers.governor.definition import Form
 from ...engine.definitions import Motion
@@ -51,7 +49,7 @@ class GovernorControl(Control):
             _stand_upright(rig)
         settings: dict[str, Any] = dict(vars(self))
         del settings["goal"], settings["guide"], settings["distance"]
-        settings["forward"] = _in_body(rig.node, self.forward)
+        settings["forward"] = rig.node.frame.axis_in_body(self.forward)
         governor = Governor(rig.node.name, **settings, route=self._route(rig))
         rig.findings.extend(_hindrances(rig, governor))
         return governor
@@ -99,12 +97,6 @@ class GovernorControl(Control):
 def _patrol(rig: Rig, curve: Node) -> Patrol | None:
     line = line_of(curve, rig.node, rig.findings)
     return None if line is None else Patrol(**line)
-
-
-def _in_body(node: Node, axis: Vector) -> Vector:
-    """One of the object's axes in its body's frame, which has no mirror."""
-    x, y, z = np.multiply(axis, np.where(node.frame.residue.diagonal() < 0, -1, 1)).tolist()
-    return x, y, z
 
 
 def _stand_upright(rig: Rig) -> None:

@@ -58,7 +58,7 @@ def _curve(name: str, points: Sequence[Point], closed: bool) -> Any:
         knot.co = point
         knot.handle_left_type = knot.handle_right_type = "AUTO"
     spline.use_cyclic_u = closed
-    return place("Routes", name, curve, (0, 0, 0))
+    return place("Routes", name, curve, (0, 0, 0.05))  # clear of the ground, to be seen
 
 
 def _governed(name: str, mesh: Any, at: Point, heading: float, **settings: Any) -> Any:
@@ -111,7 +111,8 @@ def _drone() -> None:
         model.box("Iron", (1.2, 0.07, 0.06), (0, 0, 0.055), (0, 0, turn))
     points = [(4, -2, 3), (5, 2, 4.2), (0, 2.5, 3), (-5, 1, 4.4), (-3, -3.5, 2.8), (1, -4, 4)]
     flight = {"goal": "PATROL", "curve": _curve("Flight", points, closed=True), "speed": 3}
-    _governed("Drone", model.mesh(), points[0], 150, axes=(True, True, True), **flight)
+    drone = _governed("Drone", model.mesh(), points[0], 150, axes=(True, True, True), **flight)
+    drone.rigidkit.shape = "BOX"
 
 
 def _sweeper() -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ... import live
-from ..base import optional, paragraph
+from ..base import labelled, optional, paragraph
 from .base import KindPanel
 
 _GOAL_FIELDS = {"PATROL": ("curve",), "FOLLOW": ("leader", "distance")}
@@ -20,7 +20,9 @@ class RIGIDKIT_PT_governor(KindPanel):
         layout.prop(group, "goal")
         for name in (*_GOAL_FIELDS.get(group.goal, ("target",)), "speed"):
             layout.column().prop(group, name)
-        layout.row(align=True).prop(group, "axes", toggle=True)
+        row = labelled(layout, "Axes")
+        for index, axis in enumerate("XYZ"):
+            row.prop(group, "axes", index=index, text=axis, toggle=True)
 
         layout.separator()
         layout.prop(group, "form")

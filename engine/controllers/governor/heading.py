@@ -70,6 +70,6 @@ class Headings(Table):
 
 def _angle_to(target: Array, front: Array, up: Array) -> Array:
     """(n,) rad: anticlockwise, as seen from above."""
-    level = target - up * dot(target, up)
+    level: Array = target - up * dot(target, up)
     angle = arctangent(dot(cross(front, level), up), dot(front, level))
     return np.where(dot(level, level) > STEEP * STEEP * dot(target, target), angle, 0)
