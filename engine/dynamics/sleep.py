@@ -43,7 +43,7 @@ class Rest:
         ):
             return np.zeros(0, np.int64)
         rows = rows_where(bodies.waiting)
-        beyond = self._beyond(bodies, rows)
+        beyond = self.beyond(bodies, rows)
         self._leeway, self._seen_from = beyond[beyond > 0].min(initial=math.inf), viewer or ORIGIN
         return rows[beyond <= 0]
 
@@ -70,7 +70,7 @@ class Rest:
             if loads.links is not None:
                 touching = np.hstack([touching, loads.links])
         still = bodies.still_time.take(rows) >= max(self._settings.sleep_time, self._tick / 2)
-        beyond = self._beyond(bodies, rows)
+        beyond = self.beyond(bodies, rows)
         wishes = np.array([still, beyond > 0]) & unforced
         if not wishes.any():
             return len(halted) > 0
@@ -100,7 +100,7 @@ class Rest:
         slow = moved <= gather(bodies.sleep_limits, rows) * self._tick
         bodies.still_time[rows] = (bodies.still_time.take(rows) + self._tick) * (slow[0] & slow[1])
 
-    def _beyond(self, bodies: Bodies, rows: Array) -> Array:
+    def beyond(self, bodies: Bodies, rows: Array) -> Array:
         """(n,) m by which each centre of mass is farther than the simulation distance."""
         if self.viewer is None or self._settings.simulation_distance is None:
             return np.zeros(len(rows))

@@ -114,7 +114,7 @@ class Governors(System["GovernorHandle"]):
     def _busy(self, simulation: Simulation, parked: Array) -> Array:
         """(n,) bool: those that have work to do. The others may sleep, or wait for the viewer."""
         bodies, rows, drives = simulation.bodies, self.body, self._drives
-        busy: Array = bodies.dynamic.take(rows) & (simulation.rest._beyond(bodies, rows) <= 0)
+        busy: Array = bodies.dynamic.take(rows) & (simulation.rest.beyond(bodies, rows) <= 0)
         if parked.any():
             drives.relax(parked, self._up, simulation.tick_length)
             least = IDLE_LOAD * simulation.settings.length_scale
