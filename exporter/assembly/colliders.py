@@ -185,12 +185,15 @@ def _chosen_shape(node: Node, auto: bool) -> ShapeType | None:
 def _fit_empty(node: Node, display: tuple[str, float], request: Request, metrics: Metrics) -> Fit:
     """As in Godot, a cube is a box and any other display a sphere."""
     kind, size = display
+    if request.upright and kind not in ("CUBE", "SPHERE"):
+        return Fit((), "an empty that is no cube or sphere")
     linear = node.frame.residue * size
     radius = float(np.linalg.norm(linear, axis=0).max())
     if kind != "CUBE" and radius > 0:
         return Fit((Collider(Sphere(radius)),), "the size of the empty")
     cube = surface([Piece(_CUBE, linear, np.array(ORIGIN))])
-    box = fit(cube, replace(request, shape="box"), metrics, memory=MEMORY)
+    request = request if request.upright else replace(request, shape="box")
+    box = fit(cube, request, metrics, memory=MEMORY)
     return replace(box, why="the size of the empty")
 
 

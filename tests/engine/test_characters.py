@@ -1,4 +1,4 @@
-"""A character's rules at walls, and its steps, slopes, jumps and platforms, against closed forms."""
+"""A character at walls, steps, slopes, jumps and platforms, against closed forms."""
 
 import math
 

@@ -31,9 +31,11 @@ def ride(simulation: Simulation, walkers: Walkers) -> Array:
     tick, standing = simulation.tick_length, walkers.platform != NOBODY
     carry, turn = walkers.drift * tick * ~standing, np.zeros(len(walkers))
     stepped, steps = simulation.last_step
-    if (moves := stepped[:, None] == walkers.platform).any():
+    # The last tremor of one that has fallen asleep is ignored, as its rider would wake it again.
+    bodies, rows = simulation.bodies, walkers.platform
+    if (moves := (stepped[:, None] == rows) & (bodies.awake >= bodies.dynamic).take(rows)).any():
         step = gather(steps, moves.argmax(axis=0)) * moves.any(axis=0)
-        center = gather(simulation.bodies.center, walkers.platform) - step[:3]
+        center = gather(bodies.center, rows) - step[:3]
         arm = walkers.position - walkers.up * walkers.half_height - center
         carry = carry + step[:3] + (rotate(matrix_of(quaternion_of(step[3:])), arm) - arm)
         turn = walkers.height(step[3:])

@@ -117,7 +117,10 @@ class Characters(System["CharacterHandle"]):
         sinking = np.maximum(-walkers.height(walkers.drift), 0)
         lift = TIPTOE * simulation.settings.length_scale + sinking
         carried = walkers.drift + walkers.up * (lift * afloat)
-        return np.where(walkers.crowded, carried, walkers.reported) * walkers.busy
+        # One that shows the least motion would keep awake all that it touches.
+        settings = simulation.settings
+        moves = length(walkers.reported) > settings.sleep_speed * settings.length_scale
+        return np.where(walkers.crowded, carried, walkers.reported) * (walkers.busy & moves)
 
     def _active(self, simulation: Simulation) -> Array:
         """(n,): those that are busy, and those that something has moved near or under."""
