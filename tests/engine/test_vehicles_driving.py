@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from rigidkit.engine import Material, World
+from rigidkit.engine import Body, Cylinder, Material, World
 from vehicle_rigs import HEIGHT, NO_LOSSES, RADIUS, WHEELBASE, G, lanes, tilt
 
 SLOPES = (0.0, 0.2, -0.2)
@@ -100,3 +100,16 @@ def test_two_tonnes_stand_steady_as_built_and_sleep(cars):
 
 def test_brakes_hold_on_a_hill(cars):
     assert abs(travelled(cars.on_hill)) < 0.02 and cars.on_hill.body.asleep
+
+
+def test_the_guard_lets_two_fast_wheels_fly_side_by_side():
+    world = World(gravity=(0, 0, 0))
+    whirling = {"angular_velocity": (150, 0, 0), "rotation": (0, 1, 0, 1)}
+    left, _ = (
+        world.add(
+            Body(Cylinder(0.35, 0.2), position=(x, 0, 0), velocity=(-1e-13 * x, 50, 0), **whirling)
+        )
+        for x in (0.5, -0.5)
+    )
+    world.step(1 / 60)
+    assert left.position[1] == pytest.approx(50 / 60)

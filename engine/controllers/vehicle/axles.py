@@ -38,7 +38,7 @@ SLIP = 0.04
 SLIP_ACCELERATION = 25.0
 
 # The steering's servo: quicker (rad/s) than the eased input, and strong enough to turn the wheel
-# against this many times the vehicle's weight at the rim.
+# against the force at its rim that would give the vehicle this acceleration (m/s²).
 STEER_SPEED = 20.0
 STEER_STRENGTH = 50.0
 

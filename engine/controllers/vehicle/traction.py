@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from ...simulation import Simulation
 
 # Jacobi sweeps, which favour no side, from the last tick's forces. Each carries on with this
-# share of the step before, which makes ten as good as thirty plain ones.
+# share of the step before (Polyak's heavy ball), which makes up for their short steps.
 SWEEPS = 10
 MOMENTUM = 0.5
 
@@ -120,11 +120,11 @@ def _yielding(
 
 
 def _learn(tyres: RayTyres, footing: Footing, speed: Array, tick: float) -> None:
+    """A tyre that was off the ground expected nothing, and starts afresh."""
     known = ~np.isnan(tyres.expected[0]) & (footing.ground >= 0)
     surprise = np.clip(speed - tyres.expected, -LEARNT_MOST * tick, LEARNT_MOST * tick)
-    tyres.unforeseen = np.where(
-        known, tyres.unforeseen + surprise * min(tick / LEARNING_TIME, 0.5), 0
-    )
+    learnt = tyres.unforeseen + surprise * (tick / (LEARNING_TIME + tick))
+    tyres.unforeseen = np.where(known, learnt, 0)
 
 
 def _solve(
@@ -149,16 +149,15 @@ def _solve(
     coupling = np.abs(einsum("irn,isn->srn", response, jacobian))
     room = np.add.reduce(coupling) * np.bincount(owner).take(owner) + TINY
     step = 1 / (1 + laws.damping * room)
-    stop_speed, stop_step = _bump_stops(tyres, footing, tick), (footing.ground >= 0) / room[2]
-    stop_floor = np.where(footing.ground >= 0, 0, -np.inf)
+    found, stop_speed = footing.ground >= 0, _bump_stops(tyres, footing, tick)
     least, most = demands.drive - demands.resistance, demands.drive + demands.resistance
 
     force = lead = tyres.force
     for _ in range(SWEEPS):
         speed = speeds(lead)
         new = lead + step * (laws.bias - laws.damping * speed - lead)
-        stop = lead[2] + stop_step * (stop_speed - speed[2]) + stop_floor
-        new[2] = np.maximum(np.maximum(new[2], stop), 0) * (footing.ground >= 0)
+        stop = lead[2] + (stop_speed - speed[2]) / room[2]
+        new[2] = np.maximum(np.maximum(new[2], stop), 0) * found
         # The friction circle. Steering comes first, as with anti-lock brakes and traction control.
         circle = footing.friction * new[2]
         new[1] = clamp(new[1], circle)
