@@ -26,6 +26,8 @@ GROUNDED, ABREAST = 0.5, 0.5
 # A rim or a hub cap lies within so many radii of the axle, and so many widths of the hub.
 SNUG, FLUSH = 1.1, 0.9
 ALONG = 0.57  # a cosine that one of any three axes reaches: just under 1 / √3
+LEAST_BULK = 1.25  # of a wheel's, for a chassis: a monster truck's has twice as much
+OUTRIGGED = 4.0  # radii that a hub may lie beside the chassis; a racing car's lies under 2
 NEAR = 0.25  # of the vehicle's diagonal: what reaches farther out of its bounds is no part of it
 
 _FRONT = frozenset({"front", "fore", "f", "fl", "fr", "lf", "rf"})
@@ -93,7 +95,7 @@ def survey(pieces: Sequence[Piece], gravity: Vector, *, flip: bool = False) -> S
     up, level = upmost(split(chassis.source.matrix).axes, gravity)
     narrow = level[np.ptp(chassis.points @ level.T, axis=0).argsort()]  # the likely axle first
     wheels = _wheels(rest, up, narrow[0])
-    _check(chassis, wheels, up)
+    _check(chassis, wheels, up, level)
 
     side = common_axle(list(wheels.values()), narrow)
     ahead = unit(cross(up, side))
@@ -154,7 +156,8 @@ def _holds(wheel: Disc, piece: Piece) -> bool:
     return bool(reach <= SNUG * wheel.radius and abs(middle) <= FLUSH * wheel.width)
 
 
-def _check(chassis: Piece, wheels: dict[Piece, Disc], up: Array) -> None:
+def _check(chassis: Piece, wheels: dict[Piece, Disc], up: Array, level: Array) -> None:
+    """`level`, (2, 3), has the chassis' other two axes."""
     if len(wheels) < LEAST_WHEELS:
         found = counted(len(wheels), "wheel") if wheels else "no wheel"
         raise no_vehicle(
@@ -169,6 +172,15 @@ def _check(chassis: Piece, wheels: dict[Piece, Disc], up: Array) -> None:
             "It is the largest of the selection, but lies below the wheels, so it is no chassis.",
             "Select only the vehicle.",
         )
+    if _bulk(chassis) < LEAST_BULK * max(map(_bulk, wheels)):
+        raise no_vehicle(None, "The selection holds only wheels.", "Select the chassis too.")
+    footprint = chassis.points @ level.T
+    for piece, disc in wheels.items():
+        hub = level @ disc.hub
+        beside = hub - hub.clip(footprint.min(axis=0), footprint.max(axis=0))
+        if length(beside) > OUTRIGGED * disc.radius:
+            message = f'It is too far from "{chassis.name}" to be one of its wheels.'
+            raise no_vehicle(piece.name, message, "Select one vehicle at a time.")
 
 
 def _axles(wheels: dict[Piece, Disc], ahead: Array) -> list[dict[Piece, Disc]]:

@@ -49,9 +49,9 @@ class RIGIDKIT_OT_rig_vehicle(VehicleOperator):
     def apply(self, scene: Any, objects: list[Any]) -> None:
         found = vehicles.rig(scene, objects, flip=self.flip)
         wheels, axles = counted(len(found.wheels), "wheel"), counted(len(found.axles), "axle")
-        front = " and ".join(sorted(piece.name for piece in found.axles[0]))
+        front = ", ".join(sorted(piece.name for piece in found.axles[0]))
         self.report(
-            {"INFO"}, f"Rigged {found.chassis.name}: {wheels} on {axles}, with {front} in front."
+            {"INFO"}, f"Rigged {found.chassis.name}: {wheels} on {axles}. In front: {front}."
         )
 
 

@@ -136,6 +136,7 @@ def _set_free(rig: Rig, node: Node) -> None:
     else:  # artists lock a wheel's transform so as not to move it by accident
         rig.change(node.name, lock_rotation=_FREE, lock_position=_FREE, asleep=False)
         rig.change(node.name, velocity=rig.body.velocity)
+        rig.findings.extend(remarks.on_wheel(rig.plans[node]))
 
 
 def _drop_joints(rig: Rig, wheels: dict[Node, WheelControl], jointed: bool) -> None:

@@ -15,6 +15,7 @@ from ..source import RigidBody
 from ..wires.outlines import outline_of
 
 if TYPE_CHECKING:
+    from ..assembly.plans import BodyPlan
     from ..assembly.tree import Node
 
 LEAST_MARGIN = 0.1  # radii, by which the wheels must reach beyond the centre of mass
@@ -54,6 +55,17 @@ def on_overruled(node: Node, body: Body) -> Iterator[Finding]:
             f"A vehicle is solid and moves by its own forces, so this is not applied: "
             f"{', '.join(lost)}.",
             "Clear that. To slow a vehicle, raise its Drag or its Rolling Resistance.",
+        )
+
+
+def on_wheel(plan: BodyPlan) -> Iterator[Finding]:
+    if plan.parts or plan.root.game.shape not in (None, "cylinder"):
+        yield Finding(
+            "vehicle-overrules",
+            "warning",
+            plan.root.name,
+            "A wheel is a ray or a cylinder, so the collider that was chosen for it is not used.",
+            "Set its Shape to Automatic, and delete its collider objects. Its Radius can be set.",
         )
 
 

@@ -160,10 +160,13 @@ def test_refusals_say_why_and_change_nothing(bpy):
     car, wheels = model()
     floor = s.cube("Floor", location=(0, 0, -0.5), scale=(30, 30, 1))
     abreast = solid("Third", wheel_points((0, -1.3, RADIUS)), np.eye(4))
+    far = solid("Far", wheel_points((3, 1.3, RADIUS)), np.eye(4))
     for objects, why in (
         ([car, *wheels[:2]], "Car: The selection has 2 wheels"),
         ([car, *wheels[:2], abreast], "all on one axle"),
         ([floor, car, *wheels], "Floor: .* lies below the wheels"),
+        (wheels, "only wheels"),
+        ([car, *wheels, far], 'Far: It is too far from "Car"'),
         ([s.add("Empty")], "holds no mesh"),
     ):
         select(*objects)
@@ -294,6 +297,7 @@ def test_what_hinders_a_vehicle_is_told():
     settings = rig(car, wheels)
     s.constraint("Hinge", "HINGE", s.body(car, linear_damping=0.5), s.body(wheels[0]))
     s.assign(s.cube("Stray").rigidkit.controller, type="WHEEL")
+    wheels[1].rigidkit.shape = "BOX"
     car.rigidkit.center_of_mass = (0, 1.5, 0.5)
     for wheel in wheels:
         s.assign(wheel.rigidkit.controller.wheel, drives=False, use_radius=True, radius=0.04)
@@ -302,6 +306,7 @@ def test_what_hinders_a_vehicle_is_told():
         ("wheel-joint-left-out", "Hinge"),
         ("wheel-loose", "Stray"),
         ("vehicle-overrules", "Car"),
+        ("vehicle-overrules", "Wheel 1"),
         ("vehicle-hindered", "Car"),
     }
     told = " ".join(each.message for each in result.findings)

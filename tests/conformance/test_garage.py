@@ -5,6 +5,7 @@ import pytest
 
 from conftest import ROOT
 from rigidkit.exporter import load
+from rigidkit.exporter.pipeline import prepare
 
 SAMPLE = ROOT / "sample_blends" / "drive.blend"
 
@@ -44,3 +45,19 @@ def test_baked_wheels_stay_on_their_chassis_and_roll_without_slip(sample):
     way = (wheel.matrix_world.translation - start.translation).length
     turn = start.to_quaternion().rotation_difference(wheel.matrix_world.to_quaternion())
     assert way > 0.3 and turn.angle * 0.35 == pytest.approx(way, rel=0.1)
+
+
+def test_a_jeep_from_the_corpus_is_rigged_by_its_chassis_and_drives_on_its_track(bpy, shared):
+    from rigidkit.addon.read import read
+
+    path = shared / "corpus/modern/armory/race_track.blend"
+    bpy.ops.wm.open_mainfile(filepath=str(path), use_scripts=False)
+    jeep = bpy.data.objects["Jeep"]
+    for obj in bpy.context.view_layer.objects:
+        obj.select_set(obj == jeep)
+    bpy.ops.rigidkit.rig_vehicle()
+    world = prepare(read(bpy.context.scene))[0].world()
+    world["Jeep"].controller.throttle = 1
+    world.step(1)
+    # A second at the preset's 4.5 m/s², toward the model's -Y, which is the world's X.
+    assert world["Jeep"].velocity == pytest.approx((4.5, 0, 0), abs=0.3)
