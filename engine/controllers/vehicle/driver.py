@@ -20,6 +20,10 @@ LIMITER_TIME = 0.1
 # A tyre that carries less than this share of the vehicle hands its drive on to the others.
 LIFTING = 0.04
 
+# The steering that makes up for understeer is all taken back once a vehicle turns harder than it
+# should by this share, as it does when a rear tyre lets go.
+OVERSTEER = 0.2
+
 # However wide the vehicle, an inner wheel stays this share of the turn's radius from its centre.
 TIGHTEST = 0.1
 
@@ -61,12 +65,15 @@ def demands_of(tyres: Tyres, chassis: Chassis, footing: Footing) -> Demands:
     brake = np.maximum(chassis.inputs[BRAKE], pedal * opposed) * chassis.brake_torque
     brake *= _shares(tyres, loads * tyres.brakes) / tyres.radius
     drive = np.copysign(pull, throttle) * ~opposed
-    return Demands(_headings(tyres, chassis, speed), drive, rolling + brake + pull * opposed)
+    heading = _headings(tyres, chassis, speed, footing.yaw)
+    return Demands(heading, drive, rolling + brake + pull * opposed)
 
 
-def _headings(tyres: Tyres, chassis: Chassis, speed: Array) -> Array:
+def _headings(tyres: Tyres, chassis: Chassis, speed: Array, yaw: Array) -> Array:
     """Ackermann's rule: all tyres roll about one centre. A path's curvature k costs k v²."""
-    safe = chassis.cornering / (speed * speed + TINY) + chassis.understeer
+    excess = np.abs(speed * yaw) / (chassis.cornering + TINY) - 1
+    slip = chassis.understeer * np.clip(1 - excess / OVERSTEER, 0, 1)
+    safe = chassis.cornering / (speed * speed + TINY) + slip
     ahead, left = tyres.place * (chassis.lock * np.minimum(chassis.sharpest, safe))
     return unit(np.array([np.maximum(1 - left, TIGHTEST), ahead]))
 

@@ -35,6 +35,7 @@ class Footing:
     point: Array  # (3, T) m: where it would
     ground_velocity: Array  # (3, T) m/s there
     velocity: Array  # (3, T) m/s: the chassis' there, against the ground
+    yaw: Array  # (T,) rad/s at which the chassis turns about its up
     friction: Array  # (T,): mu
 
 
@@ -65,6 +66,7 @@ def feel(tyres: Tyres, chassis: Chassis, simulation: Simulation) -> Footing:
         point=point,
         ground_velocity=ground_velocity,
         velocity=_velocity_at(bodies, own, point) - ground_velocity,
+        yaw=dot(gather(bodies.spin, own), up),
         friction=simulation.geometry.surfaces.friction_on(material, chassis.friction),
     )
 
