@@ -71,8 +71,10 @@ class RigidKitCharacterSettings(bpy.types.PropertyGroup):
 
 
 def read(group: Any, unit: float, name: Callable[[Any], str]) -> CharacterControl:
+    shape: Any = (group.shape or "CAPSULE").lower()
+    rule: Any = (group.rule or "DEFLECT").lower()
     return CharacterControl(
-        shape=(group.shape or "CAPSULE").lower(),
+        shape=shape,
         gravity_scale=decimal(group.gravity_scale),
         target=scaled_vector(group.target, unit),
         speed=scaled(group.speed, unit),
@@ -80,7 +82,7 @@ def read(group: Any, unit: float, name: Callable[[Any], str]) -> CharacterContro
         air_control=decimal(group.air_control),
         forward=read_forward(group),
         turn_rate=decimal(group.turn_rate) if group.use_turn else 0.0,
-        rule=(group.rule or "DEFLECT").lower(),
+        rule=rule,
         absorption=decimal(group.absorption),
         step_height=scaled(group.step_height, unit),
         slope_limit=min(decimal(group.slope_limit), STEEPEST),

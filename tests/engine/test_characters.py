@@ -8,7 +8,7 @@ from pytest import approx
 from scipy.spatial.transform import Rotation
 
 from character_scenes import RADIUS, SKIN, Lanes, turned
-from rigidkit.engine import Box, Cylinder, PathFollower
+from rigidkit.engine import Box, Cylinder, PathFollower, TriangleMesh
 from worlds import G, grid
 
 NEAR = 1.5 * SKIN
@@ -150,6 +150,7 @@ def test_it_turns_and_gains_speed_at_its_rates():
     walker.character.target = (5, 0, 9)
     lanes.world.step(0.5)
     assert walker.body.velocity == approx((2, 0, 0))
+    assert walker.body.angular_velocity == approx((0, 0, 2))
     assert Rotation.from_quat(walker.body.rotation).as_rotvec() == approx((0, 0, 1))
     assert Rotation.from_quat(about.body.rotation).apply((0, -1, 0)) == approx((0, 1, 0), abs=1e-6)
     assert flier.feet == approx((0.5, 0, 3))
@@ -162,3 +163,38 @@ def test_up_is_against_gravity():
     lane.walker(target=(0, 0, 2))
     lanes.world.step(0.5)
     assert lane.feet == approx((RADIUS + SKIN - 1, 0, 1), abs=NEAR) and lane.character.grounded
+
+
+def stairs(rise, run, count, bevel=0.0):
+    """One mesh: a floor, a flight from x = 0.5 on, and a landing."""
+    profile = [(-5, 0)]
+    for step in range(count):
+        x, top = 0.5 + step * run, (step + 1) * rise
+        profile += [(x, top - rise), (x, top - bevel), (x + 0.8 * bevel, top)]
+    points = [(x, y, z) for x, z in [*profile, (9, count * rise)] for y in (-9, 9)]
+    first = np.arange(0, len(points) - 2, 2)[:, None, None]
+    return TriangleMesh(points, (first + np.array([(0, 2, 1), (1, 2, 3)])).reshape(-1, 3))
+
+
+def test_it_keeps_to_stairs_and_to_rough_ground():
+    lanes, walks = Lanes(tick_rate=30), []
+    flight, bevelled = stairs(0.2, 0.25, 5), stairs(0.25, 0.3, 4, bevel=0.04)
+    for mesh, start, target, end in (
+        (flight, (0, 0, 0), (3, 0, 0), 1),
+        (flight, (0, 0, 0), (3, 4, 0), 1),
+        (bevelled, (0, 0, 0), (3, 0, 0), 1),
+        (flight, (2, 0, 1), (-3, 0, 0), 0),
+    ):
+        for lane in lanes.each(floor=None):
+            lane.add(mesh, (0, 0, 0))
+            walks.append((lane.walker(start, target=target), end))
+    hills, rovers = grid(20, 10, lambda x, y: 0.3 * np.sin(x) * np.sin(1.3 * y)), []
+    for lane in lanes.each(floor=None):
+        lane.add(hills, (0, 0, 0))
+        rovers.append(lane.walker(target=(4, 3, 0)))
+    everyone = [lane for lane, _ in walks] + rovers
+    seen = lanes.watch(0.8, lambda: [(lane.character.grounded, lane.speed) for lane in everyone])
+    assert seen[..., 0].all()
+    assert seen[2:, -3:, 1] == approx(5, rel=0.05)  # no edge trips it; a crest shortens a stride
+    for lane, end in walks:
+        assert lane.feet[2] == approx(end, abs=NEAR)

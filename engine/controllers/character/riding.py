@@ -43,7 +43,9 @@ def ride(simulation: Simulation, walkers: Walkers) -> Array:
     start = walkers.position
     if carry.any():
         distance = length(carry)
-        around = Surroundings(simulation, walkers, distance + 2 * walkers.skin, distance, True)
+        around = Surroundings(
+            simulation, walkers, distance + 2 * walkers.skin, distance, riding=True
+        )
         slide(walkers, around, carry)
     walkers.drift = (walkers.position - start) / tick
     return turn

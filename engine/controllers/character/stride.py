@@ -16,6 +16,7 @@ from ...maths import TINY, dot, length
 from ...values import Array
 from . import pushing
 from .footing import LEAST_SUPPORT, Footing, footing_of, ledges
+from .sightings import Sightings
 from .surroundings import TOUCHING, Surroundings
 from .sweeps import fall, get_clear, go_straight, sweep
 from .walkers import Walkers
@@ -31,11 +32,11 @@ CEILING = 0.7  # a jump ends at what overhangs by this sine, and slides along wh
 
 
 class Stride:
-    def __init__(self, simulation: Simulation, walkers: Walkers) -> None:
+    def __init__(self, simulation: Simulation, walkers: Walkers, known: Sightings | None) -> None:
         self._simulation, self._walkers = simulation, walkers
         self._tick, self._scale = simulation.tick_length, simulation.settings.length_scale
         self._loads: list[Loads] = []
-        self._around = self._look_around()
+        self._around = self._look_around(known)
 
     def take(self) -> Loads | None:
         """Returns what the characters do to dynamic bodies in the next tick."""
@@ -46,7 +47,7 @@ class Stride:
             walkers.position is not before
             and (length(walkers.position - before) > walkers.skin).any()
         ):
-            self._around = self._look_around()
+            self._around = self._look_around(self.sightings())
 
         footing, start = self._footing(), walkers.position
         grounded = footing.found > self._jump(footing.found)
@@ -67,13 +68,17 @@ class Stride:
         moved = (walkers.position != before).any(axis=0) | (footing.body != platform)
         return Loads.total([*self._loads, *pushing.weights(walkers, footing, moved, bodies)])
 
-    def _look_around(self) -> Surroundings:
+    def sightings(self) -> Sightings:
+        return self._around.sightings()
+
+    def _look_around(self, known: Sightings | None) -> Surroundings:
         walkers = self._walkers
         gain = (walkers.acceleration + walkers.gravity) * self._tick
         speed = length(walkers.velocity) + gain + walkers.jump_speed * (walkers.jump_wish > 0)
         stride = speed * self._tick
         reach = np.maximum(walkers.step_height, walkers.radius) + (1 + SNAP_SLOPE) * stride
-        return Surroundings(self._simulation, walkers, reach + 4 * walkers.skin, stride)
+        reach += 4 * walkers.skin
+        return Surroundings(self._simulation, walkers, reach, stride, known=known)
 
     def _footing(self) -> Footing:
         walkers = self._walkers

@@ -31,6 +31,7 @@ from ...maths import (
 from ...table import put
 from ...values import Array
 from .planes import MOST_PLANES, Planes
+from .sightings import Sightings, keys_of
 from .walkers import NOBODY, Walkers
 
 if TYPE_CHECKING:
@@ -59,6 +60,7 @@ class Surroundings:
         reach: Array,
         stride: Array,
         riding: bool = False,
+        known: Sightings | None = None,
     ) -> None:
         """Those within `reach`, (n,) m, of which the ones within `stride` are measured exactly.
 
@@ -86,9 +88,10 @@ class Surroundings:
         self.crowded: Array = np.append(bodies.dynamic.take(self._body[:-1]), False)
         self.crowded = self.crowded.take(self._own).any(axis=0)
 
+        self._position, self._odometer = walkers.position, pieces.odometer.take(piece)
+        self._key = keys_of(walkers.body.take(owner), piece, self._triangle)
+        self._measure(np.arange(len(owner)) if known is None else self._unknown(known))
         # Two characters that move at once share the room between them, and keep that plane.
-        self._position = walkers.position
-        self._measure(np.arange(len(owner)))
         self._shared = _among(self._body[:-1], walkers.body)
         self._gap[:-1] -= np.where(self._shared, (self._gap[:-1] - self._skin) / 2, 0)
         self._planes, self._slack = self._sort_out()
@@ -125,11 +128,29 @@ class Surroundings:
         first, each = depths.argmin(axis=0), np.arange(len(who))
         return depths[first, each], normals[:, first, each]
 
+    def sightings(self) -> Sightings:
+        columns = self._gap[:-1], self._normal[:, :-1], self._point[:, :-1]
+        return Sightings(self._key, self._stamp(), *columns).take(rows_where(~self._shared))
+
+    def _stamp(self) -> Array:
+        return np.concatenate([gather(self._position, self._owner), self._odometer[None]])
+
+    def _unknown(self, known: Sightings) -> Array:
+        """Take over what still holds. Returns the rows of the other obstacles."""
+        rows, old = known.recall(self._key, self._stamp())
+        self._gap[rows], self._normal[:, rows], self._point[:, rows] = (
+            old.gap,
+            old.normal,
+            old.point,
+        )
+        return rows_where(self._gap[:-1] == np.inf)
+
     def _measure(self, rows: Array) -> None:
         """Find the gaps, normals and points of these obstacles anew."""
         if not len(rows):
             return
-        owner, axes, origin = self._owner.take(rows), *self._poses(rows)
+        owner = self._owner.take(rows)
+        axes, origin = gather(self._axes, rows), gather(self._origin, rows)
         couples = Couples(
             a=self._shape.take(rows),
             b=self._own_shape.take(rows),
@@ -146,9 +167,6 @@ class Surroundings:
         self._gap[rows] = closest.gap - rounding - self._geometry.shapes.rounding.take(couples.b)
         put(self._normal, rows, rotate(axes, closest.normal))
         put(self._point, rows, origin + rotate(axes, closest.on_a + closest.normal * rounding))
-
-    def _poses(self, rows: Array) -> tuple[Array, Array]:
-        return gather(self._axes, rows), gather(self._origin, rows)
 
     def _out_of_triangles(self, couples: Couples, closest: Closest) -> Closest:
         """A core that is stuck through a triangle leaves by its face, if its centre is over it.

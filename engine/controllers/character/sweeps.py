@@ -38,7 +38,7 @@ Course = Callable[[Planes], Array]
 
 
 def sweep(walkers: Walkers, around: Surroundings, course: Course) -> None:
-    left = np.ones(len(walkers))
+    left: Array = np.ones(len(walkers))
     for _ in range(MOST_ROUNDS):
         motion = course(around.touching()) * left
         if not motion.any():

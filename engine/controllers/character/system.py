@@ -30,6 +30,7 @@ from ...table import put
 from ...turns import turn_of
 from ...values import Array
 from .riding import platforms_under, ride
+from .sightings import Sightings
 from .stride import Stride
 from .walkers import NOBODY, Walkers
 
@@ -52,6 +53,7 @@ class Characters(System["CharacterHandle"]):
     def __init__(self) -> None:
         super().__init__()
         self._loads: Loads | None = None  # for the next tick
+        self._known: Sightings | None = None
         self._piece_count = 0
 
     def append(self, newcomers: Sequence[CharacterHandle], simulation: Simulation) -> None:
@@ -69,6 +71,7 @@ class Characters(System["CharacterHandle"]):
         walkers = self.walkers
         walkers.platform[np.isin(walkers.platform, bodies)] = NOBODY
         walkers.busy[:] = True
+        self._known = None  # their rows may be given to others
         if (loads := self._loads) is not None:
             kept = ~np.isin(loads.rows, bodies)
             self._loads = Loads(loads.rows[kept], loads.wrench[:, kept])  # not passive, for a tick
@@ -87,6 +90,7 @@ class Characters(System["CharacterHandle"]):
         if (thrown := (velocity != walkers.reported).any(axis=0)).any():
             walkers.velocity = np.where(thrown, velocity - walkers.drift, walkers.velocity)
         walkers.busy |= placed | thrown
+        bodies.spin[:, walkers.body] = 0
         if walkers.busy.any():
             put(bodies.velocity, walkers.body, self._harmless_velocity(simulation))
         return self._loads
@@ -101,7 +105,8 @@ class Characters(System["CharacterHandle"]):
         turn = ride(simulation, walkers)
         if len(walkers) > 1:  # they must find each other there, and not where the solver guessed
             _place(simulation, walkers, gather(simulation.bodies.rotation, walkers.body))
-        self._loads = Stride(simulation, walkers).take()
+        stride = Stride(simulation, walkers, self._known)
+        self._loads, self._known = stride.take(), stride.sightings()
         turn = turn + _turn_to_target(simulation, walkers)
         _show(simulation, walkers, start, turn)
 
@@ -174,6 +179,7 @@ def _show(simulation: Simulation, walkers: Walkers, start: Array, turn: Array) -
     moved = (length(shift) > STILL) | (turn != 0)
     walkers.reported = shift * (rate * moved)
     put(bodies.velocity, rows, walkers.reported)
+    put(bodies.spin, rows, spin * rate)
     if (moved > bodies.awake.take(rows)).any():
         simulation.stir(rows[moved])
 
