@@ -21,6 +21,7 @@ from ...engine import (
 )
 from ...engine.controllers.governor.definition import Route
 from ...engine.controllers.vehicle.design import with_springs
+from ...engine.joints.parts import LOCKED
 from ...engine.values import ORIGIN, Vector
 from ..controls.path_keys import sampled
 from ..findings import Finding
@@ -31,8 +32,11 @@ from . import axes
 STEERING_SPEED = 3.0  # rad/s of the servo that holds a jointed wheel straight
 
 
-def prepared(scene: Scene, findings: list[Finding]) -> Scene:
-    """With path bodies on keyframes, and vehicles parked on their springs. The controllers stay."""
+def prepared(scene: Scene, findings: list[Finding], *, servos: bool = True) -> Scene:
+    """With path bodies on keyframes, and vehicles parked on their springs. The controllers stay.
+
+    Jointed wheels are held straight by `servos`, or else by locks.
+    """
     if not scene.controllers:
         return scene
     bodies = {entry.name: entry.body for entry in scene.bodies}
@@ -42,7 +46,9 @@ def prepared(scene: Scene, findings: list[Finding]) -> Scene:
             chassis = bodies[str(controller.body)]
             gravity = math.hypot(*scene.settings.gravity) * chassis.gravity_scale
             controller = _sprung(controller, chassis, gravity)
-            joints = [_parked(joint, controller, chassis.mass * gravity) for joint in joints]
+            joints = [
+                _parked(joint, controller, chassis.mass * gravity, servos) for joint in joints
+            ]
         elif isinstance(controller, PathFollower):
             ride = sampled(controller, scene)
             bodies |= {name: _keyed(bodies[name], keys) for name, keys in ride.keyframes.items()}
@@ -113,7 +119,7 @@ def _sprung(vehicle: Vehicle, chassis: Body, gravity: float) -> Vehicle:
     return replace(vehicle, tyres=[tyre if tyre.joint else next(sprung) for tyre in vehicle.tyres])
 
 
-def _parked(joint: Joint, vehicle: Vehicle, weight: float) -> Joint:
+def _parked(joint: Joint, vehicle: Vehicle, weight: float, servos: bool) -> Joint:
     """With no vehicle to set its motors, a wheel would swing round like a caster's."""
     tyre = next((tyre for tyre in vehicle.tyres if tyre.joint == joint.name), None)
     if tyre is None or not isinstance(joint, Wheel):
@@ -123,4 +129,4 @@ def _parked(joint: Joint, vehicle: Vehicle, weight: float) -> Joint:
     if not tyre.steers:
         return joint
     servo = Motor(STEERING_SPEED, abs(weight) * tyre.radius, target=0.0)
-    return replace(joint, steer=Freedom(joint.steer.limit, servo))
+    return replace(joint, steer=Freedom(joint.steer.limit, servo) if servos else LOCKED)

@@ -27,6 +27,7 @@ SCENES = {
     "walker": walker(),
 }
 SIMULATORS = ("godot", "godot_jolt", "gltf_havok", "rapier", "pybullet")
+WHEELS = 4 * 40 * 7 / 5  # kg: a ball counts for 7/5 of its mass, as it must also be spun up
 ENGINES = ("GodotPhysics3D", "Jolt Physics")
 
 
@@ -104,7 +105,7 @@ def test_godot_has_its_own_classes_and_draws_each_wheel_on_the_ground(reader, fi
 def test_the_manuals_scripts_drive_and_walk_in_godot(reader, files, engine):
     reader("godot")
     page = (ROOT / "docs" / "godot.md").read_text("utf-8")
-    walking, driving = re.findall(r"```gdscript\n(extends .*?)```", page, re.DOTALL)
+    walking, driving, jointed = re.findall(r"```gdscript\n(extends .*?)```", page, re.DOTALL)
     scenes = dict(zip(SCENES, files["godot"], strict=True))
 
     def job(scene, node, script, *keys):
@@ -122,16 +123,23 @@ def test_the_manuals_scripts_drive_and_walk_in_godot(reader, files, engine):
         job("askew", "Car", driving, "ui_up"),
         job("rays", "Car", driving, "ui_up", "ui_left"),
         job("walker", "Hero", walking, "ui_right", "ui_accept"),
+        job("joints", "Car", jointed, "ui_up"),
+        job("joints", "Car", jointed, "ui_up", "ui_left"),
     ]
     seen, complaints = godot_project.drive(files["godot"], jobs, engine)
     assert complaints == []
-    ahead, askew, left, walked = (godot_project.ours(each["position"]) for each in seen)
+    ahead, askew, left, walked, rolled, veered = (
+        godot_project.ours(each["position"]) for each in seen
+    )
     run = 2000 / RADIUS / MASS * 2**2 / 2  # torque / radius / mass, for two seconds
     assert ahead == pytest.approx((0, -run, 0), abs=0.03 * run)
     assert askew == pytest.approx((0, -run, 0), abs=0.03 * run)
     assert left[0] > 2 and left[1] < -2 and abs(left[2]) < DROP
     assert walked[0] == pytest.approx(3 * 2, rel=0.03)
     assert seen[3]["highest"] == pytest.approx(0.9 + 1, abs=0.05)
+    if "Jolt" in engine:
+        assert rolled == pytest.approx((0, -run * MASS / (MASS + WHEELS), 0), abs=0.04 * run)
+        assert veered[0] > 1 and veered[1] < -2
 
 
 def trains():
@@ -173,9 +181,8 @@ def driven(reader, tmp_path_factory):
 
 @pytest.mark.parametrize("jointed", [False, True])
 def test_a_car_drives_and_steers_in_rapier(driven, jointed):
-    """A ball for a wheel counts for 7/5 of its mass, as it must also be spun up."""
     ahead, askew, left = (driven[f"{way} {jointed}"]["Car"] for way in ("ahead", "askew", "left"))
-    speed = LONG * (700 / RADIUS - 0.015 * MASS * G) / (MASS + jointed * 4 * 40 * 7 / 5)
+    speed = LONG * (700 / RADIUS - 0.015 * MASS * G) / (MASS + jointed * WHEELS)
     assert ahead.velocity == pytest.approx((0, -speed, 0), abs=0.03 * speed)
     assert askew.velocity == pytest.approx((0, -speed, 0), abs=0.03 * speed)
     assert left.angular_velocity[2] > 0.1 and abs(left.position[2]) < DROP

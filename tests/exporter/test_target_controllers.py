@@ -69,7 +69,10 @@ def test_in_gltf_a_ray_cast_wheel_is_a_child_that_stays_in_its_place():
 def test_jointed_wheels_are_held_straight_and_share_the_starting_brake(name):
     scene = car(jointed=True, brake=0.5, brake_torque=800, rolling_resistance=0.01)
     front, _, rear, _ = adapt(scene, TARGETS[name], Metrics())[0].joints
-    assert front.steer.motor.target == 0 and front.steer.motor.max_force > 1000
+    if name == "gltf":
+        assert front.steer.motor.target == 0 and front.steer.motor.max_force > 1000
+    else:
+        assert front.steer.limit == (0, 0)
     assert rear.steer.limit == (0, 0)
     assert rear.spin.motor.max_force == pytest.approx((400 + 0.01 * 1200 * 9.81 * RADIUS) / 4)
 
@@ -94,6 +97,14 @@ def test_a_bodys_scale_multiplies_the_scenes_own_gravity():
         gltf_nodes(scene)[1]["Balloon"]["extensions"][PHYSICS]["motion"]["gravityFactor"] == -0.25
     )
     assert "gravity_scale = -0.25" in godot_exports.export(scene)[0][".tscn"].decode()
+
+
+def test_an_origin_far_from_the_centre_of_mass_is_a_warning_for_godot():
+    floor, chassis, *wheels = (near := car()).bodies
+    moved = replace(chassis, body=replace(chassis.body, center_of_mass=(0, 3, 4)))
+    far = replace(near, bodies=(floor, moved, *wheels))
+    told = [{one.code: one.message for one in godot_exports.export(s)[1]} for s in (near, far)]
+    assert "godot-vehicle-origin" not in told[0] and "5 m" in told[1]["godot-vehicle-origin"]
 
 
 def test_a_character_takes_its_slope_limit_and_its_snap_to_godot():

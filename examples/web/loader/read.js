@@ -135,9 +135,14 @@ export function readScene(data) {
   const linkPlacement = (entry) => ({ ...linkEntry(entry), carrier: end(entry.carrier ?? null) });
   const joints = list("joints", JOINT, ({ body, base }) => ({ body: end(body), base: end(base) }));
   const wheel = (name) => joints.find((it) => it.name === name) ?? fail(`no joint is "${name}"`);
-  const linkTyre = (tyre) => ({ ...tyre, body: end(tyre.body), joint: tyre.joint && wheel(tyre.joint) });
+  const linkTyre = (tyre) => ({
+    ...tyre,
+    body: end(tyre.body),
+    joint: tyre.joint && wheel(tyre.joint),
+  });
   const controllers = list("controllers", { type: undefined, body: undefined }, (given) => {
-    const own = complete(given, CONTROLLERS[given.type] ?? fail(`the type ${given.type} is unknown`));
+    const defaults = CONTROLLERS[given.type] ?? fail(`the type ${given.type} is unknown`);
+    const own = complete(given, defaults);
     if (own.wagons) own.wagons = own.wagons.map(end);
     if (own.tyres) own.tyres = own.tyres.map((tyre) => linkTyre(complete(tyre, TYRE)));
     return { ...(own.tyres && { power: POWER }), ...own, body: end(own.body) };

@@ -150,11 +150,12 @@ export class Vehicle {
     };
     const [index, hub, top] = [rays.numWheels(), vector(tyre.position), tyre.travel[1]];
     const [down, right] = [up, left].map((axis) => axis.clone().negate());
-    rays.addWheel(hub.clone().addScaledVector(up, top), down, right, top - (rest ?? 0), tyre.radius);
+    const length = top - (rest ?? 0);
+    rays.addWheel(hub.clone().addScaledVector(up, top), down, right, length, tyre.radius);
     rays.setWheelSuspensionStiffness(index, stiffness / mass);
     rays.setWheelSuspensionCompression(index, (damping ?? 0) / mass);
     rays.setWheelSuspensionRelaxation(index, (damping ?? 0) / mass);
-    rays.setWheelMaxSuspensionTravel(index, top - (rest ?? 0) + tyre.radius);
+    rays.setWheelMaxSuspensionTravel(index, length + tyre.radius);
     rays.setWheelMaxSuspensionForce(index, HARDEST * mass);
     rays.setWheelFrictionSlip(index, this.entry.grip);
     const shown = tyre.body && bodies.get(tyre.body);

@@ -11,14 +11,17 @@ wheel to be drawn at its hub when it has sagged, L = q sag. Together those give 
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from ....engine import Body, Tyre, Vehicle
 from ....engine.controllers.vehicle.design import frame_of
+from ....engine.mass import with_mass_properties
+from ....engine.values import ORIGIN
 from ...assembly.frames import quaternion
+from ...findings import Finding
 from ...scene import Scene
 from ..axes import Pose
 from ..carriers import hang, pose_for, within
@@ -34,6 +37,9 @@ HARDEST = 200.0
 # Godot's own `wheel_roll_influence` of 0.1, shared by four wheels. It also divides each wheel's
 # grip on sideways speed, which more wheels would together overshoot.
 ROLL_FOR_EACH = 0.025
+# Godot works out a tyre's speed as if the origin were the centre of mass. Further apart than this
+# share of the way to the last hub, a vehicle steers amiss. At several times that it is flung away.
+FARTHEST_ORIGIN = 0.5
 LEAST_REACH = 0.1  # of the tyre's radius, for a spring whose rest lies above the ground
 
 
@@ -81,6 +87,21 @@ def add_wheels(text: SceneText, mounts: list[Mount], gravity: float) -> None:
             "wheel_friction_slip": real(vehicle.grip),
         }
         text.change(mount.path, fields | _suspension(tyre, chassis.mass))
+
+
+def far_origins(mounts: list[Mount]) -> Iterator[Finding]:
+    for mount in {mount.chassis.name: mount for mount in mounts}.values():
+        center = with_mass_properties(mount.chassis).center_of_mass or ORIGIN
+        reach = max(math.dist(center, tyre.position) for tyre in mount.vehicle.tyres)
+        if (gap := math.hypot(*center)) > FARTHEST_ORIGIN * reach:
+            yield Finding(
+                "godot-vehicle-origin",
+                "warning",
+                mount.chassis.name,
+                f"Its origin is {gap:.3g} m from its centre of mass. Godot takes the one for the "
+                "other, so it handles badly there, and may be flung away.",
+                "Select the chassis, and use Object > Set Origin > Origin to Geometry.",
+            )
 
 
 def _hub(vehicle: Vehicle, tyre: Tyre) -> Pose:

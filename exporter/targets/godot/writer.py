@@ -18,7 +18,7 @@ from .metadata import metadata_of
 from .playing import add_players
 from .rubble import move_rubble_keys
 from .text import SceneText
-from .vehicles import add_wheels, mount_wheels
+from .vehicles import add_wheels, far_origins, mount_wheels
 
 SCENE, MODEL = ".tscn", ".godot.glb"
 _UNREADABLE = frozenset('"\\')  # the importer writes a path unescaped into its own records
@@ -41,6 +41,7 @@ def write(order: Order) -> dict[str, bytes]:
     text = SceneText(naming.node_name(order.stem), f"./{order.stem}{MODEL}")
     add_bodies(text, scene, kinds, nodes, order.findings)
     add_wheels(text, mounts, math.hypot(*scene.settings.gravity))
+    order.findings.extend(far_origins(mounts))
     for entry in (*scene.scenery, *scene.markers):
         text.change(nodes[entry.name], metadata_of(entry, nodes))
     move_rubble_keys(text, glb)
