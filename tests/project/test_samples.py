@@ -54,7 +54,7 @@ def shape_types(item):
     return [type(collider.shape) for collider in item.body.colliders]
 
 
-@pytest.mark.parametrize("name", [*NAMES, *CLOTHS, "untagged"])
+@pytest.mark.parametrize("name", sorted(path.stem for path in FOLDER.glob("*.blend")))
 def test_a_sample_is_small_opens_in_4_2_and_names_no_folder(name):
     zstandard = pytest.importorskip("zstandard", reason="it comes with the bpy wheel")
     path = FOLDER / f"{name}.blend"

@@ -1,0 +1,55 @@
+"""What all additions share: their comings and goings, and the same bits however they are run."""
+
+import numpy as np
+import pytest
+
+from lively_scene import lively_scene
+from mixed_scene import fingerprint
+from rigidkit.engine import Body, Governor, Sphere, World
+from rigidkit.exporter import load, save
+
+TICKS = 40
+
+
+@pytest.fixture(scope="module")
+def expected():
+    world = lively_scene().world()
+    return fingerprint(world, TICKS), np.hstack(world.poses())
+
+
+def test_an_exported_file_gives_the_same_bits(expected, tmp_path):
+    save(lively_scene(), tmp_path / "lively.rkb")
+    assert fingerprint(load(tmp_path / "lively.rkb").world(), TICKS) == expected[0]
+
+
+def test_going_back_from_an_emptied_world_gives_the_same_bits(expected):
+    world = lively_scene().world()
+    world.step(TICKS / 120)
+    halfway, controllers = world.snapshot(), world.controllers
+    for body in world.bodies:
+        world.remove(body)
+        world.step(1 / 60)
+    assert not world.controllers
+    assert not world._simulation.systems.running
+    world.restore(halfway)
+    assert world.controllers == controllers
+    world.step(TICKS / 120)
+    assert np.array_equal(np.hstack(world.poses()), expected[1])
+
+
+def test_a_body_has_one_controller_and_coasts_without_it():
+    world = World(gravity=(0, 0, 0))
+    ball = world.add(Body(Sphere(0.5), name="Ball"))
+    governor = world.add(Governor("Ball", target=(2, 0, 0), scale=1))
+    assert ball.controller is governor and governor in world
+    with pytest.raises(ValueError, match="has a controller already"):
+        world.add(Governor(ball))
+    world.step(0.1)
+    world.remove(governor)
+    ball.velocity = (0, 1, 0)
+    world.step(0.1)
+    assert ball.controller is None and ball.velocity == (0, 1, 0)
+    with pytest.raises(ValueError, match="no longer in its world"):
+        governor.target = (1, 0, 0)
+    with pytest.raises(ValueError, match="no body is named 'Bal'; try 'Ball'"):
+        world.add(Governor("Bal"))
