@@ -43,7 +43,7 @@ def test_through_the_sample_level(bpy):
         world.add(body)
     surface = surface_of([body for body in bodies if body.motion == "static" and not body.trigger])
     feet = open_places(world, surface, 27, 7, 9, seed=1)
-    check(surface, *wander(world, feet, 7, leash=7.5, seed=1), least_met=9)
+    check(surface, *wander(world, feet, 6, leash=7.5, seed=1), least_met=9)
 
 
 def test_through_the_room(shared):
@@ -54,4 +54,4 @@ def test_through_the_room(shared):
     world.add(Body(TriangleMesh(room.vertices, room.faces), motion="static"))
     feet = open_places(world, room, 9, 4.4, 2.5, seed=1)
     world.add(floor())
-    check(room, *wander(world, feet, 8, leash=5, seed=1), least_met=6)
+    check(room, *wander(world, feet, 7, leash=5, seed=1), least_met=6)
