@@ -14,6 +14,7 @@ from bpy.props import EnumProperty, PointerProperty
 
 from ...exporter.controls.control import Control
 from ..fields import field
+from ..units import decimal
 from . import character, dummy, governor, path, vehicle, wheel
 
 TYPES = (
@@ -34,6 +35,8 @@ _READERS = {
     "PATH": path.read,
     "DUMMY": dummy.read,
 }
+
+_POWERS_OF_LENGTH = {"LENGTH": 1, "VELOCITY": 1, "ACCELERATION": 1, "AREA": 2}
 
 
 def _group(name: str, kind: type) -> Any:
@@ -71,6 +74,17 @@ def group_of(obj: Any) -> Any:
     """The settings of the object's kind of controller, or None."""
     kind = type_of(obj)
     return getattr(obj.rigidkit.controller, kind.lower()) if kind in _READERS else None
+
+
+def set_type(obj: Any, kind: str, unit: float) -> None:
+    """The defaults are in metres, so under a unit scale they are stored in the scene's units."""
+    obj.rigidkit.controller.type = kind
+    group = group_of(obj)  # looking stores it, which drawing the panel then need not
+    for each in group.bl_rna.properties if group is not None and unit != 1 else ():
+        power = _POWERS_OF_LENGTH.get(each.unit)
+        if power and not each.is_array and not group.is_property_set(each.identifier):
+            setattr(group, each.identifier, decimal(each.default) / unit**power)
+    obj.update_tag()
 
 
 def read_control(obj: Any, unit: float, name: Callable[[Any], str]) -> Control | None:

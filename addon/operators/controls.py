@@ -6,7 +6,8 @@ from typing import Any
 
 from bpy.props import EnumProperty
 
-from ..controls import TYPES, group_of
+from ..controls import TYPES, set_type
+from ..units import metres_per_unit
 from .base import SelectionOperator, described
 
 
@@ -21,9 +22,7 @@ class RIGIDKIT_OT_set_controller(SelectionOperator):
         return described(TYPES, properties.type, ".\nFor all selected objects")
 
     def change(self, context: Any, obj: Any) -> None:
-        obj.rigidkit.controller.type = self.type
-        group_of(obj)  # looking stores it, which drawing the panel then need not
-        obj.update_tag()
+        set_type(obj, self.type, metres_per_unit(context.scene))
 
 
 CLASSES = (RIGIDKIT_OT_set_controller,)
