@@ -107,8 +107,8 @@ def _draw_motion(layout: Any, context: Any, selection: Selection) -> None:
     if not subject.is_body:
         return
     mixed, baked = selection.differs(lambda one: one.motion), is_baked(subject.obj)
-    row = layout.row(align=True)
-    row.enabled = not baked
+    kind, row = type_of(subject.obj), layout.row(align=True)
+    row.enabled = not baked and kind == "NONE"  # a controller decides the motion
     choices(
         row,
         "rigidkit.set_motion",
@@ -119,7 +119,7 @@ def _draw_motion(layout: Any, context: Any, selection: Selection) -> None:
     if mixed or baked:
         note = "Their motions differ." if mixed else "Baked. Clear the bake to move or change it."
         paragraph(layout, context, note)
-    if subject.motion == "dynamic" and type_of(subject.obj) != "DUMMY":
+    if kind == "CHARACTER" or (subject.motion == "dynamic" and kind != "DUMMY"):
         _draw_mass(layout.column(), context, subject)
 
 
@@ -136,7 +136,8 @@ def _draw_mass(layout: Any, context: Any, subject: Subject) -> None:
     if stated:
         row.prop(obj.rigidkit, "density", text="kg/m³")
     else:
-        row.operator("rigidkit.weigh", text=f"{DEFAULT_DENSITY:g} kg/m³").by = "DENSITY"
+        usual = "Not Set" if type_of(obj) == "CHARACTER" else f"{DEFAULT_DENSITY:g} kg/m³"
+        row.operator("rigidkit.weigh", text=usual).by = "DENSITY"
     if subject.entry and subject.entry.body.mass:
         labelled(layout, "Mass").label(text=measure(context.scene, subject.entry.body.mass, "MASS"))
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from ...exporter.scene import SceneBody
 from .. import live
+from ..controls import type_of
 from ..editing import bodies
 from ..editing.access import SOLIDS, SURFACES
 
@@ -39,7 +40,9 @@ class Subject:
         if self.obj is None or self.obj.type not in SOLIDS:
             return None
         found = self.entry.body.motion if self.entry else None
-        return found if self.is_part else bodies.motion_of(self.obj, self.role) or found
+        if self.is_part or (found and type_of(self.obj) == "WHEEL"):  # its vehicle has the say
+            return found
+        return bodies.motion_of(self.obj, self.role) or found
 
     @property
     def is_body(self) -> bool:
