@@ -12,12 +12,13 @@ from ...engine import Vehicle
 from ...engine.facets import unit
 from ...exporter.assembly import assemble, hints
 from ...exporter.assembly.frames import split
+from ...exporter.assembly.tree import node_of
 from ...exporter.controls.vehicle import VehicleControl
 from ...exporter.controls.wheel import WheelControl
 from ...exporter.pipeline import settings_for
 from ...exporter.scene import SceneBody
 from ...exporter.source import RigidBody, Source, SourceObject
-from ..controls import type_of
+from ..controls import set_type, type_of
 from ..read import read
 from ..read.baked import is_baked
 from ..read.layout import object_names
@@ -40,17 +41,18 @@ def rig(scene: Any, objects: Sequence[Any], *, flip: bool = False) -> Survey:
     pieces = pieces_under(source.objects, {names[obj] for obj in objects})
     found = survey([p for p in pieces if not is_helper(named[p.name])], source.gravity, flip=flip)
     for piece in (found.chassis, *found.wheels):
-        _check(named[piece.name], piece.name, piece.source.mesh is not None)
+        _check(named[piece.name], piece.name)
+        _check_instances(piece.source, source)
 
     chassis = named[found.chassis.name]
     is_new = type_of(chassis) != "VEHICLE"
-    _set_controller(chassis, "VEHICLE", forward=_front(found))
+    _set_controller(scene, chassis, "VEHICLE", forward=_front(found))
     if is_new and chassis.rigid_body is None and stored(chassis, "shape", "AUTO") == "AUTO":
         assign(chassis, shape="HULL")  # it slides along a wall, where convex parts would catch
     steered = max(len(found.axles) // 2, 1)  # with four axles, two steer
     for number, axle in enumerate(found.axles):
         for wheel in (named[piece.name] for piece in axle):
-            _set_controller(wheel, "WHEEL", chassis=chassis, steers=number < steered)
+            _set_controller(scene, wheel, "WHEEL", chassis=chassis, steers=number < steered)
             _attach(wheel, chassis)
             if not _states_mass(wheel):
                 assign(wheel, use_density=True, density=WHEEL_DENSITY)
@@ -66,7 +68,7 @@ def apply_preset(scene: Any, objects: Sequence[Any], kind: str) -> None:
     """To each vehicle that one of `objects` belongs to. Raises RigidKitError before any change."""
     source, names, assembled = read(scene), object_names(), {}
     for chassis in filter(None, dict.fromkeys(map(_chassis_of, objects))):
-        _check(chassis, names[chassis], has_mesh=True)
+        _check(chassis, names[chassis])
         assembled[chassis] = _assembled(source, names[chassis])
     if not assembled:
         raise no_vehicle(None, "The selection holds no vehicle.", "Press Rig Vehicle first.")
@@ -93,24 +95,35 @@ def _tune(
         residue = split(entry.sources[0].matrix).residue
         center = np.linalg.lstsq(residue, build.center_of_mass(preset), rcond=None)[0]
         assign(chassis, center_of_mass_mode="CUSTOM", center_of_mass=center.tolist())
-    _set_controller(chassis, "VEHICLE", **build.settings(preset, mass, metres_per_unit(scene)))
+    _set_controller(
+        scene, chassis, "VEHICLE", **build.settings(preset, mass, metres_per_unit(scene))
+    )
 
 
-def _check(obj: Any, name: str, has_mesh: bool) -> None:
+def _check(obj: Any, name: str) -> None:
     if not is_editable(obj):
         raise no_vehicle(name, "It is linked.", "Rig it in its library, or override it.")
     if is_baked(obj):
         raise no_vehicle(name, "It is baked.", "Clear the bake first.")
-    if not has_mesh:
+
+
+def _check_instances(item: SourceObject, source: Source) -> None:
+    """A controller makes one body only of an instanced collection that holds none."""
+    if item.mesh is not None:
+        return
+    by_name = {each.name: each for each in source.objects}
+    instances = (each for each in source.objects if each.instancer)
+    inner = (each for each in instances if item.name in lineage(each.name, by_name))
+    if not item.empty_display or any(node_of(each, []).asks_to_be_a_body for each in inner):
         raise no_vehicle(
-            name,
-            "It is an instance, which can be neither a chassis nor a wheel.",
+            item.name,
+            "Its instances are bodies of their own, so it can be neither a chassis nor a wheel.",
             "Use Object > Apply > Make Instances Real. A whole vehicle can be instanced.",
         )
 
 
-def _set_controller(obj: Any, kind: str, **values: Any) -> None:
-    obj.rigidkit.controller.type = kind
+def _set_controller(scene: Any, obj: Any, kind: str, **values: Any) -> None:
+    set_type(obj, kind, metres_per_unit(scene))
     for name, value in values.items():
         setattr(getattr(obj.rigidkit.controller, kind.lower()), name, value)
     obj.update_tag()

@@ -217,13 +217,7 @@ def _no_host(node: Node) -> Finding:
 
 
 def _is_marked(node: Node) -> bool:
-    """Whether the artist gave this very object physics, in Blender's panel or in RigidKit's."""
-    if node.source.rigid_body is not None:
-        return True
-    if node.passes_settings_on:
-        return False
-    own = node.source.game
-    return own.role not in (None, "none") or bool(own.body_type or own.ghost or own.control)
+    return node.states_physics and not node.passes_settings_on
 
 
 def _role_makes_body(node: Node, above: BodyPlan | None) -> bool:

@@ -95,8 +95,34 @@ class Node:
     @cached_property
     def passes_settings_on(self) -> bool:
         """An instancer with no body of its own is the artist's only handle on its instances."""
-        instances = any(child.source.instancer == self.name for child in self.children)
-        return instances and not self.has_faces and self.source.rigid_body is None
+        own_body = self.has_faces or self.source.rigid_body is not None or self.unites_instances
+        return bool(self.instances) and not own_body
+
+    @cached_property
+    def unites_instances(self) -> bool:
+        """A controller makes one body of an instanced collection that holds no body already."""
+        is_controlled_empty = self.source.empty_display and self.source.game.control
+        return bool(is_controlled_empty and self.instances) and not any(
+            node.asks_to_be_a_body for node in descend(self.instances)
+        )
+
+    @property
+    def asks_to_be_a_body(self) -> bool:
+        """By its settings or by its name."""
+        return self.states_physics or (self.hint is not None and not self.is_helper)
+
+    @property
+    def instances(self) -> list[Node]:
+        """The topmost of the objects that it instances."""
+        return [child for child in self.children if child.source.instancer == self.name]
+
+    @property
+    def states_physics(self) -> bool:
+        """Whether the artist gave this very object any, in Blender's panel or in RigidKit's."""
+        own = self.source.game
+        return own.role not in (None, "none") or bool(
+            self.source.rigid_body or own.body_type or own.ghost or own.control
+        )
 
     @property
     def collision_mesh(self) -> SourceMesh | None:
@@ -126,7 +152,12 @@ def grow(source: Source, settings: Settings, findings: list[Finding]) -> list[No
 
 def top_down(nodes: list[Node]) -> Iterator[Node]:
     """Every node, after its parent. A chain may be deeper than Python's stack."""
-    waiting = [node for node in reversed(nodes) if node.parent is None]
+    return descend([node for node in nodes if node.parent is None])
+
+
+def descend(tops: list[Node]) -> Iterator[Node]:
+    """`tops`, and all that is under them."""
+    waiting = tops[::-1]
     while waiting:
         node = waiting.pop()
         yield node
@@ -178,6 +209,9 @@ def _inherit(
 ) -> None:
     node.collection_role = next(filter(None, map(role_of, node.source.collections)), None)
     if instancer is None:
+        return
+    if instancer.unites_instances and node.collection_role != "none":
+        node.collection_role = instancer.role  # another would make it a body of its own
         return
     node.collection_role = node.collection_role or instancer.collection_role
     if instancer.passes_settings_on and (passed := stated(instancer.game)):

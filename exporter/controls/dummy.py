@@ -30,6 +30,7 @@ class Dummy(Control):
 
     motion: ClassVar[Motion] = "dynamic"
     is_fitted: ClassVar[bool] = False
+    leads: ClassVar[bool] = False
 
     mass: float | None = None  # kg; None: by the bodies that it holds
 

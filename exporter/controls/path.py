@@ -75,6 +75,7 @@ class WagonControl(Control):
     """The path body at the head of its train makes the one controller."""
 
     motion: ClassVar[Motion] = "kinematic"
+    leads: ClassVar[bool] = False
 
     leader: str  # a path body, or another wagon
 
@@ -119,7 +120,7 @@ def _head_of(wagon: Node, rig: Rig) -> Node | None:
     passed = set()
     while node and node not in passed and isinstance(control := node.game.control, WagonControl):
         passed.add(node)
-        node = rig.references.find(control.leader, node)
+        node = rig.find(control.leader, node)
     is_body = node is not None and node.name in rig.bodies
     return node if node and is_body and isinstance(node.game.control, PathControl) else None
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from ...engine import Body, Joint, WorldSettings
+from ..assembly.tree import descend
 from ..findings import Finding, RigidKitError
 from ..scene import Scene, SceneBody
 
@@ -32,9 +33,23 @@ class Rig:
     def body(self) -> Body:
         return self.bodies[self.node.name].body
 
-    def find(self, name: str | None) -> Node | None:
-        """The object that a setting points at: inside an instance, that instance's own."""
-        return self.references.find(name, self.node) if name else None
+    def find(self, name: str | None, holder: Node | None = None) -> Node | None:
+        """The object that a setting of `holder`, or else of this one, points at.
+
+        Inside an instance that is the instance's own. From outside only the instancer can be
+        picked, so it stands for the body in it that the others go along with.
+        """
+        found = self.references.find(name, holder or self.node) if name else None
+        if found is None or not found.passes_settings_on:
+            return found
+        moving = [
+            node
+            for node in descend(found.instances)
+            if (plan := self.plans.get(node)) and plan.root is node and plan.moves
+        ]
+        leaders = [node for node in moving if node.game.control and node.game.control.leads]
+        choices = leaders or moving
+        return choices[0] if len(choices) == 1 else found
 
     def change(self, name: str, **fields: Any) -> None:
         """Give the body of that name other values."""

@@ -36,6 +36,7 @@ class WheelControl(Control):
 
     motion: ClassVar[Motion] = "dynamic"
     is_fitted: ClassVar[bool] = False
+    leads: ClassVar[bool] = False
 
     chassis: str | None = None  # None: the nearest body above it
     steers: bool = False
@@ -57,7 +58,7 @@ class WheelControl(Control):
 
     def chassis_of(self, rig: Rig, wheel: Node) -> Node | None:
         """The root of the body that it belongs to, which need not be a vehicle."""
-        above = rig.references.find(self.chassis, wheel) if self.chassis else wheel.parent
+        above = rig.find(self.chassis, wheel) if self.chassis else wheel.parent
         while above is not None and above not in rig.plans:
             above = above.parent
         return None if above is None else rig.plans[above].root

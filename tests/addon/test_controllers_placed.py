@@ -1,0 +1,96 @@
+"""Controllers as a level designer places them: on instances, and in a scene of centimetres."""
+
+import numpy as np
+import pytest
+import staging as s
+from recording import draw, select
+from test_paths_and_dummies import controlled, line
+from test_vehicle_rigging import FOUR, RADIUS, ground, model, rig, solid, wheel_points
+
+pytestmark = pytest.mark.usefixtures("bpy")
+
+
+def figure():
+    """A collection of two loose meshes, 1.7 m tall, whose name gives them a role."""
+    kit = s.collection("Actors", linked=False)
+    s.cube("Torso", kit, location=(0, 0, 0.7), scale=(0.5, 0.4, 1.4))
+    s.cube("Head", kit, location=(0, 0, 1.55), scale=(0.3, 0.3, 0.3))
+    return kit
+
+
+def test_a_controller_makes_one_body_of_a_collection_instance(bpy):
+    ground()
+    kit, bpy.context.scene.frame_end, bpy.context.scene.render.fps = figure(), 4, 30
+    hero = controlled(s.instance("Hero", kit), "CHARACTER", target=(0, -2, 0))
+    controlled(s.instance("Dog", kit, location=(3, 0, 0)), "GOVERNOR", goal="FOLLOW", leader=hero)
+    tram = controlled(s.instance("Tram", kit, location=(8, 0, 0)), "PATH", curve=line())
+    controlled(s.instance("Wagon", kit, location=(6, 0, 0)), "PATH", leader=tram)
+    result = s.exported()
+    dog, character, train = result.scene.controllers
+    assert (dog.route.leader, character.body, train.wagons) == ("Hero", "Hero", ("Wagon",))
+    assert len(result.scene.entries) == 5 and result.codes == []
+    capsule = result["Hero"].colliders[0].shape
+    assert capsule.height + 2 * capsule.radius == pytest.approx(1.7)
+
+    bpy.ops.rigidkit.bake()
+    bpy.context.scene.frame_set(4)
+    assert s.shown()["Hero/Head"][:3, 3] == pytest.approx((0, -0.2, 1.55), abs=0.01)
+
+
+def test_to_follow_an_instanced_car_is_to_follow_its_chassis(bpy):
+    garage = s.collection("Garage")
+    rig(*model(into=garage))
+    taxi = s.instance("Taxi", garage, location=(9, 0, 0))
+    controlled(s.cube("Dog", location=(5, 0, 0)), "GOVERNOR", goal="FOLLOW", leader=taxi)
+    dog = next(each for each in s.exported().scene.controllers if each.body == "Dog")
+    assert dog.route.leader == "Taxi/Car"
+
+
+def test_rig_vehicle_takes_wheels_that_are_collection_instances(bpy):
+    car, _ = model([])
+    kit = s.collection("Wheel", linked=False)
+    tyre = solid("Tyre", wheel_points((0, 0, 0)), np.eye(4), kit)
+    solid("Rim", wheel_points((0, 0, 0), radius=0.2), np.eye(4), kit)
+    wheels = [s.instance("Corner", kit, location=(*place, RADIUS)) for place in FOUR]
+    tyre.rigidkit.role = "PROP"
+    with pytest.raises(RuntimeError, match="bodies of their own"):
+        rig(car, wheels)
+    tyre.rigidkit.role = "AUTO"
+    rig(car, wheels)
+    result = s.exported()
+    tyres = result.scene.controllers[0].tyres
+    assert [each.radius for each in tyres] == pytest.approx([RADIUS] * 4, abs=1e-3)
+    assert len(result.scene.entries) == 5
+
+
+@pytest.mark.parametrize("kind", ["CHARACTER", "GOVERNOR", "PATH"])
+def test_a_new_controller_has_the_same_metres_under_any_unit_scale(bpy, kind):
+    from rigidkit.addon.controls import read_control
+
+    controls = []
+    for unit in (1, 0.01):
+        bpy.context.scene.unit_settings.scale_length = unit
+        select(obj := s.cube())
+        bpy.ops.rigidkit.set_controller(type=kind)
+        controls.append(vars(read_control(obj, unit, str)))
+    assert controls[1] == controls[0]
+    group = getattr(obj.rigidkit.controller, kind.lower())
+    group.speed = 7
+    bpy.ops.rigidkit.set_controller(type=kind)
+    assert group.speed == 7
+
+
+def test_the_panel_offers_a_mass_to_what_has_one():
+    car, wheels = model()
+    settings = rig(car, wheels)
+    hero = controlled(s.cube("Hero"), "CHARACTER")
+
+    def shown(obj):
+        layout = draw(obj, folded=False)
+        return layout.pressed & {"Dynamic", "Animated"}, "rigidkit.weigh" in layout.operators
+
+    assert shown(wheels[0]) == ({"Animated"}, False)
+    assert shown(hero) == ({"Animated"}, True)
+    settings.wheels = "JOINTS"
+    car.update_tag()
+    assert shown(wheels[0]) == ({"Dynamic"}, True)
