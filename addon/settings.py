@@ -23,7 +23,7 @@ from bpy.props import (
 
 from ..engine import WorldSettings
 from ..exporter.settings import Metrics, Settings
-from . import controls
+from . import controls, groups
 from .bake_settings import RigidKitBake
 from .cloth_settings import RigidKitClothSettings
 from .fields import amount, field, length, share
@@ -202,6 +202,30 @@ class RigidKitObjectSettings(bpy.types.PropertyGroup):
     controller: field(
         PointerProperty, "Controller", "What makes it go", type=controls.RigidKitControllerSettings
     )
+    water: field(
+        PointerProperty, "Water", "How it bears bodies", type=groups.water.RigidKitWaterSettings
+    )
+    explosion: field(
+        PointerProperty,
+        "Explosion",
+        "A blast from its origin",
+        type=groups.explosion.RigidKitExplosionSettings,
+    )
+    soft: field(
+        PointerProperty,
+        "Soft",
+        "As a rope, a cloth or particles",
+        type=groups.soft.RigidKitSoftSettings,
+    )
+    ragdoll: field(
+        PointerProperty,
+        "Ragdoll",
+        "Its bones, as bodies",
+        type=groups.ragdoll.RigidKitRagdollSettings,
+    )
+    fracture: field(
+        PointerProperty, "Fracture", "How it breaks", type=groups.fracture.RigidKitFractureSettings
+    )
     bake: field(PointerProperty, "Bake", "What a bake replaced", type=RigidKitBake)
 
 
@@ -331,6 +355,9 @@ class RigidKitSceneSettings(bpy.types.PropertyGroup):
         "The size of a typical thing, for worlds far from human size",
         WorldSettings.length_scale,
     )
+    air: field(
+        PointerProperty, "Air", "Its resistance, and the wind", type=groups.air.RigidKitAirSettings
+    )
     export_folder: field(
         StringProperty,
         "Folder",
@@ -354,6 +381,7 @@ _INNER = (
     RigidKitClothSettings,
     RigidKitBake,
     *controls.CLASSES,
+    *groups.CLASSES,
 )
 _OWNERS = (
     (bpy.types.Object, RigidKitObjectSettings),

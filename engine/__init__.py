@@ -11,6 +11,8 @@ from .controllers.vehicle.definition import Tyre, Vehicle
 from .controllers.vehicle.handle import VehicleHandle
 from .definitions import Body, Collider, Material, WorldSettings
 from .events import Event
+from .fracture.definition import Fracture
+from .fracture.handle import FractureHandle
 from .handles import BodyHandle
 from .joints.definitions import (
     Ball,
@@ -30,11 +32,25 @@ from .joints.handle import JointHandle
 from .joints.parts import Freedom, Motor, Spring
 from .keyframes import Keyframes
 from .questions import RayHit, RayHits
+from .ragdolls import Limb, Ragdoll
 from .shapes import Box, Capsule, Cone, Cylinder, Hull, MultiSphere, Shape, Sphere, TriangleMesh
 from .snapshots import Snapshot
+from .soft.definition import Cloth, Particles, Pin, Rope, SoftBody
+from .soft.handle import SoftHandle
+from .surroundings.air.definition import Air
+from .surroundings.air.handle import AirHandle
+from .surroundings.base import Surrounding
+from .surroundings.explosions.definition import Explosion
+from .surroundings.explosions.handle import ExplosionHandle
+from .surroundings.fields.definition import ForceField
+from .surroundings.fields.handle import ForceFieldHandle
+from .surroundings.water.definition import Water
+from .surroundings.water.handle import WaterHandle
 from .world import World
 
 __all__ = [
+    "Air",
+    "AirHandle",
     "Ball",
     "Body",
     "BodyHandle",
@@ -42,6 +58,7 @@ __all__ = [
     "Capsule",
     "Character",
     "CharacterHandle",
+    "Cloth",
     "Collider",
     "Cone",
     "ConeTwist",
@@ -50,8 +67,14 @@ __all__ = [
     "Cylindrical",
     "Distance",
     "Event",
+    "Explosion",
+    "ExplosionHandle",
     "Fixed",
     "Follow",
+    "ForceField",
+    "ForceFieldHandle",
+    "Fracture",
+    "FractureHandle",
     "Freedom",
     "Generic",
     "Governor",
@@ -61,25 +84,35 @@ __all__ = [
     "Joint",
     "JointHandle",
     "Keyframes",
+    "Limb",
     "Material",
     "Motor",
     "MultiSphere",
+    "Particles",
     "Path",
     "PathFollower",
     "PathFollowerHandle",
     "Patrol",
+    "Pin",
     "Prismatic",
+    "Ragdoll",
     "RayHit",
     "RayHits",
+    "Rope",
     "Shape",
     "Snapshot",
+    "SoftBody",
+    "SoftHandle",
     "Sphere",
     "Spring",
+    "Surrounding",
     "Suspension",
     "TriangleMesh",
     "Tyre",
     "Vehicle",
     "VehicleHandle",
+    "Water",
+    "WaterHandle",
     "Wheel",
     "World",
     "WorldSettings",

@@ -48,6 +48,7 @@ class Bodies(Table):
     waiting: Array  # (N,) bool: not awake only because it is far from the viewer
     still_time: Array  # (N,) s for which it has been slow enough to sleep
     island: Array  # (N,) the row of one of those that it sleeps with
+    in_play: Array  # (N,) bool: not so between `retire` and `revive`
     heft: Array  # (N,): how many times its own inertia it is solved with (dynamics/ballast.py)
 
     # What `set_dynamic` changes.
@@ -101,6 +102,7 @@ class Bodies(Table):
             waiting=np.zeros(count, bool),
             still_time=np.zeros(count),
             island=rows,
+            in_play=np.ones(count, bool),
             heft=np.ones(count),
             dynamic=np.empty(count, bool),
             free=np.empty((6, count), bool),
@@ -162,6 +164,13 @@ class Bodies(Table):
         self.static[rows], self.awake[rows] = True, False
         self.velocity[:, rows] = self.spin[:, rows] = 0
         self.group[rows] = self.ray_mask[rows] = 0
+        self.in_play[rows] = False
+
+    def revive(self, rows: Array, group: Array, ray_mask: Array) -> None:
+        """Bring retired bodies back, dynamic and awake."""
+        self.set_dynamic(rows, np.ones(len(rows), bool))
+        self.static[rows], self.awake[rows], self.in_play[rows] = False, True, True
+        self.group[rows], self.ray_mask[rows] = group, ray_mask
 
     def place(self, rows: Array, origin: Array, rotation: Array) -> None:
         """Put the bodies' own origins at `origin`, (3, n), turned by unit quaternions."""

@@ -14,7 +14,13 @@ if TYPE_CHECKING:
     from .joints.handle import JointHandle
 
 Kind = Literal[
-    "contact_begin", "contact_end", "trigger_enter", "trigger_leave", "joint_break", "runaway"
+    "contact_begin",
+    "contact_end",
+    "trigger_enter",
+    "trigger_leave",
+    "joint_break",
+    "runaway",
+    "fracture",
 ]
 
 

@@ -89,6 +89,11 @@ class BodyHandle:
         return "dynamic" if bodies.dynamic[row] else "static" if bodies.static[row] else "kinematic"
 
     @property
+    def in_play(self) -> bool:
+        """False for a body that has broken or run away, and for a piece until its whole breaks."""
+        return bool(self._bodies.in_play[self._row])
+
+    @property
     def asleep(self) -> bool:
         """Only dynamic bodies sleep."""
         bodies, row = self._bodies, self._row

@@ -64,10 +64,10 @@ class Journal:
         joints = [linkage.handles[row] for row in rows.tolist()]
         self.batches.append(Batch("joint_break", time, handles, joints=joints))
 
-    def note_runaways(self, bodies: Bodies, rows: Array, time: float) -> None:
+    def note_bodies(self, kind: Kind, bodies: Bodies, rows: Array, time: float) -> None:
         handles = np.full((2, len(rows)), None)
         handles[0] = bodies.handle.take(rows)
-        self.batches.append(Batch("runaway", time, handles))
+        self.batches.append(Batch(kind, time, handles))
 
     def close(self) -> Report:
         """All events since the last call."""

@@ -97,6 +97,8 @@ class Simulation:
 
         if lost is None:
             self.journal.watch(bodies, contacts, outcome.rows, time)
+        if lost is None and outcome.rows is not None:
+            self.systems.touched(self, contacts, outcome.rows)
         if len(outcome.broken):
             self.journal.note_breaks(bodies, self.linkage, outcome.broken, time)
             self.relink()
@@ -104,7 +106,7 @@ class Simulation:
             self.list_awake()
             self.broad.park(bodies, self.pieces)
         if lost is not None:
-            self.journal.note_runaways(bodies, lost, time)
+            self.journal.note_bodies("runaway", bodies, lost, time)
             self.retire(lost, time)
 
     def _collide(self, loaded: bool) -> Contacts:

@@ -19,6 +19,9 @@ from .maths import rows_where
 from .values import Array
 
 if TYPE_CHECKING:
+    from .collision.narrow import Contacts
+    from .dynamics.rows import Rows
+    from .handles import BodyHandle
     from .queries import Queries
     from .simulation import Simulation
     from .world import World
@@ -40,6 +43,10 @@ class AdditionHandle(Generic[D, S]):
 
     def __deepcopy__(self, _: object) -> Self:
         return self
+
+    def _leftovers(self) -> tuple[BodyHandle, ...]:
+        """The bodies that it added, and that are of no use once it is removed."""
+        return ()
 
     def _record(self) -> tuple[S, int]:
         """Its system, and its row there."""
@@ -76,6 +83,10 @@ class System(ABC, Generic[H]):
     def before(self, simulation: Simulation, queries: Queries) -> Loads | None:
         """Act on the bodies before they move: set their velocities, or return this tick's loads."""
         return None
+
+    def touched(self, simulation: Simulation, contacts: Contacts, rows: Rows) -> None:
+        """Look at this tick's contacts and their impulses, if there are any. Change no body."""
+        return
 
     def after(self, simulation: Simulation, queries: Queries) -> None:
         """The bodies have made their move, unless all were at rest."""
@@ -117,6 +128,10 @@ class Systems:
         """`loads`, and those of all systems."""
         own = [system.before(simulation, queries) for system in self.running]
         return Loads.total([each for each in (loads, *own) if each is not None])
+
+    def touched(self, simulation: Simulation, contacts: Contacts, rows: Rows) -> None:
+        for system in self.running:
+            system.touched(simulation, contacts, rows)
 
     def after(self, simulation: Simulation, queries: Queries) -> None:
         for system in self.running:

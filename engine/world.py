@@ -22,6 +22,8 @@ from .controllers.vehicle.definition import Vehicle
 from .controllers.vehicle.handle import VehicleHandle
 from .definitions import Body, WorldSettings
 from .events import Event, Report
+from .fracture.definition import Fracture
+from .fracture.handle import FractureHandle
 from .handles import BodyHandle
 from .joints.definitions import Joint
 from .joints.handle import JointHandle
@@ -31,6 +33,17 @@ from .questions import Questions
 from .roster import Roster
 from .simulation import Simulation
 from .snapshots import Snapshot
+from .soft.definition import SoftBody
+from .soft.handle import SoftHandle
+from .surroundings.air.definition import Air
+from .surroundings.air.handle import AirHandle
+from .surroundings.base import Surrounding
+from .surroundings.explosions.definition import Explosion
+from .surroundings.explosions.handle import ExplosionHandle
+from .surroundings.fields.definition import ForceField
+from .surroundings.fields.handle import ForceFieldHandle
+from .surroundings.water.definition import Water
+from .surroundings.water.handle import WaterHandle
 from .systems import AdditionHandle
 from .values import Array, Vector
 
@@ -104,6 +117,22 @@ class World(Questions):
         return tuple(dict.fromkeys(self._roster.controllers.values()))
 
     @property
+    def surroundings(self) -> tuple[Any, ...]:
+        """The handles of its water, air, force fields and explosions, in the order of arrival."""
+        additions = self._roster.additions
+        return tuple(each for each in additions if isinstance(each.definition, Surrounding))
+
+    @property
+    def soft_bodies(self) -> tuple[SoftHandle, ...]:
+        """Its ropes, cloths and particles, in the order of arrival."""
+        return tuple(each for each in self._roster.additions if isinstance(each, SoftHandle))
+
+    @property
+    def fractures(self) -> tuple[FractureHandle, ...]:
+        """In the order of arrival, broken ones too."""
+        return tuple(each for each in self._roster.additions if isinstance(each, FractureHandle))
+
+    @property
     def events(self) -> tuple[Event, ...]:
         """What happened in the last `step`, in order. Contacts need `report_contacts`."""
         return self._report.events
@@ -148,8 +177,20 @@ class World(Questions):
     @overload
     def add(self, definition: PathFollower, /) -> PathFollowerHandle: ...
     @overload
-    def add(self, definition: Controller, /) -> Any: ...  # the handle of its kind
-    def add(self, definition: Body | Joint | Controller, /) -> Handle:
+    def add(self, definition: Water, /) -> WaterHandle: ...
+    @overload
+    def add(self, definition: Air, /) -> AirHandle: ...
+    @overload
+    def add(self, definition: ForceField, /) -> ForceFieldHandle: ...
+    @overload
+    def add(self, definition: Explosion, /) -> ExplosionHandle: ...
+    @overload
+    def add(self, definition: Fracture, /) -> FractureHandle: ...
+    @overload
+    def add(self, definition: SoftBody, /) -> SoftHandle: ...
+    @overload
+    def add(self, definition: Controller | Surrounding, /) -> Any: ...  # the handle of its kind
+    def add(self, definition: object, /) -> Handle:
         if isinstance(definition, Body):
             body = BodyHandle(self, definition)
             self._roster.enter_body(body, self.settings, len(self._simulation.moved))
@@ -162,7 +203,9 @@ class World(Questions):
             addition = HANDLES[type(definition)](self, definition)
             self._roster.enter_addition(addition)
             return addition
-        raise TypeError(f"a world takes a Body, a joint or a controller, not {definition!r}")
+        raise TypeError(
+            f"a world takes a definition, such as a Body or a Hinge, not {definition!r}"
+        )
 
     def remove(self, *handles: Handle) -> None:
         """Take things out. A body takes its joints and its controller along; what it held wakes."""
@@ -180,7 +223,10 @@ class World(Questions):
             self._population.remove_bodies(np.array([body._row for body in bodies]))
         for body in bodies:
             self._roster.strike_body(body)
+        leftovers = [body for each in simulation.systems.departed for body in each._leftovers()]
         self._roster.strike_departed(simulation)
+        if leftovers:
+            self.remove(*leftovers)
 
     def step(self, seconds: float, max_ticks: int | None = None) -> int:
         """Run as many ticks as fit, carry the rest over, and return how many ran.

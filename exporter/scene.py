@@ -6,15 +6,17 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..engine import Body, Controller, Keyframes, World, WorldSettings
+from ..engine import Body, Controller, Fracture, Keyframes, Surrounding, World, WorldSettings
 from ..engine.joints.definitions import Joint
 from ..engine.maths import compose, matrix_of, rotate, unit
 from ..engine.tracks import Poses, tracks_of
 from ..engine.values import IDENTITY, ORIGIN, Quaternion, Vector
 from .clip import Clip
 from .properties import Properties
+from .ragdoll.bones import Bone
 from .settings import Role
 from .shapes.request import FitError
+from .soft.entry import SceneSoftBody
 from .source import SourceObject
 from .visual import Visual
 
@@ -33,6 +35,8 @@ class SceneBody:
     reason: str = ""  # its shape, how true that is and why it was chosen, in one line
     error: FitError | None = None  # between its colliders and its mesh; None if not measured
     clip: Clip | None = None  # deforms its visual
+    fracture: SceneFracture | None = None
+    bone: Bone | None = None  # that it drives, as a limb of a ragdoll
     # The objects that it was made from, its root first. A Scene that was loaded has none.
     sources: tuple[SourceObject, ...] = field(default=(), compare=False, repr=False)
 
@@ -47,6 +51,14 @@ class SceneBody:
     @property
     def rotation(self) -> Quaternion:
         return self.body.rotation
+
+
+@dataclass(frozen=True)
+class SceneFracture:
+    """What a body breaks into. The pieces are posed in its frame, and do not break again."""
+
+    pieces: tuple[SceneBody, ...]
+    threshold: float  # N s
 
 
 @dataclass(frozen=True)
@@ -74,11 +86,19 @@ class Scene:
     markers: tuple[Placement, ...] = ()
     joints: tuple[Joint, ...] = ()  # their ends are names of bodies; their own names are apart
     controllers: tuple[Controller, ...] = ()  # they go by names, too
+    surroundings: tuple[Surrounding, ...] = ()
+    soft_bodies: tuple[SceneSoftBody, ...] = ()
 
     @property
     def entries(self) -> tuple[SceneBody | Placement, ...]:
         """All that has a place: the bodies, then the scenery, then the markers."""
         return *self.bodies, *self.scenery, *self.markers
+
+    @property
+    def pieces(self) -> tuple[SceneBody, ...]:
+        """Those of all fractures. A world's bodies are the Scene's, and then these."""
+        breakable = (entry.fracture for entry in self.bodies if entry.fracture)
+        return tuple(piece for fracture in breakable for piece in fracture.pieces)
 
     def world(self, *, threads: int | None = None) -> SceneWorld:
         """A new world that holds this scene, as it starts. `threads` is `World`'s."""
@@ -96,7 +116,15 @@ class SceneWorld(World):
             self.add(joint)
         for controller in scene.controllers:
             self.add(controller)
-        self._entries = {entry.name: entry for entry in scene.entries}
+        for entry in scene.bodies:
+            if fracture := entry.fracture:
+                pieces = [piece.body for piece in fracture.pieces]
+                self.add(Fracture(entry.name, pieces, fracture.threshold))
+        for surrounding in scene.surroundings:
+            self.add(surrounding)
+        for soft in scene.soft_bodies:
+            self.add(soft.body)
+        self._entries = {entry.name: entry for entry in (*scene.entries, *scene.pieces)}
 
     def properties(self, name: str) -> dict[str, object]:
         """Those of a body, a marker or scenery, as plain values. Timers have counted `time`."""

@@ -16,6 +16,7 @@ import rigidkit
 SAMPLES = (
     *("level", "stack", "gallery", "machines", "props", "untagged", "flag", "cape"),
     *("patrol", "course", "drive", "railway"),
+    *("harbour", "gale", "rigging", "tumble", "smash", "playground"),
 )
 RECIPES = {"props": "showroom"}  # where the module is not named as its sample is
 

@@ -3,7 +3,20 @@
 import bpy
 
 from ..editing import overrides
-from . import controls, export, objects, playback, properties, scenes, vehicles
+from . import (
+    controls,
+    export,
+    fracture,
+    objects,
+    playback,
+    properties,
+    ragdoll,
+    scenes,
+    soft,
+    vehicles,
+    water,
+    winds,
+)
 
 CLASSES = (
     *controls.CLASSES,
@@ -12,6 +25,11 @@ CLASSES = (
     *playback.CLASSES,
     *properties.CLASSES,
     *scenes.CLASSES,
+    *water.CLASSES,
+    *winds.CLASSES,
+    *soft.CLASSES,
+    *ragdoll.CLASSES,
+    *fracture.CLASSES,
     *vehicles.CLASSES,
 )
 

@@ -8,12 +8,17 @@ from . import (
     controls,
     details,
     findings,
+    fracture,
     joints,
     materials,
     objects,
     playback,
+    ragdoll,
     scenes,
+    soft,
     top,
+    water,
+    winds,
 )
 
 _PARTS = (
@@ -26,6 +31,11 @@ _PARTS = (
     playback,
     controls,
     joints,
+    water,
+    winds,
+    soft,
+    ragdoll,
+    fracture,
     scenes,
 )
 CLASSES = tuple(one for part in _PARTS for one in part.CLASSES)

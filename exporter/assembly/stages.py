@@ -13,6 +13,7 @@ from ..constraints import Constraint
 from ..controls.rigging import rigged
 from ..findings import Finding, RigidKitError
 from ..properties import Properties
+from ..ragdoll.assembling import with_ragdolls
 from ..scene import Placement, Scene, SceneBody
 from ..settings import Settings
 from ..shapes import Fit
@@ -20,7 +21,10 @@ from ..shapes.measuring.weighing import union_mass
 from ..shapes.request import Progress
 from ..shapes.stretching import stretched
 from ..shapes.wording import distance_text
+from ..soft.assembling import with_soft_bodies
 from ..source import Source
+from ..surroundings.water import with_water
+from ..surroundings.winds import with_winds
 from ..visual import Visual
 from . import remarks
 from .bodies import make_body
@@ -32,12 +36,16 @@ from .pieces import Pieces
 from .plans import BodyPlan, carrier_of, plan_bodies
 from .references import References
 from .reuse import Reuse, plan_key
+from .site import Site
 from .speed import Travel, fast_travels
 from .tree import Node, grow, top_down
 from .visuals import Visuals
 
 # Told how many objects are done, with a fraction for the one in hand, and of how many.
 ObjectProgress = Callable[[float, int], None]
+
+# Each may refer to the bodies of those before it.
+_LAST_STAGES = (with_ragdolls, rigged, with_water, with_winds, with_soft_bodies)
 
 
 def assemble(
@@ -172,7 +180,11 @@ class _Assembly:
         fast = fast_travels(self._bodies, world.gravity, self._settings.metrics.fast)
         bodies = (self._fast(e, fast[e.name]) if e.name in fast else e for e in self._bodies)
         scene = Scene(world, tuple(bodies), *placements, tuple(self._joints))
-        return rigged(scene, self._plans, self._references, self._source.path, self.findings)
+        known = self.nodes, self._plans, self._references, self._recall, self.findings
+        site = Site(self._source, self._settings, *known)
+        for stage in _LAST_STAGES:
+            scene = stage(scene, site)
+        return scene
 
     def _fast(self, entry: SceneBody, travel: Travel) -> SceneBody:
         """The body, made continuous, and stretched if that is asked for. Its mass stays."""

@@ -14,6 +14,7 @@ from ..scene import Scene, SceneBody
 if TYPE_CHECKING:
     from ..assembly.plans import BodyPlan
     from ..assembly.references import References
+    from ..assembly.site import Site
     from ..assembly.tree import Node
 
 
@@ -57,13 +58,8 @@ class Rig:
         self.bodies[name] = replace(entry, body=replace(entry.body, **fields))
 
 
-def rigged(
-    scene: Scene,
-    plans: Mapping[Node, BodyPlan],
-    references: References,
-    path: str,
-    findings: list[Finding],
-) -> Scene:
+def rigged(scene: Scene, site: Site) -> Scene:
+    plans, references, findings = site.plans, site.references, site.findings
     controls = {node: node.game.control for node in plans if node.game.control}
     if not controls:
         return scene
@@ -83,7 +79,7 @@ def rigged(
                 "controller-invalid",
                 f"Its controller cannot work: {str(error).split(f'{node.name!r}: ', 1)[-1]}.",
                 "Correct that setting in RigidKit's Controller panel.",
-                path=path,
+                path=site.source.path,
                 object=node.name,
             ) from None
         controllers += [made] if made else []

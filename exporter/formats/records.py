@@ -52,6 +52,8 @@ from .kinds import (
 )
 from .meshes import FLOATS, INDICES, MeshRecord, Rows
 from .properties import Group
+from .soft import SOFT_BODY
+from .surroundings import SURROUNDING
 
 BITS = Integer(most=ALL_BITS)
 AXES = ListOf(FLAG, 3)
@@ -241,6 +243,8 @@ TABLES = (
     Table("bodies", BODY, core=True),
     Table("joints", JOINT, core=True),
     Table("controllers", CONTROLLER),
+    Table("surroundings", SURROUNDING),
+    Table("soft_bodies", SOFT_BODY),
     Table("scenery", PLACEMENT),
     Table("markers", PLACEMENT),
     Table("keyframes", KEYFRAMES, shared=True),

@@ -1,0 +1,12 @@
+"""`obj.rigidkit.fracture`, and how it is read."""
+# Blender declares a property as an annotation that is a call, which is no type.
+# mypy: disable-error-code="valid-type"
+
+import bpy
+
+
+class RigidKitFractureSettings(bpy.types.PropertyGroup):
+    pass
+
+
+CLASSES = (RigidKitFractureSettings,)

@@ -1,0 +1,3 @@
+"""The fracture operators."""
+
+CLASSES: tuple[type, ...] = ()

@@ -1,0 +1,3 @@
+"""The ragdoll operators."""
+
+CLASSES: tuple[type, ...] = ()

@@ -1,0 +1,3 @@
+"""The soft operators."""
+
+CLASSES: tuple[type, ...] = ()

@@ -1,0 +1,3 @@
+"""The water operators."""
+
+CLASSES: tuple[type, ...] = ()

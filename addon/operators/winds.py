@@ -1,0 +1,3 @@
+"""The winds operators."""
+
+CLASSES: tuple[type, ...] = ()

@@ -1,0 +1,3 @@
+"""The fracture panels."""
+
+CLASSES: tuple[type, ...] = ()

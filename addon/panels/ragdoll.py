@@ -1,0 +1,3 @@
+"""The ragdoll panels."""
+
+CLASSES: tuple[type, ...] = ()

@@ -1,0 +1,3 @@
+"""The soft panels."""
+
+CLASSES: tuple[type, ...] = ()

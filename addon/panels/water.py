@@ -1,0 +1,3 @@
+"""The water panels."""
+
+CLASSES: tuple[type, ...] = ()

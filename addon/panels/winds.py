@@ -1,0 +1,3 @@
+"""The winds panels."""
+
+CLASSES: tuple[type, ...] = ()

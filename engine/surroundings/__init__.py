@@ -1,0 +1,1 @@
+"""What acts on bodies from outside: water, air, force fields and explosions."""

@@ -1,0 +1,12 @@
+"""Definitions."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ..base import Surrounding
+
+
+@dataclass(frozen=True)
+class Explosion(Surrounding):
+    pass

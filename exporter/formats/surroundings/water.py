@@ -1,0 +1,7 @@
+"""Waters in a document."""
+
+from __future__ import annotations
+
+from ..kinds import Field
+
+FIELDS: tuple[Field, ...] = ()

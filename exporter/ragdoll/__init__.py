@@ -1,0 +1,1 @@
+"""From an armature and its skin to a ragdoll."""

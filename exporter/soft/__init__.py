@@ -1,0 +1,1 @@
+"""From curves and meshes to the engine's ropes, cloths and particles."""

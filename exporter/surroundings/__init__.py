@@ -1,0 +1,1 @@
+"""From the artist's water, air, force fields and explosions to the engine's."""
