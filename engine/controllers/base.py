@@ -5,8 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
+import numpy as np
+
+from ..definitions import WorldSettings
 from ..handles import BodyHandle
+from ..maths import unit
 from ..systems import AdditionHandle, System
+from ..values import Array
 
 if TYPE_CHECKING:
     from ..world import World
@@ -42,6 +47,11 @@ def called(controller: Controller) -> str:
     name = getattr(controller.body, "name", controller.body)
     kind = type(controller).__name__
     return f"{kind} of {name!r}" if name and isinstance(name, str) else kind
+
+
+def up_of(settings: WorldSettings) -> Array:
+    """(3,): against gravity, or +Z where there is none."""
+    return unit(-np.array(settings.gravity)) if any(settings.gravity) else np.array([0.0, 0.0, 1.0])
 
 
 C = TypeVar("C", bound=Controller)

@@ -12,8 +12,9 @@ import numpy as np
 from ...engine import Capsule, Character, Collider, Cylinder, Sphere
 from ...engine.collision.forms import form_of
 from ...engine.collision.search import reach_along
+from ...engine.controllers.base import up_of
 from ...engine.controllers.character.definition import Rule
-from ...engine.controllers.character.suitability import check_body, stands_upright, up_of
+from ...engine.controllers.character.suitability import check_body, stands_upright
 from ...engine.definitions import Motion
 from ...engine.maths import frame_around
 from ...engine.values import ORIGIN, Array, Vector

@@ -17,8 +17,9 @@ from ...engine.joints.parts import Limit
 from ...engine.values import Array, Vector
 from . import vehicle_remarks as remarks
 from .control import Control
+from .vehicle_stance import own_up
 from .wheel import WheelControl, make_drawn, make_real, rounded, straightened, vector_of
-from .wheel_discs import Disc, common_axle, upmost
+from .wheel_discs import Disc, common_axle
 
 if TYPE_CHECKING:
     from ..assembly.tree import Node
@@ -78,7 +79,7 @@ class VehicleControl(Control):
     ) -> tuple[Vehicle, dict[Node, Disc]]:
         """It stands on its springs just as it was modelled."""
         frame = rig.node.frame
-        up, level = upmost(frame.axes, rig.world.gravity)
+        up, level = own_up(rig, list(wheels))
         front = unit(frame.axes @ frame.residue @ self.front)
         level = level[np.abs(level @ front).argsort()]  # the likely axle first
         discs = {node: wheel.disc(rig, node, level[0]) for node, wheel in wheels.items()}

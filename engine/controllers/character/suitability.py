@@ -4,22 +4,16 @@ from __future__ import annotations
 
 import math
 
-import numpy as np
-
 from ...definitions import Body, WorldSettings
 from ...dynamics.runaways import check_motion
 from ...maths import compose, dot, matrix_of, rotate, unit
 from ...shapes import Capsule, Cylinder, Sphere
 from ...table import columns_of
 from ...values import ORIGIN, Array
+from ..base import up_of
 from .definition import Character
 
 UPRIGHT = math.cos(math.radians(0.5))  # a collider that leans more would wobble as it turns
-
-
-def up_of(settings: WorldSettings) -> Array:
-    """(3,): against gravity, or +Z where there is none."""
-    return unit(-np.array(settings.gravity)) if any(settings.gravity) else np.array([0.0, 0.0, 1.0])
 
 
 def check_body(body: Body, character: Character, settings: WorldSettings) -> None:

@@ -12,8 +12,8 @@ import numpy as np
 from ...maths import dot, gather, length, unit
 from ...table import Table, columns_of
 from ...values import Array
+from ..base import up_of
 from .definition import Character
-from .suitability import up_of
 
 if TYPE_CHECKING:
     from ...simulation import Simulation

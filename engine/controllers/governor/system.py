@@ -9,10 +9,11 @@ import numpy as np
 
 from ...forces import Loads
 from ...handles import BodyHandle
-from ...maths import EYE, TINY, dot, gather, rows_where, unit
+from ...maths import EYE, TINY, dot, gather, rows_where
 from ...systems import System
 from ...table import columns_of
 from ...values import Array
+from ..base import up_of
 from .definition import Route
 from .drive import Drives
 from .heading import Headings
@@ -51,8 +52,7 @@ class Governors(System["GovernorHandle"]):
         self.progress = Progress.join([self.progress, progress])
         self._drives = Drives.join([self._drives, drives])
         self._headings = Headings.join([self._headings, Headings.build(definitions)])
-        if any(gravity := simulation.settings.gravity):
-            self._up = -unit(np.array(gravity)[:, None])
+        self._up = up_of(simulation.settings)[:, None]
         for row, handle in enumerate(newcomers, first):
             self.send(row, handle.definition.route, handle._first_leader, simulation)
 
