@@ -34,6 +34,12 @@ class BodyPlan:
         return self.root.game.control is None or self.root.game.control.is_fitted
 
     @property
+    def is_steered(self) -> bool:
+        """Whether a controller, and no keyframes, moves it."""
+        control = self.root.game.control
+        return control is not None and self.moves and not control.follows_keys
+
+    @property
     def is_ever_dynamic(self) -> bool:
         source = self.root.source
         if source.rigid_body is None or source.animation is None or self.root.game.control:

@@ -50,13 +50,25 @@ def on_body(plan: BodyPlan, body: Body, auto: bool) -> Iterator[Finding]:
 
 
 def on_parents(plan: BodyPlan, plans: Mapping[Node, BodyPlan]) -> Iterator[Finding]:
-    """A body on keyframes cannot follow a parent whose way only the simulation knows."""
-    control = plan.root.game.control
-    is_keyed = plan.motion == "kinematic" and (control is None or control.follows_keys)
-    above = plan.root.parent if is_keyed else None
-    while above is not None and not (above in plans and plans[above].is_ever_dynamic):
+    """A static or keyframed body cannot follow a parent whose way only the simulation knows."""
+    if plan.motion == "dynamic" or plan.is_steered:
+        return
+    above = plan.root.parent
+    while above is not None and not (
+        above in plans
+        and (plans[above].is_steered or (plan.moves and plans[above].is_ever_dynamic))
+    ):
         above = above.parent
-    if above is not None:
+    if above is not None and plans[above].is_steered:
+        yield Finding(
+            "parent-simulated",
+            "warning",
+            plan.root.name,
+            f"It is a body of its own, so it stays behind when the controller of "
+            f'"{plans[above].root.name}" moves that.',
+            "Clear its role and rigid body to make it a part, or make it dynamic and join the two.",
+        )
+    elif above is not None:
         yield Finding(
             "parent-simulated",
             "warning",

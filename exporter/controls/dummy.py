@@ -36,7 +36,8 @@ class Dummy(Control):
 
     def rig(self, rig: Rig) -> None:
         node = rig.node
-        if not any(node.name in (joint.body, joint.base) for joint in rig.joints):
+        is_joined = any(node.name in (joint.body, joint.base) for joint in rig.joints)
+        if not is_joined and not _is_followed(rig):
             rig.findings.append(_unused(node))
         if rig.plans[node].parts:
             rig.findings.append(_colliders_unused(node))
@@ -55,6 +56,11 @@ class HeldDummy(Dummy):
 class AnimatedDummy(Dummy):
     motion = "kinematic"
     follows_keys = True
+
+
+def _is_followed(rig: Rig) -> bool:
+    controls = ((node, node.game.control) for node in rig.plans if node.game.control)
+    return any(rig.find(name, node) is rig.node for node, own in controls for name in own.names)
 
 
 def _held(rig: Rig) -> list[Body]:

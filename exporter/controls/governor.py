@@ -131,5 +131,5 @@ def _leader_still(node: Node, leader: Node) -> Finding:
         node.name,
         f'It follows "{leader.name}", whose keyframes are not exported, as it is no body. '
         "It goes to where that starts.",
-        "Follow a mesh that has a rigid body with Animated ticked, or a Path controller.",
+        "Set that object's controller to Dummy, and its Motion to Animated.",
     )

@@ -94,3 +94,35 @@ def test_the_panel_offers_a_mass_to_what_has_one():
     settings.wheels = "JOINTS"
     car.update_tag()
     assert shown(wheels[0]) == ({"Dynamic"}, True)
+
+
+def test_a_vehicle_is_the_same_on_a_steep_ramp_on_its_side_and_on_its_roof():
+    garage = s.collection("Garage")
+    rig(*model(into=garage))
+    for number, tilt in enumerate([(50, 0, 0), (-90, 0, 30), (0, 90, 0), (0, -90, 0), (0, 180, 0)]):
+        s.instance(
+            "Wreck", garage, location=(9 + 9 * number, 0, 0), rotation_euler=np.radians(tilt)
+        )
+    result = s.exported()
+    assert len(result.scene.controllers) == 6 and result.codes == []
+    for vehicle in result.scene.controllers:
+        assert (*vehicle.forward, *vehicle.up) == pytest.approx((0, -1, 0, 0, 0, 1), abs=1e-4)
+
+
+def test_a_body_that_a_controlled_parent_leaves_behind_is_reported():
+    tram = controlled(s.cube("Tram"), "PATH", curve=line())
+    s.cube("Bell", parent=tram)
+    s.cube("Zone", parent=tram).rigidkit.role = "TRIGGER"
+    s.body(s.cube("Door", parent=tram, location=(0, 2, 0)), kinematic=True)
+    s.cube("Cargo", parent=tram, location=(0, 0, 1)).rigidkit.role = "PROP"
+    told = {(each.code, each.object) for each in s.exported().findings}
+    assert told == {("parent-simulated", "Zone"), ("parent-simulated", "Door")}
+
+
+def test_the_remedy_for_a_keyframed_leader_leaves_no_finding():
+    lure = s.keyed(s.add("Lure"), "location", {1: (0, 9, 0), 10: (9, 9, 0)})
+    controlled(s.cube("Dog"), "GOVERNOR", goal="FOLLOW", leader=lure)
+    assert s.exported().codes == ["leader-still"]
+    controlled(lure, "DUMMY", motion="ANIMATED")
+    result = s.exported()
+    assert result.codes == [] and result.scene.controllers[0].route.leader == "Lure"
