@@ -9,9 +9,9 @@ from ...engine import Follow, Governor, Patrol
 from ...engine.controllers.governor.definition import Form
 from ...engine.definitions import Motion
 from ...engine.values import ORIGIN, Flags, Vector
-from ..assembly.curves import line_of
 from ..findings import Finding
 from .control import Control
+from .path import fixed_line
 
 if TYPE_CHECKING:
     from ..assembly.tree import Node
@@ -95,7 +95,7 @@ class GovernorControl(Control):
 
 
 def _patrol(rig: Rig, curve: Node) -> Patrol | None:
-    line = line_of(curve, rig.node, rig.findings)
+    line = fixed_line(rig, curve)
     return None if line is None else Patrol(**line)
 
 

@@ -16,7 +16,7 @@ from ...engine.controllers.path.timetable import ARRIVED, survey
 from ...engine.definitions import Motion
 from ...engine.dynamics.runaways import check_motion
 from ...engine.values import ORIGIN, Vector
-from ..assembly.curves import line_of
+from ..assembly.curves import Line, line_of
 from ..findings import Finding
 from ..shapes import Fit
 from .control import Control
@@ -45,12 +45,10 @@ class PathControl(Control):
     def rig(self, rig: Rig) -> PathFollower | None:
         node, curve = rig.node, rig.find(self.curve)
         _take_over(rig, node)
-        line = line_of(curve, node, rig.findings) if curve else None
+        line = fixed_line(rig, curve) if curve else None
         if curve is None or line is None:
             rig.findings.append(_no_curve(node, self.curve, in_scene=curve is not None))
             return None
-        if _is_carried(curve, rig):
-            rig.findings.append(_curve_moves(node, curve))
         wagons = sorted(_wagons(rig), key=lambda wagon: wagon.name)
         check_motion((self.speed, 0.0, 0.0), ORIGIN, rig.world)
         follower = PathFollower(
@@ -105,6 +103,14 @@ def journey_of(follower: PathFollower, origins: tuple[Vector, ...]) -> Journey:
     period = float(timetable.period[0])
     seconds = period if math.isfinite(period) else float(timetable.lead[0])
     return Journey(course.repeat, high - low, seconds)
+
+
+def fixed_line(rig: Rig, curve: Node) -> Line | None:
+    """The curve as it starts, for a controller. None if it draws no line."""
+    line = line_of(curve, rig.node, rig.findings)
+    if line is not None and _is_carried(curve, rig):
+        rig.findings.append(_curve_moves(rig.node, curve))
+    return line
 
 
 def _wagons(rig: Rig) -> Iterator[Node]:

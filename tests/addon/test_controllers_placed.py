@@ -126,3 +126,16 @@ def test_the_remedy_for_a_keyframed_leader_leaves_no_finding():
     controlled(lure, "DUMMY", motion="ANIMATED")
     result = s.exported()
     assert result.codes == [] and result.scene.controllers[0].route.leader == "Lure"
+
+
+def test_a_patrol_tells_that_its_curve_does_not_move():
+    beat = s.keyed(line(), "location", {1: (0, 0, 0), 10: (0, 9, 0)})
+    controlled(s.cube("Guard"), "GOVERNOR", goal="PATROL", curve=beat)
+    assert s.exported().codes == ["path-curve-moves"]
+
+
+def test_a_mesh_that_holds_a_constraint_keeps_its_controller_panel(bpy):
+    select(tram := s.body(controlled(s.cube("Tram"), "PATH")))
+    bpy.ops.rigidbody.constraint_add()
+    assert draw(tram).menus["rigidkit.set_controller"] == "Path"
+    assert "rigidkit.set_controller" not in draw(s.constraint("Pin", "POINT", tram, None)).menus

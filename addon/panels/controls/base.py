@@ -17,7 +17,10 @@ class RIGIDKIT_PT_controller(FoldedPanel):
     @classmethod
     def poll(cls, context: Any) -> bool:
         obj = lead(context)
-        return bool(obj and obj.type in SOLIDS and not obj.rigid_body_constraint)
+        if obj is None or obj.type not in SOLIDS:
+            return False
+        is_mere_joint = obj.type == "EMPTY" and obj.rigid_body_constraint and type_of(obj) == "NONE"
+        return not is_mere_joint
 
     def draw(self, context: Any) -> None:
         current = label_of(TYPES, type_of(lead(context)))
