@@ -56,7 +56,7 @@ class Lane:
             for joint in joints:
                 world.add(joint)
         car = world.add(vehicle)
-        car.wheels, car.lane = [tyre.body for tyre in tyres], self
+        vars(car).update(wheels=[tyre.body for tyre in tyres], lane=self)
         return car
 
 
