@@ -190,7 +190,8 @@ class _Assembly:
         """The body, made continuous, and stretched if that is asked for. Its mass stays."""
         plan, fit = self._fits[entry.name]
         fit = replace(fit, why=f"{fit.why}; continuous: {travel.cause}")
-        if self._settings.stretch_fast and fit.colliders:
+        control = plan.root.game.control
+        if self._settings.stretch_fast and fit.colliders and (not control or control.stretches):
             start, end = travel.sweep(entry.body, self._settings.world.tick_rate)
             budget = self._settings.metrics.max_hull_vertices
             colliders = tuple(stretched(each, start, end, budget) for each in fit.colliders)

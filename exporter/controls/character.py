@@ -37,6 +37,7 @@ class CharacterControl(Control):
     """Its fields are the Character's, but for the first two, which are the body's."""
 
     motion: ClassVar[Motion] = "kinematic"
+    stretches: ClassVar[bool] = False
 
     shape: Figure = "capsule"
     gravity_scale: float = 1.0

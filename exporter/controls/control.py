@@ -19,6 +19,7 @@ class Control(ABC):
     motion: ClassVar[Motion]  # of its body, whatever the role or a rigid body says
     is_fitted: ClassVar[bool] = True  # if not, its body has no colliders until `rig` gives it some
     leads: ClassVar[bool] = True  # if not, it goes where another body takes it
+    stretches: ClassVar[bool] = True  # if not, a fast body keeps the shape that it stands by
     follows_keys: ClassVar[bool] = False  # its object's, with or without a rigid body
 
     @property

@@ -35,6 +35,7 @@ class VehicleControl(Control):
     """From `torque` on, its fields are the Vehicle's."""
 
     motion: ClassVar[Motion] = "dynamic"
+    stretches: ClassVar[bool] = False
 
     jointed: bool = False  # real wheels, in place of rays
     front: Vector = Vehicle.forward  # in the object's coordinates

@@ -139,3 +139,15 @@ def test_a_mesh_that_holds_a_constraint_keeps_its_controller_panel(bpy):
     bpy.ops.rigidbody.constraint_add()
     assert draw(tram).menus["rigidkit.set_controller"] == "Path"
     assert "rigidkit.set_controller" not in draw(s.constraint("Pin", "POINT", tram, None)).menus
+
+
+def test_stretch_fast_leaves_characters_and_vehicles_as_they_stand(bpy):
+    car, wheels = model()
+    rig(car, wheels)
+    for obj in (car, controlled(s.cube("Hero"), "CHARACTER"), s.cube("Shot")):
+        obj.rigidkit.role = "PROJECTILE"
+    plain = s.exported()
+    bpy.context.scene.rigidkit.stretch_fast = True
+    result = s.exported()
+    changed = [name for name in ("Car", "Hero", "Shot") if result[name] != plain[name]]
+    assert changed == ["Shot"]
