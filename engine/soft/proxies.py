@@ -1,0 +1,116 @@
+"""Stand-ins for the bodies that particles are pinned to or touch.
+
+Particles make their sub-steps before the bodies make their tick. Meanwhile a proxy flies as its
+body would with nothing else in the way, and yields to the particles. At the end the body is given
+what its proxy got.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..dynamics.movers import Movers
+from ..forces import kick
+from ..maths import EYE, cross, dot, einsum, gather, rows_where
+from ..values import Array
+
+if TYPE_CHECKING:
+    from ..simulation import Simulation
+
+
+class Proxies:
+    """n bodies of any motion, during one tick. Each has a *slot*."""
+
+    def __init__(self, simulation: Simulation, rows: Array, substeps: int) -> None:
+        """`rows` may name a body any number of times."""
+        bodies = simulation.bodies
+        self.rows = rows = np.unique(rows)
+        self.substep = simulation.tick_length / substeps  # s
+        self.share = 0.0  # of the tick that has passed
+        self.dynamic = bodies.dynamic.take(rows)
+        self.center = gather(bodies.center, rows)  # (3, n) m, as the tick begins
+        self.spin = gather(bodies.spin, rows)  # (3, n) rad/s, likewise
+        self.shift = np.zeros((6, len(rows)))  # m and rad, since then
+        self._stride = np.concatenate([gather(bodies.velocity, rows), self.spin]) * self.substep
+        self._simulation, self._substeps, self._done = simulation, substeps, 0
+        self._impulse = np.zeros((6, len(rows)))  # N s and N m s, so far
+        self._moment = np.zeros((6, len(rows)))  # the sum of that over the sub-steps
+
+        self.inverse_mass = np.zeros((6, 6, len(rows)))
+        self._fall = np.zeros((3, len(rows)))  # m by which each stride is longer than the last
+        if self.dynamic.any():
+            bodies.heft[rows] = 1  # as for any load
+            movers = Movers.gather(bodies, rows, np.array(simulation.settings.gravity))
+            linear, angular = movers.linear_weight[:, :-1], movers.angular_weight[..., :-1]
+            self.inverse_mass[:3, :3] = EYE[:, :, None] * (linear * linear)
+            self.inverse_mass[3:, 3:] = einsum("ikn,jkn->ijn", angular, angular)
+            self._fall = movers.acceleration[:, :-1] * (self.substep * self.substep)
+
+    def advance(self) -> None:
+        """Begin the next sub-step."""
+        self._done += 1
+        self.share = self._done / self._substeps
+        self._stride[:3] += self._fall
+        self.shift += self._stride
+        self._moment += self._impulse
+
+    def push(self, impulse: Array) -> None:
+        """Deal `impulse`, (6, n), as at the start of this sub-step."""
+        gained = einsum("ijn,jn->in", self.inverse_mass, impulse) * self.substep
+        self._impulse += impulse
+        self._stride += gained
+        self.shift += gained
+
+    def hand_over(self, slots: Array) -> Array:
+        """The wrench, (6, m), for the bodies in `slots`, which must be dynamic and awake.
+
+        A steady wrench would give a body its proxy's velocity, but not its place: a rope that snaps
+        taut early in the tick stops its load sooner. So a part is dealt now, as a blow. Impulses j
+        at the times t move a mass as far as a blow of 2 sum(j (T - t)) / T - sum(j) and a steady
+        rest do.
+        """
+        simulation, impulse = self._simulation, gather(self._impulse, slots)
+        blow = (2 * gather(self._moment, slots) + impulse) / self._substeps - impulse
+        kick(simulation.bodies, self.rows.take(slots), blow, simulation.settings)
+        return np.asarray((impulse - blow) / simulation.tick_length)
+
+    def pushed(self) -> Array:
+        """The slots of the dynamic bodies that have been pushed."""
+        return rows_where(self.dynamic & self._impulse.any(axis=0))
+
+
+class Grips:
+    """p points that ride on proxies."""
+
+    def __init__(self, proxies: Proxies, bodies: Array, points: Array) -> None:
+        """`points`, (3, p), are in the world as the tick begins, each on one of `bodies`."""
+        self._proxies = proxies
+        self.slots = slots = proxies.rows.searchsorted(bodies)
+        arm, spin = points - gather(proxies.center, slots), gather(proxies.spin, slots)
+        self._jacobian = np.empty((3, 6, len(slots)))
+        self._jacobian[:, :3] = EYE[:, :, None]
+        self._jacobian[:, 3:] = cross(EYE[:, :, None], arm[:, None])
+        turn = spin * proxies._simulation.tick_length
+        self._curve = (turn * dot(turn, arm) - arm * dot(turn, turn)) / 2  # off the tangent
+        self._cells = (np.arange(6)[:, None] * len(proxies.rows) + slots).ravel()
+
+    def mobility(self) -> Array:
+        """(3, 3, p) 1/kg: the velocity that an impulse at each point gives it."""
+        inverse_mass = gather(self._proxies.inverse_mass, self.slots)
+        response = einsum("jkn,lkn->jln", inverse_mass, self._jacobian)
+        return einsum("ijn,jln->iln", self._jacobian, response)
+
+    def moved(self) -> Array:
+        """(3, p) m since the tick began."""
+        proxies = self._proxies
+        moved = einsum("ijn,jn->in", self._jacobian, gather(proxies.shift, self.slots))
+        moved += self._curve * (proxies.share * proxies.share)
+        return moved
+
+    def push(self, impulse: Array) -> None:
+        """Deal the proxies `impulse`, (3, p) N s, at these points."""
+        count = len(self._proxies.rows)
+        wrench = einsum("ijn,in->jn", self._jacobian, impulse).ravel()
+        self._proxies.push(np.bincount(self._cells, wrench, 6 * count).reshape(6, count))
