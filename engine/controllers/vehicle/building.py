@@ -84,6 +84,7 @@ class Blueprint:
             "inputs": (vehicle.throttle, vehicle.brake, vehicle.steering),
             "lock": vehicle.steering,
             "served": False,
+            "drift": np.zeros(3),
             "support": np.zeros(6),
         }
         return Chassis(**{name: np.array(value)[..., None] for name, value in columns.items()})

@@ -69,6 +69,14 @@ def demands_of(tyres: Tyres, chassis: Chassis, footing: Footing) -> Demands:
     return Demands(heading, drive, rolling + brake + pull * opposed)
 
 
+def note_drift(tyres: Tyres, footing: Footing, vehicles: Chassis) -> None:
+    """In the air a vehicle keeps the last, so that its speed does not leap as it jumps."""
+    shares = _shares(tyres, tyres.load * (footing.ground >= 0))
+    drift = np.array([_summed(tyres, shares * each) for each in footing.ground_velocity])
+    carried = _summed(tyres, shares) > 0
+    vehicles.drift[:, tyres.owner[carried]] = drift[:, carried]
+
+
 def _headings(tyres: Tyres, chassis: Chassis, speed: Array, yaw: Array) -> Array:
     """Ackermann's rule: all tyres roll about one centre. A path's curvature k costs k v²."""
     excess = np.abs(speed * yaw) / (chassis.cornering + TINY) - 1

@@ -70,11 +70,12 @@ class VehicleHandle(ControllerHandle[Vehicle, Vehicles]):
 
     @property
     def speed(self) -> float:
-        """m/s: the chassis' velocity along its front."""
+        """m/s along its front, over the ground under it: parked on a ferry, it has none."""
         vehicles, row = self._record()
         bodies, own = self._world._simulation.bodies, self.body._row
         forward = vehicles.chassis.frame[:, 0, row]
-        return float(einsum("i,ij,j", bodies.velocity[:, own], bodies.axes[..., own], forward))
+        velocity = bodies.velocity[:, own] - vehicles.chassis.drift[:, row]
+        return float(einsum("i,ij,j", velocity, bodies.axes[..., own], forward))
 
     def _input(self, name: str) -> float:
         vehicles, row = self._record()

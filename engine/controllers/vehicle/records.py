@@ -32,6 +32,7 @@ class Chassis(Table):
     inputs: Array  # (3, V)
     lock: Array  # (V,) -1 to 1: how far the steering has followed its input
     served: Array  # (V,) bool: it was dynamic and awake when this tick began
+    drift: Array  # (3, V) m/s: the velocity of the ground that last carried it
     support: Array  # (6, V) N and N m: what its ray-cast tyres last gave it
 
 

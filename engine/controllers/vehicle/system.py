@@ -119,6 +119,7 @@ class Vehicles(System["VehicleHandle"]):
         demands = driver.demands_of(tyres, chassis, footing)
         wrench, on_ground = traction.grip(tyres, chassis, footing, demands, simulation)
         self.rays.put(rows, tyres)
+        driver.note_drift(tyres, footing, self.chassis)
         support = np.array([np.bincount(tyres.owner, component) for component in wrench])
         put(self.chassis.support, tyres.owner, gather(support, tyres.owner))
         return on_ground
@@ -133,6 +134,7 @@ class Vehicles(System["VehicleHandle"]):
             chassis = self.chassis.take(tyres.owner)
             footing = ground.feel(tyres, chassis, simulation)
             axles.weigh(tyres, footing, joints)
+            driver.note_drift(tyres, footing, self.chassis)
             demands = driver.demands_of(tyres, chassis, footing)
             axles.steer(tyres, chassis, demands, joints)
             axles.turn(tyres, footing, demands, joints, simulation.tick_length)
