@@ -108,6 +108,7 @@ class Body:
 
     trigger: bool = False  # reports overlaps; pushes nothing, and is not pushed
     continuous: bool = False  # fast enough to need continuous collision
+    watertight: bool = False  # like a boat, it keeps water out of its colliders' convex hull
     group: int = 1  # two bodies meet if each one's group shares a bit with the other's mask
     mask: int = ALL_BITS
     ray_mask: int = ALL_BITS  # a ray sees the body if its own mask shares a bit with this
@@ -152,7 +153,7 @@ class Body:
             (values.bits, ("group", "mask", "ray_mask")),
         ):
             settle(self, **{name: check(name, getattr(self, name)) for name in names})
-        for name in ("trigger", "continuous", "can_sleep", "asleep"):
+        for name in ("trigger", "continuous", "watertight", "can_sleep", "asleep"):
             settle(self, **{name: bool(getattr(self, name))})
         for name in ("mass", "linear_damping", "angular_damping", "sleep_speed", "sleep_spin"):
             if getattr(self, name) is not None or not name.startswith("sleep"):

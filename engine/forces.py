@@ -49,7 +49,9 @@ class Loads:
 
     def apply(self, bodies: Bodies, settings: WorldSettings) -> None:
         gained = _response(bodies, self.rows, self.wrench / settings.tick_rate)
-        put(bodies.acceleration, self.rows, capped(gained, settings) * settings.tick_rate)
+        standing = gather(bodies.acceleration, self.rows)  # water's, on a body that has just woken
+        gained = capped(gained, settings) * settings.tick_rate
+        put(bodies.acceleration, self.rows, gained + standing)
 
     def lift(self, bodies: Bodies) -> None:
         bodies.acceleration[:, self.rows] = 0

@@ -28,6 +28,7 @@ from ...engine import (
 )
 from ...engine.definitions import Combine, Motion
 from ...engine.values import ALL_BITS, ORIGIN, quaternion
+from ..ragdoll.bones import Bone
 from ..scene import Placement, SceneBody
 from ..settings import Role
 from ..shapes.request import FitError
@@ -145,6 +146,15 @@ COLLIDER = Record(
     Field("region_materials", ListOf(Index("materials")), ()),
 )
 
+BONE = Record(
+    Bone,
+    Field("armature", TEXT),
+    Field("name", TEXT),
+    POSITION,
+    ROTATION,
+    Field("followers", ListOf(TEXT), ()),
+)
+
 ERROR = Record(
     FitError,
     Field("bulge", AMOUNT),
@@ -171,6 +181,7 @@ _PHYSICS = (
     Field("lock_rotation", AXES, (False, False, False)),
     Field("trigger", FLAG, False, core=True),
     Field("continuous", FLAG, False, core=True),
+    Field("watertight", FLAG, False),
     Field("group", BITS, 1),
     Field("mask", BITS, ALL_BITS),
     Field("ray_mask", BITS, ALL_BITS),
@@ -186,6 +197,7 @@ _GAME = (
     PLAYED,
     Field("role", Nullable(Choice(get_args(Role))), None),
     Field("actor", FLAG, False),
+    Field("bone", Nullable(BONE), None),
     Field("reason", TEXT, ""),
     Field("error", Nullable(ERROR), None),
     PROPERTIES,
