@@ -19,6 +19,7 @@ from .constraints import Constraint, Track
 from .controls.control import Control
 from .findings import Finding
 from .properties import Properties
+from .ragdoll.rig import Rig, Skin
 from .settings import Layer, Playback, Role
 from .visual import VisualMaterial
 
@@ -146,6 +147,8 @@ class SourceObject:
     cloth: ClothSettings | None = None  # for a cloth or a soft body that is to be a clip
     cloth_setup: ClothSetup | None = None  # what its simulation starts from, for the advice
     cloth_bake: ClothBake | None = None  # its motion, which only an export reads
+    rig: Rig | None = None  # for an armature that is a ragdoll
+    skin: Skin | None = None  # for what the bones of such an armature move
     keyframed: bool = False  # its transform is animated, by itself or through a parent
     animation: Animation | None = None  # for a body that is Animated, or has its flags keyed
     track: Track | None = None  # for a curve that a joint or a controller follows

@@ -80,6 +80,8 @@ def _mentions(placed: Sequence[SourceObject]) -> Iterator[Mention]:
         names = [*_references([*item.properties.values(), *item.addon_properties.values()])]
         if joint := item.constraint:
             names += filter(None, (joint.first, joint.second, joint.joint.anchor, joint.joint.path))
+        if item.skin:
+            names.append(item.skin.armature)
         if control := item.game.control:
             names += control.names
         yield from (("name", name) for name in names if (item.instancer, name) not in siblings)

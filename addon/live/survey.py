@@ -16,6 +16,7 @@ from ..read.animation import Keyframes, animated_paths
 from ..read.layout import Layout, instanced_collection, view_layer_of
 from ..read.materials import MaterialReader
 from ..read.physics import read_game_settings, read_rigid_body, read_timers
+from ..read.ragdolls import links_of
 from ..read.text import custom_values, name_of
 from ..units import frame_rate, metres_per_unit
 from .links import Mention
@@ -138,6 +139,7 @@ def settings_of(obj: Any) -> object:
         joint and _values(joint),
         obj.field and obj.field.type,
         obj.animation_data and animated_paths(obj),
+        links_of(obj),
     )
 
 

@@ -18,6 +18,7 @@ from .libraries import check_libraries
 from .objects import ObjectReader
 from .omissions import object_findings
 from .playback import Scatter, is_animated, record
+from .ragdolls import read_skin
 from .scatter import read_scattered
 from .stage import staged, stay_hidden
 from .stand_ins import StandIns
@@ -74,8 +75,9 @@ def evaluate(layout: Layout, names: Mapping[Any, str], findings: list[Finding]) 
         cast = [*visuals.values(), *colliders.values(), *wholes.values()]
         with staged(scene, [], cast, hidden=simulated) as depsgraph:
             for obj, stand_in in visuals.items():
-                mesh = reader.meshes.of_object(stand_in.evaluated_get(depsgraph))
-                objects[obj] = replace(objects[obj], mesh=mesh)
+                shaped = stand_in.evaluated_get(depsgraph)
+                mesh, skin = reader.meshes.of_object(shaped), read_skin(obj, shaped, names)
+                objects[obj] = replace(objects[obj], mesh=mesh, skin=skin)
             for obj, stand_in in colliders.items():
                 mesh = reader.meshes.of_object(stand_in.evaluated_get(depsgraph))
                 decimated = any(map(modifiers.is_physics_decimate, obj.modifiers))

@@ -22,6 +22,7 @@ from .materials import MaterialReader, uids_of
 from .meshes import MeshReader
 from .physics import read_game_settings, read_rigid_body
 from .properties import PropertyReader
+from .ragdolls import read_rig, read_skin
 
 
 class ObjectReader:
@@ -53,6 +54,8 @@ class ObjectReader:
             renderable=not evaluated.hide_render,
             deforming=modifiers.deformation(obj),
             cloth=read_cloth_settings(obj, self._unit),
+            rig=read_rig(evaluated),
+            skin=read_skin(obj, evaluated, self._names) if with_mesh else None,
             keyframed=self._keyframes.moves(obj),
             empty_display=display if obj.type == "EMPTY" else None,
             rigid_body=self._rigid_body(evaluated) if evaluated.rigid_body else None,

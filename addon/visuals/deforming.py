@@ -16,8 +16,8 @@ from ..read.meshes import bulk, read_mesh
 from ..read.stage import staged
 from ..read.stand_ins import StandIns
 from ..read.text import name_of
+from ..read.weights import armature_of, skinning, strongest_bones
 
-_INFLUENCES = 4  # bones to a vertex: what every reader takes
 _SLIGHT = 0.05  # a lost share of a vertex's weight that nobody would see
 
 
@@ -43,14 +43,6 @@ class Deformation:
     morphs: tuple[Morph, ...]
 
 
-def armature_of(obj: Any) -> Any:
-    found = [modifier.object for modifier in _skinning(obj)]
-    found += [obj.parent] if obj.parent_type == "ARMATURE" else []
-    return next(
-        (each for each in found if each and each.type == "ARMATURE" and each.data.bones), None
-    )
-
-
 def deforms(obj: Any) -> bool:
     return obj.type == "MESH" and bool(armature_of(obj) or _keys_of(obj))
 
@@ -69,10 +61,6 @@ def read_deformations(
                 if deformation := _deformation(obj, shapes, names[obj], findings):
                     found[obj] = deformation
     return found
-
-
-def _skinning(obj: Any) -> list[Any]:
-    return [m for m in obj.modifiers if m.type == "ARMATURE" and m.show_viewport and m.object]
 
 
 def _keys_of(obj: Any) -> dict[int, int]:
@@ -117,7 +105,8 @@ def _deformation(
         return None
     skin = None
     if armature is not None:
-        skin, lost = _skin(rest, armature)
+        joints, weights, lost = strongest_bones(rest, armature)
+        skin = Skin(armature, joints, weights)
         if causes := list(_approximations(obj, armature, lost)):
             message = f"It may bend differently in the game. glTF leaves out {', '.join(causes)}."
             remedy = "Check its clips in the game, or rig it with plain bones, four to a vertex."
@@ -141,27 +130,8 @@ def _shape(mesh: Any) -> tuple[Array, Array]:
     return bulk(mesh.vertices, "co", np.float32, 3), normals
 
 
-def _skin(rest: Any, armature: Any) -> tuple[Skin, float]:
-    """And the greatest share of a vertex's weight that had to go."""
-    bones = armature.data.bones
-    numbers = {name_of(bone): index for index, bone in enumerate(bones) if bone.use_deform}
-    joint_of = {group.index: numbers.get(name_of(group)) for group in rest.vertex_groups}
-    joints = np.zeros((len(rest.data.vertices), _INFLUENCES), np.int32)
-    weights, lost = np.zeros(joints.shape), 0.0
-    for row, vertex in enumerate(rest.data.vertices):
-        pulls = ((each.weight, joint_of.get(each.group)) for each in vertex.groups)
-        ranked = sorted(
-            (pull for pull in pulls if pull[0] > 0 and pull[1] is not None), reverse=True
-        )
-        for column, pull in enumerate(ranked[:_INFLUENCES] or [(1.0, len(bones))]):
-            weights[row, column], joints[row, column] = pull
-        if len(ranked) > _INFLUENCES:
-            lost = max(lost, 1 - weights[row].sum() / sum(weight for weight, _ in ranked))
-    return Skin(armature, joints, weights / weights.sum(axis=1, keepdims=True)), lost
-
-
 def _approximations(obj: Any, armature: Any, lost: float) -> Iterator[str]:
-    stack = _skinning(obj)
+    stack = skinning(obj)
     if lost > _SLIGHT:
         yield "all but the four strongest bones of each vertex"
     if any(bone.use_deform and bone.bbone_segments > 1 for bone in armature.data.bones):

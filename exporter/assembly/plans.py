@@ -91,6 +91,8 @@ class _Planner:
 
     def _place(self, node: Node, above: BodyPlan | None) -> BodyPlan | None:
         """Give `node` its place, given the body above it. Returns the body above its children."""
+        if node.in_ragdoll:
+            return None  # a later stage gives it limbs
         if node.parent is not None and _is_compound_child(node, node.parent):
             self._join(node, self.plans[node.parent])
             nested = any(_is_compound_child(child, node) for child in node.children)

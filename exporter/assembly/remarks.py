@@ -81,7 +81,7 @@ def on_parents(plan: BodyPlan, plans: Mapping[Node, BodyPlan]) -> Iterator[Findi
 
 def on_bodiless(node: Node, plan: BodyPlan | None, auto: bool) -> Iterator[Finding]:
     """For an object that is not a body of its own. `plan` is the body that it belongs to."""
-    if node.is_edited:  # it is meant to be neither drawn nor a body
+    if node.is_edited or node.in_ragdoll:  # it is not meant to be a body
         return
     is_part = plan is not None and (node.is_helper or node.source.rigid_body is not None)
     if node.has_faces and not node.is_drawn and not is_part:

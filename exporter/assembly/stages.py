@@ -165,7 +165,7 @@ class _Assembly:
         self.findings.extend(cloth_advice(self._source))
         if not self._settings.keep_addon_properties:
             self.findings.extend(remarks.on_leftovers(self.nodes))
-        if not self._bodies:
+        if not (self._bodies or any(node.source.rig for node in self.nodes)):
             self.findings.append(remarks.no_bodies(self.nodes, self._settings.auto))
         try:
             world = replace(self._settings.world, gravity=self._source.gravity)

@@ -125,6 +125,14 @@ class Node:
         )
 
     @property
+    def in_ragdoll(self) -> bool:
+        """As its armature, its skin, or a thing on one of its bones that is no body by itself."""
+        skin = self.source.skin
+        if skin is None:
+            return self.source.rig is not None
+        return skin.joints is not None or not (self.asks_to_be_a_body or self.is_helper)
+
+    @property
     def collision_mesh(self) -> SourceMesh | None:
         return self.source.collision_mesh or self.source.mesh
 

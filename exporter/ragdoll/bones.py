@@ -12,4 +12,5 @@ class Bone:
     armature: str  # its name in the Scene
     name: str
     position: Vector = ORIGIN  # of its head, in the body's frame
-    rotation: Quaternion = IDENTITY
+    rotation: Quaternion = IDENTITY  # likewise; the bone runs along its own Y
+    followers: tuple[str, ...] = ()  # the bones that keep their start pose against this one
