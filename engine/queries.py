@@ -143,6 +143,12 @@ class Queries:
         owners = pieces.body.take(ends[:, manifolds_of(geometry, couples).gap < 0])
         return np.unique(owners[owners != body])
 
+    def pieces_in(self, boxes: Array) -> tuple[Array, Array, Array]:
+        """Each (i, piece) where the piece's box meets `boxes[:, i]`, and that box. In no order."""
+        index = self._current_index()
+        query, piece = index.search(overlapping(boxes), boxes.shape[1])
+        return query, piece, gather(index.boxes, piece)
+
     def _couples(
         self, colliders: Sequence[Collider], paths: Paths, rotation: Array, seen: Filter
     ) -> tuple[Geometry, Array, Candidates, Couples]:

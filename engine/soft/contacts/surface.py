@@ -1,0 +1,75 @@
+"""The particles of all soft bodies that are awake, as collision sees them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ...collision.pairs import places_in
+from ...collision.ridges import Skeletons
+from ...maths import gather, length, runs, starts_of
+from ...values import Array
+
+
+class Elements:
+    """Edges or faces, listed by particle."""
+
+    def __init__(self, corners: Array, particles: int) -> None:
+        self.corners = corners.astype(np.int64)  # (2 or 3, N)
+        flat = self.corners.ravel()
+        self._listed = flat.argsort(kind="stable") % max(corners.shape[1], 1)
+        self._count = np.bincount(flat, minlength=particles)
+        self._first = starts_of(self._count)
+
+    def around(self, particle: Array) -> tuple[Array, Array]:
+        """Each (i, element) where the element has `particle[i]` for a corner."""
+        count = self._count.take(particle)
+        element = self._listed.take(runs(self._first.take(particle), count))
+        return np.arange(len(particle)).repeat(count), element
+
+
+class Sides:
+    """From which side each edge and face saw the ridges near it in the last tick."""
+
+    def __init__(self) -> None:
+        self._key: Array = np.zeros(0, np.int64)
+        self._direction: Array = np.zeros((3, 0))
+
+    def swap(self, key: Array, direction: Array) -> Array:
+        """Keep `direction`, (3, M), by the sorted `key`. Returns the earlier ones, or zero."""
+        places = places_in(self._key, key)
+        earlier = gather(np.hstack([self._direction, np.zeros((3, 1))]), places)
+        self._key, self._direction = key, direction
+        return earlier
+
+
+@dataclass
+class Surface:
+    """P particles. It is made anew whenever some come, go or are torn apart."""
+
+    radius: Array  # (P,) m: how far each keeps from bodies
+    friction: Array  # (P,)
+    group: Array  # (P,) bits
+    mask: Array  # (P,) bits
+    edges: Array  # (2, E): a rope's segments and the sides of a cloth's triangles
+    faces: Array  # (3, F)
+    pinned_to: Array  # (P,) a row of `Bodies`, or -1
+    skeletons: Skeletons = field(default_factory=Skeletons)  # may be taken over from the last
+
+    def __post_init__(self) -> None:
+        count = len(self.radius)
+        self.segments, self.triangles = Elements(self.edges, count), Elements(self.faces, count)
+        self._span: Array | None = None
+        self.forget_sides()
+
+    def forget_sides(self) -> None:
+        self.segment_sides, self.triangle_sides = Sides(), Sides()
+
+    def span(self, position: Array) -> Array:
+        """(P,) m: the longest edge at each particle, as it was when this was first asked."""
+        if self._span is None:
+            self._span = np.zeros(len(self.radius))
+            lengths = length(gather(position, self.edges[0]) - gather(position, self.edges[1]))
+            np.maximum.at(self._span, self.edges.ravel(), np.tile(lengths, 2))
+        return self._span
