@@ -12,6 +12,7 @@ from .values import Array, Vector
 if TYPE_CHECKING:
     from .handles import BodyHandle
     from .joints.handle import JointHandle
+    from .soft.handle import SoftHandle
 
 Kind = Literal[
     "contact_begin",
@@ -21,6 +22,8 @@ Kind = Literal[
     "joint_break",
     "runaway",
     "fracture",
+    "explosion",
+    "tear",
 ]
 
 
@@ -30,10 +33,11 @@ class Event:
     time: float  # s: the end of the tick that saw it
     body: BodyHandle | None  # one of a contact's two; the trigger; the joint's body; the runaway
     other: BodyHandle | None = None  # the other of a contact; the visitor; the joint's base
-    point: Vector | None = None  # of a contact: where it began, or where it was last
+    point: Vector | None = None  # where a contact began, or was last; an explosion's centre; a tear
     normal: Vector | None = None  # there, from `body` to `other`
     impulse: float | None = None  # N s along the normal: of the hit; at the end, of all the contact
     joint: JointHandle | None = None
+    soft_body: SoftHandle | None = None  # the one that tore
 
 
 @dataclass(frozen=True)
@@ -43,14 +47,19 @@ class Batch:
     kind: Kind
     time: float
     bodies: Array  # (2, n): handles, or None
-    contact: Array | None = None  # (7, n): point, normal and impulse
+    contact: Array | None = None  # (7, n): point, normal and impulse; or (3, n), a point alone
     joints: Sequence[JointHandle | None] = ()
+    soft_bodies: Sequence[SoftHandle] = ()
 
     def __iter__(self) -> Iterator[Event]:
         for i, (body, other) in enumerate(self.bodies.T.tolist()):
             if self.contact is None:
                 joint = self.joints[i] if self.joints else None
                 yield Event(self.kind, self.time, body, other, joint=joint)
+            elif len(self.contact) == 3:
+                soft = self.soft_bodies[i] if self.soft_bodies else None
+                point = tuple(self.contact[:, i].tolist())
+                yield Event(self.kind, self.time, body, other, point, soft_body=soft)
             else:
                 x, y, z, nx, ny, nz, impulse = self.contact[:, i].tolist()
                 yield Event(self.kind, self.time, body, other, (x, y, z), (nx, ny, nz), impulse)

@@ -36,8 +36,6 @@ class SoftHandle(AdditionHandle[SoftBody, SoftBodies]):
             None if pin.body is None else world._roster.find_body(called, pin.body)
             for pin in definition.pins
         ]
-        if any(holder is not None for holder in self._holders):
-            world._current()  # so that the pins take the bodies as they lie now
 
     def __repr__(self) -> str:
         return f"<{self.definition.called}>"
@@ -56,7 +54,7 @@ class SoftHandle(AdditionHandle[SoftBody, SoftBodies]):
     def velocities(self) -> Array:
         """(V, 3) m/s. Set it to as many, or to one for all."""
         system, row = self._record()
-        return system.stock.motes.velocity[:, system.stock.motes_of(row)].T.copy()
+        return system.stock.nodes.velocity[:, system.stock.nodes_of(row)].T.copy()
 
     @velocities.setter
     def velocities(self, velocities: ArrayLike) -> None:
@@ -65,7 +63,7 @@ class SoftHandle(AdditionHandle[SoftBody, SoftBodies]):
         if len(given) not in (1, shape[0]):
             raise ValueError(f"{what} must have the shape {shape} or (3,), not {given.shape}")
         system, row = self._record()
-        system.stock.motes.velocity[:, system.stock.motes_of(row)] = given.T
+        system.stock.nodes.velocity[:, system.stock.nodes_of(row)] = given.T
         system.wake(np.array([row]))
 
     @property
@@ -102,7 +100,7 @@ class SoftHandle(AdditionHandle[SoftBody, SoftBodies]):
         """Let go of one or more particles, if they are pinned."""
         system, row = self._record()
         own = self._checked("particles", particles, len(self.definition.points))
-        system.unpin(own + system.stock.motes_of(row).start)
+        system.unpin(own + system.stock.nodes_of(row).start)
 
     def _checked(self, what: str, numbers: ArrayLike, count: int) -> Array:
         given = np.ravel(numbers)
