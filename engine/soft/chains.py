@@ -16,9 +16,10 @@ import numpy as np
 from ..maths import TINY, dot, gather, length, rows_where
 from ..values import Array
 from .stock import Links
+from .tridiagonal import Tridiagonal
 
 # The share of its compliance that is left to an elastic link at its limit.
-_SPENT = 1e-4
+SPENT = 1e-4
 
 
 class Chains:
@@ -41,59 +42,63 @@ class Chains:
         self._frail = bool(np.isfinite(self._bearable).any())
         self._pair_weight = self._weight[:-1] + self._weight[1:]
         dead = rows_where(np.concatenate([[0], self._alive, [0]]) == 0)
-        self._reach = int(np.diff(dead).max())  # nodes in the longest piece
+        count, reach = len(self._nodes), int(np.diff(dead).max())  # nodes in the longest piece
+        self._tensions = Tridiagonal(len(self._alive), 1, reach - 1)
+        self._moves = Tridiagonal(count, 3, reach)
+        self._springs, self._tugs = np.zeros(count + 1), np.zeros((3, count + 1))
+        self._slackness = 1 / (2 * self._pair_weight + self._give)
+        self._cells = np.arange(3)[:, None] * len(weight) + self._nodes
 
     def begin(self, position: Array) -> None:
         self._spans = np.diff(gather(position, self._nodes))
         self._sum = np.zeros(len(self._alive))
 
     def solve(self, moved: Array) -> None:
-        own = gather(moved, self._nodes).astype(np.float64)
+        own = moved.take(self._cells).astype(np.float64)
         span = self._spans + (own[:, 1:] - own[:, :-1])
         size = length(span) + TINY
-        pull, stretched = self._pulls(span / size, size)
-        while (
-            self._frail
-            and (overload := (self._sum + pull) / self._bearable * self._alive).max() > 1
-        ):
-            self._snap(int(overload.argmax()))
-            pull, stretched = self._pulls(span / size, size)
+        pull, stretched = self._pulls(span, size)
+        while self._frail and (load := self._alive * (self._sum + pull) / self._bearable).max() > 1:
+            self._snap(int(load.argmax()))
+            pull, stretched = self._pulls(span, size)
         self._sum += pull
-
         # A slack link only keeps its own two nodes apart, so that a rope buckles and is no strut.
-        slack = (pull == 0) * self._alive * (size - self._rest)
+        slack = (pull == 0) * self._alive * self._slackness * (1 - self._rest / size)
         spring = pull / stretched
-        tug = span * (spring + slack / (size * (2 * self._pair_weight + self._give)))
-        force = np.zeros(own.shape)
-        force[:, :-1] = tug
-        force[:, 1:] -= tug
-        weight = self._weight
-        lower, upper, diagonal = weight[1:] * spring, weight[:-1] * spring, np.ones(len(weight))
-        diagonal[1:] += lower
-        diagonal[:-1] += upper
-        moved[:, self._nodes] = own + tridiagonal(
-            lower, diagonal, upper, force * weight, self._reach
-        )
+        moved.put(self._cells, own + self._dealt(spring, span * (spring + slack)))
 
     def pulls(self) -> Array:
         """N: the sum over this tick's sub-steps, for each of `rows`."""
         return self._sum.take(self._places) / self._square
 
-    def _pulls(self, direction: Array, size: Array) -> tuple[Array, Array]:
+    def _pulls(self, span: Array, size: Array) -> tuple[Array, Array]:
         """Each link's tension times h², and the length that it has under that."""
-        direction = direction * self._alive
+        direction = span * (self._alive / size)
         coupling = self._weight[1:-1] * dot(direction[:, :-1], direction[:, 1:])
         rest, give = self._rest, self._give
         pull = self._solved(coupling, size - rest, give)
         if self._limited and (spent := rest + pull * give > self._longest).any():
-            rest, give = np.where(spent, self._longest, rest), np.where(spent, _SPENT * give, give)
+            give = np.where(spent, SPENT * give, give)
+            rest = np.where(spent, self._longest, rest)
             pull = self._solved(coupling, size - rest, give)
         return pull, rest + pull * give
 
     def _solved(self, coupling: Array, excess: Array, give: Array) -> Array:
-        diagonal = self._pair_weight + give
-        pull = tridiagonal(coupling, diagonal, coupling, excess * self._alive, self._reach - 1)
-        return np.maximum(pull, 0)
+        system, scale = self._tensions, self._alive / (self._pair_weight + give)
+        np.multiply(coupling, scale[1:], system.lower)
+        np.multiply(coupling, scale[:-1], system.upper)
+        np.multiply(excess, scale, system.right[0])
+        return np.asarray(np.maximum(system.solve()[0], 0))
+
+    def _dealt(self, spring: Array, tug: Array) -> Array:
+        """(3, R) m: how far the nodes go, if each link's `tug` shrinks by `spring` as they do."""
+        system, springs, tugs = self._moves, self._springs, self._tugs
+        springs[1:-1], tugs[:, 1:-1] = spring, tug
+        scale = self._weight / (1 + self._weight * (springs[:-1] + springs[1:]))
+        np.multiply(spring, scale[1:], system.lower)
+        np.multiply(spring, scale[:-1], system.upper)
+        np.multiply(tugs[:, 1:] - tugs[:, :-1], scale, system.right)
+        return system.solve()
 
     def _snap(self, link: int) -> None:
         """It has borne all that it can in one tick. The system tears it when the tick ends."""
@@ -103,22 +108,3 @@ class Chains:
         result = np.full(max(len(self._nodes) - 1, 0), float(dead))
         result[self._places] = values
         return result
-
-
-def tridiagonal(lower: Array, diagonal: Array, upper: Array, right: Array, reach: int) -> Array:
-    """x, such that diagonal[i] x[i] - lower[i - 1] x[i - 1] - upper[i] x[i + 1] = right[..., i].
-
-    By parallel cyclic reduction (Hockney and Jesshope, 1981): each round rids every equation of its
-    neighbours and brings in theirs, twice as far off. No run of coupled ones is longer than `reach`.
-    """
-    diagonal, right, gap = diagonal.copy(), right.copy(), 1
-    while gap < reach:
-        below, above = lower / diagonal[:-gap], upper / diagonal[gap:]
-        diagonal[gap:] -= below * upper
-        diagonal[:-gap] -= above * lower
-        from_below, from_above = below * right[..., :-gap], above * right[..., gap:]
-        right[..., gap:] += from_below
-        right[..., :-gap] += from_above
-        lower, upper = below[gap:] * lower[:-gap], above[:-gap] * upper[gap:]
-        gap *= 2
-    return np.asarray(right / diagonal)

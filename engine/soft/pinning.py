@@ -11,7 +11,7 @@ import numpy as np
 from ..bodies import Bodies, inverse_factor
 from ..maths import TINY, cross, einsum, gather, length, rotate, rows_where
 from ..values import Array
-from .proxies import Grips, Proxies
+from .proxies import Proxies, Rivets
 from .stock import Pins, Stock
 
 # A body does not quite go as its proxy, for it also meets other bodies. Its pins make up this share
@@ -71,7 +71,7 @@ class Pinning:
         """`aim` is (3, p), for its `rows`."""
         self._proxies, self._origin = proxies, gather(position, self._nodes)
         places = places_of(self._pins, bodies)
-        self._grips, self._start = Grips(proxies, self.bodies, places), aim - self._origin
+        self._rivets, self._start = Rivets(proxies, self.bodies, places), aim - self._origin
         lag = places - aim
         self._lag = lag * np.minimum(CATCH_UP, CATCH_UP * jump / (length(lag) + TINY))
 
@@ -84,14 +84,14 @@ class Pinning:
         """After them."""
         if self._pulls:
             dragged = gather(moved, self._nodes) - self._target
-            self._grips.push(dragged * (self._borrowed / self._proxies.substep))
+            self._rivets.push(dragged * (self._borrowed / self._proxies.substep))
 
     def aims(self) -> Array:
         """(3, p) m: where the tick leaves them."""
         return np.asarray(self._origin + self._aimed())
 
     def _aimed(self) -> Array:
-        return np.asarray(self._start + self._grips.moved() + self._lag * self._proxies.share)
+        return np.asarray(self._start + self._rivets.moved() + self._lag * self._proxies.share)
 
 
 def _mobility(pins: Pins, bodies: Bodies) -> Array:

@@ -19,6 +19,8 @@ from ..values import Array
 if TYPE_CHECKING:
     from ..simulation import Simulation
 
+_LEVI_CIVITA = cross(EYE[:, :, None], EYE[:, None])
+
 
 class Proxies:
     """n bodies of any motion, during one tick. Each has a *slot*."""
@@ -63,6 +65,14 @@ class Proxies:
         self._stride += gained
         self.shift += gained
 
+    def cells_of(self, slots: Array) -> Array:
+        """What `push_at` needs to know of p points' slots."""
+        return (np.arange(6)[:, None] * len(self.rows) + slots).ravel()
+
+    def push_at(self, cells: Array, impulses: Array) -> None:
+        """Deal the sum of `impulses`, (6, p), in each slot."""
+        self.push(np.bincount(cells, impulses.ravel(), self.shift.size).reshape(6, -1))
+
     def hand_over(self, slots: Array) -> Array:
         """The wrench, (6, m), for the bodies in `slots`, which must be dynamic and awake.
 
@@ -94,7 +104,7 @@ class Grips:
         self._jacobian[:, 3:] = cross(EYE[:, :, None], arm[:, None])
         turn = spin * proxies._simulation.tick_length
         self._curve = (turn * dot(turn, arm) - arm * dot(turn, turn)) / 2  # off the tangent
-        self._cells = (np.arange(6)[:, None] * len(proxies.rows) + slots).ravel()
+        self._cells = proxies.cells_of(slots)
 
     def mobility(self) -> Array:
         """(3, 3, p) 1/kg: the velocity that an impulse at each point gives it."""
@@ -111,6 +121,31 @@ class Grips:
 
     def push(self, impulse: Array) -> None:
         """Deal the proxies `impulse`, (3, p) N s, at these points."""
-        count = len(self._proxies.rows)
-        wrench = einsum("ijn,in->jn", self._jacobian, impulse).ravel()
-        self._proxies.push(np.bincount(self._cells, wrench, 6 * count).reshape(6, count))
+        self._proxies.push_at(self._cells, einsum("ijn,in->jn", self._jacobian, impulse))
+
+
+class Rivets:
+    """p points that are fixed in proxies.
+
+    Unlike a grip's, a rivet's lever turns with its body during the tick. Under a steady pull, an
+    old lever would wind the body up.
+    """
+
+    def __init__(self, proxies: Proxies, bodies: Array, points: Array) -> None:
+        self._proxies, self._slots = proxies, proxies.rows.searchsorted(bodies)
+        self._first = self._arm = points - gather(proxies.center, self._slots)
+        self._cells = proxies.cells_of(self._slots)
+
+    def moved(self) -> Array:
+        """(3, p) m since the tick began. It turns the levers by Cayley's formula."""
+        shift = gather(self._proxies.shift, self._slots)
+        turning = einsum("ijk,jn->ikn", _LEVI_CIVITA, shift[3:])
+        tangent = einsum("ikn,kn->in", turning, self._first)
+        swing = tangent + einsum("ikn,kn->in", turning, tangent) / 2
+        swing /= 1 + dot(shift[3:], shift[3:]) / 4
+        self._arm = self._first + swing
+        return np.asarray(shift[:3] + swing)
+
+    def push(self, impulse: Array) -> None:
+        torque = einsum("ijk,jn,kn->in", _LEVI_CIVITA, self._arm, impulse)
+        self._proxies.push_at(self._cells, np.concatenate([impulse, torque]))
