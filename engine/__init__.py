@@ -42,7 +42,7 @@ from .surroundings.air.handle import AirHandle
 from .surroundings.base import Surrounding
 from .surroundings.explosions.definition import Explosion
 from .surroundings.explosions.handle import ExplosionHandle
-from .surroundings.fields.definition import ForceField
+from .surroundings.fields.definition import Falloff, ForceField
 from .surroundings.fields.handle import ForceFieldHandle
 from .surroundings.water.definition import Water
 from .surroundings.water.handle import WaterHandle
@@ -69,6 +69,7 @@ __all__ = [
     "Event",
     "Explosion",
     "ExplosionHandle",
+    "Falloff",
     "Fixed",
     "Follow",
     "ForceField",

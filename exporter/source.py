@@ -12,15 +12,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..engine.definitions import Combine
+from ..engine.surroundings.air.definition import Air
 from ..engine.values import ORIGIN, Flags, Vector
 from .cloth.advice.setup import ClothSetup
 from .cloth.bake import ClothBake, ClothSettings
 from .constraints import Constraint, Track
 from .controls.control import Control
 from .findings import Finding
+from .fracture.settings import FractureSettings
 from .properties import Properties
 from .ragdoll.rig import Rig, Skin
 from .settings import Layer, Playback, Role
+from .soft.settings import SoftSettings, Web
+from .surroundings.water_settings import WaterSettings
+from .surroundings.wind_settings import Effectors, ExplosionSettings, FieldSettings
 from .visual import VisualMaterial
 
 ShapeType = Literal["box", "sphere", "capsule", "cylinder", "cone", "hull", "mesh", "compound"]
@@ -66,6 +71,7 @@ class Animation:
     matrices: NDArray[np.float64]  # (F, 4, 4), each like its `matrix`
     animated: NDArray[np.bool_]  # (F,): the rigid body's flags of these names
     enabled: NDArray[np.bool_]
+    strengths: NDArray[np.float64] | None = None  # (F,): its force field's
 
 
 @dataclass(frozen=True)
@@ -114,6 +120,9 @@ class GameSettings:
     collider: bool = False  # it is one of its parent's colliders, and is not drawn
     playback: Playback | None = None  # None: its collection's, or else the scene's
     control: Control | None = None
+    fracture: FractureSettings | None = None
+    water: WaterSettings | None = None  # for the role Water
+    watertight: bool | None = None  # None: if it would hold water
 
 
 @dataclass(frozen=True)
@@ -149,13 +158,17 @@ class SourceObject:
     cloth_bake: ClothBake | None = None  # its motion, which only an export reads
     rig: Rig | None = None  # for an armature that is a ragdoll
     skin: Skin | None = None  # for what the bones of such an armature move
+    soft: SoftSettings | None = None  # for a rope, a cloth or particles of RigidKit's own
+    web: Web | None = None  # what that is made of
     keyframed: bool = False  # its transform is animated, by itself or through a parent
-    animation: Animation | None = None  # for a body that is Animated, or has its flags keyed
+    animation: Animation | None = None  # for a body that is Animated, or a field that is keyed
     track: Track | None = None  # for a curve that a joint or a controller follows
     empty_display: tuple[str, float] | None = None  # an empty's display type and size
 
     rigid_body: RigidBody | None = None
     constraint: Constraint | None = None
+    force_field: FieldSettings | None = None
+    explosion: ExplosionSettings | None = None
     lock_location: Flags = (False, False, False)
     lock_rotation: Flags = (False, False, False)
     game: GameSettings = field(default_factory=GameSettings)
@@ -175,6 +188,8 @@ class Source:
     gravity: Vector = (0.0, 0.0, -9.81)
     frame_rate: float = 24.0  # frames a second
     force_unit: float = 1.0  # N for one of Blender's units of force: as its gravity was scaled
+    air: Air | None = None
+    effectors: Effectors = field(default_factory=Effectors)
     settings: Layer = field(default_factory=Layer)  # those stored in the scene
     findings: tuple[Finding, ...] = ()  # what came up while reading
     path: str = ""  # of the .blend; empty if it was never saved

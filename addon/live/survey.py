@@ -12,11 +12,14 @@ from typing import Any, NamedTuple
 import bpy
 
 from ...exporter.source import GameSettings
+from ..groups.explosion import read_explosion
 from ..read.animation import Keyframes, animated_paths
+from ..read.fields import read_field
 from ..read.layout import Layout, instanced_collection, view_layer_of
 from ..read.materials import MaterialReader
 from ..read.physics import read_game_settings, read_rigid_body, read_timers
 from ..read.ragdolls import links_of
+from ..read.soft import read_soft
 from ..read.text import custom_values, name_of
 from ..units import frame_rate, metres_per_unit
 from .links import Mention
@@ -137,9 +140,10 @@ def settings_of(obj: Any) -> object:
         [(name_of(modifier), modifier.show_viewport) for modifier in obj.modifiers],
         body and (read_rigid_body(body, 1.0, True), body.mesh_source, body.use_deform),
         joint and _values(joint),
-        obj.field and obj.field.type,
+        (obj.field and obj.field.type, read_field(obj), read_explosion(obj, 1.0)),
         obj.animation_data and animated_paths(obj),
         links_of(obj),
+        own and read_soft(obj, 1.0, 0),
     )
 
 

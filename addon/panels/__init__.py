@@ -32,11 +32,11 @@ _PARTS = (
     controls,
     joints,
     water,
-    winds,
     soft,
     ragdoll,
     fracture,
     scenes,
+    winds,  # after the Scene section, which holds its Air
 )
 CLASSES = tuple(one for part in _PARTS for one in part.CLASSES)
 

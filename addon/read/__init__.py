@@ -8,8 +8,10 @@ import bpy
 
 from ...exporter.findings import Finding
 from ...exporter.source import Source
+from ..groups.air import read_air
 from ..units import frame_rate
 from .evaluate import evaluate
+from .fields import read_effectors
 from .instances import place
 from .layout import Layout, object_names
 from .omissions import scene_findings
@@ -39,6 +41,8 @@ def read_setting(scene: bpy.types.Scene) -> Source:
         frame_rate=frame_rate(scene),
         frames=scene.frame_end - scene.frame_start + 1,
         force_unit=force_unit(scene),
+        air=read_air(scene),
+        effectors=read_effectors(scene),
         settings=read_layer(scene),
         path=bpy.data.filepath,
         scene=name_of(scene),

@@ -11,18 +11,21 @@ import numpy as np
 from ...engine.values import Array
 from ...exporter.findings import Finding
 from ...exporter.source import RigidBody, SourceObject
+from ..groups.explosion import read_explosion
 from ..units import decimal, metres_per_unit
 from . import modifiers
 from .animation import Keyframes, animated_paths
 from .baked import has_animated_flag, was_made_passive
 from .cloth_settings import read_cloth_settings
 from .constraints import read_constraint
+from .fields import read_field
 from .layout import Layout
 from .materials import MaterialReader, uids_of
 from .meshes import MeshReader
 from .physics import read_game_settings, read_rigid_body
 from .properties import PropertyReader
 from .ragdolls import read_rig, read_skin
+from .soft import read_soft
 
 
 class ObjectReader:
@@ -43,6 +46,7 @@ class ObjectReader:
         joins = obj.rigid_body_constraint is not None
         properties, addon_properties = self._properties.of_object(evaluated)
         display = (obj.empty_display_type, decimal(obj.empty_display_size))
+        start = self._layout.scene.frame_start
         return SourceObject(
             name=self._names[obj],
             matrix=matrix_array(evaluated.matrix_world),
@@ -56,10 +60,13 @@ class ObjectReader:
             cloth=read_cloth_settings(obj, self._unit),
             rig=read_rig(evaluated),
             skin=read_skin(obj, evaluated, self._names) if with_mesh else None,
+            soft=read_soft(obj, self._unit, start, self._names.__getitem__),
             keyframed=self._keyframes.moves(obj),
             empty_display=display if obj.type == "EMPTY" else None,
             rigid_body=self._rigid_body(evaluated) if evaluated.rigid_body else None,
             constraint=read_constraint(evaluated, self._layout, self._names) if joins else None,
+            force_field=read_field(evaluated),
+            explosion=read_explosion(obj, self._unit),
             lock_location=evaluated.lock_location[:],
             lock_rotation=evaluated.lock_rotation[:],
             game=read_game_settings(obj, self._unit, self._names.__getitem__),

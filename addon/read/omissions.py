@@ -17,6 +17,7 @@ from . import modifiers
 from .animation import HANDOVER_PATHS, animated_paths
 from .borrowing import borrowing_findings
 from .cloth_settings import simulation_of
+from .fields import STRENGTH_PATHS, has_field
 from .layout import Layout
 from .physics import read_game_settings
 from .text import is_damaged, listed, name_of
@@ -46,8 +47,8 @@ def object_findings(evaluated: Any, name: str) -> Iterator[Finding]:
         message = "Its collider is set to Deforming, but keeps the shape of the start frame."
         remedy = "Split it into Animated bodies, each of which moves as a whole."
         yield Finding("deforming-ignored", "note", name, message, remedy)
-    if obj.field and obj.field.type != "NONE":
-        yield _field_finding(name)
+    if obj.field and obj.field.type != "NONE" and not has_field(obj):
+        yield _field_finding(obj, name)
     if obj.type in _NO_SURFACE:
         message = f"The object is {_NO_SURFACE[obj.type]}, of which only meshes are exported."
         remedy = "Convert it to a mesh if the game needs it."
@@ -82,12 +83,13 @@ def scene_findings(layout: Layout, objects: Sequence[SourceObject]) -> Iterator[
             yield Finding("physics-in-other-scene", "warning", None, message, remedy)
 
 
-def _field_finding(name: str) -> Finding:
-    remedy = "Apply the force in the game, or give the bodies a start velocity."
+def _field_finding(obj: Any, name: str) -> Finding:
+    kind = obj.field.bl_rna.properties["type"].enum_items[obj.field.type].name
+    remedy = "Use Wind, Force, Vortex, Drag or Turbulence, or apply the force in the game."
     if any(map(modifiers.is_played, bpy.data.objects)):
-        message = "Force fields shape the clips of cloth, but do not push bodies."
+        message = f"A {kind} field shapes the clips of Blender's cloth, but pushes nothing else."
         return Finding("force-field-not-exported", "note", name, message, remedy)
-    message = "Force fields are neither exported nor simulated."
+    message = f"A {kind} field is neither exported nor simulated."
     return Finding("force-field-not-exported", "warning", name, message, remedy)
 
 
@@ -101,10 +103,11 @@ def _has_physics(layout: Layout) -> bool:
 
 
 def _keyed_settings(obj: Any, name: str) -> Iterator[Finding]:
-    if not (obj.rigid_body or obj.rigid_body_constraint):
+    if not (obj.rigid_body or obj.rigid_body_constraint or has_field(obj)):
         return
-    paths = animated_paths(obj) - HANDOVER_PATHS
-    keyed = sorted(path.partition(".")[2] for path in paths if path.startswith("rigid_body"))
+    paths = animated_paths(obj) - HANDOVER_PATHS - STRENGTH_PATHS
+    owners = ("rigid_body", "field.") if has_field(obj) else "rigid_body"
+    keyed = sorted(path.partition(".")[2] for path in paths if path.startswith(owners))
     if keyed:
         message = f"Its keys on {listed(keyed)} are not exported: the start frame's values hold."
         remedy = "Change those settings from the game's code."

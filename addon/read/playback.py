@@ -11,8 +11,10 @@ import numpy as np
 from ...engine.values import Array
 from ...exporter.source import Animation
 from ..controls import read_control
-from .animation import HANDOVER_PATHS, animated_paths
+from ..groups.explosion import explodes
+from .animation import HANDOVER_PATHS, Keyframes, animated_paths
 from .baked import has_animated_flag
+from .fields import has_field, has_keyed_strength
 from .layout import Layout, instanced_collection
 from .scatter import Path, Scattered, path_of
 from .stage import played
@@ -23,12 +25,15 @@ Scatter = Mapping[Any, list[Scattered]]  # by instancer
 
 
 def is_animated(evaluated: Any) -> bool:
-    """Whether keyframes decide, at any time, where the object's body is or what moves it."""
-    if control := read_control(evaluated.original, 1.0, name_of):
+    """Whether keyframes decide, at any time, where its body or field is, or what moves it."""
+    obj = evaluated.original
+    if has_keyed_strength(obj) or ((has_field(obj) or explodes(obj)) and Keyframes().moves(obj)):
+        return True
+    if control := read_control(obj, 1.0, name_of):
         return control.follows_keys
     if evaluated.rigid_body is None:
         return False
-    return _hands_over(evaluated.original) or has_animated_flag(evaluated, frame=0)  # never keyed
+    return _hands_over(obj) or has_animated_flag(evaluated, frame=0)  # never keyed
 
 
 def record(
@@ -48,8 +53,9 @@ def record(
     }
     # A follower has only the pose worked out. Scattering needs the mesh, and a handover the flags.
     whole = {instancer for instancer, _ in copies} | set(filter(_hands_over, bodies))
+    whole.update(filter(has_keyed_strength, bodies))
     cast = [*map(stand_ins.follower_of, wanted), *whole]
-    frames: dict[Any, list[tuple[Any, bool, bool]]] = {obj: [] for obj in wanted}
+    frames: dict[Any, list[tuple[Any, bool, bool, float]]] = {obj: [] for obj in wanted}
     with played(layout.scene, cast, hidden=simulated) as depsgraphs:
         for frame, depsgraph in enumerate(depsgraphs):
             for obj, states in frames.items():
@@ -93,10 +99,11 @@ def _with_instancers(layout: Layout, bodies: list[Any], scattered: Scatter) -> s
         wanted |= more
 
 
-def _state(evaluated: Any, frame: int) -> tuple[Array, bool, bool]:
+def _state(evaluated: Any, frame: int) -> tuple[Array, bool, bool, float]:
     body = evaluated.rigid_body
     matrix = np.array(evaluated.matrix_world, np.float64)
-    return matrix, bool(body and has_animated_flag(evaluated, frame)), bool(body and body.enabled)
+    flags = bool(body and has_animated_flag(evaluated, frame)), bool(body and body.enabled)
+    return matrix, *flags, evaluated.field.strength if evaluated.field else 0.0
 
 
 def _instances(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -38,14 +39,6 @@ def on_body(plan: BodyPlan, body: Body, auto: bool) -> Iterator[Finding]:
             f"It is hidden in viewports and renders, but its collection gives it the role "
             f"{node.role}. It collides, and is not drawn.",
             "If it should not collide, set its role to None or move it to another collection.",
-        )
-    if node.role == "water":
-        yield Finding(
-            "water-no-buoyancy",
-            "note",
-            node.name,
-            "Water reports what is in it, as a trigger does. Buoyancy is not simulated.",
-            "Apply buoyancy in the game, to the bodies that overlap it.",
         )
 
 
@@ -102,6 +95,8 @@ def on_bodiless(node: Node, plan: BodyPlan | None, auto: bool) -> Iterator[Findi
             "If it should collide, give it a role or a rigid body.",
         )
     game = node.source.game
+    if node.source.force_field:  # which loops without being a body
+        game = replace(game, loop=False)
     if stated(game) and game.role != "none" and not node.passes_settings_on:
         yield Finding(
             "settings-unused",

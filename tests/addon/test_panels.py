@@ -157,8 +157,8 @@ def test_findings_are_listed_and_a_click_selects(bpy):
     crate = s.body(s.cube("Crate"))
     assert "Nothing was skipped" in draw().text
     crate.rigid_body.use_margin = True
-    bpy.ops.object.effector_add(type="WIND")
-    assert "Wind Force fields are neither exported" in draw().text  # the warning, before the note
+    bpy.ops.object.effector_add(type="MAGNET")
+    assert "A Magnetic field is neither exported" in draw().text  # the warning, before the note
     lists = bpy.context.window_manager.rigidkit_lists
     assert len(lists.findings) == 2
     lists.finding = 1

@@ -168,10 +168,10 @@ def test_what_is_not_exported_is_reported(bpy):
     s.body(s.cube())
     bpy.context.scene.rigidbody_world.time_scale = 0.5
     bpy.context.scene.background_set = bpy.data.scenes.new("Sky")
-    bpy.ops.object.effector_add(type="WIND")
+    bpy.ops.object.effector_add(type="MAGNET")
     s.add("Fog", bpy.data.volumes.new("Fog"))
     assert set(s.codes(s.read())) == {
-        ("force-field-not-exported", "Wind"),
+        ("force-field-not-exported", "Magnet"),
         ("geometry-not-exported", "Fog"),
         ("time-scale-ignored", None),
         ("background-not-exported", None),

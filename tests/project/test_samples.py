@@ -78,7 +78,7 @@ def test_a_cloth_sample_needs_no_advice(exported, name):
     scene, findings = exported(name)
     (cloth,) = (entry.sources[0] for entry in scene.scenery if entry.sources[0].cloth_setup)
     assert (cloth.name, cloth.cloth.loop) == (name.title(), "best")
-    assert [one.code for one in findings] == ["force-field-not-exported"] * len(findings)
+    assert findings == ()
 
 
 @pytest.mark.parametrize("name", DROPS)

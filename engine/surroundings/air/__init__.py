@@ -1,1 +1,1 @@
-"""Atmosphere."""
+"""The air: its resistance to each shape, and a steady wind."""

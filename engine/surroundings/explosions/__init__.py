@@ -1,1 +1,1 @@
-"""Explosions."""
+"""Explosions: radial impulses, by area and with cover."""

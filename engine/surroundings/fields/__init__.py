@@ -1,1 +1,1 @@
-"""Fields."""
+"""Force fields: wind, force, vortex, drag and turbulence."""
