@@ -82,6 +82,10 @@ def _mentions(placed: Sequence[SourceObject]) -> Iterator[Mention]:
             names += filter(None, (joint.first, joint.second, joint.joint.anchor, joint.joint.path))
         if item.skin:
             names.append(item.skin.armature)
+        if (fracture := item.game.fracture) and fracture.inner:
+            yield "material", fracture.inner.name
+        if item.soft:
+            names += item.soft.names
         if control := item.game.control:
             names += control.names
         yield from (("name", name) for name in names if (item.instancer, name) not in siblings)

@@ -1,3 +1,24 @@
-"""The fracture operators."""
+"""The operator that makes bodies breakable."""
+# Blender declares a property as an annotation that is a call, which is no type.
+# mypy: disable-error-code="valid-type"
 
-CLASSES: tuple[type, ...] = ()
+from typing import Any
+
+from bpy.props import BoolProperty
+
+from .base import SelectionOperator
+
+
+class RIGIDKIT_OT_set_breakable(SelectionOperator):
+    bl_idname = "rigidkit.set_breakable"
+    bl_label = "Breakable"
+    bl_description = "Whether it breaks into pieces at a hard impact.\nFor all selected objects"
+
+    breakable: BoolProperty(name="Breakable", default=True)
+
+    def change(self, context: Any, obj: Any) -> None:
+        obj.rigidkit.fracture.enabled = self.breakable
+        obj.update_tag()
+
+
+CLASSES = (RIGIDKIT_OT_set_breakable,)

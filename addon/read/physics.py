@@ -9,7 +9,10 @@ from ...engine.values import ORIGIN, Vector
 from ...exporter.settings import Layer
 from ...exporter.source import GameSettings, RigidBody, SourceCollection, SourceSurface
 from ..controls import read_control
+from ..groups.fracture import read_fracture
+from ..groups.water import read_water, read_watertight
 from ..units import decimal, metres_per_unit, scaled, scaled_vector
+from .looks import read_looks
 from .text import name_of
 
 _DEFAULT_GRAVITY = (0.0, 0.0, -9.81)
@@ -56,6 +59,9 @@ def read_game_settings(obj: Any, unit: float, name: Callable[[Any], str] = name_
         collider=game.collider,
         playback=choice(game.playback),
         control=read_control(obj, unit, name),
+        fracture=read_fracture(obj, read_looks),
+        water=read_water(game, unit),
+        watertight=read_watertight(game),
         tolerance=scaled(game.tolerance, unit) if game.use_tolerance else None,
         max_parts=game.max_parts if game.use_max_parts else None,
         max_triangles=game.max_triangles if game.use_max_triangles else None,

@@ -11,6 +11,7 @@ surfaces             what materials say of friction, bounce and which faces coll
 motion, thinning     when a body is kinematic, and its keyframes
 bodies               the engine's definitions of bodies
 joints, joint_kinds  those of joints
+fractures, wholes    those of the pieces that a body breaks into
 remarks, decimation  what an artist should know about them
 references, digest   properties that follow the Scene's names; findings kept short
 reuse                what an earlier assembly made of the same objects

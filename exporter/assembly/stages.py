@@ -30,6 +30,7 @@ from . import remarks
 from .bodies import make_body
 from .colliders import Fitter
 from .digest import digest
+from .fractures import Breaker, with_fractures
 from .joints import Joiner
 from .motion import keyframes_of
 from .pieces import Pieces
@@ -45,7 +46,7 @@ from .visuals import Visuals
 ObjectProgress = Callable[[float, int], None]
 
 # Each may refer to the bodies of those before it.
-_LAST_STAGES = (with_ragdolls, rigged, with_water, with_winds, with_soft_bodies)
+_LAST_STAGES = (with_ragdolls, rigged, with_water, with_winds, with_soft_bodies, with_fractures)
 
 
 def assemble(
@@ -128,6 +129,7 @@ class _Assembly:
 
         self._pieces, self._visuals = Pieces(), Visuals()
         self._fitter = Fitter(settings, self._pieces, self.findings)
+        self._breaker = Breaker(settings.metrics, self._pieces, self._visuals, self.findings)
         self._weigh = cache(union_mass)
         self._bodies: list[SceneBody] = []
         self._fits: dict[str, tuple[BodyPlan, Fit]] = {}  # by the body's name
@@ -140,6 +142,8 @@ class _Assembly:
         constraint = node.source.constraint
         if constraint is not None and (joint := self._joint(node, constraint)):
             self._joints.append(joint)
+        if node.source.soft is not None:
+            return None  # it waits for the bodies that it may be pinned to
         plan = self._plans.get(node)
         if plan is not None and plan.root is node:
             key = plan_key(plan), self._properties[node]
@@ -165,7 +169,7 @@ class _Assembly:
         self.findings.extend(cloth_advice(self._source))
         if not self._settings.keep_addon_properties:
             self.findings.extend(remarks.on_leftovers(self.nodes))
-        if not (self._bodies or any(node.source.rig for node in self.nodes)):
+        if not (self._bodies or any(node.source.rig or node.source.soft for node in self.nodes)):
             self.findings.append(remarks.no_bodies(self.nodes, self._settings.auto))
         try:
             world = replace(self._settings.world, gravity=self._source.gravity)
@@ -239,6 +243,8 @@ class _Assembly:
         sources = tuple(node.source for node in members)
         game = properties, root.role, root.game.actor
         entry = SceneBody(body, visual, *game, fit.reason, measured, sources=sources)
+        if fracture := self._breaker.fracture(entry, plan, progress):
+            entry = replace(entry, fracture=fracture)
         return entry, fit
 
     def _visual(self, nodes: list[Node]) -> Visual | None:

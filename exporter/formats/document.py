@@ -13,6 +13,7 @@ from ..spelling import quote
 from .controllers.checks import check_controllers
 from .kinds import Fault, Integer, ListOf, Reader, Writer, check_keys, read_key
 from .records import TABLES, WORLD
+from .soft import check_pins
 
 FORMAT = "rigidkit"
 VERSION = 1
@@ -79,8 +80,21 @@ def _read(document: Document, reader: Reader) -> Scene:
 
 
 def _check_names(scene: Scene) -> None:
-    _check_unique(scene, "bodies", "scenery", "markers")
+    _check_unique(scene, "bodies", "scenery", "markers", "soft_bodies")
     _check_unique(scene, "joints")
+    _check_pieces(scene)
+
+
+def _check_pieces(scene: Scene) -> None:
+    """They become bodies, so their names must be free in the whole file."""
+    taken = {entry.name for entry in scene.entries}
+    for index, entry in enumerate(scene.bodies):
+        for number, piece in enumerate(entry.fracture.pieces if entry.fracture else ()):
+            if piece.name and piece.name in taken:
+                fault = Fault(f"something else already has the name {quote(piece.name)}")
+                fault = fault.inside(number).inside("pieces").inside("fracture")
+                raise fault.inside(index).inside("bodies")
+            taken.add(piece.name)
 
 
 def _check_references(scene: Scene) -> None:
@@ -92,6 +106,7 @@ def _check_references(scene: Scene) -> None:
                 fault.owner = item.name or None
                 raise fault.inside(key).inside(index).inside(table)
     check_controllers(scene)
+    check_pins(scene)
 
 
 def _check_unique(scene: Scene, *keys: str) -> None:

@@ -18,6 +18,7 @@ from ...engine import (
     Collider,
     Cone,
     Cylinder,
+    Fracture,
     Hull,
     Keyframes,
     Material,
@@ -29,7 +30,7 @@ from ...engine import (
 from ...engine.definitions import Combine, Motion
 from ...engine.values import ALL_BITS, ORIGIN, quaternion
 from ..ragdoll.bones import Bone
-from ..scene import Placement, SceneBody
+from ..scene import Placement, SceneBody, SceneFracture
 from ..settings import Role
 from ..shapes.request import FitError
 from ..visual import VisualMaterial, VisualPart
@@ -204,10 +205,14 @@ _GAME = (
 )
 
 
-def _build_body(colliders: tuple[Collider, ...], **fields: Any) -> SceneBody:
+def _build_body(
+    colliders: tuple[Collider, ...], fracture: SceneFracture | None = None, **fields: Any
+) -> SceneBody:
     _check_clip(fields)
     game = {entry.key: fields.pop(entry.key) for entry in _GAME}
-    return SceneBody(Body(colliders, **fields), **game)
+    if fracture:  # the engine checks it
+        Fracture(fields["name"], [piece.body for piece in fracture.pieces], fracture.threshold)
+    return SceneBody(Body(colliders, **fields), fracture=fracture, **game)
 
 
 def _build_placement(**fields: Any) -> Placement:
@@ -221,11 +226,15 @@ def _check_clip(fields: dict[str, Any]) -> None:
         raise ValueError("its clip must be for its own visual")
 
 
-BODY = Record(
+# A piece is a body that does not break again. It lies within its whole's record, so a loader that
+# knows no fracture sees the whole alone.
+PIECE = Record(
     _build_body,
     *(replace(entry, get=attrgetter(f"body.{entry.key}")) for entry in _PHYSICS),
     *_GAME,
 )
+FRACTURE = Record(SceneFracture, Field("threshold", AMOUNT), Field("pieces", ListOf(PIECE)))
+BODY = Record(_build_body, *PIECE.fields.values(), Field("fracture", Nullable(FRACTURE), None))
 
 PLACEMENT = Record(
     _build_placement,

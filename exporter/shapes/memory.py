@@ -55,7 +55,8 @@ def fingerprint(*arrays: Array | None) -> bytes:
 
 
 def _size(value: object) -> int:
-    """Only the arrays of hulls and meshes are ever large."""
+    """Only the arrays of hulls and meshes are ever large, and what states its own `nbytes`."""
     shapes = (collider.shape for collider in getattr(value, "colliders", ()))
     fields = (field for shape in shapes for field in vars(shape).values())
-    return ENTRY_BYTES + sum(field.nbytes for field in fields if isinstance(field, np.ndarray))
+    arrays = sum(field.nbytes for field in fields if isinstance(field, np.ndarray))
+    return ENTRY_BYTES + arrays + int(getattr(value, "nbytes", 0))

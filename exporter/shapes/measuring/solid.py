@@ -86,6 +86,13 @@ class Solid:
         return self.has_openings and len(self._vessels) > 0
 
     @cached_property
+    def in_vessel(self) -> Array:
+        """(T,): whether each triangle belongs to such a cup."""
+        if not self.is_open_vessel:
+            return np.zeros(len(self.surface.triangles), bool)
+        return np.isin(self._pieces[self.surface.triangles[:, 0]], self._vessels)
+
+    @cached_property
     def noise(self) -> float:
         """The distance under which a gap may be mere rounding."""
         return 2 * rounding(self.surface.points)  # the mesh's own, and as much in a collider

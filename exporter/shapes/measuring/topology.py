@@ -117,7 +117,11 @@ class Topology:
 
 def border(triangles: Array) -> Array:
     """(B, 2): the edges that are run more often one way than the other, once for each time."""
-    starts, ends = half_edges(triangles)
+    return net_edges(*half_edges(triangles))
+
+
+def net_edges(starts: Array, ends: Array) -> Array:
+    """(B, 2): the directed edges that are left when those that run against each other cancel."""
     keys, edges = np.unique(edge_keys(starts, ends), return_inverse=True)
     excess = np.bincount(edges, np.sign(ends - starts), len(keys)).astype(np.int64)
     pairs = edge_ends(keys).T
