@@ -18,6 +18,7 @@ from .source import Source
 from .spelling import quote, suggest
 from .targets import TARGETS
 from .targets.adaptation import adapt
+from .targets.fractures import INFIX, pieces_apart
 from .targets.target import Order, Painter, Target
 
 # Of each format's main file, by the format's name. A folder has none.
@@ -39,22 +40,30 @@ class Draft:
     native: Contents
     adapted: Mapping[Target, tuple[Scene, tuple[Finding, ...]]]
     late: tuple[Finding, ...] = ()  # those that only an export comes upon, and no live model has
+    clipped: Scene | None = None  # what the targets get, where clips stand for its soft bodies
+    pieces: Draft | None = None  # those of its fractures, which the targets get in further files
 
     @property
     def content(self) -> str:
         """Such as "3 bodies and 1 animation"."""
         bodies = counted(len(self.scene.bodies), "body", "bodies")
         played = sum(bool(entry.clip or entry.keyframes) for entry in self.scene.scenery)
+        if soft := len(self.scene.soft_bodies):
+            bodies += (", " if played else " and ") + counted(soft, "soft body", "soft bodies")
         return f"{bodies} and {counted(played, 'animation')}" if played else bodies
 
     def finish(self, stem: str, painter_for: PainterMaker) -> tuple[Contents, tuple[Finding, ...]]:
         """All files, and the `late` findings and the formats'. Raises RigidKitError."""
         contents = dict(self.native)
         findings = list(self.late)
-        painter = painter_for(self.source, self.scene, findings)
+        painter = painter_for(self.source, self.clipped or self.scene, findings)
         for target, (scene, changes) in self.adapted.items():
             findings += changes
             contents |= target.write(Order(scene, stem, painter, findings))
+        if self.pieces is not None:
+            more, on_pieces = self.pieces.finish(stem + INFIX, painter_for)
+            contents |= {INFIX + end: data for end, data in more.items()}
+            findings += (each for each in on_pieces if each.object)  # the rest were told just now
         return contents, digest(findings)
 
 
@@ -65,17 +74,26 @@ def draft_of(
     formats: Sequence[str],
     metrics: Metrics,
     progress: ObjectProgress | None = None,
+    clipped: Scene | None = None,
 ) -> Draft:
+    adapted = {
+        target: adapt(_entries_for(target, clipped or scene), target, metrics, progress)
+        for target in targets_among(formats)
+    }
+    pieces = None
+    if adapted and (clipped or scene).pieces:
+        names = [target.name for target in adapted]
+        pieces = draft_of(source, pieces_apart(clipped or scene), (), names, metrics, progress)
+    native = [name for name in formats if name in FORMATS]
+    contents, late = (encode(scene, native), tuple(_standing(scene))) if native else ({}, ())
+    return Draft(source, scene, findings, contents, adapted, late, clipped, pieces)
+
+
+def targets_among(formats: Sequence[str]) -> list[Target]:
+    """Raises RigidKitError for a format that is unknown."""
     for name in formats:
         check_format(name)
-    targets = (TARGETS[name] for name in formats if name in TARGETS)
-    adapted = {
-        target: adapt(_entries_for(target, scene), target, metrics, progress) for target in targets
-    }
-    native = [name for name in formats if name in FORMATS]
-    if not native:
-        return Draft(source, scene, findings, {}, adapted)
-    return Draft(source, scene, findings, encode(scene, native), adapted, tuple(_standing(scene)))
+    return [TARGETS[name] for name in formats if name in TARGETS]
 
 
 def _standing(scene: Scene) -> Iterator[Finding]:

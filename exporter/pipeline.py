@@ -10,10 +10,11 @@ from . import config
 from .assembly import ObjectProgress, assemble
 from .cloth.playing import with_clips
 from .findings import Finding, RigidKitError
-from .outputs import Draft, draft_of
+from .outputs import Draft, draft_of, targets_among
 from .playback.recording import with_playback
 from .scene import Scene
 from .settings import Layer, Settings
+from .soft.playing import with_soft_clips
 from .source import Source
 
 DEFAULT_FORMATS = ("json", "binary")
@@ -44,9 +45,13 @@ def draft(
     settings = settings_for(source, overrides)
     scene, findings = assemble(source, settings, progress)
     scene, on_clips = with_clips(scene, source.frame_rate, progress)
-    scene, on_playback = with_playback(source, scene, settings, progress)
-    made = draft_of(source, scene, findings, formats, settings.metrics, progress)
-    return replace(made, late=on_clips + on_playback + made.late)
+    played, on_playback = with_playback(source, scene, settings, progress)
+    targets = [target.title for target in targets_among(formats)]
+    native, clipped, on_soft = with_soft_clips(
+        source, scene, played, settings.playback, targets, progress
+    )
+    made = draft_of(source, native, findings, formats, settings.metrics, progress, clipped)
+    return replace(made, late=on_clips + on_playback + on_soft + made.late)
 
 
 def settings_for(source: Source, overrides: Layer = _NO_OVERRIDES) -> Settings:

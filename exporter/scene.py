@@ -78,7 +78,7 @@ class Placement:
 
 @dataclass(frozen=True)
 class Scene:
-    """A level or a prop. Names are unique across its bodies, scenery and markers."""
+    """A level or a prop. Names are unique across its bodies, soft bodies and placements."""
 
     settings: WorldSettings = field(default_factory=WorldSettings)
     bodies: tuple[SceneBody, ...] = ()
@@ -125,10 +125,12 @@ class SceneWorld(World):
         for soft in scene.soft_bodies:
             self.add(soft.body)
         self._entries = {entry.name: entry for entry in (*scene.entries, *scene.pieces)}
+        self._soft = {entry.name: entry for entry in scene.soft_bodies}
 
     def properties(self, name: str) -> dict[str, object]:
-        """Those of a body, a marker or scenery, as plain values. Timers have counted `time`."""
-        return {key: item.at(self.time) for key, item in self._entry(name).properties.items()}
+        """Those of anything that has a name, as plain values. Timers have counted `time`."""
+        entry = self._soft.get(name) or self._entry(name)
+        return {key: item.at(self.time) for key, item in entry.properties.items()}
 
     def pose(self, name: str) -> tuple[Vector, Quaternion]:
         """Where a body, a marker or scenery is now, by its keyframes and its carrier."""

@@ -15,6 +15,7 @@ from ...exporter.cloth.bake import ClothSettings
 from .. import live
 from ..cloth_settings import RigidKitClothSettings
 from ..editing.access import is_editable
+from ..groups.soft import group_of
 from ..panels.selection import SAMPLE, lead
 from ..read.cloth_settings import simulation_of, stated_settings
 from ..units import metres_per_unit
@@ -30,7 +31,7 @@ _SETTINGS: dict[str, Any] = RigidKitClothSettings.__annotations__
 def cloths(context: Any, most: int | None = None) -> list[Any]:
     """The cloth that the tab shows, then the others among the first `most` selected objects."""
     first = lead(context)
-    if first is None or simulation_of(first) is None:
+    if first is None or simulation_of(first) is None or group_of(first) is not None:
         return []
     selected = context.view_layer.objects.selected[:most]
     return [first, *(obj for obj in selected if obj != first and simulation_of(obj))]

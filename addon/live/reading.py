@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from ...exporter.findings import Finding
+from ..groups.soft import group_of
 from ..read.animation import lineage
 from ..read.constraints import path_of
 from ..read.evaluate import Evaluation, evaluate
@@ -40,6 +41,7 @@ class Reader:
             return False
         return (
             obj in self._layout.members
+            and group_of(obj) is None
             and obj.mode == "OBJECT"
             and is_still(obj, self._layout.scene)
             and is_shown(obj, self._layout.scene)

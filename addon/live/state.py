@@ -16,6 +16,8 @@ from ...engine.values import Array, Quaternion, Vector, settle
 from ...exporter.assembly.frames import quaternion, rotation_matrix
 from ...exporter.findings import Finding
 from ...exporter.scene import Scene, SceneBody
+from ...exporter.soft.assembling import may_be_repinned
+from ...exporter.soft.entry import SceneSoftBody
 from .ledger import Ledger
 
 T = TypeVar("T")
@@ -42,6 +44,7 @@ class Model:
         self.bodies: dict[str, SceneBody] = {}
         self.joint_named: dict[str, Joint] = {}
         self.controllers: dict[object, Controller] = {}  # by the name of the body
+        self.soft_bodies: tuple[SceneSoftBody, ...] = ()
         self.findings: tuple[Finding, ...] = ()
         self.error: Finding | None = None  # why nothing could be exported; the rest is then stale
         self.counts: Counter[str] = Counter()  # of the bodies, by motion
@@ -72,6 +75,10 @@ class Model:
         entry = self._ledger.entries.get(obj.session_uid)
         names = (item.name for item in (entry.placed if entry else ()))
         return [self.bodies[name] for name in names if name in self.bodies]
+
+    def soft_bodies_of(self, obj: Any) -> list[SceneSoftBody]:
+        entry = self._ledger.entries.get(obj.session_uid)
+        return [each for each in self.soft_bodies if entry and each.sources[0].name == entry.name]
 
     def object_for(self, name: str) -> Any:
         """The Blender object behind a name, which is the instancer for an instance; or None."""
@@ -126,6 +133,7 @@ class Model:
         self.joint_named = {name: self.joint_named.get(name, joints[name]) for name in joints}
         self._put_joints(scene.joints)
         self.controllers = {each.body: each for each in scene.controllers}
+        self.soft_bodies = scene.soft_bodies
         if findings != self.findings:
             self.findings, self._about = findings, _by_object(findings)
         self.error, self.is_ready = None, True
@@ -137,6 +145,7 @@ class Model:
             {entry.name for entry in part.bodies} != {n for n in names if n in self.bodies}
             or {joint.name for joint in part.joints} != {n for n in names if n in self.joint_named}
             or {each.body for each in part.controllers} != names & self.controllers.keys()
+            or may_be_repinned(self.soft_bodies, part)
             or any(about.get(name) != self._about.get(name) for name in names)
         ):
             return False

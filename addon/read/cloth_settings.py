@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ...exporter.cloth.bake import ClothSettings
+from ..groups.soft import group_of
 from ..units import scaled
 from .physics import choice
 
@@ -23,13 +24,16 @@ def stated_settings(obj: Any) -> Any:
 
 
 def read_cloth_settings(obj: Any, unit: float) -> ClothSettings | None:
-    """None for an object that gives no clip."""
-    if simulation_of(obj) is None:
+    """None for an object that gives no clip of Blender's simulation."""
+    if simulation_of(obj) is None or group_of(obj) is not None:
         return None
+    given = stated_settings(obj)
+    return clip_settings(obj, unit) if given is None or given.export else None
+
+
+def clip_settings(obj: Any, unit: float) -> ClothSettings:
     if (given := stated_settings(obj)) is None:
         return ClothSettings()
-    if not given.export:
-        return None
     # Left alone, it is a millimetre whatever the unit scale.
     is_stated = given.is_property_set("tolerance")
     return ClothSettings(

@@ -10,6 +10,7 @@ import bpy
 
 from ...exporter.findings import Finding
 from ...exporter.source import SourceObject
+from ..groups.water import is_tide
 from . import modifiers
 from .cloth_setup import add_setups
 from .constraints import path_of, read_track
@@ -20,6 +21,7 @@ from .omissions import object_findings
 from .playback import Scatter, is_animated, record
 from .ragdolls import read_skin
 from .scatter import read_scattered
+from .soft import add_webs
 from .stage import staged, stay_hidden
 from .stand_ins import StandIns
 
@@ -53,7 +55,7 @@ def evaluate(layout: Layout, names: Mapping[Any, str], findings: list[Finding]) 
                     visual = [modifier.show_viewport for modifier in evaluated.modifiers]
                 objects[obj] = reader.read(evaluated, with_mesh=visual is None)
                 findings.extend(object_findings(evaluated, names[obj]))
-                if is_animated(evaluated):
+                if is_animated(evaluated) or is_tide(objects[obj], obj, layout):
                     animated.append(obj)
                 if visual is not None:
                     visuals[obj] = stand_ins.like(evaluated, visual)
@@ -69,6 +71,7 @@ def evaluate(layout: Layout, names: Mapping[Any, str], findings: list[Finding]) 
                 objects[obj] = replace(objects[obj], animation=animation)
         add_setups(scene, objects, names, hidden=simulated)
         if not visuals and not colliders:
+            add_webs(scene, objects, simulated, findings)
             return Evaluation(objects, scattered)
 
         reader.meshes.forget_addresses()
@@ -85,4 +88,5 @@ def evaluate(layout: Layout, names: Mapping[Any, str], findings: list[Finding]) 
             for obj, stand_in in wholes.items():
                 mesh = reader.meshes.of_object(stand_in.evaluated_get(depsgraph))
                 objects[obj] = replace(objects[obj], undecimated_mesh=mesh)
+        add_webs(scene, objects, simulated, findings)
     return Evaluation(objects, scattered)

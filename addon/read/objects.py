@@ -15,7 +15,7 @@ from ..groups.explosion import read_explosion
 from ..units import decimal, metres_per_unit
 from . import modifiers
 from .animation import Keyframes, animated_paths
-from .baked import has_animated_flag, was_made_passive
+from .baked import has_animated_flag, was_hidden, was_made_passive
 from .cloth_settings import read_cloth_settings
 from .constraints import read_constraint
 from .fields import read_field
@@ -55,7 +55,7 @@ class ObjectReader:
             materials=self.materials.of_object(evaluated),
             surfaces=self.materials.surfaces(slot.material for slot in evaluated.material_slots),
             visible=not _is_disabled(evaluated),
-            renderable=not evaluated.hide_render,
+            renderable=not evaluated.hide_render or was_hidden(obj, "hide_render"),
             deforming=modifiers.deformation(obj),
             cloth=read_cloth_settings(obj, self._unit),
             rig=read_rig(evaluated),
@@ -93,4 +93,5 @@ def matrix_array(matrix: Any) -> Array:
 def _is_disabled(evaluated: Any) -> bool:
     """The stage clears this flag, so the copy's is the truth only where it is animated."""
     obj = evaluated.original
-    return bool((evaluated if "hide_viewport" in animated_paths(obj) else obj).hide_viewport)
+    flag = (evaluated if "hide_viewport" in animated_paths(obj) else obj).hide_viewport
+    return bool(flag) and not was_hidden(obj, "hide_viewport")

@@ -92,11 +92,16 @@ class StandIns:
             empty.parent_vertices = obj.parent_vertices
         return empty
 
+    def bare_lines(self, curve: Any) -> Any:
+        """A copy of a curve's data, with no bevel and no fill."""
+        lines = self._keep(curve.copy())
+        lines.dimensions, lines.bevel_mode = "3D", "ROUND"
+        lines.bevel_depth = lines.extrude = lines.offset = 0
+        return lines
+
     def centre_line(self, curve: Any) -> Any:
         """An object with the curve's first spline, as a bare line."""
-        line = self._keep(curve.copy())
-        line.dimensions, line.bevel_mode = "3D", "ROUND"
-        line.bevel_depth = line.extrude = line.offset = 0
+        line = self.bare_lines(curve)
         for spline in line.splines[1:]:
             line.splines.remove(spline)
         return self._keep(bpy.data.objects.new(_NAME, line))

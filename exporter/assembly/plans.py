@@ -93,6 +93,8 @@ class _Planner:
         """Give `node` its place, given the body above it. Returns the body above its children."""
         if node.in_ragdoll:
             return None  # a later stage gives it limbs
+        if node.source.soft is not None:
+            return above  # it is no rigid body, whatever else it has
         if node.parent is not None and _is_compound_child(node, node.parent):
             self._join(node, self.plans[node.parent])
             nested = any(_is_compound_child(child, node) for child in node.children)
@@ -246,13 +248,15 @@ def _motion(node: Node) -> Motion:
         return control.motion
     if rigid is not None:
         return phases(rigid, node.source.animation).start
+    if node.is_tide:
+        return "kinematic"
     named = node.hint is not None and node.hint.dynamic
     return "dynamic" if named or node.game.body_type or node.role in roles.MOVING else "static"
 
 
 def _is_compound(node: Node) -> bool:
     rigid = node.source.rigid_body
-    return rigid is not None and rigid.shape == "compound"
+    return rigid is not None and rigid.shape == "compound" and node.source.soft is None
 
 
 def _is_compound_child(node: Node, parent: Node) -> bool:

@@ -38,11 +38,17 @@ class Node:
     @property
     def role(self) -> Role | None:
         role = self.game.role or self.collection_role
-        return None if role == "none" else role
+        return None if role == "none" or self.source.soft else role
+
+    @property
+    def is_tide(self) -> bool:
+        """Water follows its keyframes, and needs no rigid body for that."""
+        source = self.source
+        return self.role == "water" and source.animation is not None and source.rigid_body is None
 
     @property
     def opted_out(self) -> bool:
-        return (self.game.role or self.collection_role) == "none"
+        return (self.game.role or self.collection_role) == "none" or self.source.soft is not None
 
     @property
     def original(self) -> str:

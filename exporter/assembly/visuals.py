@@ -58,7 +58,7 @@ class Visuals:
         firsts = np.cumsum([0, *counts[:-1]])
 
         wound = [p.wind(m.triangles) + first for (p, m), first in zip(pairs, firsts, strict=True)]
-        order, parts = _by_material([m.slots for m in meshes], [entry[1] for entry in look])
+        order, parts = by_material([m.slots for m in meshes], [entry[1] for entry in look])
         normals = [turn_normals(m.normals, p.linear) for p, m in pairs if m.normals is not None]
         return Visual(
             positions=_floats([piece.place(mesh.positions) for piece, mesh in pairs]),
@@ -135,7 +135,7 @@ def turn_normals(normals: Array, linear: Array) -> Array:
     return turned
 
 
-def _by_material(
+def by_material(
     slots: list[Array], materials: list[Materials]
 ) -> tuple[Array, tuple[VisualPart, ...]]:
     """The order that brings each material's triangles together, and the runs that it gives."""

@@ -14,6 +14,7 @@ from .controllers.checks import check_controllers
 from .kinds import Fault, Integer, ListOf, Reader, Writer, check_keys, read_key
 from .records import TABLES, WORLD
 from .soft import check_pins
+from .surroundings.checks import check_surroundings
 
 FORMAT = "rigidkit"
 VERSION = 1
@@ -106,6 +107,7 @@ def _check_references(scene: Scene) -> None:
                 fault.owner = item.name or None
                 raise fault.inside(key).inside(index).inside(table)
     check_controllers(scene)
+    check_surroundings(scene)
     check_pins(scene)
 
 
