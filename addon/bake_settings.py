@@ -8,6 +8,7 @@ Users' files store these names, so none may ever change. The group is set only w
 import bpy
 from bpy.props import (
     BoolProperty,
+    BoolVectorProperty,
     FloatVectorProperty,
     IntProperty,
     PointerProperty,
@@ -16,7 +17,7 @@ from bpy.props import (
 
 from .fields import field
 
-TAG = "rigidkit_baked"  # the custom property that marks a baked action
+TAG = "rigidkit_baked"  # the custom property that marks an action or an object that a bake made
 FIRST_SLOT = -1  # for a bake from before Blender 4.4, whose actions gain one slot on loading
 
 
@@ -29,6 +30,8 @@ class RigidKitBake(bpy.types.PropertyGroup):
     rotation_mode: field(StringProperty, "Mode", "The rotation mode before the bake", default="XYZ")
     rotation: field(FloatVectorProperty, "Rotation", "That mode's three or four values", size=4)
     scale: field(FloatVectorProperty, "Scale", "Set only where the bake keys the scale")
+    hidden: field(BoolVectorProperty, "Hidden", "By the bake: in viewports, and in renders", size=2)
+    bones: field(StringProperty, "Bones", "A ragdoll's keyed channels before the bake, as JSON")
     parent_inverse: field(
         FloatVectorProperty, "Parent Inverse", "By rows. Set only where the bake keys it", size=16
     )

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .handles import BodyHandle
     from .joints.handle import JointHandle
     from .soft.handle import SoftHandle
+    from .surroundings.explosions.handle import ExplosionHandle
 
 Kind = Literal[
     "contact_begin",
@@ -38,6 +39,7 @@ class Event:
     impulse: float | None = None  # N s along the normal: of the hit; at the end, of all the contact
     joint: JointHandle | None = None
     soft_body: SoftHandle | None = None  # the one that tore
+    explosion: ExplosionHandle | None = None
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ class Batch:
     contact: Array | None = None  # (7, n): point, normal and impulse; or (3, n), a point alone
     joints: Sequence[JointHandle | None] = ()
     soft_bodies: Sequence[SoftHandle] = ()
+    explosion: ExplosionHandle | None = None
 
     def __iter__(self) -> Iterator[Event]:
         for i, (body, other) in enumerate(self.bodies.T.tolist()):
@@ -59,7 +62,15 @@ class Batch:
             elif len(self.contact) == 3:
                 soft = self.soft_bodies[i] if self.soft_bodies else None
                 point = tuple(self.contact[:, i].tolist())
-                yield Event(self.kind, self.time, body, other, point, soft_body=soft)
+                yield Event(
+                    self.kind,
+                    self.time,
+                    body,
+                    other,
+                    point,
+                    soft_body=soft,
+                    explosion=self.explosion,
+                )
             else:
                 x, y, z, nx, ny, nz, impulse = self.contact[:, i].tolist()
                 yield Event(self.kind, self.time, body, other, (x, y, z), (nx, ny, nz), impulse)

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
+
 import numpy as np
 
+from .events import Event
 from .snapshots import Snapshot
 from .touches import Touches
 from .values import Array
@@ -20,6 +23,16 @@ def states(world: World) -> tuple[Array, Array]:
     bodies, rows = world._current().bodies, world._roster.rows()
     asleep = bodies.dynamic & ~bodies.awake & ~bodies.waiting
     return (bodies.dynamic & bodies.awake)[rows], asleep[rows]
+
+
+def in_play(world: World) -> Array:
+    """(N,): each body's `in_play`."""
+    return world._current().bodies.in_play[world._roster.rows()]
+
+
+def events(world: World, kinds: Container[str]) -> list[Event]:
+    """Those of the last `step` that are of these `kinds`. This spares making all the others."""
+    return [event for batch in world._report.batches if batch.kind in kinds for event in batch]
 
 
 def contacts(world: World) -> tuple[Array, Array]:

@@ -16,7 +16,7 @@ from ..read.curves import slot_handle, slot_of
 from ..read.text import name_of
 from .channels import Channels
 
-_GROUP = "Object Transforms"  # where Blender's own keys go
+GROUP = "Object Transforms"  # where Blender's own keys go
 _LINEAR = 1  # the number of that interpolation, for `foreach_set`
 
 _Targets = tuple[tuple[str, int], ...]  # the data path and the index of each curve
@@ -38,7 +38,7 @@ def write(obj: Any, channels: Channels, frames: Array, kept: Array, models: dict
     else:
         action = models[layout] = _laid_out(record, targets, points.shape[1], switches)
     action.name = f"{name} Bake"
-    holder, slot = _holder(action, FIRST_SLOT)
+    holder, slot = holder_of(action, FIRST_SLOT)
     if slot is not None:
         slot.name_display = name
     for (path, index), each in zip(targets, points.reshape(len(targets), -1), strict=True):
@@ -49,6 +49,27 @@ def write(obj: Any, channels: Channels, frames: Array, kept: Array, models: dict
     play(obj.animation_data_create(), action, slot)
     if obj.rigid_body:
         obj.rigid_body.kinematic = True
+
+
+def hide(obj: Any) -> None:
+    """For one that a double stands in for. It gets no keys, and must have no bake."""
+    record, animated = obj.rigidkit.bake, animated_paths(obj)
+    record.location = obj.location  # which makes it count as baked
+    record.hidden = [not (getattr(obj, flag) or flag in animated) for flag in baked.HIDING_FLAGS]
+    set_hidden(obj, True)
+
+
+def set_hidden(obj: Any, value: bool) -> None:
+    """Set those flags that its bake has taken over."""
+    for flag in baked.HIDING_FLAGS:
+        if baked.was_hidden(obj, flag):
+            setattr(obj, flag, value)
+
+
+def add_curve(holder: Any, group: Any, path: str, index: int, frames: Array, values: Array) -> None:
+    """Of linear keys. `holder` is `holder_of`'s, and `group` may be None."""
+    curve = _blank_curve(holder, group, path, index, len(frames))
+    _fill(curve, np.column_stack([frames, values]).astype(np.float32).ravel())
 
 
 def untangle(objects: Iterable[Any]) -> None:
@@ -110,26 +131,32 @@ def _laid_out(record: Any, targets: _Targets, count: int, switches: tuple[str, .
     """An action with room for the keys, in which the earlier one's other curves go on playing."""
     action = record.action.copy() if record.action else bpy.data.actions.new("Bake")
     action.use_fake_user, action.use_frame_range, action[TAG] = False, False, True
-    holder, _ = _holder(action, record.slot)
+    holder, _ = holder_of(action, record.slot)
     for curve in [curve for curve in holder.fcurves if baked.is_replaced(record, curve)]:
         holder.fcurves.remove(curve)
-    group = holder.groups.get(_GROUP) or holder.groups.new(_GROUP)
+    group = holder.groups.get(GROUP) or holder.groups.new(GROUP)
     for path, index in (*targets, *((path, 0) for path in switches)):
-        curve, keys = holder.fcurves.new(path, index=index), 1 if path in switches else count
-        curve.group = group
-        curve.keyframe_points.add(keys)
-        curve.keyframe_points.foreach_set("interpolation", np.full(keys, _LINEAR, np.int32))
+        _blank_curve(holder, group, path, index, 1 if path in switches else count)
     return action
 
 
-def _holder(action: Any, handle: int) -> tuple[Any, Any]:
+def _blank_curve(holder: Any, group: Any, path: str, index: int, keys: int) -> Any:
+    curve = holder.fcurves.new(path, index=index)
+    if group is not None:
+        curve.group = group
+    curve.keyframe_points.add(keys)
+    curve.keyframe_points.foreach_set("interpolation", np.full(keys, _LINEAR, np.int32))
+    return curve
+
+
+def holder_of(action: Any, handle: int, id_type: str = "OBJECT") -> tuple[Any, Any]:
     """What has the `fcurves` and `groups` for one object, and from Blender 4.4 on its slot."""
     if not hasattr(action, "slots"):
         return action, None
     slot = slot_of(action, handle)
     for other in [other for other in action.slots if other != slot]:
         action.slots.remove(other)
-    slot = slot or action.slots.new("OBJECT", "Bake")
+    slot = slot or action.slots.new(id_type, "Bake")
     layer = action.layers[0] if action.layers else action.layers.new("Layer")
     strip = layer.strips[0] if layer.strips else layer.strips.new(type="KEYFRAME")
     return strip.channelbag(slot, ensure=True), slot
@@ -184,6 +211,7 @@ def _clear(obj: Any) -> list[Any]:
         obj.rigid_body.type = "ACTIVE"
     if obj.animation_data or record.action:
         _restore_action(obj, record)
+    set_hidden(obj, False)
     obj.rigidkit.property_unset("bake")
     if not stored(obj.rigidkit):
         obj.property_unset("rigidkit")

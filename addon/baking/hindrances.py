@@ -6,7 +6,7 @@ from typing import Any
 
 from ...exporter.findings import Finding
 from ..read.animation import animated_paths
-from ..read.baked import ANIMATED_PATH, is_baked, is_constraint_switch
+from ..read.baked import ANIMATED_PATH, is_baked, is_constraint_switch, is_made_by_bake
 from ..read.curves import played_by, strips_of
 from ..read.text import name_of
 
@@ -25,10 +25,18 @@ def against_keys(obj: Any, name: str) -> Finding | None:
     return Finding("bake-skipped", "warning", name, message, reason[1])
 
 
+def against_hiding(obj: Any, name: str) -> Finding | None:
+    """For a soft body, which a double is to stand in for."""
+    if not (obj.library or obj.override_library):
+        return None
+    message = "It is simulated, but gets no keys, as it belongs to a library."
+    return Finding("bake-skipped", "warning", name, message, "Make it local.")
+
+
 def against_pose(obj: Any, name: str) -> Finding | None:
     if obj.library or (obj.override_library and obj.override_library.is_system_override):
         reason = "it belongs to a library", _MAKE_LOCAL
-    elif is_baked(obj):
+    elif is_baked(obj) or is_made_by_bake(obj):
         reason = "it is baked", "Use Clear Bake first."
     elif any(path.startswith(_POSE) for path in animated_paths(obj)):
         reason = "keys or drivers would move it back", "Remove those of its location and rotation."

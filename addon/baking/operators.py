@@ -144,7 +144,9 @@ class RIGIDKIT_OT_settle(_Keeping):
 class RIGIDKIT_OT_clear_bake(bpy.types.Operator):
     bl_idname = "rigidkit.clear_bake"
     bl_label = "Clear Bake"
-    bl_description = "Remove the scene's baked keys, and bring back the earlier actions and poses"
+    bl_description = (
+        "Remove the scene's baked keys and objects, and bring back the earlier actions and poses"
+    )
     bl_options = {"UNDO"}  # noqa: RUF012
 
     @classmethod

@@ -56,6 +56,7 @@ class _Earlier:
         obj = self._obj
         for name, value in self._record.items():
             setattr(obj.rigidkit.bake, name, value)
+        actions.set_hidden(obj, True)
         if self._flags:
             obj.rigid_body.kinematic, obj.rigid_body.type = self._flags
         if self._playing:

@@ -5,8 +5,7 @@ reel                   a clip as the game plays it; no bpy
 actors                 what moves with the cloth, recorded so that it can keep step
 show                   all of those against a clock; no bpy
 session, keeper        one preview, and what drives and ends it
-veil                   how the objects themselves get out of the way
-drawing, status        the meshes, and the bar and words under them
+status                 the bar and words under the picture
 operators              buttons and keys
 """
 

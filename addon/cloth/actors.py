@@ -17,10 +17,11 @@ from ...engine.values import Array
 from ...exporter.clip import smooth_normals
 from ...exporter.source import Source, SourceMesh, SourceObject
 from ..blocks import by_uid
+from ..preview.figures import PLAIN
 from ..read.objects import matrix_array
 from ..read.stage import played
 from ..units import metres_per_unit
-from .reel import PLAIN, Reel
+from .reel import Reel
 from .show import Actor
 
 MOST_BYTES = 256 << 20  # as for the checkpoints of the other preview

@@ -10,9 +10,9 @@ from bpy.props import EnumProperty
 
 from ...exporter.findings import RigidKitError
 from ..background import BUSY, LongOperator, give_back, modal_operators
+from ..preview.shading import Painter
 from ..read.cloth_settings import read_cloth_settings
 from . import keeper, status
-from .drawing import Painter
 from .fields import cloths
 
 WORK_SECONDS = 0.1  # at a time, so that Esc is heard

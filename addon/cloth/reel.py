@@ -20,20 +20,9 @@ from ...exporter.findings import Finding
 from ...exporter.pipeline import settings_for
 from ...exporter.scene import Placement, Scene, SceneBody
 from ...exporter.source import Source
-from ...exporter.visual import Visual, VisualMaterial
+from ..preview.figures import Figure, corner_colors
 
 Entry = TypeVar("Entry", SceneBody, Placement)
-PLAIN = VisualMaterial("")  # for faces with no material
-
-
-@dataclass(frozen=True, eq=False)
-class Figure:
-    """A mesh at one moment, as the corners of its T triangles."""
-
-    positions: Array  # (3 T, 3)
-    normals: Array  # (3 T, 3); zero where the face is to be lit flat
-    colors: Array  # (3 T, 4), linear
-    matrix: Array  # (4, 4): to the world, in metres
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +71,7 @@ class Reel:
 
     @cached_property
     def _colors(self) -> Array:
-        return _corner_colors(self.clip.visual)
+        return corner_colors(self.clip.visual)
 
 
 def at_rest(source: Source, progress: ObjectProgress) -> Scene:
@@ -119,15 +108,3 @@ def reels_of(
 def _with_settings(entry: Entry, settings: ClothSettings) -> Entry:
     root, *others = entry.sources
     return replace(entry, sources=(replace(root, cloth=settings), *others))
-
-
-def _corner_colors(visual: Visual) -> Array:
-    """(3 T, 4): each part's material's, and where there is none, what is painted."""
-    corners = visual.triangles.ravel()
-    colors = np.full((len(corners), 4), PLAIN.color, np.float32)
-    if visual.colors is not None:
-        colors[:] = visual.colors[corners]
-    for part in visual.parts:
-        if part.material is not None:
-            colors[3 * part.first : 3 * (part.first + part.count)] = part.material.color
-    return colors

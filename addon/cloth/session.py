@@ -19,11 +19,11 @@ from ...exporter.source import Source
 from .. import live
 from ..background import Job, Work
 from ..blocks import by_uid
+from ..preview import veil
 from ..read import read
 from ..read.cloth import with_cloth
 from ..read.cloth_settings import read_cloth_settings
 from ..units import frame_rate, metres_per_unit
-from . import veil
 from .actors import Recorder
 from .reel import at_rest, reels_of
 from .show import Show

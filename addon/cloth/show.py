@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...engine.values import Array
-from .reel import Figure, Reel
+from ..preview.figures import Figure
+from .reel import Reel
 
 HOLD_SECONDS = 0.75  # at the end of what plays once, so that its restart is not taken for a seam
 RUN_UP_SECONDS = 0.5  # before a seam, for the eye to catch the motion
@@ -32,7 +33,7 @@ class Actor:
             return between.astype(np.float32)[self.corners]
 
         normals = mixed(self.normals) * self.smooth
-        return Figure(mixed(self.positions), normals, self.colors, np.eye(4))
+        return Figure(mixed(self.positions), normals, self.colors)
 
 
 class Show:

@@ -11,11 +11,21 @@ drawing          the draw handlers
 """
 
 from . import drawing, following, panel, switches
-from .drawing import show_run, update
+from .drawing import draw_last, show_run, update
 from .runs import RunView, Wants
 from .switches import switch_on, wants
 
-__all__ = ["RunView", "Wants", "register", "show_run", "switch_on", "unregister", "update", "wants"]
+__all__ = [
+    "RunView",
+    "Wants",
+    "draw_last",
+    "register",
+    "show_run",
+    "switch_on",
+    "unregister",
+    "update",
+    "wants",
+]
 
 
 def register() -> None:

@@ -73,6 +73,12 @@ def update(context: Any, seconds: float = math.inf) -> Picture:
     return following.live_picture(context, seconds)
 
 
+def draw_last() -> None:
+    """Draw over all that has handlers so far, such as a preview's own meshes."""
+    _remove_handlers()
+    register()
+
+
 def register() -> None:
     if not bpy.app.background:
         add: Any = bpy.types.SpaceView3D.draw_handler_add
@@ -81,9 +87,13 @@ def register() -> None:
 
 
 def unregister() -> None:
+    _remove_handlers()
+    _state.run, _state.painter, _state.fault = None, None, ""
+
+
+def _remove_handlers() -> None:
     while _state.handles:
         bpy.types.SpaceView3D.draw_handler_remove(_state.handles.pop(), "WINDOW")
-    _state.run, _state.painter, _state.fault = None, None, ""
 
 
 def _guarded(draw: Callable[[Any], None]) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from ...engine.values import Array, Vector
@@ -11,7 +11,7 @@ from ...exporter.scene import Scene
 
 @dataclass(frozen=True, eq=False)
 class RunView:
-    """One moment of a simulation: metres, in the world, in the order of the Scene's N bodies."""
+    """One moment of a simulation: metres, in the world, for N bodies, of which pieces are last."""
 
     scene: Scene  # its outlines are made once, for as long as this is the same object
     positions: Array  # (N, 3), of the bodies' origins
@@ -22,6 +22,7 @@ class RunView:
     always: Collection[str] = ()  # bodies to draw even with the overlay off
     grab: tuple[Vector, Vector] | None = None  # the point that is held, and where it is pulled to
     broken: Collection[str] = ()  # joints that hold no more
+    blasts: Sequence[tuple[float, Vector, float]] = ()  # each one's age in s, centre and radius
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What play mode writes over the view: the score, the timers, the news and who is played."""
+"""What play mode writes over the view: the score, the timers and who is played."""
 
 from __future__ import annotations
 
@@ -15,10 +15,8 @@ from ..preview.score import collectibles_of
 from ..preview.status import PLAIN, Colour, Hints
 
 MOST_TIMERS = 3
-NEWS_LASTS, NEWS_FADES = 4.0, 1.0  # s in all, and of those the last
 _GOLD: Colour = (1.0, 0.85, 0.3, 1.0)
 _NOTE: Colour = (0.8, 0.8, 0.8, 1.0)
-_NEWS = (0.65, 0.95, 1.0)
 _LARGE = 1.6  # times the usual size
 
 Line = tuple[str, Colour]
@@ -47,11 +45,6 @@ class Board:
         if rest := len(self._timers) - len(first):
             lines.append((f"and {rest:,} more", _NOTE))
         return lines
-
-    def news(self, moment: Moment) -> list[Line]:
-        """The latest first."""
-        left = ((text, time + NEWS_LASTS - moment.time) for time, text in moment.score.news[::-1])
-        return [(text, (*_NEWS, min(s / NEWS_FADES, 1))) for text, s in left if s > 0]
 
 
 def about(hero: Playable, moment: Moment) -> list[Line]:
@@ -84,7 +77,7 @@ def hints(hero: Playable | None, has_others: bool) -> Hints:
 def draw(board: Board, hero: Playable, moment: Moment) -> None:
     """The score and the timers at the top, and the rest over the preview's own line."""
     context: Any = bpy.context
-    status.draw_line([*about(hero, moment), *board.news(moment)])
+    status.draw_line(about(hero, moment))
     size, region = status.text_size(context), context.region
     middle = (status.covered(context, "TOOLS") + region.width - status.covered(context, "UI")) / 2
     bars = [bar for bar in context.area.regions if bar.type in ("HEADER", "TOOL_HEADER")]

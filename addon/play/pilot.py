@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from time import perf_counter
 from typing import Any
 
+from ...engine.controllers.base import up_of
 from ...exporter.findings import RigidKitError
 from ...exporter.scene import Scene
 from ..background import Job
 from ..preview.grab import vector
-from ..preview.playables import Playable, playables_of, up_of
+from ..preview.playables import Playable, playables_of
 from ..preview.run import Moment
 from ..preview.session import Session
 from ..preview.steering import Steer

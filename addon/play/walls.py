@@ -1,4 +1,4 @@
-"""What a following view must not go through: all that is static, solid and can be seen."""
+"""What a following view must not go through: all that is static, solid, unbreakable and seen."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from ...engine import World
 from ...engine.maths import frame_around
 from ...engine.values import ALL_BITS, ORIGIN, Array
 from ...exporter.scene import Scene
-from ..preview.run import is_hidden
+from ..preview.doubles import is_hidden
 
 # A fan of rays, to the eye and to four points around it, keeps the view's edges out of a wall too.
 _FAN = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)], np.float64)
@@ -22,7 +22,8 @@ class Walls:
     def __init__(self, scene: Scene) -> None:
         self._world = World(length_scale=scene.settings.length_scale, threads=1)
         for entry in scene.bodies:
-            if entry.body.motion == "static" and not entry.body.trigger and not is_hidden(entry):
+            is_wall = entry.body.motion == "static" and not (entry.body.trigger or entry.fracture)
+            if is_wall and not is_hidden(entry):
                 self._world.add(replace(entry.body, ray_mask=ALL_BITS))
         self._world.raycast(ORIGIN, (0, 0, 1))  # which builds its index now
 

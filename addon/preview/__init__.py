@@ -1,11 +1,15 @@
 """The scene, simulated in the viewport.
 
-grab, steering       what the mouse and the keys do to a body, and `playables` to which; no bpy
-playthrough, score   a world under that input, and its collectibles and triggers; no bpy
+grab, pinch          what the mouse does to a body, and to a soft one; no bpy
+steering             what the keys do to a body, and `playables` to which; no bpy
+playthrough, score   a world under that input, and its news and collectibles; no bpy
 run, history, take   a playthrough that can go back, and its input, kept for a bake; no bpy
+sights               what can be seen of it at one time; no bpy
 player               a run on a thread, against the clock; no bpy
 cast                 which object shows which body; no bpy
-puppets              how Blender is made to draw it there, with bulk and bystanders
+puppets              how Blender is made to draw it there, with bulk, bystanders and veil
+bones                the same for a ragdoll's armature
+doubles, figures     what no object can show, and `shading` how we draw it
 session, keeper      one preview, and what drives and ends it
 the rest             keys, buttons and words
 """

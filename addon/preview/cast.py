@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Container
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,9 +12,11 @@ from ...engine.maths import matrix_of, unit
 from ...engine.values import Array
 from ...exporter.scene import Scene
 from ...exporter.source import Source, SourceObject
+from .doubles import piece_rows, water_rows
 
-# The scale of what has been collected. At zero, Blender could not invert its matrix.
+# The scale of what is gone, or is drawn by a double. At zero, Blender could not invert its matrix.
 VANISHED = 1e-4
+_WORLD = -1  # in place of a body's row
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,14 +24,15 @@ class Cast:
     """K objects, each of which keeps its place on one body, with any scale, mirror or shear."""
 
     names: tuple[str, ...]  # in the Source
-    bodies: Array  # (K,) in the Scene's order
+    bodies: Array  # (K,) in the Scene's order, or _WORLD
     offsets: Array  # (K, 4, 4): from the object's coordinates to its body's, in metres
     outlined: frozenset[str]  # moving bodies that no object can show: instances, side by side
     metres_per_unit: float
+    veiled: frozenset[int]  # uids of instanced soft bodies, which cannot shrink one by one
 
     def matrices(self, positions: Array, rotations: Array, gone: Collection[int] = ()) -> Array:
         """(K, 4, 4): each object's `matrix_world`, given all bodies' poses and which are `gone`."""
-        poses = _matrices(positions[self.bodies], rotations[self.bodies])
+        poses = _poses(positions, rotations, self.bodies)
         if gone:
             poses[np.isin(self.bodies, list(gone)), :3, :3] *= VANISHED
         poses[:, :3] /= self.metres_per_unit
@@ -40,13 +43,21 @@ class Cast:
 def cast_of(
     source: Source, scene: Scene, metres_per_unit: float, vanishing: Collection[int] = ()
 ) -> Cast:
-    """Of the bodies that move, and of those in the rows `vanishing`."""
-    items = {item.name: item for item in source.objects}
-    owner = {item.name: row for row, entry in enumerate(scene.bodies) for item in entry.sources}
-    moving = {row for row, entry in enumerate(scene.bodies) if entry.body.motion != "static"}
-    changing = moving | set(vanishing)
-    outlined = _cast_instancers(items, owner, changing) & moving
-    carrier = _carriers(items, {name: row for name, row in owner.items() if row in changing})
+    """Of the bodies that move or break, of those in the rows `vanishing`, and of the doubled."""
+    # A ragdoll's limbs are shown by its bones, which its skin follows.
+    bodies = {row: entry for row, entry in enumerate(scene.bodies) if entry.bone is None}
+    owner = {item.name: row for row, entry in bodies.items() for item in entry.sources}
+    items = {
+        each.name: each for each in source.objects if each.name in owner or not _is_rigged(each)
+    }
+    moving = {row for row, entry in bodies.items() if entry.body.motion != "static"}
+    moving |= piece_rows(scene).keys()
+    waters = water_rows(scene)
+    changing = moving.union(vanishing, waters)
+    soft = {item.name: item for entry in scene.soft_bodies for item in entry.sources}
+    outlined = _cast_instancers(items, owner, changing, soft) & moving
+    moved = {name: row for name, row in owner.items() if row in changing}
+    carrier = _carriers(items, dict.fromkeys(soft, _WORLD) | moved)
 
     parts: dict[str, int] = {}
     for name, item in items.items():
@@ -56,29 +67,37 @@ def cast_of(
         if row is not None and item.instancer is None and drifts:
             parts[name] = row
 
-    starts = [scene.bodies[row].body for row in parts.values()]
-    positions = np.array([body.position for body in starts]).reshape(-1, 3)
-    rotations = unit(np.array([body.rotation for body in starts]).reshape(-1, 4).T).T
+    rows = np.array(list(parts.values()), np.int64)
+    positions = np.array([entry.position for entry in scene.bodies]).reshape(-1, 3)
+    rotations = unit(np.array([entry.rotation for entry in scene.bodies]).reshape(-1, 4).T).T
     matrices = np.array([items[name].matrix for name in parts]).reshape(-1, 4, 4)
+    offsets = np.linalg.inv(_poses(positions, rotations, rows)) @ np.nan_to_num(matrices)
+    doubled = [name in soft or owner.get(name) in waters for name in parts]
+    offsets[np.array(doubled, bool), :3, :3] *= VANISHED
     return Cast(
         names=tuple(parts),
-        bodies=np.array(list(parts.values()), np.int64),
-        offsets=np.linalg.inv(_matrices(positions, rotations)) @ np.nan_to_num(matrices),
+        bodies=rows,
+        offsets=offsets,
         outlined=frozenset(scene.bodies[row].name for row in outlined),
         metres_per_unit=metres_per_unit,
+        veiled=frozenset(item.uid for item in soft.values() if item.instancer),
     )
 
 
+def _is_rigged(item: SourceObject) -> bool:
+    return item.rig is not None or item.skin is not None
+
+
 def _cast_instancers(
-    items: dict[str, SourceObject], owner: dict[str, int], moving: set[int]
+    items: dict[str, SourceObject], owner: dict[str, int], moving: set[int], soft: Container[str]
 ) -> set[int]:
     """Give each instancer that shows a single body to that body. Returns the bodies left over."""
     shown: dict[str, set[int | None]] = defaultdict(set)  # by the outermost instancer
     for item in items.values():
         top = item
-        while top.instancer is not None:
+        while top.instancer in items:
             top = items[top.instancer]
-        if item.name in owner or (item.mesh is not None and item.visible):
+        if item.name in owner or (item.mesh and item.visible and item.name not in soft):
             shown[top.name].add(owner.get(item.name))
     left: set[int] = set()
     for name, rows in shown.items():
@@ -102,10 +121,10 @@ def _carriers(items: dict[str, SourceObject], moved: dict[str, int]) -> dict[str
     return found
 
 
-def _matrices(positions: Array, rotations: Array) -> Array:
-    """(n, 4, 4), of positions, (n, 3), and unit quaternions, (n, 4)."""
-    result = np.zeros((len(positions), 4, 4))
-    if len(positions):
-        result[:, :3, :3] = matrix_of(np.ascontiguousarray(rotations.T)).transpose(2, 0, 1)
-    result[:, :3, 3], result[:, 3, 3] = positions, 1
+def _poses(positions: Array, rotations: Array, rows: Array) -> Array:
+    """(n, 4, 4) for `rows`, (n,), of positions, (N, 3), and unit quaternions, (N, 4)."""
+    result, on_body = np.tile(np.eye(4), (len(rows), 1, 1)), rows != _WORLD
+    if len(own := rows[on_body]):
+        result[on_body, :3, :3] = matrix_of(rotations[own].T.copy()).transpose(2, 0, 1)
+        result[on_body, :3, 3] = positions[own]
     return result

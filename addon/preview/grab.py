@@ -58,6 +58,8 @@ def apply(world: World, hold: Hold | None, pull: Pull | None) -> Hold | None:
         hold = None
     if pull is None or world[pull.body].motion != "dynamic":  # its keyframes may take it back
         return hold
+    if not world[pull.body].in_play:  # it broke in the hand
+        return hold
     hold = hold or _take(world, pull)
     wanted = _velocity(world, pull)
     for axis, speed in zip("xyz", wanted, strict=True):

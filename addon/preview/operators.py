@@ -2,6 +2,7 @@
 # Blender declares a property as an annotation that is a call, which is no type.
 # mypy: disable-error-code="valid-type"
 
+import traceback
 from collections.abc import Callable
 from typing import Any, cast
 
@@ -9,10 +10,12 @@ import bpy
 from bpy.props import EnumProperty
 
 from ...exporter.findings import RigidKitError
+from .. import overlay
 from ..background import BUSY, POLL_SECONDS, LongOperator, give_back
 from . import keeper, status, transport
 from .controls import Controls
 from .session import Pilot
+from .shading import Painter
 
 _listeners: list[Any] = []  # at most one
 
@@ -33,7 +36,10 @@ class Listener:
         self._hints, self._said = hints, cast(status.Hints, ())
         self.update_hints(context)
         space: Any = bpy.types.SpaceView3D
-        self._line = space.draw_handler_add(draw, (), "WINDOW", "POST_PIXEL")
+        self._painter: Painter | None = None
+        stages = (draw, "POST_PIXEL"), (self._draw_figures, "POST_VIEW")
+        self._handles = [space.draw_handler_add(each, (), "WINDOW", at) for each, at in stages]
+        overlay.draw_last()
 
     def update_hints(self, context: Any) -> None:
         if (hints := self._hints()) != self._said and context.workspace.name == self._workspace:
@@ -41,8 +47,25 @@ class Listener:
             context.workspace.status_text_set(lambda bar, _: status.draw_hints(bar, hints))
 
     def close(self) -> None:
-        bpy.types.SpaceView3D.draw_handler_remove(self._line, "WINDOW")
+        for handle in self._handles:
+            bpy.types.SpaceView3D.draw_handler_remove(handle, "WINDOW")
         give_back(self._timer, self._workspace)
+
+    def _draw_figures(self) -> None:
+        """A fault is told once, where a handler that raised would tell it at every frame."""
+        context, session = bpy.context, keeper.current()
+        if (
+            not (session and session.figures)
+            or session.fault
+            or context.view_layer != session.layer
+        ):
+            return
+        try:
+            self._painter = self._painter or Painter()
+            self._painter.paint(context, session.figures)
+        except Exception as error:
+            traceback.print_exception(error)
+            session.fault = f"{type(error).__name__}: {error}"
 
 
 def dismiss() -> None:

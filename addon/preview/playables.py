@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...engine import Body, Character, Controller, Governor, Vehicle, WorldSettings
+from ...engine.controllers.base import up_of
 from ...engine.values import Array
 from ...exporter.playback.running import wheels_of
 from ...exporter.scene import Scene, SceneBody
@@ -58,11 +59,6 @@ def playables_of(scene: Scene) -> dict[str, Playable]:
             flies = _flies(body, own, scene.settings)
             found.append(Playable(entry, row, own, wheels_of(own, scene), flies, points))
     return {each.name: each for each in sorted(found, key=lambda each: _rank(each.controller))}
-
-
-def up_of(settings: WorldSettings) -> Array:
-    gravity = np.array(settings.gravity)
-    return -gravity / np.linalg.norm(gravity) if gravity.any() else np.array([0.0, 0.0, 1.0])
 
 
 def vertical_of(settings: WorldSettings) -> int:

@@ -12,9 +12,10 @@ import numpy as np
 
 from ...engine.values import Vector
 from ...exporter.scene import Scene
-from .grab import Pull, vector
-from .poses import blended
+from .grab import vector
+from .playthrough import Tug
 from .run import Moment, Run
+from .sights import blended
 from .steering import Steer
 from .take import Take
 
@@ -41,7 +42,7 @@ class Player:
         self.goal: int | None = None  # the tick that it is on its way to
         self.step_cost = 0.0  # s: the mean of recent ticks
         self.pace: float | None = None  # simulated seconds in a real one, while it plays
-        self.pull: Pull | None = None
+        self.pull: Tug | None = None
         self.error: Exception | None = None  # that ended the thread
         self.was_played = False  # whether the user has had a hand in it
 
@@ -257,7 +258,5 @@ class Player:
 
 def between(before: Moment, after: Moment, share: float) -> Moment:
     """`after`, at poses that lie this share of the way from `before`."""
-    ends = (before.positions, before.rotations), (after.positions, after.rotations)
-    positions, rotations = blended(*ends, share)
     time = before.time + share * (after.time - before.time)
-    return replace(after, time=time, positions=positions, rotations=rotations)
+    return replace(blended(before, after, share), time=time)

@@ -9,17 +9,20 @@ from typing import NamedTuple
 
 from ...engine import observation
 from ...exporter.scene import Scene
-from . import grab, steering
+from . import grab, pinch, steering
 from .grab import Hold, Pull
+from .pinch import Pinch
 from .playables import Playable, playables_of
-from .score import Referee, Score
+from .score import Referee, Score, with_mishaps
 from .steering import Steer
+
+Tug = Pull | Pinch  # on a body, or on a soft one
 
 
 class Input(NamedTuple):
     """What the mouse and the keys want in one tick."""
 
-    pull: Pull | None = None
+    pull: Tug | None = None
     steer: Steer | None = None
 
     @property
@@ -48,12 +51,15 @@ class Playthrough:
     def tick(self, given: Input) -> float:
         """Returns the engine's seconds."""
         world, state = self.world, self.state
-        hold = grab.apply(world, state.hold, given.pull)
+        hold = grab.apply(world, state.hold, given.pull if isinstance(given.pull, Pull) else None)
+        if isinstance(given.pull, Pinch):
+            pinch.apply(world, given.pull)
         hero = self._steer(given.steer)
         start = thread_time()  # the clock would also count waits for the interpreter's lock
         world.step(1 / world.settings.tick_rate)
         cost = thread_time() - start
-        score = self._referee.judged(state.score, world, hero) if hero else state.score
+        score = with_mishaps(state.score, world)
+        score = self._referee.judged(score, world, hero) if hero else score
         self.state = State(hold, hero, state.broken | observation.broken_joints(world), score)
         return cost
 

@@ -1,11 +1,12 @@
-"""The little that play mode knows of a game: what was collected, and who entered what."""
+"""What a run has to tell: what broke or blew up, what was collected, and who entered what."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ...engine import Event, World
+from ...engine import Event, World, observation
+from ...engine.values import Vector
 from ...exporter.scene import Scene
 from .playables import Playable
 
@@ -17,13 +18,40 @@ class News(NamedTuple):
     text: str
 
 
+class Blast(NamedTuple):
+    time: float  # s
+    center: Vector  # m
+    radius: float  # m
+
+
 @dataclass(frozen=True)
 class Score:
     collected: frozenset[str] = frozenset()
     news: tuple[News, ...] = ()  # the latest, oldest first
+    blasts: tuple[Blast, ...] = ()  # likewise
 
     def told(self, time: float, text: str) -> Score:
-        return replace(self, news=(*self.news, News(time, text))[-MOST_NEWS:])
+        """A line that stands there already moves up: cloth tears thread by thread."""
+        others = (each for each in self.news if each.text != text)
+        return replace(self, news=(*others, News(time, text))[-MOST_NEWS:])
+
+
+def with_mishaps(score: Score, world: World) -> Score:
+    """`score`, after the tick that `world` has just run."""
+    for event in observation.events(world, ("explosion", "fracture", "joint_break", "tear")):
+        if event.joint:
+            score = (
+                score.told(event.time, f"{event.joint.name} broke") if event.joint.name else score
+            )
+        elif event.soft_body:
+            score = score.told(event.time, f"{event.soft_body.name} tore")
+        elif event.kind == "fracture" and event.body:
+            score = score.told(event.time, f"{event.body.name} shattered")
+        elif event.explosion and event.point:
+            blast = Blast(event.time, event.point, event.explosion.definition.radius)
+            score = replace(score, blasts=(*score.blasts, blast)[-MOST_NEWS:])
+            score = score.told(event.time, f"{event.explosion.name or 'Something'} exploded")
+    return score
 
 
 def collectibles_of(scene: Scene) -> dict[str, int]:
@@ -41,11 +69,8 @@ class Referee:
 
     def judged(self, score: Score, world: World, hero: str) -> Score:
         """`score`, after the tick that `world` has just run with `hero` at the keys."""
-        for event in world.events:
-            if event.kind in ("trigger_enter", "trigger_leave"):
-                score = self._on_visit(score, event, hero)
-            elif event.kind == "joint_break" and event.joint:
-                score = score.told(event.time, f"{event.joint.name} broke")
+        for event in observation.events(world, ("trigger_enter", "trigger_leave")):
+            score = self._on_visit(score, event, hero)
         return score
 
     def _on_visit(self, score: Score, event: Event, hero: str) -> Score:

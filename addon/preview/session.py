@@ -9,18 +9,25 @@ from time import perf_counter
 from typing import Any, Protocol
 
 import bpy
+import numpy as np
 
 from ...engine.values import Array
 from ...exporter import pipeline
 from ...exporter.assembly import ObjectProgress
 from ...exporter.findings import RigidKitError
+from ...exporter.ragdoll.figures import figures_of
 from ...exporter.scene import Scene
 from .. import overlay
 from ..background import Job
 from ..read import read
+from ..read.baked import is_made_by_bake
 from ..read.layout import object_names
 from ..units import metres_per_unit
-from .cast import Cast, cast_of
+from . import veil
+from .bones import Skeletons
+from .cast import VANISHED, Cast, cast_of
+from .doubles import Doubles, piece_rows
+from .figures import Figure
 from .player import Player
 from .puppets import Puppets
 from .run import Moment
@@ -31,7 +38,7 @@ from .steering import Steer
 # this share of a step. Hundreds of objects are then moved in every frame, and relit in every few.
 RELIGHTING, RELIGHTING_SHARE = 0.001, 0.1
 
-_NOWHERE = 1e9  # m: beyond any view's clipping, for the outline of what has been collected
+_NOWHERE = 1e9  # m: beyond any view's clipping, for the outline of what is not there
 
 
 class Pilot(Protocol):
@@ -57,17 +64,25 @@ class Session:
         self.cast: Cast | None = None
         self.player: Player | None = None
         self.moment: Moment | None = None  # that is shown
+        self.doubles: Doubles | None = None
+        self.figures: list[Figure] = []  # theirs, at that moment
+        self.outlined: frozenset[str] = frozenset()  # moving bodies that only the overlay shows
+        self.fault = ""  # why the figures cannot be drawn
         self.is_outdated = False  # the file may have been edited since it was read
         self.frame_cost = 0.0  # s that the last `show` took
 
         self.scene_uid, self._layer_name = scene.session_uid, layer.name
         self._collectibles: dict[str, int] = {}
+        self._breakable: list[int] = []
         self._frame_current = scene.frame_current
         self._playing, self._speed = playing, speed
         self._puppets: Puppets | None = None
+        self._skeletons = Skeletons((), 1.0)
         self._debt = 0.0  # s of relighting that later frames have yet to make up for
 
-        source, unit = read(scene), metres_per_unit(scene)
+        source = self._source = read(scene)
+        unit = metres_per_unit(scene)
+        self._baked = [obj.session_uid for obj in scene.objects if is_made_by_bake(obj)]
         self._uids = {name: obj.session_uid for obj, name in object_names().items()}
         layer.update()  # reading leaves an update behind, which is no edit
 
@@ -128,18 +143,20 @@ class Session:
         allowance = max(RELIGHTING, RELIGHTING_SHARE * self.player.step_cost)
         self._debt = max(self._debt - allowance, 0) if hurried else 0
         gone = [self._collectibles[name] for name in moment.score.collected]
-        matrices = self.cast.matrices(moment.positions, moment.rotations, gone)
-        self._debt += self._puppets.show(self.layer, matrices, relight=not self._debt)
+        gone += [row for row in self._breakable if not moment.in_play[row]]
+        self._move_objects(self.cast, self._puppets, moment, gone)
+        self.figures = self.doubles.figures(moment) if self.doubles else []
         view = overlay.RunView(
             self.scene,
-            _without(moment.positions, gone),
+            _without(moment, gone, len(self.scene.bodies)),
             moment.rotations,
             moment.asleep,
             velocities=moment.velocities if overlay.wants(bpy.context).velocities else None,
             contacts=moment.contacts,
-            always=self.cast.outlined,
+            always=self.outlined,
             grab=moment.grab,
             broken=moment.broken,
+            blasts=[(moment.time - b.time, b.center, b.radius) for b in moment.score.blasts],
         )
         overlay.show_run(view)
         self.moment, self.frame_cost = moment, perf_counter() - start
@@ -161,12 +178,27 @@ class Session:
         overlay.show_run(None)
         if self._puppets is not None and self.moment is not None and (layer := self.layer):
             self._puppets.restore(layer)
-        self.player = self._puppets = None
+            self._skeletons.restore(layer)
+            if self.cast and self.cast.veiled:
+                veil.cover(layer, frozenset(), self.cast.veiled)
+        self.player, self._puppets, self.figures = None, None, []
+
+    def _move_objects(self, cast: Cast, puppets: Puppets, moment: Moment, gone: list[int]) -> None:
+        """What a bake has made gets out of the way, as the preview shows those things itself."""
+        layer = self.layer
+        if cast.veiled and not puppets.is_bound:
+            veil.cover(layer, cast.veiled)
+        matrices = cast.matrices(moment.positions, moment.rotations, gone)
+        unseen = np.tile(np.diag([VANISHED] * 3 + [1]), (len(self._baked), 1, 1))
+        self._debt += puppets.show(layer, np.vstack([matrices, unseen]), relight=not self._debt)
+        self._skeletons.show(layer, moment.positions, moment.rotations)
 
     def _begin(self, scene: Scene, cast: Cast) -> None:
         self.scene, self.cast = scene, cast
-        self._puppets = Puppets([self._uids[name] for name in cast.names])
-        self._collectibles = collectibles_of(scene)
+        self._puppets = Puppets([*(self._uids[name] for name in cast.names), *self._baked])
+        self._skeletons = Skeletons(figures_of(self._source, scene), cast.metres_per_unit)
+        self.doubles, self.outlined = Doubles(scene), cast.outlined | self._skeletons.outlined
+        self._collectibles, self._breakable = collectibles_of(scene), list(piece_rows(scene))
         steer = self.pilot.begin(self) if self.pilot else None
         self.player = Player(scene, playing=self._playing, speed=self._speed, steer=steer)
 
@@ -178,8 +210,11 @@ class Session:
             raise player.error
 
 
-def _without(positions: Array, gone: list[int]) -> Array:
-    if gone:
-        positions = positions.copy()
-        positions[gone] = _NOWHERE
-    return positions
+def _without(moment: Moment, gone: list[int], first_piece: int) -> Array:
+    """Its positions, with those of the `gone` and of unborn pieces out of sight."""
+    absent = ~moment.in_play
+    absent[:first_piece] = False
+    absent[gone] = True
+    return (
+        np.where(absent[:, None], _NOWHERE, moment.positions) if absent.any() else moment.positions
+    )

@@ -10,6 +10,7 @@ import bpy
 from ...exporter.shapes.wording import counted
 from ..background import progress_text
 from . import keeper
+from .run import Moment
 from .session import Session
 
 Hints = Sequence[tuple[str, str]]  # icons, which may be empty, and what their keys do
@@ -32,6 +33,8 @@ _WIDE = {
 }  # gaps after icons that spill over their place
 _OUTLINE = 6  # blf's number for it
 PLAIN, WARNING = (1.0, 1.0, 1.0, 1.0), (1.0, 0.75, 0.3, 1.0)
+NEWS_LASTS, NEWS_FADES = 4.0, 1.0  # s in all, and of those the last
+_NEWS = (0.65, 0.95, 1.0)
 
 
 def line(session: Session) -> str:
@@ -51,20 +54,28 @@ def cost_text(seconds: float) -> str:
 
 def warnings(session: Session) -> list[str]:
     """Each way in which the picture is not what the user would expect."""
-    player, cast, found = session.player, session.cast, []
-    if player is None or cast is None:
+    player, scene, found = session.player, session.scene, []
+    if player is None or scene is None:
         return []
     if (pace := player.pace) and player.is_slowed:
         found.append(f"Too heavy: slowed to {pace:.0%} of real time")
-    if cast.outlined:
-        bodies = counted(len(cast.outlined), "instanced body", "instanced bodies")
+    if session.fault:
+        found.append(f"Soft bodies, pieces and water cannot be drawn. {session.fault}")
+    if session.outlined:
+        bodies = counted(len(session.outlined), "instanced body", "instanced bodies")
         found.append(f"Only outlines move for {bodies}")
-    elif not cast.names:
+    elif not (session.doubles or any(each.body.motion != "static" for each in scene.bodies)):
         found.append("Nothing can move: give some objects the role Prop")
     if session.unlit:
         objects = counted(session.unlit, "object")
         found.append(f"Light is frozen on {objects}: linked, or simulated by Blender")
     return found
+
+
+def news(moment: Moment) -> list[tuple[str, Colour]]:
+    """The latest first."""
+    left = ((text, time + NEWS_LASTS - moment.time) for time, text in moment.score.news[::-1])
+    return [(text, (*_NEWS, min(s / NEWS_FADES, 1))) for text, s in left if s > 0]
 
 
 def draw_hints(header: Any, hints: Hints) -> None:
@@ -78,13 +89,14 @@ def draw_hints(header: Any, hints: Hints) -> None:
 
 
 def draw_line(more: Sequence[tuple[str, Colour]] = ()) -> None:
-    """At the foot of the viewport, where Blender writes nothing, under any `more` lines."""
+    """At the foot of the viewport, where Blender writes nothing, under `more` and the news."""
     context: Any = bpy.context
     session = keeper.current()
     if session is None or context.view_layer != session.layer:
         return
     margin, size = _MARGIN * context.preferences.system.ui_scale, text_size(context)
     lines = [(line(session), PLAIN), *((text, WARNING) for text in warnings(session)), *more]
+    lines += news(session.moment) if session.moment else []
     for row, (text, colour) in enumerate(lines):
         write(text, covered(context, "TOOLS") + margin, margin + row * 1.6 * size, size, colour)
 

@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 
 from ...engine import BodyHandle, Character, Governor, Sphere, Vehicle, World
+from ...engine.controllers.base import up_of
 from ...engine.values import ORIGIN, Array, Vector
 from ...exporter.assembly.frames import rotation_matrix
 from .grab import vector
-from .playables import Playable, up_of, vertical_of
+from .playables import Playable, vertical_of
 
 HURRY = 2.0  # times its speed
 CRAWL = 0.5  # m/s at a length scale of 1: a vehicle that rolls any slower is parked
@@ -45,6 +46,8 @@ class Steer:
 def apply(world: World, playable: Playable, steer: Steer) -> None:
     """Steer it, before a tick. A plain Actor is lent a governor."""
     body = world[playable.name]
+    if not body.in_play:  # it has broken
+        return
     if body.controller is None and playable.controller is None and body.motion == "dynamic":
         world.add(_governor_for(world, playable))
     if (handle := body.controller) is None:  # it ran away, and the engine took it out of play

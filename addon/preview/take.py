@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-import numpy as np
-
-from ...engine.values import Array
 from ...exporter.scene import Scene
-from ...exporter.shapes.request import Progress
 from .playthrough import NO_INPUT, Input, Playthrough
-from .poses import blended
-from .score import collectibles_of
+from .score import Score
+from .sights import Sight, blended, sight_of
 
 _ROUNDING = 1e-9  # ticks: or a frame that falls on a tick could round to just past it
 
@@ -36,27 +32,24 @@ class Take:
         """Whether it would go the same way in `scene`, whatever that looks like."""
         return _physics(scene) == _physics(self.scene)
 
-    def replay(
-        self, rows: list[int], frame_rate: float, progress: Progress
-    ) -> tuple[Array, Array, dict[int, int]]:
-        """As `playback.running.run`, and by row the first frame that each collectible is gone."""
-        play, frames, tick = Playthrough(self.scene), self.frames(frame_rate), 0
-        positions, rotations = np.empty((len(rows), frames, 3)), np.empty((len(rows), frames, 4))
-        collectibles, gone = collectibles_of(self.scene), dict[int, int]()
-        before = after = play.world.poses()
-        for frame in range(frames):
-            due = frame / frame_rate * self.scene.settings.tick_rate
-            while tick < due - _ROUNDING:
-                play.tick(self.inputs.get(tick, NO_INPUT))
-                before, after, tick = after, play.world.poses(), tick + 1
-            position, rotation = blended(before, after, 1 + due - tick)
-            positions[:, frame], rotations[:, frame] = position[rows], rotation[rows]
-            for name in play.state.score.collected:
-                gone.setdefault(collectibles[name], frame)
-            progress((frame + 1) / frames)
-        return positions, rotations, gone
+
+def replayed(
+    scene: Scene, inputs: Mapping[int, Input], frames: int, frame_rate: float
+) -> Iterator[tuple[Sight, Score]]:
+    """Frame k holds the state at k / frame rate, which may lie between two ticks."""
+    play, tick = Playthrough(scene), 0
+    before = after = sight_of(play.world)
+    for frame in range(frames):
+        due = frame / frame_rate * scene.settings.tick_rate
+        while tick < due - _ROUNDING:
+            play.tick(inputs.get(tick, NO_INPUT))
+            before, after, tick = after, sight_of(play.world), tick + 1
+        yield blended(before, after, 1 + due - tick), play.state.score
 
 
 def _physics(scene: Scene) -> tuple[object, ...]:
-    bodies = [(entry.body, entry.role) for entry in scene.bodies]
-    return scene.settings, bodies, scene.joints, scene.controllers
+    bodies = [(entry.body, entry.role) for entry in (*scene.bodies, *scene.pieces)]
+    thresholds = [entry.fracture and entry.fracture.threshold for entry in scene.bodies]
+    soft = [entry.body for entry in scene.soft_bodies]
+    added = scene.joints, scene.controllers, scene.surroundings
+    return scene.settings, bodies, thresholds, soft, added

@@ -13,10 +13,12 @@ from typing import Any
 import bpy
 
 from ..bake_settings import TAG
+from .baked_bones import assign_bone, is_bone_path, restore_bones
 from .curves import curves_of, played_by, strips_of
 from .text import name_of
 
 ANIMATED_PATH = "rigid_body.kinematic"
+HIDING_FLAGS = ("hide_viewport", "hide_render")
 _ROTATIONS = {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}
 _POSE = frozenset({"location", "rotation_euler", *_ROTATIONS.values(), ANIMATED_PATH})
 
@@ -35,6 +37,17 @@ def is_baked(obj: Any) -> bool:
 
 def is_baked_action(action: Any) -> bool:
     return action is not None and TAG in action
+
+
+def is_made_by_bake(block: Any) -> bool:
+    """Whether a bake added this object, mesh or the like. Reading passes such objects by."""
+    return TAG in block
+
+
+def was_hidden(obj: Any, flag: str) -> bool:
+    """Whether it is a bake that has set this one of the `HIDING_FLAGS`, to show a double."""
+    record = record_of(obj)
+    return record is not None and bool(record.hidden[HIDING_FLAGS.index(flag)])
 
 
 def players_of(obj: Any) -> list[Any]:
@@ -56,6 +69,8 @@ def is_replaced(record: Any, curve: Any) -> bool:
     path = name_of(curve, "data_path")
     if path in ("scale", "matrix_parent_inverse"):
         return bool(record.is_property_set(path.removeprefix("matrix_")))
+    if is_bone_path(path):
+        return bool(record.is_property_set("bones"))
     return path in _POSE or is_constraint_switch(path)
 
 
@@ -117,6 +132,7 @@ def restore_pose(obj: Any, record: Any) -> None:
     if record.is_property_set("parent_inverse"):
         for row in range(4):
             obj.matrix_parent_inverse[row] = record.parent_inverse[4 * row : 4 * row + 4]
+    restore_bones(obj, record)
     if obj.constraints:
         for curve in (curve for user in players_of(obj) for curve in played_by(user)):
             if is_constraint_switch(name_of(curve, "data_path")):
@@ -158,9 +174,11 @@ def _baked_copies(depsgraph: Any) -> Iterator[tuple[Any, Any]]:
 
 def _assign(obj: Any, curve: Any, value: float) -> None:
     """Write `value` where `curve` would. As in Blender, a path that leads nowhere is passed by."""
-    owner, _, name = name_of(curve, "data_path").rpartition(".")
+    owner, _, name = (path := name_of(curve, "data_path")).rpartition(".")
     try:
-        if owner:
+        if is_bone_path(path):
+            assign_bone(obj, path, curve.array_index, value)
+        elif owner:
             _switch(obj.constraints, obj.path_resolve(owner), name, value >= 1)
         elif name == "matrix_parent_inverse":
             obj.matrix_parent_inverse[curve.array_index % 4][curve.array_index // 4] = value

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 from typing import Any
 
 import bpy
 
 from ...exporter.source import SourceCollection
+from .baked import is_made_by_bake
 from .physics import read_collection
 from .text import UniqueNames, name_of
 
@@ -70,6 +72,11 @@ class Layout:
             return sorted(found, key=name_of)
         return [obj for obj in bpy.data.objects if obj in found]
 
+    def collections_of(self, obj: Any) -> tuple[SourceCollection, ...]:
+        """Those around it, nearest first, in the scene or else in an instanced collection."""
+        places = (own[obj] for own in (self.members, *self.instanced.values()) if obj in own)
+        return next(places, Membership()).collections
+
     def roots(self) -> tuple[list[Any], list[Any]]:
         """The collections and the loose objects that bring all of `objects` to another scene."""
         collections = dict.fromkeys([*self._collections, *self.instanced])
@@ -115,7 +122,7 @@ def collection_members(collection: Any, *, unhidden: bool = False) -> Members:
     paths: dict[Any, list[Membership]] = {}
     pending = [(collection, Membership(top.collections) if unhidden else top)]
     for current, membership in pending:  # grows as it goes
-        for obj in current.objects:
+        for obj in filterfalse(is_made_by_bake, current.objects):
             paths.setdefault(obj, []).append(membership)
         pending.extend((child, membership.inside(child)) for child in current.children)
     return {obj: _merged(memberships) for obj, memberships in paths.items()}
@@ -150,7 +157,7 @@ def _scene_members(scene: Any) -> Members:
     for entry, around in pending:  # grows as it goes
         # A collection may be ticked again inside an excluded one, so exclusion is not inherited.
         own = Membership(around.collections, False, False) if entry.exclude else around
-        for obj in entry.collection.objects:
+        for obj in filterfalse(is_made_by_bake, entry.collection.objects):
             shown = own.visible and not obj.hide_get(view_layer=layer)
             paths.setdefault(obj, []).append(Membership(own.collections, shown, own.renderable))
         for child in entry.children:

@@ -146,7 +146,9 @@ def treasure_hunt():
 
 
 def test_only_the_hero_collects_and_going_back_repeats_the_run_to_the_bit(monkeypatch):
+    from rigidkit.addon.baking.filming import rushes_of
     from rigidkit.addon.play.hud import Board
+    from rigidkit.addon.preview import status
 
     monkeypatch.setattr("rigidkit.addon.preview.run.CHECKPOINT_WORK", 0.01)
     scene = treasure_hunt()
@@ -154,7 +156,7 @@ def test_only_the_hero_collects_and_going_back_repeats_the_run_to_the_bit(monkey
     hold(run, 1, ahead=1)
     end = run.moment()
     news = ["Hero left Gate", "Hero entered Gate", "Hero collected Coin1"]
-    assert [text for text, _ in board.news(end)] == news
+    assert [text for text, _ in status.news(end)] == news
     assert board.count(end) == "Collected 1 of 2"
     assert [text for text, _ in board.timers(end, "Hero")] == ["Hero: clock 11.0 s"]
 
@@ -162,9 +164,11 @@ def test_only_the_hero_collects_and_going_back_repeats_the_run_to_the_bit(monkey
     hold(run, 29 / 30, facing=EAST)  # no key is down, so the past plays again
     again = run.moment()
     assert again.positions.tobytes() == end.positions.tobytes() and again.score == end.score
-    positions, _, gone = run.take().replay([1], 30, lambda share: None)
-    assert positions[0, -1].tobytes() == end.positions[1].tobytes()
-    assert list(gone) == [3] and positions[0, gone[3], 1] == pytest.approx(1 - 0.5, abs=0.25)
+    take = run.take()
+    rushes = rushes_of(scene, take, [1], take.frames(30), 30, lambda share: None)
+    positions, gone = rushes.poses[1][0], rushes.gone_from
+    assert positions[-1].tobytes() == end.positions[1].tobytes()
+    assert list(gone) == [3] and positions[gone[3], 1] == pytest.approx(1 - 0.5, abs=0.25)
 
     seek(run, 1)
     hold(run, 0.3, ahead=-1)

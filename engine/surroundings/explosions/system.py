@@ -78,7 +78,7 @@ class Explosions(System["ExplosionHandle"]):
         blast = Blast(handle.definition, center, bomb)
         self.blasts.append(blast)
         named = np.array([[handle.body], [None]], object)
-        simulation.journal.batches.append(Batch("explosion", time, named, center))
+        simulation.journal.batches.append(Batch("explosion", time, named, center, explosion=handle))
 
         _break(blast, simulation, queries, time)
         blows = blast.on_bodies(simulation, queries, bodies.dynamic)

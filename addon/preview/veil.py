@@ -9,6 +9,8 @@ from __future__ import annotations
 from collections.abc import Set
 from typing import Any
 
+import bpy
+
 from .. import handlers
 
 _VEILED = {"display_type": "BOUNDS", "visible_camera": False, "visible_shadow": False}
@@ -18,8 +20,8 @@ def cover(layer: Any, veiled: Set[int], bared: Set[int] = frozenset()) -> None:
     """Both hold session_uids. Blender bares an object whenever it copies it anew."""
     layer.update()
     graph, changed = layer.depsgraph, False
-    covered = _with_rigs(layer, veiled)
-    for obj in covered | _with_rigs(layer, bared):
+    covered = _with_rigs(veiled)
+    for obj in covered | _with_rigs(bared):
         copy = obj.evaluated_get(graph)
         if not copy.is_evaluated:  # it is disabled, and this is the object itself
             continue
@@ -34,7 +36,7 @@ def cover(layer: Any, veiled: Set[int], bared: Set[int] = frozenset()) -> None:
             graph.update()
 
 
-def _with_rigs(layer: Any, uids: Set[int]) -> set[Any]:
+def _with_rigs(uids: Set[int]) -> set[Any]:
     """Their bones would stick out of the figures that are drawn in other poses."""
-    objects = [obj for obj in layer.objects if obj.session_uid in uids]
+    objects = [obj for obj in bpy.data.objects if obj.session_uid in uids]
     return {*objects, *filter(None, (obj.find_armature() for obj in objects))}
