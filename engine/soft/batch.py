@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..collision.ridges import Skeletons
-from ..maths import gather, length, rows_where
+from ..dynamics.runaways import top_speed
+from ..maths import clamp, gather, length, rows_where
 from ..values import Array
 from .bending import Bending
 from .chains import Chains
@@ -74,6 +75,7 @@ class Batch:
         """Move its nodes in `stock`. Also returns the way, (s,) m, of each one's fastest node."""
         nodes, rows, pinning = stock.nodes, self._node_rows, self.pinning
         position, velocity = gather(nodes.position, rows), gather(nodes.velocity, rows)
+        velocity = clamp(velocity, np.array(top_speed(simulation.settings)))
         self._medium.begin(position, velocity, simulation)
         for solver, _ in self._solvers:
             solver.begin(position)

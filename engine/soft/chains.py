@@ -18,8 +18,9 @@ from ..values import Array
 from .stock import Links
 from .tridiagonal import Tridiagonal
 
-# The share of its compliance that is left to an elastic link at its limit.
-SPENT = 1e-4
+# An elastic link at its limit still gives this share of what its nodes' inertia does, so that a
+# taut rope has a definite tension.
+SPENT = 1e-5
 
 
 class Chains:
@@ -78,7 +79,7 @@ class Chains:
         rest, give = self._rest, self._give
         pull = self._solved(coupling, size - rest, give)
         if self._limited and (spent := rest + pull * give > self._longest).any():
-            give = np.where(spent, SPENT * give, give)
+            give = np.where(spent, np.minimum(give, SPENT * self._pair_weight), give)
             rest = np.where(spent, self._longest, rest)
             pull = self._solved(coupling, size - rest, give)
         return pull, rest + pull * give

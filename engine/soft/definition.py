@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .. import values
 from ..handles import BodyHandle
@@ -16,22 +17,22 @@ from ..values import ALL_BITS, ORIGIN, Array, Vector, settle
 from .topology import edges_of
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Pin:
     """Ties particles to a body, or to the world, where they lie when their soft body is added."""
 
-    particles: int | Sequence[int]  # stored as a tuple; -1 is the last
+    particles: tuple[int, ...]  # -1 is the last
     body: BodyHandle | str | None = None  # in the world, or its name; None: the world itself
 
-    def __post_init__(self) -> None:
-        given = np.atleast_1d(self.particles)
+    def __init__(self, particles: ArrayLike, body: BodyHandle | str | None = None) -> None:
+        given = np.atleast_1d(particles)
         if given.ndim != 1 or given.dtype.kind not in "iu" or not len(given):
-            raise ValueError(f"a pin's particles must be whole numbers, not {self.particles!r}")
-        if not isinstance(self.body, BodyHandle | str | None) or self.body == "":
+            raise ValueError(f"a pin's particles must be whole numbers, not {particles!r}")
+        if not isinstance(body, BodyHandle | str | None) or body == "":
             raise ValueError(
-                f"a pin's body must be a body in a world, its name or None, not {self.body!r}"
+                f"a pin's body must be a body in a world, its name or None, not {body!r}"
             )
-        settle(self, particles=tuple(given.tolist()))
+        settle(self, particles=tuple(given.tolist()), body=body)
 
 
 @dataclass(frozen=True, eq=False)

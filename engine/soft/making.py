@@ -172,7 +172,7 @@ def _bends(soft: SoftBody, points: Array, ends: Array, rest: Array) -> Bends:
 def _pins(soft: SoftBody, points: Array, holders: Sequence[int], bodies: Bodies) -> Pins:
     node = np.array([each for pin in soft.pins for each in pin.particles], np.int64)
     node %= points.shape[1]
-    counts = np.array([np.size(pin.particles) for pin in soft.pins], np.int64)
+    counts = np.array([len(pin.particles) for pin in soft.pins], np.int64)
     body, aim = np.repeat(np.array(holders, np.int64), counts), gather(points, node)
     arm, held = np.zeros_like(aim), body >= 0
     arm[:, held] = unrotate(

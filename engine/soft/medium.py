@@ -64,7 +64,9 @@ class Ambience:
         else:
             ambience = cls(flow.density or STILL_AIR, flow.wind, flow.push, flow.drag)
         if (waters := simulation.systems.of(Waters)) is not None:
-            ambience._immerse(stock, position, waters, simulation)
+            # Buoyancy at the old place would always come late, and wind a floating node up.
+            ahead = position + velocity * simulation.tick_length
+            ambience._immerse(stock, ahead, waters, simulation)
         return ambience
 
     def felt(self, stock: Stock, gravity: Array) -> Array:

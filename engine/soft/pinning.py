@@ -96,11 +96,8 @@ class Pinning:
 
 def _mobility(pins: Pins, bodies: Bodies) -> Array:
     """(p,) 1/kg: at least the speed that a unit impulse on each pin of its body gives this one."""
-    factor = inverse_factor(gather(bodies.inertia, pins.body), np.ones((3, len(pins)), bool))
+    turns = np.tile(gather(bodies.free[3:], pins.body).any(axis=0), (3, 1))
+    factor = inverse_factor(gather(bodies.inertia, pins.body), turns)
     lever = cross(factor, pins.arm[:, None])
-    turning = einsum("ijn,ijn->n", lever, lever) * gather(bodies.unlocked[3:], pins.body).any(
-        axis=0
-    )
-    return np.asarray(
-        (1 / bodies.mass.take(pins.body) + turning) * np.bincount(pins.body).take(pins.body)
-    )
+    alone = 1 / bodies.mass.take(pins.body) + einsum("ijn,ijn->n", lever, lever)
+    return np.asarray(alone * np.bincount(pins.body).take(pins.body))
