@@ -63,7 +63,7 @@ class Assembler:
         source = replace(setting, objects=ledger.objects(), findings=findings)
         scene, found, self._heights = yield from self._run(source, settings, self._reuse, True)
         model.complete(scene, found)
-        self._given = {name: self._given[name] for name in model.bodies}
+        self._given = {name: entry for name, entry in self._given.items() if name in model.bodies}
 
     def _within(
         self, group: set[int], setting: Source, settings: Settings
