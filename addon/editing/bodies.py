@@ -14,6 +14,7 @@ from ...exporter.assembly.roles import MOVING, SENSING
 from ...exporter.scene import SceneBody
 from ...exporter.shapes.wording import kind_of
 from ..controls import read_control, type_of
+from ..read.animation import Keyframes
 from ..read.baked import is_baked
 from ..read.modifiers import is_physics_decimate
 from ..read.text import name_of
@@ -88,6 +89,8 @@ def motion_of(obj: Any, role: str | None) -> Motion | None:
         return "dynamic" if body.type == "ACTIVE" and body.enabled else "static"
     if role in MOVING or stored(obj, "body_type", "AUTO") != "AUTO":
         return "dynamic"
+    if role == "water" and Keyframes().moves(obj):  # it follows its keyframes as it is
+        return "kinematic"
     return "static" if role else None
 
 

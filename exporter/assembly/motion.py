@@ -89,10 +89,11 @@ def keyframes_of(node: Node, frame_rate: float, findings: list[Finding]) -> Keyf
 def _phases_of(node: Node, animation: Animation) -> Phases | None:
     """A controller decides the body's motion, whatever Blender's flags say."""
     rigid, control = node.source.rigid_body, node.game.control
-    if control is None:
+    if control is None and not node.is_tide:
         return phases(rigid, animation) if rigid else None
     always = np.ones(len(animation.matrices), bool)
-    return Phases(always, ~always, stopped=False) if control.follows_keys else None
+    follows = control is None or control.follows_keys
+    return Phases(always, ~always, stopped=False) if follows else None
 
 
 def _latest(wanted: Array) -> Array:

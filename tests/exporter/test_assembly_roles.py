@@ -33,7 +33,7 @@ def test_collections_give_roles(collection, role, motion, trigger, continuous):
     body = result["A"]
     assert result.bodies["A"].role == role
     assert (body.motion, body.trigger, body.continuous) == (motion, trigger, continuous)
-    assert ("water-no-buoyancy" in result.codes) == (role == "water")
+    assert len(result.scene.surroundings) == (role == "water")
 
 
 @pytest.mark.parametrize("collection", ["Propeller", "My Props", "Props2", "Waterfall"])

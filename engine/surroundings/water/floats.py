@@ -11,15 +11,13 @@ from typing import Self
 import numpy as np
 
 from ...definitions import Collider
-from ...maths import dot, einsum, length, total
+from ...maths import dot, length, total
 from ...shapes import TriangleMesh
 from ...values import Array
 from . import polyhedra
 
 PROBES = 64  # in a body. They tell how much of it is beyond a water's side, to about 5 %
 SAMPLES = 512  # in each part of a compound. They tell its overlap with the others, to about 1 %
-# Multiples of these steps fill the unit cube evenly: they are powers of the root of x^4 = x + 1.
-_STEPS = np.array([0.8191725133961645, 0.6710436067037893, 0.5497004779019703])
 
 
 @dataclass(frozen=True)
@@ -61,7 +59,7 @@ def float_of(colliders: tuple[Collider, ...], watertight: bool) -> Floats:
     points, clearance, shares = _samples(hulls)
     volumes = true * [total(own) for own in shares]
     volume = total(volumes)
-    chosen = _evenly((shares * true[:, None]).ravel(), PROBES)
+    chosen = polyhedra.evenly((shares * true[:, None]).ravel(), PROBES)
 
     corners = np.concatenate(parts, axis=2)
     counts = np.repeat(volumes / enclosed, [part.shape[2] for part in parts])
@@ -86,7 +84,7 @@ def _samples(hulls: list[Array]) -> tuple[Array, Array, Array]:
     the share of its part that it stands for, (H, S), which is less where others hold it too.
     """
     count = SAMPLES if len(hulls) > 1 else PROBES
-    points = np.hstack([_points_in(hull, count) for hull in hulls])
+    points = np.hstack([polyhedra.points_in(hull, count) for hull in hulls])
     clearance, holders = np.empty(len(hulls) * count), np.zeros(len(hulls) * count)
     for index, hull in enumerate(hulls):
         low, high = hull.min(axis=(1, 2))[:, None], hull.max(axis=(1, 2))[:, None]
@@ -98,19 +96,3 @@ def _samples(hulls: list[Array]) -> tuple[Array, Array, Array]:
         clearance[own], depth[own] = depth[own], 1
         holders += depth > 0
     return points, np.maximum(clearance, 1e-9), 1 / (count * holders.reshape(-1, count))
-
-
-def _points_in(hull: Array, count: int) -> Array:
-    """(3, count): each tetrahedron from the middle to a face gets its share of them."""
-    middle = polyhedra.middle_of(hull)
-    faces = _evenly(np.maximum(polyhedra.cone_volumes(hull), 0), count)
-    # Three numbers in order cut [0, 1] into the four weights of a point in a tetrahedron.
-    cuts = np.sort(_STEPS[:, None] * (np.arange(count) + 0.5) % 1, axis=0)
-    weights = np.diff(cuts, axis=0, prepend=0)
-    return middle + einsum("ikn,kn->in", hull[..., faces] - middle[..., None], weights)
-
-
-def _evenly(weights: Array, count: int) -> Array:
-    """(count,) indices, each as often as its weight asks."""
-    running = weights.cumsum()
-    return running.searchsorted((np.arange(count) + 0.5) / count * running[-1])

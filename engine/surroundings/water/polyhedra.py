@@ -22,6 +22,8 @@ SIDES = 16
 # A shape counts as flat if its volume is under this share of its area^1.5.
 LEAST_FULLNESS = 1e-6
 
+# Multiples of these steps fill the unit cube evenly: they are powers of the root of x^4 = x + 1.
+_STEPS = np.array([0.8191725133961645, 0.6710436067037893, 0.5497004779019703])
 _CUBE = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)]) / 2
 
 
@@ -66,6 +68,22 @@ def planes_of(corners: Array) -> Array:
     by_size = (-length(areas)).argsort(kind="stable")  # a face's largest triangle is its truest
     _, first = np.unique(normals[:, by_size].round(4) + 0.0, axis=1, return_index=True)
     return planes[:, by_size.take(first)]
+
+
+def points_in(hull: Array, count: int) -> Array:
+    """(3, count): each tetrahedron from the middle to a face gets its share of them."""
+    middle = middle_of(hull)
+    faces = evenly(np.maximum(cone_volumes(hull), 0), count)
+    # Three numbers in order cut [0, 1] into the four weights of a point in a tetrahedron.
+    cuts = np.sort(_STEPS[:, None] * (np.arange(count) + 0.5) % 1, axis=0)
+    weights = np.diff(cuts, axis=0, prepend=0)
+    return middle + einsum("ikn,kn->in", hull[..., faces] - middle[..., None], weights)
+
+
+def evenly(weights: Array, count: int) -> Array:
+    """(count,) indices, each as often as its weight asks."""
+    running = weights.cumsum()
+    return running.searchsorted((np.arange(count) + 0.5) / count * running[-1])
 
 
 def volume_of(collider: Collider) -> float:

@@ -34,6 +34,7 @@ class Waters(System["WaterHandle"]):
     def __init__(self) -> None:
         super().__init__()
         self.waters: list[Water] = []  # as they are now: a current can be changed
+        self.changed = 0  # the tick at which any last came, went, moved or changed its current
         self._bodies: list[int] = []
         self._basins: Basins  # `append` makes these three
         self._pressure: Pressure
@@ -158,7 +159,7 @@ class Waters(System["WaterHandle"]):
 
     def _stir(self, simulation: Simulation, basins: Array) -> None:
         """Wake the bodies at the basins that are marked, but for those that are far away."""
-        bodies = simulation.bodies
+        bodies, self.changed = simulation.bodies, simulation.ticks
         rows = rows_where(bodies.dynamic > bodies.waiting)
         near = self._bathers.near(simulation, self._basins, rows)
         simulation.stir(rows[(near & basins).any(axis=1)])
