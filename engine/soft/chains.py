@@ -22,6 +22,9 @@ from .tridiagonal import Tridiagonal
 # taut rope has a definite tension.
 SPENT = 1e-5
 
+# It counts as being there from this share of its limit, as its neighbours may yet stretch it.
+ALMOST = 0.995
+
 
 class Chains:
     """R nodes of ropes, end to end. A torn link, and the gap between two ropes, is *dead*."""
@@ -78,10 +81,11 @@ class Chains:
         coupling = self._weight[1:-1] * dot(direction[:, :-1], direction[:, 1:])
         rest, give = self._rest, self._give
         pull = self._solved(coupling, size - rest, give)
-        if self._limited and (spent := rest + pull * give > self._longest).any():
+        if self._limited and (spent := size > ALMOST * self._longest).any():
             give = np.where(spent, np.minimum(give, SPENT * self._pair_weight), give)
             rest = np.where(spent, self._longest, rest)
-            pull = self._solved(coupling, size - rest, give)
+            # It pulls no less than its spring does, or it would never shorten again.
+            pull = np.maximum(self._solved(coupling, size - rest, give), pull * spent)
         return pull, rest + pull * give
 
     def _solved(self, coupling: Array, excess: Array, give: Array) -> Array:

@@ -74,6 +74,17 @@ def test_what_is_elastic_follows_hooke_up_to_its_limit():
     assert -0.5 - cloth.positions[:6, 2].mean() == pytest.approx(G / 100, rel=0.2)
 
 
+def test_a_rope_holds_a_load_at_its_limit_and_shrinks_without_it():
+    world = World()
+    rope, ball = hang(world, 50, count=6, stiffness=100, max_stretch=0.02, damping=12, mask=0)
+    world.step(0.6)
+    assert strains(rope) == pytest.approx(0.02, abs=0.002)
+    world.remove(ball)
+    rope.unpin(0)
+    world.step(0.5)
+    assert strains(rope) == pytest.approx(0, abs=0.002)
+
+
 def test_each_kind_falls_at_its_terminal_velocity():
     world = World()
     world.add(Air(density=1.2))
