@@ -9,7 +9,7 @@ from ..units import decimal, metres_per_unit
 from .animation import animated_paths
 
 KINDS = ("WIND", "FORCE", "VORTEX", "DRAG", "TURBULENCE")  # those that the engine has
-STRENGTH_PATHS = frozenset({"field.strength", "field.quadratic_drag"})  # two names for one number
+STRENGTH_PATHS = frozenset({"field.strength", "field.linear_drag"})  # two names for one number
 
 _SHAPES: dict[str, Any] = {"POINT": "point", "LINE": "line", "PLANE": "plane"}
 _SIDES: dict[str, Any] = {"BOTH": "both", "POSITIVE": "front", "NEGATIVE": "back"}
@@ -30,7 +30,7 @@ def read_field(obj: Any) -> FieldSettings | None:
     return FieldSettings(
         kind=field.type.lower(),
         strength=decimal(field.strength),
-        flow=decimal(field.linear_drag if field.type == "DRAG" else field.flow),
+        flow=decimal(field.quadratic_drag if field.type == "DRAG" else field.flow),
         shape=_SHAPES.get(field.shape) or _shape_without_surface(obj),
         side=_SIDES[field.z_direction],
         volume=field.falloff_type.lower(),
@@ -59,7 +59,7 @@ def read_effectors(scene: Any) -> Effectors:
     weights = {kind: decimal(given.all) * decimal(getattr(given, kind)) for kind in kinds}
     chosen = given.collection
     members = None if chosen is None else frozenset(obj.session_uid for obj in chosen.all_objects)
-    return Effectors(weights, members, unit, fps)
+    return Effectors(weights, members, unit, fps, scene.rigidbody_world.substeps_per_frame)
 
 
 def _shape_without_surface(obj: Any) -> Any:

@@ -12,6 +12,7 @@ import bpy
 from ...exporter.assembly.roles import collection_role
 from ...exporter.findings import Finding
 from ...exporter.source import SourceObject
+from ..groups import soft
 from ..units import decimal, metres_per_unit
 from . import modifiers
 from .animation import HANDOVER_PATHS, animated_paths
@@ -128,7 +129,7 @@ def _simulation_findings(obj: Any, name: str) -> Iterator[Finding]:
         yield Finding("simulation-not-exported", "warning", name, message, remedy)
     for modifier in filter(modifiers.is_simulation, obj.modifiers):
         if modifier == simulation_of(obj):
-            if not modifiers.is_played(obj):
+            if not modifiers.is_played(obj) and soft.group_of(obj) is None:
                 fault = "is turned off" if obj.type == "MESH" else "is not on a mesh"
                 message = f"'{name_of(modifier)}' {fault}, so the object is exported at rest."
                 remedy = "For a clip, simulate a mesh, with the modifier on."

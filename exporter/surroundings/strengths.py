@@ -16,9 +16,11 @@ from ...engine.values import LARGEST
 from ..source import Source
 from .wind_settings import FieldSettings, Reach
 
-# What Blender adds to the strength in each frame, for each unit of Noise. It is not centred.
+# What Blender adds to the strength for each unit of Noise, as measured. It is not centred. Each
+# sub-step draws anew, so a frame's deviation falls with their number, to this power.
 NOISE_MEAN = 0.168
-NOISE_DEVIATION = 0.369
+NOISE_DEVIATION = 0.38
+NOISE_EVENING = -0.4
 
 TURBULENCE_DEVIATION = 0.173  # of each component of Blender's three octaves of Perlin noise
 MOST_DRAG = 2.0  # Blender takes no greater Linear or Quadratic
@@ -31,6 +33,7 @@ class Conversion:
     settings: FieldSettings
     weight: float  # the rigid body world's
     fps: float
+    substeps: int
     length: float  # m, N and m/s for one of Blender's
     force: float
     speed: float
@@ -39,13 +42,15 @@ class Conversion:
     def of(cls, settings: FieldSettings, source: Source) -> Conversion:
         world, force = source.effectors, source.force_unit
         weight = world.weights.get(settings.kind, 1.0)
-        return cls(settings, weight, world.fps, world.unit, force, math.sqrt(force * world.unit))
+        speed = math.sqrt(force * world.unit)
+        return cls(settings, weight, world.fps, world.substeps, world.unit, force, speed)
 
     def field(self) -> ForceField:
         """At the origin."""
         own = self.settings
         across = math.radians(1) if own.volume == "cone" else self.length
-        noise = own.noise * NOISE_DEVIATION * math.sqrt(NOISE_RATE / self.fps)
+        in_a_frame = own.noise * NOISE_DEVIATION * self.substeps**NOISE_EVENING
+        noise = in_a_frame * math.sqrt(NOISE_RATE / self.fps)
         flow = self._with_noise(own.flow) if own.kind == "drag" else own.flow
         field = ForceField(
             own.kind,

@@ -22,8 +22,8 @@ class FieldSettings:
     """Blender's force field settings, with their defaults and in their own meaning and units."""
 
     kind: FieldKind
-    strength: float = 1.0  # a Drag's Quadratic
-    flow: float = 0.0  # a Drag's Linear, and a Vortex's Inflow
+    strength: float = 1.0  # a Drag's Linear, which despite its name goes by the speed's square
+    flow: float = 0.0  # a Vortex's Inflow; a Drag's Quadratic, which goes by the speed
     shape: FieldShape | None = "point"  # None: a surface, or every point of one
     side: Side = "both"
     volume: Volume = "sphere"
@@ -46,6 +46,7 @@ class Effectors:
     members: frozenset[int] | None = None  # the `uid`s in its collection, if it has one
     unit: float = 1.0  # m
     fps: int = 24  # without its base, which Blender's fields overlook
+    substeps: int = 10  # in a frame
 
 
 @dataclass(frozen=True)

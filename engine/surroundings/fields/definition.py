@@ -62,7 +62,7 @@ class ForceField(Mounted):
     radial_falloff: Falloff = Falloff()  # m from the axis of a tube; rad from that of a cone
     drag: float = 0.0  # N s/m against the velocity, fading as the field does
     even_drag: float = 0.0  # N s/m: the same, but whole wherever the field reaches
-    noise: float = 0.0  # the standard deviation of the strength, for each body and 1/24 s
+    noise: float = 0.0  # the standard deviation of the strength, drawn anew every 1/24 s
     seed: int = 0  # of the noise
     inverse_square: bool = False  # a force's strength is also divided by the distance's square
     inflow: float = 0.0  # m/N: a vortex pulls to its axis with this x (faded strength)² a metre

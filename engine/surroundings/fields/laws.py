@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from ...maths import TINY, cross, dot, length, unit
+from ...maths import TINY, cross, dot, length, rows_where, unit
 from ...values import Array
 from .definition import ForceField
 from .fading import Fading, angle_from_axis
@@ -21,8 +21,8 @@ CORE = 1e-3
 class Offsets:
     """From fields to points. Each measure is worked out only if a field asks for it."""
 
-    def __init__(self, family: Family, origin: Array, axis: Array, points: Array) -> None:
-        self._family, self.points = family, points[:, None]
+    def __init__(self, laws: Laws, origin: Array, axis: Array, points: Array) -> None:
+        self._laws, self.points = laws, points[:, None]
         self.axis = axis[:, :, None]  # (3, F, 1)
         self.whole = self.points - origin[:, :, None]  # (3, F, n) m
 
@@ -38,7 +38,7 @@ class Offsets:
     @cached_property
     def from_shape(self) -> Array:
         """From the nearest place on each field's point, line or plane."""
-        line, plane = self._family.line, self._family.plane
+        line, plane = self._laws.line, self._laws.plane
         result: Array = self.across * ~plane + self.axis * (self.along * ~line)
         return result
 
@@ -47,22 +47,21 @@ class Offsets:
         return length(self.from_shape)
 
 
-class Family:
-    """The fields of one kind. It never changes."""
+class Laws:
+    """Those of F fields. It never changes."""
 
-    def __init__(self, fields: Sequence[ForceField], rows: Sequence[int]) -> None:
-        own = [fields[row] for row in rows]
-
+    def __init__(self, fields: Sequence[ForceField]) -> None:
         def column(name: str) -> Array:
-            return np.array([[getattr(field, name)] for field in own])
+            return np.array([[getattr(field, name)] for field in fields])
 
-        self.rows, self._kind = np.array(rows, np.int64), own[0].kind
+        kinds = column("kind")[:, 0]
+        self._rows = {kind: rows_where(kinds == kind) for kind in kinds.tolist()}
         self.line, self.plane = column("shape") == "line", column("shape") == "plane"
         self.noise, self.seed = column("noise"), column("seed")
         self._side = 1.0 * (column("side") == "front") - (column("side") == "back")
         self._sphere, self._cone = column("volume") == "sphere", column("volume") == "cone"
-        self._falloff = Fading([field.falloff for field in own])
-        self._radial = Fading([field.radial_falloff for field in own])
+        self._falloff = Fading([field.falloff for field in fields])
+        self._radial = Fading([field.radial_falloff for field in fields])
         self._drag, self._even_drag = column("drag"), column("even_drag")
         self._inverse_square, self._inflow = column("inverse_square"), column("inflow")
         self._size, self._world_pattern = column("size"), column("world_pattern")
@@ -84,27 +83,45 @@ class Family:
             share *= np.where(self._sphere, 1.0, self._radial.at(aside))
         return share
 
-    def act(self, to: Offsets, strength: Array, share: Array, speed: Array) -> tuple[Array, ...]:
-        """The push, (3, F, n) N; the drag, (F, n) N s/m; and the part of that which is by speed."""
-        strength = strength * share
-        drag = self._drag * share + self._even_drag * (share > 0)
-        if self._kind == "drag":
-            by_speed = strength * speed
-            return np.zeros(to.whole.shape), drag + by_speed, by_speed
-        return self._push(to, strength), drag, np.zeros(share.shape)
+    def drag(self, strength: Array, share: Array, speed: Array) -> tuple[Array, Array]:
+        """(n,) N s/m of all fields, and the part of that which grows with the speed.
 
-    def _push(self, to: Offsets, strength: Array) -> Array:
-        push: Array
-        if self._kind == "wind":
-            push = to.axis * strength
-        elif self._kind == "force":
-            spread = np.where(self._inverse_square, np.maximum(to.distance, CORE), 1.0)
-            push = to.from_shape * (strength / (to.distance * spread * spread + TINY))
-        elif self._kind == "vortex":
-            around = unit(cross(to.axis, to.whole)) * (strength * to.distance)
-            push = around - to.across * (self._inflow * strength * strength)
-        else:
-            push = (
-                eddies(np.where(self._world_pattern, to.points, to.whole) / self._size) * strength
-            )
+        Here and below, `strength`, (F, n), has faded already.
+        """
+        drag = _total(self._drag * share + self._even_drag * (share > 0))
+        if (rows := self._rows.get("drag")) is None:
+            return drag, np.zeros(len(speed))
+        by_speed = _total(strength[rows]) * speed
+        return drag + by_speed, by_speed
+
+    def push(self, to: Offsets, strength: Array) -> Array:
+        """(3, n) N of all fields."""
+        push = np.zeros((3, strength.shape[1]))
+        for kind, rows in self._rows.items():
+            if kind != "drag" and (own := strength[rows]).any():
+                push += _total(self._pattern(kind, rows, to, own) * own)
         return push
+
+    def _pattern(self, kind: str, rows: Array, to: Offsets, strength: Array) -> Array:
+        """The push for each unit of strength, of the fields at `rows`."""
+        pattern: Array
+        if kind == "wind":
+            pattern = to.axis[:, rows]
+        elif kind == "force":
+            distance = to.distance[rows]
+            spread = np.where(self._inverse_square[rows], np.maximum(distance, CORE), 1.0)
+            pattern = to.from_shape[:, rows] / (distance * spread * spread + TINY)
+        elif kind == "vortex":
+            across = to.across[:, rows]
+            around = unit(cross(to.axis[:, rows], across)) * to.distance[rows]
+            pattern = around - across * (self._inflow[rows] * strength)
+        else:
+            points = np.where(self._world_pattern[rows], to.points, to.whole[:, rows])
+            pattern = eddies(points / self._size[rows])
+        return pattern
+
+
+def _total(values: Array) -> Array:
+    """Over the fields, in order, which `sum` does not promise."""
+    result: Array = values.cumsum(axis=-2)[..., -1, :]
+    return result

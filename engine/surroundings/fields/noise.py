@@ -29,9 +29,9 @@ def scatter(*keys: Array | int) -> Array:
     return (state >> np.uint64(11)) * 2.0**-53 - 0.5
 
 
-def jitter(seed: Array, time: float, count: int | Array) -> Array:
-    """With a mean of 0 and a deviation of 1, for each seed and each of the numbers `count`."""
-    return scatter(seed, math.floor(time * NOISE_RATE), count) * math.sqrt(12)
+def jitter(seed: Array, time: float) -> Array:
+    """With a mean of 0 and a deviation of 1, for each seed."""
+    return scatter(seed, math.floor(time * NOISE_RATE)) * math.sqrt(12)
 
 
 def _waves() -> tuple[Array, Array, Array]:
@@ -50,7 +50,7 @@ _CYCLES, _PHASES, _AMPLITUDES = _waves()
 
 def eddies(points: Array) -> Array:
     """Smooth vectors at `points`, (3, ...), in sizes. Each component has a deviation of 1."""
-    phase = einsum("iw,in->wn", _CYCLES, points.reshape(3, -1)) + _PHASES
+    phase: Array = einsum("iw,in->wn", _CYCLES, points.reshape(3, -1)) + _PHASES
     phase -= np.rint(phase)
     phase *= 1 - 2 * np.abs(phase)  # two parabolas, which pass for a sine
     return einsum("iw,wn->in", _AMPLITUDES, phase).reshape(points.shape)

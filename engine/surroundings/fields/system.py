@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -15,7 +14,7 @@ from ...values import Array
 from ..air.burdens import Burdens
 from .course import Course
 from .definition import ForceField
-from .laws import Family, Offsets
+from .laws import Laws, Offsets
 from .mounts import in_world
 from .noise import jitter
 
@@ -35,7 +34,7 @@ class Fields(System["ForceFieldHandle"]):
         self._carrier: Array = np.zeros(0, np.int64)  # (F,) a body, or -1
         self._born: Array = np.zeros(0)  # (F,) ticks
         self._state: Array = np.zeros((7, 0))  # in this tick: origin, axis and strength
-        self._tables: tuple[Course, list[Family]] | None = None  # made anew when any field changes
+        self._tables: tuple[Course, Laws] | None = None  # made anew when any field changes
         self._revised = False
         self._burdens = Burdens()
 
@@ -91,32 +90,23 @@ class Fields(System["ForceFieldHandle"]):
     def _sum(
         self, simulation: Simulation, points: Array, velocity: Array, rows: Array | None
     ) -> tuple[Array, Array, Array]:
-        """Of `Family.act` over all fields. None pushes its own carrier, if that is among `rows`."""
-        count, speed = points.shape[1], length(velocity)
-        push, drag, by_speed = np.zeros((3, count)), np.zeros(count), np.zeros(count)
-        for family in self._prepared()[1]:
-            state = gather(self._state, family.rows)
-            to = Offsets(family, state[:3], state[3:6], points)
-            strength, share = state[6][:, None], family.share(to)
-            if rows is not None:
-                share *= self._carrier.take(family.rows)[:, None] != rows
-            if family.noise.any():
-                time = (simulation.ticks + 0.5) * simulation.tick_length
-                whose = np.arange(count) if rows is None else rows
-                strength = strength + family.noise * jitter(family.seed, time, whose)
-            parts = family.act(to, strength, share, speed)
-            for total, part in zip((push, drag, by_speed), parts, strict=True):
-                total += part.cumsum(axis=-2)[..., -1, :]  # in order, which `sum` does not promise
-        return push, drag, by_speed
+        """`Laws.push` and `Laws.drag`. No field pushes its own carrier, if that is among `rows`."""
+        laws = self._prepared()[1]
+        to = Offsets(laws, self._state[:3], self._state[3:6], points)
+        strength, share = self._state[6][:, None], laws.share(to)
+        if rows is not None:
+            share *= self._carrier[:, None] != rows
+        if laws.noise.any():
+            time = (simulation.ticks + 0.5) * simulation.tick_length
+            strength = strength + laws.noise * jitter(laws.seed, time)
+        strength = strength * share
+        drag, by_speed = laws.drag(strength, share, length(velocity))
+        return laws.push(to, strength), drag, by_speed
 
     def _take(self, fields: list[ForceField]) -> None:
         self.fields, self._tables, self._revised = fields, None, True
 
-    def _prepared(self) -> tuple[Course, list[Family]]:
+    def _prepared(self) -> tuple[Course, Laws]:
         if self._tables is None:
-            kinds = defaultdict(list)
-            for row, field in enumerate(self.fields):
-                kinds[field.kind].append(row)
-            families = [Family(self.fields, rows) for rows in kinds.values()]
-            self._tables = Course(self.fields), families
+            self._tables = Course(self.fields), Laws(self.fields)
         return self._tables
