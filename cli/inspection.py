@@ -17,6 +17,7 @@ from ..exporter.scene import Scene, SceneBody
 from ..exporter.shapes.wording import counted, error_text
 from ..exporter.targets.features import materials_of
 from .controllers import controller_details, controller_row
+from .extras import extra_details, extra_tables
 from .opening import open_scene
 from .phrases import (
     clip_in_words,
@@ -52,6 +53,7 @@ def run(options: Namespace, terminal: Terminal) -> bool:
         ],
         ("Joint", "Type", "Body", "Base", "Settings"): list(map(_joint_row, scene.joints)),
         ("Controlled", "By", "Settings"): [controller_row(own, scene) for own in scene.controllers],
+        **extra_tables(scene),
         ("Surface", "Of"): _surface_rows(scene, options.verbose),
     }
     for titles, rows in tables.items():
@@ -71,8 +73,12 @@ def _totals(scene: Scene) -> str:
     motions = Counter(entry.body.motion for entry in scene.bodies)
     kinds = ", ".join(f"{count:,} {motion}" for motion, count in sorted(motions.items()))
     bodies = counted(len(scene.bodies), "body", "bodies") + (f" ({kinds})" if kinds else "")
-    others = {"joint": scene.joints, "controller": scene.controllers}
-    return ", ".join([bodies, *(counted(len(own), noun) for noun, own in others.items() if own)])
+    others = {
+        ("joint", "joints"): scene.joints,
+        ("controller", "controllers"): scene.controllers,
+        ("soft body", "soft bodies"): scene.soft_bodies,
+    }
+    return ", ".join([bodies, *(counted(len(own), *noun) for noun, own in others.items() if own)])
 
 
 def _row(entry: SceneBody) -> tuple[str, ...]:
@@ -122,6 +128,7 @@ def _details(scene: Scene) -> dict[str, Any]:
         "bodies": [_body_details(entry) for entry in scene.bodies],
         "joints": [JOINT.write(joint, Writer()) for joint in scene.joints],
         "controllers": [controller_details(own, scene) for own in scene.controllers],
+        **extra_details(scene),
         "scenery": [placement.name for placement in scene.scenery],
         "markers": [placement.name for placement in scene.markers],
         "clips": [_clip_details(entry.name, entry.clip) for entry in scene.entries if entry.clip],

@@ -95,6 +95,8 @@ def _value(value: object) -> str:
         return "on" if value else "off"
     if isinstance(value, list | tuple):
         return f"({', '.join(map(_value, value))})"
+    if isinstance(value, Mapping):
+        return f"({settings_in_words(value)})"
     return rounded(value) if isinstance(value, int | float) else str(value)
 
 

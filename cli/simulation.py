@@ -20,7 +20,7 @@ from .reports import file_entry, finding_lines, name_list
 from .terminal import Terminal, table
 
 if TYPE_CHECKING:
-    from ..engine import World
+    from ..engine import SoftHandle, World
     from ..engine.joints.definitions import End
 
 _UNDER_WAY = 0.005  # m/s: the least that the table does not round to nothing
@@ -40,6 +40,18 @@ class _Ending:
     asleep: bool
     fell: bool  # out of the world
     controller: str | None  # the type of its own
+    broke: bool  # into pieces, which are then among the bodies
+
+
+@dataclass(frozen=True)
+class _SoftEnding:
+    """How a rope, a cloth or particles ended. `--json` prints these fields."""
+
+    name: str
+    low: Vector  # the corners of the box around its particles
+    high: Vector
+    asleep: bool
+    torn: int  # links
 
 
 @dataclass(frozen=True)
@@ -58,8 +70,13 @@ def run(options: Namespace, terminal: Terminal) -> bool:
     world = scene.world()
     joints = _advance(world, options.seconds, terminal)
     endings = _endings(scene, world, joints)
+    soft = list(map(_soft_ending, world.soft_bodies))
     if options.json:
-        lists = {"bodies": list(map(asdict, endings)), "joints": list(map(asdict, joints))}
+        lists = {
+            "bodies": list(map(asdict, endings)),
+            "joints": list(map(asdict, joints)),
+            "soft_bodies": list(map(asdict, soft)),
+        }
         terminal.result_json(file_entry(options.file, findings, seconds=world.time, **lists))
         return True
     movers = [ending for ending in endings if ending.motion != "static"]
@@ -70,6 +87,10 @@ def run(options: Namespace, terminal: Terminal) -> bool:
     terminal.result(*_summary(endings, options.verbose))
     if joints:
         terminal.result(_joint_summary(joints, options.verbose))
+    if broken := [ending.name for ending in endings if ending.broke]:
+        terminal.result(f"{len(broken):,} broke into pieces: {name_list(broken, options.verbose)}")
+    if soft:
+        terminal.result(_soft_summary(soft, options.verbose))
     return True
 
 
@@ -78,7 +99,7 @@ def _advance(world: World, seconds: float, terminal: Terminal) -> list[_JointEnd
     terminal.announce(f"Simulating {seconds:g} s")
     tick_rate = world.settings.tick_rate
     ticks = math.floor(seconds * tick_rate + 1e-9)
-    broke_at = {}
+    joints, broke_at = world.joints, {}  # those of a body that breaks leave the world
     for tick in range(ticks):
         world.step(1 / tick_rate)
         for event in world.events:
@@ -88,7 +109,7 @@ def _advance(world: World, seconds: float, terminal: Terminal) -> list[_JointEnd
             terminal.status(f"Simulating {seconds:g} s: {tick / ticks:.0%}")
     return [
         _JointEnding(joint.name, joint.definition.body, joint.definition.base, broke_at.get(joint))
-        for joint in world.joints
+        for joint in joints
     ]
 
 
@@ -99,12 +120,19 @@ def _endings(scene: Scene, world: World, joints: Sequence[_JointEnding]) -> list
     walkers = {each.body for each in scene.controllers if isinstance(each, Character)}
     loose = walkers | {tyre.body for _, tyre in ray_tyres(scene)}
     underside = Underside(bodies, scene.settings.gravity, loose)
-    for body, now in zip(bodies, world.bodies, strict=True):
+    broken = {fracture.body for fracture in world.fractures if fracture.broken}
+    pieces = (piece for piece in world.bodies[len(bodies) :] if piece.in_play)
+    present = [(now.definition, now) for now in (*world.bodies[: len(bodies)], *pieces)]
+    for body, now in present:
         if now.motion == "kinematic" and not body.trigger and body.name not in loose:
             underside.lower_to(body, now.position, now.rotation)
+    untorn = [soft for soft in world.soft_bodies if not soft.torn.any()]
     held = held_by(
         [None, *({now.name for now in world.bodies if now.motion != "dynamic"} - loose)],
-        ((joint.body, joint.base) for joint in joints if joint.broke_at is None),
+        [
+            *((joint.body, joint.base) for joint in joints if joint.broke_at is None),
+            *((soft, pin.body) for soft in untorn for pin in soft.definition.pins),
+        ],
     )
     return [
         _Ending(
@@ -120,9 +148,23 @@ def _endings(scene: Scene, world: World, joints: Sequence[_JointEnding]) -> list
             and not (body.name and body.name in held)
             and underside.has_lost(body, now.position, now.rotation, now.velocity),
             controller=kinds.get(body.name),
+            broke=now in broken,
         )
-        for body, now in zip(bodies, world.bodies, strict=True)
+        for body, now in present
     ]
+
+
+def _soft_ending(soft: SoftHandle) -> _SoftEnding:
+    points = soft.positions
+    low, high = (tuple(corner.tolist()) for corner in (points.min(axis=0), points.max(axis=0)))
+    return _SoftEnding(soft.name, low, high, soft.asleep, int(soft.torn.sum()))
+
+
+def _soft_summary(endings: Sequence[_SoftEnding], verbose: bool) -> str:
+    asleep, total = sum(each.asleep for each in endings), len(endings)
+    torn = [each.name for each in endings if each.torn]
+    tears = f"{len(torn):,} tore: {name_list(torn, verbose)}" if torn else "None tore."
+    return f"{asleep:,} of {counted(total, 'soft body', 'soft bodies')} asleep. {tears}"
 
 
 def _row(ending: _Ending) -> tuple[str, ...]:

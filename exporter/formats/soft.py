@@ -15,7 +15,7 @@ from ..soft.entry import SceneSoftBody, Surface
 from ..spelling import quote
 from ..visual import Visual
 from .common import AMOUNT, FLAG, LENGTH, NUMBER, TEXT, VECTOR
-from .kinds import Fault, Field, Index, Integer, Kind, ListOf, Nullable, Number, Record, Tagged
+from .kinds import Fault, Field, Index, Integer, ListOf, Nullable, Number, Record, Tagged
 from .meshes import FLOATS, INDICES, Rows
 from .properties import Group
 

@@ -1,15 +1,13 @@
-"""Controllers for a target that does not run them: as data, and as what it does run."""
+"""Controllers for a target that does not run them, as what it does run."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
-from dataclasses import fields, is_dataclass, replace
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import replace
 
 from ...engine import (
     Body,
-    Controller,
     Freedom,
     Joint,
     Keyframes,
@@ -19,15 +17,12 @@ from ...engine import (
     Vehicle,
     Wheel,
 )
-from ...engine.controllers.governor.definition import Route
 from ...engine.controllers.vehicle.design import with_springs
 from ...engine.joints.parts import LOCKED
-from ...engine.values import ORIGIN, Vector
+from ...engine.values import ORIGIN
 from ..controls.path_keys import sampled
 from ..findings import Finding
-from ..formats.controllers import CONTROLLER
 from ..scene import Scene
-from . import axes
 
 STEERING_SPEED = 3.0  # rad/s of the servo that holds a jointed wheel straight
 
@@ -74,26 +69,6 @@ def holding_force(vehicle: Vehicle, tyre: Tyre, weight: float) -> float:
         return rolling
     braked = sum(each.brakes for each in vehicle.tyres)
     return rolling + vehicle.brake * vehicle.brake_torque / braked / tyre.radius
-
-
-def as_data(controller: Controller, vector: Callable[[Vector], object]) -> dict[str, Any]:
-    """All of its keys in the native format but `body`, Y up. `vector` spells one of those."""
-
-    def plain(value: Any) -> Any:
-        match value:
-            case (bool(), bool(), bool()):
-                return list(axes.per_axis(value))
-            case (float(), float(), float()):
-                return vector(axes.vector(value))
-            case tuple():
-                return list(map(plain, value))
-        if not is_dataclass(value):
-            return value
-        tag = {"type": type(value).__name__.lower()} if isinstance(value, Route) else {}
-        return tag | {field.name: plain(getattr(value, field.name)) for field in fields(value)}
-
-    settings = {key: value for key, value in plain(controller).items() if key != "body"}
-    return {"type": CONTROLLER.tag(controller), **settings}
 
 
 def _keyed(body: Body, keys: Keyframes) -> Body:

@@ -60,6 +60,20 @@ def controllers(kind: type[C], test: Callable[[C], object] = lambda _: True) -> 
     )
 
 
+def surroundings(kind: type[engine.Surrounding]) -> Users:
+    """They go by their own names, or else by their bodies'. The air has neither."""
+    return lambda scene: (
+        getattr(each, "name", "") or next(map(str, each._bodies), None)
+        for each in scene.surroundings
+        if isinstance(each, kind)
+    )
+
+
+def when_felt(users: Users) -> Users:
+    """With no body to move, a force has at most shaped clips, and nothing is lost with it."""
+    return lambda scene: users(scene) if _has_dynamic(scene) else ()
+
+
 def materials_of(body: Body) -> Iterator[Material]:
     for collider in body.colliders:
         yield from collider.region_materials or (collider.material,)
@@ -96,6 +110,10 @@ def _joint(key: str, title: str, *kinds: type, fields: str = "") -> Feature:
 
 def _dynamic(test: Callable[[Body], object]) -> Users:
     return bodies(lambda body: is_ever_dynamic(body) and test(body))
+
+
+def _has_dynamic(scene: Scene) -> bool:
+    return any(is_ever_dynamic(entry.body) for entry in scene.bodies)
 
 
 def _filtered(scene: Scene) -> list[str]:
@@ -296,4 +314,31 @@ JOINTED_VEHICLE = _feature(
 )
 PATH_FOLLOWER = _feature(
     "path-follower", "A path follower", controllers(engine.PathFollower), "PathFollower"
+)
+
+WATER = _feature(
+    "water", "Water's buoyancy", surroundings(engine.Water), "surroundings Water watertight"
+)
+AIR = _feature("air", "Air resistance", when_felt(surroundings(engine.Air)), "Air")
+FORCE_FIELD = _feature(
+    "force-field", "A force field", when_felt(surroundings(engine.ForceField)), "ForceField"
+)
+EXPLOSION = _feature("explosion", "An explosion", surroundings(engine.Explosion), "Explosion")
+SOFT_BODY = _feature(
+    "soft-body",
+    "A rope, a real-time cloth or particles",
+    lambda scene: (entry.name for entry in scene.soft_bodies),
+    "soft_bodies",
+)
+BONES = _feature(
+    "bones",
+    "A limb's tie to its bone",
+    lambda scene: (entry.name for entry in scene.bodies if entry.bone),
+    "bone",
+)
+FRACTURE = _feature(
+    "fracture",
+    "A breakable body",
+    lambda scene: (entry.name for entry in scene.bodies if entry.fracture),
+    "fracture",
 )

@@ -19,6 +19,12 @@ _UNCONTROLLED = {
     "vehicle": "A vehicle is parked, with a ball in place of each ray",
     "path_follower": "A path body stays where it starts",
 }
+_UNFELT = {
+    "water": "Bodies fall through water",
+    "air": "There is no air resistance and no wind",
+    "force_field": "A force field pushes nothing",
+    "explosion": "An explosion never goes off",
+}
 
 
 def losses(scene: Data) -> Iterator[tuple[str, str]]:
@@ -37,6 +43,7 @@ def losses(scene: Data) -> Iterator[tuple[str, str]]:
             "Position locks are left out": any(body.get("lock_position", ())),
             "A lock on one axis of rotation is left out": sum(body.get("lock_rotation", ())) == 1,
             "Continuous collision is left out": body.get("continuous"),
+            "A breakable body stays whole": body.get("fracture"),
             "Nothing starts asleep": body.get("asleep"),
             "Keyframes never hand over to physics, or take over": keys.get("handovers"),
             "With no inertia given, it is 1 kg m2": dynamic and not body.get("inertia"),
@@ -51,6 +58,11 @@ def losses(scene: Data) -> Iterator[tuple[str, str]]:
         yield from ((what, entry["name"]) for what, applies in lost.items() if applies)
     for controller in scene.get("controllers", ()):
         yield _UNCONTROLLED.get(controller["type"], "A controller is left out"), controller["body"]
+    for each in scene.get("surroundings", ()):
+        name = each.get("name") or each.get("body") or each["type"]
+        yield _UNFELT.get(each["type"], "A surrounding is left out"), name
+    for soft in scene.get("soft_bodies", ()):
+        yield "A soft body is left out, and holds nothing up", soft["name"]
     for joint in scene.get("joints", ()):
         lost = {
             "Joints never break": joint.get("break_force") or joint.get("break_torque"),

@@ -67,6 +67,7 @@ const SHAPES = {
   hull: { mesh: undefined }, mesh: { mesh: undefined },
 };
 const FLOAT_LISTS = ["positions", "normals", "uvs", "colors", "times", "rotations", "weights"];
+const SOFT_LISTS = ["triangles", "springs", "riders", "smoothing"];
 const INTEGER_LISTS = ["indices", "regions", "points", "smoothing"];
 
 /**
@@ -77,6 +78,8 @@ const INTEGER_LISTS = ["indices", "regions", "points", "smoothing"];
  * @property {object[]} bodies
  * @property {object[]} joints
  * @property {object[]} controllers
+ * @property {object[]} surroundings
+ * @property {object[]} soft_bodies
  * @property {object[]} scenery
  * @property {object[]} markers
  */
@@ -95,7 +98,7 @@ export function readScene(data) {
     (document[key] ?? []).map((given, index) =>
       within(`${key}[${index}]`, () => {
         const hasCurves = key === "joints" || key === "controllers"; // whose points are vectors
-        const flat = hasCurves ? {} : typedLists(given, arrays);
+        const flat = hasCurves ? {} : typedLists(given, arrays, key === "soft_bodies");
         const item = { ...complete(given, defaults), ...flat };
         return { ...item, ...link(item) };
       }),
@@ -148,11 +151,18 @@ export function readScene(data) {
     return { ...(own.tyres && { power: POWER }), ...own, body: end(own.body) };
   });
 
+  const surroundings = list("surroundings", { type: undefined }, ({ body }) => ({
+    body: end(body ?? null),
+  }));
+  const softBodies = list("soft_bodies", { type: undefined, ...PLACEMENT }, linkEntry);
+
   return {
     world: within("world", () => complete(document.world ?? {}, WORLD)),
     bodies,
     joints,
     controllers,
+    surroundings,
+    soft_bodies: softBodies,
     scenery: list("scenery", PLACEMENT, linkPlacement),
     markers: list("markers", PLACEMENT, linkPlacement),
   };
@@ -188,7 +198,7 @@ function alike(value, usual) {
   return value?.length === usual.length && usual.every((part, at) => alike(value[at], part));
 }
 
-function typedLists(item, arrays) {
+function typedLists(item, arrays, isSoft) {
   const typed = (Type, list) =>
     Array.isArray(list)
       ? Type.from(list)
@@ -197,7 +207,8 @@ function typedLists(item, arrays) {
     keys.filter((key) => item[key]).map((key) => [key, typed(Type, item[key])]);
   return Object.fromEntries([
     ...all(Float32Array, FLOAT_LISTS),
-    ...all(Uint32Array, INTEGER_LISTS),
+    ...all(Uint32Array, isSoft ? SOFT_LISTS : INTEGER_LISTS),
+    ...all(Float32Array, isSoft ? ["points"] : []),
     ...all(Int16Array, ["targets"]),
   ]);
 }

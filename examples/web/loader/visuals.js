@@ -7,7 +7,7 @@ import { poseOf, toLocal, toWorld } from "./maths.js";
 const PLAIN = { name: "", color: [0.8, 0.8, 0.8, 1], metallic: 0, roughness: 0.5 };
 
 /**
- * A group with a child for each body, marker and piece of scenery. A child has its entry's name,
+ * A group with a child for each body, marker, soft body and piece of scenery. It has its entry's name,
  * and the entry as `userData`. Entries that share a mesh or a material share it here too.
  */
 export class Visuals extends THREE.Group {
@@ -17,9 +17,9 @@ export class Visuals extends THREE.Group {
   #materials = [new Map(), new Map()]; // without vertex colours, and with them
 
   /** @param {import("./read.js").Scene} scene */
-  constructor({ bodies = [], scenery = [], markers = [] } = {}) {
+  constructor({ bodies = [], scenery = [], markers = [], soft_bodies = [] } = {}) {
     super();
-    for (const entry of [...bodies, ...scenery, ...markers]) {
+    for (const entry of [...bodies, ...scenery, ...markers, ...soft_bodies]) {
       const object = entry.visual ? this.#mesh(entry) : new THREE.Object3D();
       place(object, poseOf(entry));
       this.add(Object.assign(object, { name: entry.name, userData: entry }));

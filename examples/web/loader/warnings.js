@@ -33,6 +33,7 @@ const BODY_RULES = [
     (body) => body.ray_mask !== 0xffffffff,
     "Rapier's rays have no mask of their own: test userData.ray_mask in their filter.",
   ],
+  [(body) => body.fracture, "A breakable body stays whole: its pieces are in userData.fracture."],
 ];
 
 const JOINT_RULES = [
@@ -79,6 +80,17 @@ const CONTROLLER_RULES = [
   ],
 ];
 
+const SURROUNDING_RULES = Object.entries({
+  water: "Rapier has no buoyancy, so bodies fall through water.",
+  air: "Rapier has no air resistance, and no wind.",
+  force_field: "A force field pushes nothing.",
+  explosion: "An explosion never goes off.",
+}).map(([kind, message]) => [({ type }) => type === kind, message]);
+
+const SOFT_RULES = [
+  [() => true, "A soft body stays as it starts, and holds nothing up: export it as a clip."],
+];
+
 // RigidKit's own tuning, with the values at which there is nothing to say.
 const WORLD_SETTINGS = {
   sleep_speed: 0.02,
@@ -91,11 +103,11 @@ const WORLD_SETTINGS = {
  * @param {import("./read.js").Scene} scene
  * @returns {{message: string, names: string[]}[]} With the bodies, joints or settings concerned.
  */
-export function warningsOf({ world, bodies, joints, controllers }) {
+export function warningsOf({ world, bodies, joints, controllers, surroundings, soft_bodies }) {
   const apply = (rules, items) =>
     rules.map(([test, message]) => ({
       message,
-      names: items.filter(test).map(({ name, body }) => name ?? body.name),
+      names: items.filter(test).map(({ name, body, type }) => name ?? body?.name ?? type),
     }));
   const clashes = ["friction", "restitution"]
     .filter((key) => bodies.some(combines(`${key}_combine`, "multiply")))
@@ -111,5 +123,7 @@ export function warningsOf({ world, bodies, joints, controllers }) {
     ...apply([...BODY_RULES, ...clashes], bodies),
     ...apply(JOINT_RULES, joints),
     ...apply(CONTROLLER_RULES, controllers),
+    ...apply(SURROUNDING_RULES, surroundings),
+    ...apply(SOFT_RULES, soft_bodies),
   ].filter(({ names }) => names.length);
 }

@@ -21,10 +21,10 @@ def check_controllers(scene: Scene) -> None:
     unjoined = dict(joints)
     for index, controller in enumerate(scene.controllers):
         try:
-            own = [_known("joint", name, joints) for name in _joints_of(controller)]
+            own = [known("joint", name, joints) for name in _joints_of(controller)]
             ends = (end for name in own for end in (joints[name].body, joints[name].base) if end)
             for name in (controller.body, *controller._other_bodies, *ends):
-                if _known("body", name, bodies) in waiting:
+                if known("body", name, bodies) in waiting:
                     world.add(waiting.pop(str(name)))
             for name in own:
                 if name in unjoined:
@@ -41,7 +41,7 @@ def _joints_of(controller: Controller) -> Iterator[object]:
     return (tyre.joint for tyre in tyres if tyre.joint is not None)
 
 
-def _known(kind: str, name: object, names: Collection[str]) -> str:
+def known(kind: str, name: object, names: Collection[str]) -> str:
     if not isinstance(name, str):
         raise Fault(f"a {kind} goes by its name here, not by its handle")
     if name not in names:

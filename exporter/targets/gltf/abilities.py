@@ -12,6 +12,7 @@ from ...scene import Scene
 from .. import features as f
 from ..abilities import Ability, Converted, Held, Limitation, Lost
 from ..conversions import Means, Substitute, by_region, to_hull
+from ..surroundings import beyond_rigid
 from .bodies import is_vertical
 from .geometry import needs_hull
 from .joints import steers
@@ -187,4 +188,5 @@ ABILITIES: dict[f.Feature, Ability] = {
         "a parked one with its wheels held straight", remedy=_DRIVE, severity="warning"
     ),
     f.PATH_FOLLOWER: Converted("a keyframed body"),
+    **beyond_rigid("`extras`"),
 }

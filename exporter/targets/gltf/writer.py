@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from ..carriers import hang_on_carriers, nodes_of, within_carriers
-from ..controllers import as_data, ray_tyres
+from ..controllers import ray_tyres
+from ..data import data_of
 from ..glb import Glb
 from ..morphs import add_morphs
 from ..motion import add_motion
@@ -51,8 +52,8 @@ def write(order: Order) -> dict[str, bytes]:
         if entry.properties:
             glb.nodes[node]["extras"] = extras.of_properties(entry.properties)
         document.keep(node, extras.of_entry(entry))
-    for controller in scene.controllers:
-        document.keep(named[str(controller.body)], {"controller": as_data(controller, list)})
+    for name, data in data_of(scene, list).items():
+        document.keep(named[name], data)
     order.findings.extend(extras.strongly_damped(body for body, _ in bodies))
     document.keep(None, extras.of_world(scene.settings))
     return {SUFFIX: document.encode()}

@@ -15,6 +15,7 @@ from ...scene import Scene
 from ...settings import Metrics
 from .. import axes
 from ..conversions import Means, by_region
+from ..data import data_of
 from ..motion import is_animated
 from . import naming
 from .animation import add_player, add_sleep
@@ -49,6 +50,7 @@ def add_bodies(
     filters = layers_of(bodies, findings)
     shapes = Shapes(text)
     controllers = {controller.body: controller for controller in scene.controllers}
+    data = data_of(scene, vector3)
 
     def material(patch: Patch) -> Fields:
         return {
@@ -57,7 +59,8 @@ def add_bodies(
 
     for entry, kind, own, (layer, mask) in zip(scene.bodies, kinds, patches, filters, strict=True):
         body, node = entry.body, nodes[entry.name]
-        metadata = metadata_of(entry, nodes, controller := controllers.get(entry.name))
+        metadata = metadata_of(entry, nodes, data.get(entry.name))
+        controller = controllers.get(entry.name)
         if kind is Kind.WHEEL:
             text.change(node, metadata)
             continue

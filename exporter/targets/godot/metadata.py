@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from ....engine import Controller
 from ...properties import Property, Reference
 from ...scene import Placement, SceneBody
-from ..controllers import as_data
-from .text import Fields, node_path, vector3
+from ..data import Data
+from .text import Fields, node_path
 
 KEY = "rigidkit"  # the one entry that is ours: a dictionary
 # What every Godot 4 takes as a key. A leading underscore marks the editor's own entries.
@@ -17,7 +16,7 @@ _PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 
 
 def metadata_of(
-    entry: SceneBody | Placement, nodes: Mapping[str, str], controller: Controller | None = None
+    entry: SceneBody | Placement, nodes: Mapping[str, str], data: Data | None = None
 ) -> Fields:
     """`nodes` has the node's path for each entry's name."""
     up = "../" * (1 + nodes[entry.name].count("/"))
@@ -26,7 +25,7 @@ def metadata_of(
     own: Fields = {"name": entry.name}
     if isinstance(entry, SceneBody):
         own |= {"role": entry.role, "actor": entry.actor}
-    own["controller"] = controller and as_data(controller, vector3)
+    own |= data or {}
     own["timers"] = [key for key, item in entry.properties.items() if item.type == "timer"]
     own["properties"] = {key: value for key, value in values.items() if key not in plain}
     plain[KEY] = {key: value for key, value in own.items() if value or key == "name"}

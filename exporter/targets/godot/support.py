@@ -11,6 +11,7 @@ from ...scene import Scene
 from .. import features as f
 from ..abilities import Ability, Converted, Held, Limitation, Lost
 from ..conversions import Conversion, Means, Substitute, to_convex_parts, to_hull
+from ..surroundings import beyond_rigid
 from . import freedoms
 from .kinds import is_pushed, release_time
 from .motors import with_motors_in_hinges
@@ -174,4 +175,5 @@ ABILITIES: dict[f.Feature, Ability] = {
         "a parked one with its wheels held straight", remedy=_DRIVE, severity="warning"
     ),
     f.PATH_FOLLOWER: Converted("a keyframed body"),
+    **beyond_rigid("metadata"),
 }

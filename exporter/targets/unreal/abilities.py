@@ -9,6 +9,7 @@ from .. import features
 from ..abilities import Ability, Converted, Held, Lost
 from ..conversions import to_convex_parts, to_hull
 from ..features import FEATURES, Feature
+from ..fractures import INFIX
 
 _SETUP = Lost(
     "it must be set up there",
@@ -27,6 +28,12 @@ _CONTROLLER = Lost(
     "Give it a Movement Component in Unreal. `rigidkit inspect` lists the settings.",
     key="controllers",
 )
+_SURROUNDING = Lost(
+    "it acts on nothing",
+    "Rebuild it in Unreal. `rigidkit inspect` lists the settings.",
+    key="surroundings",
+)
+_SURROUNDINGS = features.WATER, features.AIR, features.FORCE_FIELD, features.EXPLOSION
 _STILL = Lost(
     "it arrives as a still prop",
     "Export it as glTF too, and import that file for its animation.",
@@ -59,6 +66,13 @@ ABILITIES: dict[Feature, Ability] = {
     **dict.fromkeys(FEATURES, _SETUP),
     **dict.fromkeys(_JOINTS, _JOINT),
     **dict.fromkeys(_CONTROLLERS, _CONTROLLER),
+    **dict.fromkeys(_SURROUNDINGS, _SURROUNDING),
+    features.SOFT_BODY: _STILL,
+    features.FRACTURE: Converted(
+        f"a whole prop and the folder `NAME{INFIX}`",
+        remedy="Its pieces there share its origin. Make a Geometry Collection of them "
+        "in Fracture Mode.",
+    ),
     features.CLIPS: _STILL,
     features.PLAYBACK: replace(_STILL, key="playback"),
     features.BOX: Held("`UBX_`"),
