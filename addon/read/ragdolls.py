@@ -12,6 +12,7 @@ from ...exporter.ragdoll.rig import Rig, Skin
 from ..groups import ragdoll
 from .animation import lineage
 from .meshes import bulk
+from .modifiers import is_played
 from .text import name_of
 from .weights import armature_of, strongest_bones
 
@@ -37,7 +38,7 @@ def read_rig(evaluated: Any) -> Rig | None:
 def read_skin(obj: Any, shaped: Any, names: Mapping[Any, str]) -> Skin | None:
     """`shaped` is the evaluated object that has the mesh of `obj`."""
     armature, bone = ragdoll_of(obj)
-    if armature is None:
+    if armature is None or is_played(obj):  # cloth would swell the limbs, and has a clip of its own
         return None
     if bone is not None:
         return Skin(names[armature], (bone,))

@@ -119,6 +119,6 @@ def _part(limb: int, limbs: Limbs, depth: int, legs: list[int]) -> Part:
     if depth == 0:
         return "trunk" if limbs.children(limb) else "head"
     if depth > 2:
-        return "paw"
+        return "shin" if limbs.children(limb) else "paw"  # a hock, or a foreleg's knee
     top = limb if depth == 1 else limbs.parents[limb]
     return _PARTS[top in legs][depth - 1]

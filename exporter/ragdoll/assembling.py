@@ -19,7 +19,7 @@ from ..assembly.pieces import Pieces
 from ..assembly.tree import Node
 from ..assembly.visuals import Visuals
 from ..findings import Finding, RigidKitError
-from ..scene import Placement, Scene, SceneBody
+from ..scene import Scene, SceneBody
 from ..shapes.wording import shapes_text
 from ..source import GameSettings, SourceObject
 from ..visual import Visual
@@ -53,42 +53,31 @@ def _with_ragdoll(scene: Scene, site: Site, node: Node, rig: Rig, worn: list[Nod
         bodies, joints = site.recall(node, key, partial(_made, node, rig, worn, site.findings))
         _check_names(bodies, site)
     except ValueError as error:
-        message, remedy = (
+        raise RigidKitError(
+            "ragdoll-invalid",
             f"It cannot be a ragdoll: {error}.",
             "Correct that, or remove the ragdoll.",
-        )
-        path = site.source.path
-        raise RigidKitError(
-            "ragdoll-invalid", message, remedy, path=path, object=node.name
+            path=site.source.path,
+            object=node.name,
         ) from None
     if not bodies:
         return scene
-    # What now lies on the limbs stays only as a marker, if it has properties or is pointed at.
-    gone = {each.name for each in worn} if rig.settings.cuts_skin else set()
-    wanted = {each.name for each in site.references.targets}
-    markers = [*scene.markers]
-    for entry in scene.scenery:
-        if entry.name in gone and (entry.properties or entry.name in wanted):
-            markers.append(
-                Placement(
-                    entry.name,
-                    entry.position,
-                    entry.rotation,
-                    None,
-                    entry.properties,
-                    sources=entry.sources,
-                )
-            )
-    carried = {node.name, *gone}
-    return replace(
-        scene,
-        bodies=scene.bodies + bodies,
-        joints=scene.joints + joints,
-        scenery=tuple(entry for entry in scene.scenery if entry.name not in gone),
-        markers=tuple(
-            replace(m, carrier=bodies[0].name) if m.name in carried else m for m in markers
-        ),
+    scene = replace(scene, bodies=scene.bodies + bodies, joints=scene.joints + joints)
+    on_limbs = {each.name for each in worn} if rig.settings.cuts_skin else set()
+    scene = _without_scenery(scene, on_limbs, {each.name for each in site.references.targets})
+    markers = (
+        replace(each, carrier=bodies[0].name) if each.name in (node.name, *on_limbs) else each
+        for each in scene.markers
     )
+    return replace(scene, markers=tuple(markers))
+
+
+def _without_scenery(scene: Scene, names: set[str], wanted: set[str]) -> Scene:
+    """One that has properties, or that a property points at, stays as a marker."""
+    gone = (entry for entry in scene.scenery if entry.name in names)
+    left = (replace(each, visual=None) for each in gone if each.properties or each.name in wanted)
+    scenery = tuple(entry for entry in scene.scenery if entry.name not in names)
+    return replace(scene, scenery=scenery, markers=(*scene.markers, *left))
 
 
 def _check_names(bodies: tuple[SceneBody, ...], site: Site) -> None:

@@ -16,6 +16,7 @@ from .skeleton import SAME_PLACE, Skeleton, distances_to_segments
 
 # Of the figure's size. A person's collar bone is 0.08, a hand 0.1 and a forearm 0.15.
 LEAST_LENGTH = 0.09
+COLLAR = 0.75  # a link that is shorter beside the next limb only carries it, as a collar bone does
 LEAST_SKIN = 0.01  # of the whole. A person's hand has 0.025, and a finger 0.003
 # The length of the mean normal of the skin that a bone carries: 0 for a tube, 0.5 for half a ball
 # and 1 for a flat patch. A patch, such as a jaw, a breast or a cape, only lies on another limb.
@@ -41,20 +42,29 @@ def choose(skeleton: Skeleton, stated: Mapping[int, bool]) -> Limbs:
     starts = {root}
     joints: dict[int, list[int]] = {bone: [] for bone in skeleton.parents}  # nearest starts below
     for bone, parent in reversed(list(skeleton.parents.items())[1:]):
-        if stated[bone] if bone in stated else _matters(skeleton, bone, joints[bone]):
+        if stated[bone] if bone in stated else _matters(skeleton, bone, joints):
             starts.add(bone)
         joints[parent] += [bone] if bone in starts else joints[bone]
     return _without_slivers(skeleton, _limbs(skeleton, starts), stated)
 
 
-def _matters(skeleton: Skeleton, bone: int, joints: list[int]) -> bool:
+def _matters(skeleton: Skeleton, bone: int, joints: Mapping[int, list[int]]) -> bool:
     under = skeleton.flesh_under(bone)
     flatness = np.linalg.norm(skeleton.normals[under].mean(axis=0))
     if under.mean() < LEAST_SKIN or flatness > MOST_FLATNESS or _only_twists(skeleton, bone):
         return False
-    ends = skeleton.heads[joints] if joints else skeleton.points[under]
-    reach = np.quantile(np.linalg.norm(ends - skeleton.heads[bone], axis=1), _FAR)
-    return bool(reach >= LEAST_LENGTH * skeleton.size)
+    reach, below = _reach(skeleton, bone, joints[bone]), joints[bone]
+    if len(below) == 1 and len(joints[below[0]]) == 1:
+        return reach >= max(
+            LEAST_LENGTH * skeleton.size, COLLAR * _reach(skeleton, below[0], joints[below[0]])
+        )
+    return reach >= LEAST_LENGTH * skeleton.size
+
+
+def _reach(skeleton: Skeleton, bone: int, joints: list[int]) -> float:
+    """m from its head to the next `joints`, or with none to the tip of its flesh."""
+    ends = skeleton.heads[joints] if joints else skeleton.points[skeleton.flesh_under(bone)]
+    return float(np.quantile(np.linalg.norm(ends - skeleton.heads[bone], axis=1), _FAR))
 
 
 def _only_twists(skeleton: Skeleton, bone: int) -> bool:
@@ -66,10 +76,9 @@ def _only_twists(skeleton: Skeleton, bone: int) -> bool:
     ends = np.concatenate([tails[spanning], heads[beside]])
     is_along = distances_to_segments(head, heads[parent], ends) <= slack
     # A tail that overshoots a joint a little, as importers leave them, spans nothing.
-    is_well_short = (
-        np.linalg.norm(ends - head, axis=1) > np.linalg.norm(ends - heads[parent], axis=1) / 4
-    )
-    return bool((is_along & is_well_short).any() and np.linalg.norm(head - heads[parent]) > slack)
+    left, whole = (np.linalg.norm(ends - each, axis=1) for each in (head, heads[parent]))
+    is_inside = (left > whole / 4) & (left < whole - slack)
+    return bool((is_along & is_inside).any())
 
 
 def _limbs(skeleton: Skeleton, starts: set[int]) -> Limbs:

@@ -19,6 +19,7 @@ from .flesh import Flesh
 from .rig import Rig
 
 SAME_PLACE = 1e-3  # of the figure's size: one bone was put there as a copy of the other
+TRUNK = 0.25  # a family of bones with more of the skin is no mere leg
 STRAY = 5e-4  # a bone with less of the skin has only a slip of the brush
 
 
@@ -61,9 +62,11 @@ def skeleton_of(armature: SourceObject, rig: Rig, flesh: Flesh) -> Skeleton:
     own_axes = linear[:3, :3] / np.linalg.norm(linear[:3, :3], axis=0)
     size = float(np.ptp(points @ own_axes, axis=0).max())
 
-    kin = _Kin(rig, heads, tails, fleshy, SAME_PLACE * size)
-    parents = kin.tree(counts)
-    hosts = kin.hosts(next(iter(parents)))
+    tips = tails.copy()
+    tips[fleshy] = [2 * points[owners == bone].mean(axis=0) - heads[bone] for bone in fleshy]
+    kin = _Kin(rig, heads, tails, tips, fleshy, SAME_PLACE * size)
+    parents = kin.tree(counts / counts.sum(), points.mean(axis=0))
+    hosts = kin.hosts(_top(parents))
     return Skeleton(heads, tails, motions, points, normals, owners, size, parents, hosts)
 
 
@@ -80,21 +83,26 @@ class _Kin:
     rig: Rig
     heads: Array
     tails: Array
+    tips: Array  # where the flesh ends. An imported bone's tail may point anywhere
     fleshy: list[int]
     slack: float  # m
 
-    def tree(self, counts: Array) -> dict[int, int]:
-        """The family with most flesh comes first, and each other joins where it is nearest."""
+    def tree(self, shares: Array, middle: Array) -> dict[int, int]:
+        """One family is the trunk, and each other joins it where it is nearest.
+
+        That is the one with much of the skin or, in a rig of loose bones, the one at its `middle`.
+        """
         stated = {bone: self._stated_parent(bone) for bone in self.fleshy}
         families = [_family(top, stated) for top, parent in stated.items() if parent < 0]
         found = {bone for family in families for bone in family}
         families += [{bone: -1} for bone in stated if bone not in found]  # twins, in a cycle
-        families.sort(key=lambda family: -counts[list(family)].sum())
+        families.sort(key=lambda family: float(np.linalg.norm(self.heads[_top(family)] - middle)))
+        families.sort(key=lambda family: -max(shares[list(family)].sum(), TRUNK))
         tree = families.pop(0)
         while families:
-            joins = [self._nearest(self.heads[next(iter(each))], list(tree)) for each in families]
+            joins = [self._nearest(self.heads[_top(each)], list(tree)) for each in families]
             family = families.pop(first := joins.index(min(joins)))
-            tree |= family | {next(iter(family)): joins[first][1]}
+            tree |= family | {_top(family): joins[first][1]}
         return tree
 
     def hosts(self, root: int) -> Array:
@@ -123,8 +131,12 @@ class _Kin:
             yield bone
 
     def _nearest(self, point: Array, bones: list[int]) -> tuple[float, int]:
-        distances = distances_to_segments(point, self.heads[bones], self.tails[bones])
+        distances = distances_to_segments(point, self.heads[bones], self.tips[bones])
         return float(distances.min()), bones[distances.argmin()]
+
+
+def _top(family: dict[int, int]) -> int:
+    return next(iter(family))
 
 
 def _family(top: int, parents: dict[int, int]) -> dict[int, int]:
