@@ -6,14 +6,16 @@ So a mesh that they close is closed, and has the right volume. Points are comple
 
 from __future__ import annotations
 
+import cmath
 import heapq
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
 from ...engine.facets import cross, dot, unit
 from ...engine.values import Array
-from ..shapes.measuring.topology import loops
 
 Ring = list[int]  # of vertices: anticlockwise round the region, and clockwise round a hole
 Triangle = tuple[int, int, int]
@@ -24,7 +26,8 @@ def filled(points: Array, edges: Array, normal: Array, noise: float) -> Array:
     used, numbers = np.unique(edges, return_inverse=True)
     across, upward = plane_axes(normal)
     flat = dot(points[used], across) + 1j * dot(points[used], upward)
-    rings, places = list(_rings(numbers.reshape(-1, 2))), flat.tolist()
+    places = flat.tolist()
+    rings = list(_rings(places, numbers.reshape(-1, 2).tolist()))
     triangles: list[Triangle] = []
     for outline, holes in _nested(flat, rings):
         for hole in sorted(holes, key=lambda hole: -flat[hole].real.max()):
@@ -41,19 +44,27 @@ def plane_axes(normals: Array) -> tuple[Array, Array]:
     return across, cross(normals, across)
 
 
-def _rings(edges: Array) -> Iterator[Ring]:
-    """The loops of `edges`, taken apart wherever one comes back to a vertex."""
-    vertices, sizes = loops(edges)
-    for loop in np.split(vertices, np.cumsum(sizes)[:-1]):
-        path: dict[int, None] = {}
-        for vertex in loop.tolist():
-            if vertex in path:
-                ring = [path.popitem()[0]]
-                while ring[-1] != vertex:
-                    ring.append(path.popitem()[0])
-                yield ring[::-1]
-            path[vertex] = None
-        yield list(path)
+def _rings(places: Sequence[complex], edges: list[list[int]]) -> Iterator[Ring]:
+    """Where several edges leave a vertex, a ring turns sharpest left, and so never crosses one."""
+    leaving: dict[int, list[int]] = defaultdict(list)
+    for start, end in edges:
+        leaving[start].append(end)
+
+    def turn(came_from: int, here: int, ahead: int) -> float:
+        arriving, going = places[here] - places[came_from], places[ahead] - places[here]
+        return cmath.phase(arriving.conjugate() * going)
+
+    for first, ends in leaving.items():
+        while ends:
+            ring = [first, ends[0]]
+            while True:
+                options = leaving[ring[-1]]
+                ahead = max(options, key=partial(turn, *ring[-2:]))
+                options.remove(ahead)
+                if [ring[-1], ahead] == ring[:2]:
+                    break
+                ring.append(ahead)
+            yield ring[:-1]
 
 
 def _nested(flat: Array, rings: list[Ring]) -> list[tuple[Ring, list[Ring]]]:
@@ -65,7 +76,9 @@ def _nested(flat: Array, rings: list[Ring]) -> list[tuple[Ring, list[Ring]]]:
     outlines: list[tuple[Ring, list[Ring]]] = [(ring, []) for area, ring in by_size if area >= 0]
     strays: list[tuple[Ring, list[Ring]]] = []
     for hole in (ring for area, ring in by_size if area < 0):
-        held = [(_inside(flat[ring], flat[hole]) | np.isin(hole, ring)) for ring, _ in outlines]
+        held = [
+            _inside(flat[ring], (flat[hole] + np.roll(flat[hole], 1)) / 2) for ring, _ in outlines
+        ]
         shares = [each.mean() for each in held]
         if max(shares, default=0) > 0.5:
             outlines[int(np.argmax(shares))][1].append(hole)  # of equals, the smallest
@@ -79,16 +92,13 @@ def _bridged(flat: Array, outline: Ring, hole: Ring) -> Ring:
 
     The bridge leads to the right, so it crosses none of the holes that are still to come.
     """
-    if shared := sorted(set(hole) & set(outline)):
-        at, start = outline.index(shared[0]), hole.index(shared[0])
-        return outline[:at] + hole[start:] + hole[:start] + outline[at:]
     start = int(flat[hole].real.argmax())
     here = flat[outline] - flat[hole[start]]
     before, after = np.roll(here, 1), np.roll(here, -1)
     left_of = _cross(before, here) > 0, _cross(here, after) > 0
     is_convex = _cross(here - before, after - here) > 0
     faces_hole = np.where(is_convex, left_of[0] & left_of[1], left_of[0] | left_of[1])
-    nearest_first = np.lexsort((np.abs(here), ~(faces_hole & (here.real >= 0)))).tolist()
+    nearest_first = np.lexsort((np.abs(here), ~(faces_hole & (here.real > 0)))).tolist()
 
     def is_clear(end: complex) -> bool:
         astride = _cross(end, here) * _cross(end, after) <= 0
@@ -106,16 +116,23 @@ def _ears(places: Sequence[complex], ring: Ring, noise: float) -> Iterator[Trian
         at = [place.conjugate() for place in at]
     before = {k: (k - 1) % count for k in range(count)}
     after = {k: (k + 1) % count for k in range(count)}
-    blunt: set[int] = set()  # only a corner that is not convex can lie in an ear
+    # Only a corner that is not convex can lie in an ear, or one where the ring touches itself.
+    blunt: set[int] = set()
+    touching = [place for place, times in Counter(at).items() if times > 1]
     queue: list[tuple[float, int, int, int]] = []
 
     def bulge(tip: int) -> float:
         a, b, c = at[before[tip]], at[tip], at[after[tip]]
         return ((b - a).conjugate() * (c - b)).imag
 
+    def is_spike(tip: int) -> bool:
+        return len({ring[before[tip]], ring[tip], ring[after[tip]]}) < 3
+
     def review(tip: int) -> None:
         span = abs(at[after[tip]] - at[before[tip]])
-        if bulge(tip) > noise * span:
+        if is_spike(tip):
+            heapq.heappush(queue, (0.0, before[tip], tip, after[tip]))
+        elif bulge(tip) > noise * span:
             blunt.discard(tip)
             heapq.heappush(queue, (span, before[tip], tip, after[tip]))
         else:
@@ -126,21 +143,21 @@ def _ears(places: Sequence[complex], ring: Ring, noise: float) -> Iterator[Trian
             span, first, tip, last = heapq.heappop(queue)
             if (before.get(tip), after.get(tip)) == (first, last):
                 corners = at[first], at[tip], at[last]
-                if not _holds_any(corners, [at[other] for other in blunt], noise * span):
+                others = [at[other] for other in blunt] + touching
+                if is_spike(tip) or not _holds_any(corners, others, noise * span):
                     return tip
         return min(after, key=lambda tip: abs(bulge(tip)))  # there is none: do the least harm
 
     for tip in range(count):
         review(tip)
     while len(after) > 2:
-        tip = next_ear()
+        if not is_spike(tip := next_ear()):
+            yield ring[before[tip]], ring[tip], ring[after[tip]]
         first, last = before.pop(tip), after.pop(tip)
         after[first], before[last] = last, first
         blunt.discard(tip)
         review(first)
         review(last)
-        if len({ring[first], ring[tip], ring[last]}) == 3:
-            yield ring[first], ring[tip], ring[last]
 
 
 def _holds_any(corners: tuple[complex, ...], points: list[complex], slack: float) -> bool:

@@ -10,7 +10,7 @@ from ..shapes.wording import counted, distance_text
 from .settings import MOST_PIECES
 from .shards import Shattered
 
-ROUGH = 3.0  # tolerances. Debris may be rougher than a whole body, but more would be seen.
+ROUGH = 2.0  # times what the hulls aim for: from here on, pieces are seen to rest on air
 
 
 def on_cut(name: str, cut: Shattered, whole: Body) -> Iterator[Finding]:

@@ -31,6 +31,7 @@ NOISE_MARGIN = 8.0  # times float32's rounding: nearer to a plane, a cut would l
 TOUCHING = 1e-3  # of the diagonal: shells that are no farther apart were modelled to touch
 # The pieces share twice their whole's `max_parts`, but each may have so many hulls.
 FEWEST_PARTS, MOST_PARTS = 3, 8
+LOOSENESS = 2.0  # times the whole's tolerance: debris comes in heaps, where each hull costs dearly
 _CUTTING = 0.4  # of the work; the hulls are the rest
 
 
@@ -103,7 +104,7 @@ def _shatter(
     groups = with_crumbs(chunks)
 
     parts = min(max(2 * metrics.max_parts // len(groups), FEWEST_PARTS), MOST_PARTS)
-    tolerance = max(tolerance_for(metrics, diagonal), noise)
+    tolerance = max(LOOSENESS * tolerance_for(metrics, diagonal), noise)
     budget = Budget(tolerance, min(parts, metrics.max_parts), metrics.max_hull_vertices, noise)
     shards = []
     for done, group in enumerate(groups):

@@ -41,7 +41,8 @@ def chosen_forms(
     entries, heads = {entry.name: entry for entry in scene.bodies}, controlled(scene)
     with_cloth = (entry.name for entry in scene.bodies if entry.clip or entry.name in carriers)
     clothed = {heads.get(name, name) for name in with_cloth}
-    for row in simulated_rows(scene):
+    breakable = (row for row, entry in enumerate(scene.bodies) if entry.fracture)
+    for row in sorted({*simulated_rows(scene), *breakable}):
         entry = scene.bodies[row]
         head = entries[heads.get(entry.name, entry.name)]  # wheels and wagons do as it does
         unstated = unless_stated(head, default, is_controlled=entry.name in heads)

@@ -17,6 +17,7 @@ from ..scene import Placement, Scene, SceneBody
 from ..settings import Playback, Settings
 from ..source import Source
 from . import remarks
+from .breaking import Breaks
 from .choosing import chosen_forms
 from .running import reaches_from, run
 from .thinning import needed_frames, pose_errors
@@ -36,15 +37,21 @@ def with_playback(
     if source.frames < 2:
         return scene, (remarks.no_timeline(),)
 
-    def report(share: float) -> None:
+    world, bodies = scene.world(), (*scene.bodies, *scene.pieces)
+    breaks = Breaks(world, scene, forms)
+    witness = _Witness(world, scene, {bodies[row].name for row in breaks.rows})
+
+    def at_frame(share: float) -> None:
+        breaks.look()
         if progress is not None:
             progress(share * len(forms), len(forms))
 
-    entries = [scene.bodies[row] for row in forms]
+    recorded = run(world, breaks.rows, source.frames, source.frame_rate, at_frame, witness.look)
+    if not (played := breaks.played(*recorded, findings)):
+        return scene, digest(findings)
+    entries = [each.entry for each in played]
     names = {entry.name for entry in entries}
-    world = scene.world()
-    witness = _Witness(world, scene, names)
-    poses = run(world, list(forms), source.frames, source.frame_rate, report, witness.look)
+    poses = np.array([e.positions for e in played]), np.array([e.rotations for e in played])
     reaches = np.array(reaches_from(entries, list(poses[0][:, 0])))
     tracks = _thinned(*poses, reaches, source.frame_rate, settings.playback_tolerance)
 
@@ -55,11 +62,11 @@ def with_playback(
     speeds = _last_steps(*poses, reaches) * source.frame_rate
     for index in np.flatnonzero(speeds > _VISIBLE_SPEED).tolist():
         findings.append(remarks.unfinished(entries[index].name, speeds[index]))
-    findings += (remarks.met(*pair) for pair in witness.meetings.items())
+    findings += (remarks.met(*pair) for pair in witness.meetings.items() if pair[1] in names)
     findings += (remarks.ran_away(*pair) for pair in witness.runaways.items())
     findings += _on_joints(scene, names)
     controllers = tuple(_controllers_left(scene, names, findings))
-    pieces = list(map(_piece, entries, forms.values(), tracks))
+    pieces = list(map(_piece, entries, (each.form for each in played), tracks))
     return replace(_replaced(scene, pieces), controllers=controllers), digest(findings)
 
 

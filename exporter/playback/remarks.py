@@ -38,6 +38,27 @@ def all_still() -> Finding:
     )
 
 
+def broke(name: str, pieces: int, frames: int) -> Finding:
+    return Finding(
+        "playback-broken",
+        "note",
+        name,
+        f"It breaks after {counted(frames, 'frame')}, so its {counted(pieces, 'piece')} are played "
+        "in its place. Until then they move as one.",
+        "To have the game break it, set its Playback to Physics.",
+    )
+
+
+def unbroken(name: str) -> Finding:
+    return Finding(
+        "playback-unbroken",
+        "note",
+        name,
+        "Nothing breaks it within the timeline, so it is played whole, with no pieces.",
+        "If it should break, lower its Threshold or hit it harder.",
+    )
+
+
 def unfinished(name: str, speed: float) -> Finding:
     return Finding(
         "playback-unfinished",
