@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import bpy
 
-from ...engine import Controller
+from ...engine import Controller, Explosion, Surrounding, Water, WorldSettings
 from ...engine.joints.definitions import Distance, Joint, Path
 from ...engine.values import Array, Quaternion, Vector, settle
 from ...exporter.assembly.frames import quaternion, rotation_matrix
@@ -44,6 +44,8 @@ class Model:
         self.bodies: dict[str, SceneBody] = {}
         self.joint_named: dict[str, Joint] = {}
         self.controllers: dict[object, Controller] = {}  # by the name of the body
+        self.settings = WorldSettings()
+        self._surroundings: dict[str, Surrounding] = {}
         self.soft_bodies: tuple[SceneSoftBody, ...] = ()
         self.findings: tuple[Finding, ...] = ()
         self.error: Finding | None = None  # why nothing could be exported; the rest is then stale
@@ -64,6 +66,11 @@ class Model:
         if self._joints is None:
             self._joints = tuple(self.joint_named.values())
         return self._joints
+
+    @property
+    def surroundings(self) -> tuple[Surrounding, ...]:
+        """Its water and explosions. Blender draws force fields itself."""
+        return tuple(self._surroundings.values())
 
     def body_of(self, obj: Any) -> SceneBody | None:
         """The object's own body, or the one that it is a part of."""
@@ -134,6 +141,7 @@ class Model:
         self._put_joints(scene.joints)
         self.controllers = {each.body: each for each in scene.controllers}
         self.soft_bodies = scene.soft_bodies
+        self.settings, self._surroundings = scene.settings, _drawn_surroundings(scene)
         if findings != self.findings:
             self.findings, self._about = findings, _by_object(findings)
         self.error, self.is_ready = None, True
@@ -153,6 +161,7 @@ class Model:
             self.put(entry)
         self._put_joints(part.joints)
         self.controllers.update((each.body, each) for each in part.controllers)
+        self._surroundings |= _drawn_surroundings(part)
         return True
 
     def fail(self, error: Finding) -> None:
@@ -201,6 +210,13 @@ def _by_object(findings: Iterable[Finding]) -> dict[str | None, set[Finding]]:
     for finding in findings:
         about.setdefault(finding.object, set()).add(finding)
     return about
+
+
+def _drawn_surroundings(scene: Scene) -> dict[str, Surrounding]:
+    """By their kinds and the names of their objects."""
+    return {
+        each._called: each for each in scene.surroundings if isinstance(each, Water | Explosion)
+    }
 
 
 def _altered(frozen: T, **fields: object) -> T:

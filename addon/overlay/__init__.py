@@ -4,6 +4,7 @@ switches, panel  what is shown
 runs             what a preview hands over
 following        keeps pictures in step with the live model, the preview and the selection
 pictures         bodies and joints as strokes; playing poses them for a preview
+signs            likewise water, explosions and pins
 sheets           strokes and poses in pages, as the shader reads them
 labels           the figures beside the errors' marks
 painter          the shader

@@ -20,14 +20,19 @@ from .pictures import Picture
 from .playing import RunPicture, grab_page
 from .runs import RunView
 from .sheets import Page
+from .signs import flashes
 
 SLICE_SECONDS = 0.05  # of making outlines in one frame: a large level fills in, and never freezes
 
 _OUTLINES = Pen("colliders", Tip.LINE, 1.3, depth_test="LESS_EQUAL")
 _HIDDEN_OUTLINES = Pen("colliders", Tip.LINE, 1.0, opacity=0.3, depth_test="GREATER")
+_CRACKS = Pen("cracks", Tip.LINE, 0.8, depth_test="LESS_EQUAL")
+_SIGNS = Pen("signs", Tip.LINE, 1.3, depth_test="LESS_EQUAL")
+_FLASHES = Pen("signs", Tip.LINE, 3, depth_test="LESS_EQUAL")
 # The rest lies inside objects or between them, so nothing may hide it.
 _JOINTS = Pen("joints", Tip.LINE, 1.3), Pen("frames", Tip.LINE, 2.2)
 _WHEELS = Pen("wheels", Tip.LINE, 1.3)
+_PINS = Pen("pins", Tip.DOT, 6)
 _CENTERS = Pen("centers", Tip.QUARTERED, 10)
 _ERRORS = Pen("errors", Tip.RING, 12)
 _VELOCITIES = Pen("velocities", Tip.LINE, 1.5)
@@ -127,9 +132,11 @@ def _switched_on(context: Any) -> _Work:
     see_through = shown.xray and shown.colliders
     choices = (
         (see_through, bodies, [_HIDDEN_OUTLINES]),
-        (shown.colliders, bodies, [_OUTLINES]),
+        (shown.colliders, bodies, [_OUTLINES, _CRACKS]),
+        (shown.surroundings, [*bodies, picture.signs], [_SIGNS]),
         (shown.joints, picture.joints.pages + loose, _JOINTS),
         (shown.joints, bodies, [_WHEELS]),
+        (shown.joints, [picture.signs], [_PINS]),
         (shown.velocities, loose, [_VELOCITIES]),
         (shown.contacts, loose, _CONTACTS),
         (shown.centers, bodies, [_CENTERS]),
@@ -145,6 +152,8 @@ def _part_of_preview(context: Any) -> _Work:
         return
     if run.always and not (shown.show and shown.colliders and shown.scope == "ALL"):
         yield following.run_picture(context, run, run.always).bodies.pages, _OUTLINES
+    if rings := flashes(run.blasts):
+        yield [rings], _FLASHES
     if run.grab is not None:
         pages = [grab_page(run)]
         yield from ((pages, pen) for pen in _GRAB)

@@ -11,6 +11,7 @@ from typing import Any
 import bpy
 from bpy.app.handlers import persistent
 
+from ...engine.controllers.base import up_of
 from .. import live
 from ..background import redraw
 from ..handlers import install, uninstall
@@ -48,6 +49,7 @@ def live_picture(context: Any, seconds: float = math.inf) -> Picture:
         _catch_up(view, model, time.monotonic() + seconds)
     if not view.bodies:
         view.picture.put_vehicles(model.controllers.values())
+        view.picture.put_signs(model.surroundings, model.soft_bodies, up_of(model.settings))
     return view.picture
 
 

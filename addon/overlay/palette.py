@@ -14,6 +14,9 @@ ASLEEP: Color = (0.45, 0.48, 0.52)
 JOINT: Color = (0.1, 0.95, 0.9)
 ERROR: Color = (1.0, 0.25, 0.3)
 CONTACT: Color = (1.0, 0.35, 0.6)
+WATER: Color = (0.6, 0.85, 1.0)
+BLAST: Color = (1.0, 0.35, 0.15)
+CRACK: Color = (1.0, 0.95, 0.85)
 POINTER: Color = (1.0, 1.0, 1.0)  # velocities, the joints' needles and the grab
 AXES: tuple[Color, ...] = ((1.0, 0.2, 0.32), (0.55, 0.86, 0.0), (0.16, 0.56, 1.0))  # as Blender's
 
@@ -24,6 +27,8 @@ LEGEND = (
     ("Trigger", TRIGGER),
     ("Asleep", ASLEEP),
     ("Joint", JOINT),
+    ("Water", WATER),
+    ("Explosion", BLAST),
 )
 _BY_MOTION = {"static": STATIC, "kinematic": KINEMATIC, "dynamic": DYNAMIC}
 

@@ -27,7 +27,7 @@ class _Switches:
         row.row().prop(shown, "scope", expand=True)
         row.prop(shown, "xray", text="", icon="XRAY")
         column = layout.column(align=True)
-        for name in ("colliders", "centers", "joints", "errors"):
+        for name in ("colliders", "centers", "joints", "surroundings", "errors"):
             column.prop(shown, name)
         layout.label(text="In a Preview")
         grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)

@@ -3,24 +3,27 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from weakref import WeakValueDictionary
 
 import numpy as np
 
-from ...engine import Body, Collider, Controller, Vehicle
+from ...engine import Body, Collider, Controller, Surrounding, Vehicle
 from ...engine.definitions import is_ever_dynamic
 from ...engine.joints.definitions import Joint
 from ...engine.values import ORIGIN, Array
 from ...exporter.scene import SceneBody
 from ...exporter.shapes import FitError
+from ...exporter.soft.entry import SceneSoftBody
 from ...exporter.wires.curves import joined
 from ...exporter.wires.glyphs import Glyph, glyph_of
 from ...exporter.wires.marks import chassis_marks, dummy_mark, wheel_mark
 from ...exporter.wires.outlines import outline_of
+from ...exporter.wires.signs import cracks
 from . import palette
-from .sheets import Sheet, dots, strokes
+from .sheets import Sheet, dots, loose_page, strokes
+from .signs import carried_signs, loose_signs
 
 # Opacity, and the factor on the width of lines.
 UNSEEN, PLAIN, STRONG = (0.0, 1.0), (0.7, 1.0), (1.0, 1.8)
@@ -52,8 +55,9 @@ class Picture:
     """Each change costs only as much as it touches."""
 
     def __init__(self) -> None:
-        self.bodies = Sheet()  # with the layers "colliders", "centers", "errors" and "wheels"
+        self.bodies = Sheet()  # "colliders", "cracks", "centers", "errors", "wheels" and "signs"
         self.joints = Sheet()  # "joints" and "frames": each one's body side, then its base side
+        self.signs = loose_page({})  # "signs" and "pins" that lie in the world
         self.entries: dict[str, SceneBody] = {}
         self.glyphs: dict[str, tuple[Joint, Glyph]] = {}
         self.focus = Focus()
@@ -61,6 +65,8 @@ class Picture:
         self._bodies_of: dict[str, set[str]] = defaultdict(set)  # by the name of an object
         self._vehicles: list[Vehicle] = []
         self._wheels: dict[str, Array] = {}  # their strokes, by the name of a chassis or a wheel
+        self._carried: dict[str, Array] = {}  # the signs that go with each body
+        self._signed: tuple[object, ...] = ()  # all that the signs were made from
 
     def put(self, entry: SceneBody) -> None:
         """Add a body, or replace the one of its name."""
@@ -122,6 +128,20 @@ class Picture:
         for name in (before.keys() | self._wheels.keys()) & self.entries.keys():
             self._put_layers(self.entries[name])
 
+    def put_signs(
+        self, surroundings: Sequence[Surrounding], soft_bodies: Sequence[SceneSoftBody], up: Array
+    ) -> None:
+        """Show these, in place of any others. Their bodies and the focus come first."""
+        holders = [self.entries.get(str(name)) for each in surroundings for name in each._bodies]
+        given = *surroundings, *soft_bodies, *holders, self.focus, tuple(up)
+        if given == self._signed:
+            return
+        self._signed, before = given, self._carried
+        self._carried = carried_signs(surroundings, self.entries, up)
+        self.signs = loose_signs(surroundings, soft_bodies, self._shows)
+        for name in (before.keys() | self._carried.keys()) & self.entries.keys():
+            self._put_layers(self.entries[name])
+
     def look_at(self, focus: Focus) -> None:
         before, self.focus = self.focus, focus
         if focus == before:
@@ -130,24 +150,36 @@ class Picture:
         if before.only_selected == focus.only_selected and before.visible and focus.visible:
             differing = (before.visible ^ focus.visible) | (before.selected ^ focus.selected)
             names = {body for name in differing for body in self._bodies_of.get(name, ())}
-        for name in names:
-            self._style_body(self.entries[name])
+        for entry in (self.entries[name] for name in names):
+            self._style_body(entry)
+            if entry.fracture:
+                self._put_layers(entry)
         for joint, _ in self.glyphs.values():
             self._style_joint(joint)
 
     def emphasis(self, entry: SceneBody) -> tuple[float, float]:
+        # A body that was made of no object cannot be hidden.
+        return self._emphasis({*_objects(entry)}, can_hide=bool(entry.sources))
+
+    def _emphasis(self, objects: set[str], *, can_hide: bool = True) -> tuple[float, float]:
         focus = self.focus
-        can_hide = entry.sources  # a body that was made of no object cannot
-        if can_hide and focus.visible is not None and focus.visible.isdisjoint(_objects(entry)):
+        if can_hide and focus.visible is not None and focus.visible.isdisjoint(objects):
             return UNSEEN
-        if not focus.selected.isdisjoint(_objects(entry)):
+        if not focus.selected.isdisjoint(objects):
             return STRONG
         return UNSEEN if focus.only_selected else PLAIN
+
+    def _shows(self, name: str) -> bool:
+        return self._emphasis({*_with_instancers(name)}) != UNSEEN
 
     def _put_layers(self, entry: SceneBody) -> None:
         layers = _layers(entry, self._outlines[entry.name])
         if entry.name in self._wheels:
             layers["wheels"] = self._wheels[entry.name]
+        if entry.name in self._carried:
+            layers["signs"] = self._carried[entry.name]
+        if entry.fracture and self.emphasis(entry) == STRONG:
+            layers["cracks"] = strokes(cracks(entry.fracture.pieces), palette.CRACK)
         self.bodies.put(entry.name, layers)
 
     def _marks(self, vehicle: Vehicle) -> Iterator[tuple[str, Array]]:
@@ -206,7 +238,15 @@ def _outline(colliders: tuple[Collider, ...]) -> _Outline:
 def _objects(entry: SceneBody) -> Iterator[str]:
     """The names that its objects may have in the view layer. An instance goes by its instancer."""
     yield from (source.name for source in entry.sources)
-    instancer = entry.sources[0].instancer if entry.sources else None
-    while instancer:  # "outer/inner", where instances are nested
-        yield instancer
-        instancer = instancer.rpartition("/")[0]
+    if entry.bone:
+        yield from _with_instancers(entry.bone.armature)
+        # What is cut from a skin is named after the limb, and then that skin.
+        yield from (part.name.removeprefix(f"{entry.name}/") for part in entry.sources[1:])
+    elif entry.sources and entry.sources[0].instancer:
+        yield from _with_instancers(entry.sources[0].instancer)
+
+
+def _with_instancers(name: str) -> Iterator[str]:
+    while name:  # "outer/inner", where instances are nested
+        yield name
+        name = name.rpartition("/")[0]

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 import numpy as np
 
+from ...engine.controllers.base import up_of
 from ...engine.maths import compose, matrix_of
 from ...engine.values import IDENTITY, ORIGIN, Array
-from ...exporter.scene import Scene
+from ...exporter.scene import Scene, SceneBody
 from ...exporter.wires.curves import lines
 from . import palette
 from .pictures import Picture
@@ -27,9 +29,10 @@ class RunPicture(Picture):
         self.scene, self.only = scene, only
         self.loose = loose_page({})
         wanted = None if only is None else set(only)
-        rows = [i for i, e in enumerate(scene.bodies) if wanted is None or e.name in wanted]
+        entries = [*scene.bodies, *_pieces(scene)]
+        rows = [i for i, e in enumerate(entries) if wanted is None or e.name in wanted]
         for row in rows:
-            self.put(scene.bodies[row])
+            self.put(entries[row])
         self.put_vehicles(scene.controllers)
         self._rows = np.array(rows, np.int64)
         bodies = [entry.body for entry in self.entries.values()]
@@ -55,6 +58,7 @@ class RunPicture(Picture):
         if self._shown == (view, sleeping, self.focus):
             return
         self._shown = view, sleeping, self.focus
+        self.put_signs(self.scene.surroundings, (), up_of(self.scene.settings))
         positions, rotations = view.positions[self._rows], view.rotations[self._rows]
         self.bodies.fill(POSITION, positions)
         self.bodies.fill(ROTATION, rotations)
@@ -92,6 +96,13 @@ class RunPicture(Picture):
         moves = velocities.any(axis=1) & _seen(self.bodies.pages)[: len(velocities)]
         centers = positions[moves] + turned(rotations[moves], self._centers[moves])
         return strokes(lines(centers, centers + LOOKAHEAD * velocities[moves]), palette.POINTER)
+
+
+def _pieces(scene: Scene) -> Iterator[SceneBody]:
+    """They are hidden and selected with the objects of their whole."""
+    for whole in scene.bodies:
+        pieces = whole.fracture.pieces if whole.fracture else ()
+        yield from (replace(piece, sources=whole.sources) for piece in pieces)
 
 
 def grab_page(view: RunView) -> Page:

@@ -34,7 +34,10 @@ class RigidKitOverlay(bpy.types.PropertyGroup):
     )
     colliders: _switch("Colliders", "Outline each collider, in the colour of its motion", True)
     centers: _switch("Centres of Mass", "Mark the point that each dynamic body balances on", True)
-    joints: _switch("Joints", "Draw joints and ray-cast wheels, and how far they may move", True)
+    joints: _switch("Joints", "Draw joints, pins and ray-cast wheels", True)
+    surroundings: _switch(
+        "Surroundings", "Draw the surface and current of water, and how far explosions reach", True
+    )
     errors: _switch(
         "Greatest Error", "Mark where each collider is farthest from its mesh, and how far", False
     )

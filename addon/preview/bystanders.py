@@ -20,6 +20,8 @@ def guarded(scene: Any) -> set[Any]:
         if cache.is_baked or (world.enabled and scene.frame_current > cache.frame_start):
             groups = filter(None, (world.collection, world.constraints))
             waiting += [obj for group in groups for obj in group.all_objects]
+    if waiting:  # a force field has no cache of its own
+        waiting += [obj for obj in scene.objects if obj.field and obj.field.type != "NONE"]
     found: set[Any] = set()
     while waiting:
         if (obj := waiting.pop()) is not None and obj not in found:
@@ -42,5 +44,4 @@ def spare(graph: Any, busy: Container[Any]) -> Any:
 
 
 def _simulates(obj: Any) -> bool:
-    is_field = obj.field is not None and obj.field.type != "NONE"
-    return is_field or any(modifier.type in _SIMULATING for modifier in obj.modifiers)
+    return any(modifier.type in _SIMULATING for modifier in obj.modifiers)

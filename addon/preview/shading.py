@@ -30,7 +30,8 @@ void main()
 """
 
 # A key light over the left shoulder, a weaker one from the right, and a little sheen: folds show
-# by their shading alone. Cloth has two sides, so a normal is turned with its face.
+# by their shading alone. They are as bright as Blender's default studio light, so that a piece
+# looks like its whole. Cloth has two sides, so a normal is turned with its face.
 _FRAGMENT = """
 void main()
 {
@@ -39,8 +40,8 @@ void main()
   vec3 n = dot(facing, facing) > 0.0 ? normalize(facing) : face;
   n *= dot(n, face) * dot(face, eye) < 0.0 ? -1.0 : 1.0;
   vec3 key = normalize(vec3(-0.45, 0.6, 0.65));
-  float light = 0.1 + 0.62 * max(dot(n, key), 0.0) + 0.16 * max(dot(n, eye), 0.0);
-  light += 0.14 * max(dot(n, normalize(vec3(0.8, -0.1, 0.4))), 0.0);
+  float light = 0.07 + 0.42 * max(dot(n, key), 0.0) + 0.1 * max(dot(n, eye), 0.0);
+  light += 0.09 * max(dot(n, normalize(vec3(0.8, -0.1, 0.4))), 0.0);
   float sheen = 0.035 * pow(max(dot(n, normalize(key + eye)), 0.0), 16.0);
   fragColor = vec4(paint.rgb * light + sheen, paint.a);
 }

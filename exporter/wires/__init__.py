@@ -4,4 +4,5 @@ curves    arcs and polylines
 outlines  colliders
 glyphs    joints: their frames and their limits
 marks     ray-cast wheels and dummies
+signs     water, explosions and cracks
 """
