@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ...collision.pairs import places_in
-from ...maths import gather, length, rows_where
+from ...maths import gather, length, rows_where, unrotate
 from ...values import Array
 from ..proxies import Proxies
-from .crossings import REACH, Crossings
+from .crossings import REACH, Crossings, exposed
 from .guard import hold_back
-from .neighbours import SWERVE, Flight, carried, neighbours_of
+from .motion import carried, drift, step_of
+from .neighbours import SWERVE, Flight, Neighbours, neighbours_of, room_for
 from .planes import Planes
 from .pressing import Layer, Tangle
 from .surface import Surface
@@ -25,23 +27,35 @@ if TYPE_CHECKING:
 # Overlap is undone at this speed (m/s) at most. More would fling the cloth around it.
 PUSH_SPEED = 1.0
 
+# Edges that pass a ridge fast soon touch it elsewhere. Their tick is cut into *legs*, each with
+# contacts of its own, in which no particle near a ridge goes more than this share of its span.
+LEG = 0.3
+
 _NO_ROWS = np.zeros(0, np.int64)
 
 
 class Contacts:
     def __init__(
-        self, simulation: Simulation, queries: Queries, surface: Surface, flight: Flight
+        self,
+        simulation: Simulation,
+        queries: Queries,
+        surface: Surface,
+        flight: Flight,
+        weight: Array,
     ) -> None:
-        self.bodies: Array = _NO_ROWS  # (n,): those that may be touched, each any number of times
+        self.bodies: Array = _NO_ROWS  # (n,): those that need proxies, each any number of times
         self._simulation, self._queries = simulation, queries
-        self._surface, self._flight = surface, flight
-        self._layers: list[Layer] = []
-        self._tangle: Tangle | None = None
-        self._tangled: Array = _NO_ROWS  # its bodies
-        self._free = np.ones(len(flight), bool)
-        self._crowded: Array = _NO_ROWS  # particles that are near more than their planes tell of
+        self._surface, self._flight, self._weight = surface, flight, weight
+        self._relief = PUSH_SPEED * simulation.settings.length_scale * simulation.tick_length
+        self._proxies: Proxies | None = None
+        self._layers: list[Layer] = []  # particles on what does not yield
+        self._yielding: Tangle | None = None  # particles on dynamic bodies
+        self._crossing: Tangle | None = None  # edges and faces on ridges
+        self._headroom = np.full(len(weight), np.inf)  # m: how far each can trust its planes
         self._excused: Array = _NO_ROWS  # the keys of particles and pieces that do not collide
-        self._share = 0.0
+        self._sunk: Array = _NO_ROWS  # those, and of the ones inside each other
+        self._exposed: Neighbours  # the pairs that may meet ridges, if there are any
+        self._share, self._leg, self._leg_began = 0.0, 1.0, 0.0  # shares of the tick
 
     @classmethod
     def gather(
@@ -60,65 +74,125 @@ class Contacts:
         if not len(simulation.pieces) or not len(weight):
             return None
         flight = Flight(origin, travel.astype(np.float64), REACH * surface.span(origin))
-        contacts = cls(simulation, queries, surface, flight)
-        contacts._find(weight)
+        contacts = cls(simulation, queries, surface, flight, weight)
+        contacts._find()
         return contacts
 
     def attach(self, proxies: Proxies) -> None:
         """`proxies` stand in for `self.bodies`, among others."""
-        bodies = self._simulation.bodies
-        if self._tangle is not None and (bodies.dynamic | bodies.awake)[self._tangled].any():
-            self._tangle.attach(proxies)
+        if len(self.bodies):
+            self._proxies, self._shifts = proxies, (proxies.shift.copy(), proxies.shift.copy())
+            self._mount(self._yielding)
+            self._mount(self._crossing)
 
     def project(self, moved: Array, last: Array, share: float) -> None:
         """Correct `moved`, (3, P) m since the tick began, after `share` of the tick.
 
         `last` is the same before this sub-step. What does not yield goes last, and has its way.
         """
+        stride = share - self._share
+        tangles = [each for each in (self._yielding, self._crossing) if each is not None]
         if not self._share:
-            for layer in self._layers:
-                layer.lift(moved, last)
-        if self._tangle is not None:
-            self._tangle.press(moved, last, share)
+            for each in [*tangles, *self._layers]:
+                each.lift(moved, last)
+        for tangle in tangles:
+            tangle.press(moved, last)
         for layer in reversed(self._layers):
-            layer.press(moved, last, share, share - self._share)
+            layer.press(moved, last, share, stride)
         self._share = share
+        if self._proxies is not None:
+            self._shifts = self._shifts[1], self._proxies.shift.copy()
+        if share < 1 and share + stride > self._leg_began + self._leg + 1e-9:
+            self._begin_leg(moved, last, stride)
 
     def finish(self, moved: Array) -> None:
+        """After the last sub-step. It may still change `moved`."""
+        rows, motion = _NO_ROWS, np.zeros((6, 0))
+        if (proxies := self._proxies) is not None:
+            rows, motion = proxies.rows, (self._shifts[1] - self._shifts[0]) / proxies.substep
+        self._surface.bearing.expect(self._simulation.bodies, rows, motion)
+        self._guard(moved)
+
+    def _guard(self, moved: Array) -> None:
         """Look again at the particles that were pulled off their paths, or were hemmed in."""
         flight, radius = self._flight, self._surface.radius
         strayed = length(moved - flight.travel) > radius + SWERVE * length(flight.travel)
-        strayed &= length(moved) > radius  # or it was only stopped
-        strayed[self._crowded] = True
-        if len(who := rows_where(strayed & self._free)):
+        strayed = length(moved) > np.minimum(np.where(strayed, radius, np.inf), self._headroom)
+        if len(who := rows_where(strayed & (self._weight > 0))):
             travel = gather(moved, who).astype(np.float64)
             real = Flight(gather(flight.origin, who), travel, np.zeros(len(who)))
             near = neighbours_of(self._simulation, self._queries, self._surface, real, who)
-            colliding = places_in(self._excused, near.particle << 32 | near.piece) < 0
+            colliding = places_in(self._excused, near.keys()) < 0
             hold_back(self._simulation, near.take(rows_where(colliding)), radius, moved)
 
-    def _find(self, weight: Array) -> None:
+    def _find(self) -> None:
         simulation, surface, origin = self._simulation, self._surface, self._flight.origin
-        self._free = weight > 0
-        everyone = np.arange(len(weight))
+        everyone = np.arange(len(self._weight))
         near = neighbours_of(simulation, self._queries, surface, self._flight, everyone)
         if not len(near):
             surface.forget_sides()
             return
-        planes = Planes(simulation, surface, near, origin, self._free)
-        layers, yielding, self._crowded = planes.sort_out()
-        self._excused = (near.particle << 32 | near.piece)[planes.excused]
-        crossings = Crossings(simulation, surface, near, origin, planes.sunk).touches()
-        tangled = Touches.join([yielding, *crossings]) if crossings else yielding
+        body, bodies = simulation.pieces.body.take(near.piece), simulation.bodies
+        if (bodies.dynamic.take(body) | bodies.awake.take(body)).any():
+            self.bodies = body
+        planes = Planes(simulation, surface, near, origin, self._weight > 0)
+        layers, yielding = planes.sort_out(self._headroom)
+        self._layers = [self._layer_of(touches) for touches in layers]
+        self._yielding = self._tangle_of([yielding], 1.0)
+        self._excused, self._sunk = near.keys()[planes.excused], near.keys()[planes.sunk]
 
-        owners = [simulation.pieces.body.take(touches.piece) for touches in (tangled, *layers)]
-        self.bodies, self._tangled = np.concatenate(owners), owners[0]
-        relief = PUSH_SPEED * simulation.settings.length_scale * simulation.tick_length
-        for touches, body in zip(layers, owners[1:], strict=True):
-            carry = carried(simulation, body, touches.point)
-            self._layers.append(
-                Layer(touches, touches.friction(simulation, surface), carry, relief)
+        rows = rows_where(exposed(simulation, surface, near, origin) > planes.sunk)
+        if not len(rows):
+            surface.forget_sides()
+            return
+        self._exposed = near = near.take(rows)
+        crossings = Crossings(simulation, surface, near, origin)
+        pace = length(near.way) / surface.span(origin).take(near.particle)
+        self._leg = LEG / float(pace.take(crossings.seen.pair).max(initial=LEG))
+        self._crossing = self._tangle_of(crossings.touches(self._sunk), self._leg)
+
+    def _begin_leg(self, moved: Array, last: Array, stride: float) -> None:
+        """Find the crossings anew, after a sub-step that took the share `stride` of the tick."""
+        ahead = max(self._leg, stride)
+        simulation, near, origin = self._simulation, self._exposed, self._flight.origin
+        gone, way = gather(moved, near.particle), gather(moved - last, near.particle)
+        if self._proxies is not None:
+            slots = self._proxies.rows.searchsorted(simulation.pieces.body.take(near.piece))
+            before, now = (gather(shift, slots) for shift in self._shifts)
+            start = gather(origin, near.particle)
+            gone = gone - drift(simulation, near.piece, start, now)
+            way = way - drift(simulation, near.piece, start, now - before)
+        axes = gather(simulation.pieces.axes, near.piece)
+        way = unrotate(axes, way) * (ahead / stride)
+        room = room_for(self._surface.radius.take(near.particle), way)
+        near = replace(near, point=near.point + unrotate(axes, gone), way=way, room=room)
+        crossings = Crossings(simulation, self._surface, near, origin + moved)
+        self._crossing = self._tangle_of(crossings.touches(self._sunk), ahead)
+        self._leg_began = self._share
+        if self._crossing is not None:
+            self._mount(self._crossing)
+            self._crossing.begin(moved, last)
+
+    def _layer_of(self, touches: Touches) -> Layer:
+        simulation, carry = self._simulation, None
+        if simulation.bodies.awake.take(body := simulation.pieces.body.take(touches.piece)).any():
+            carry = carried(simulation, body, touches.point, step_of(simulation, body))
+        return Layer(touches, touches.friction(simulation, self._surface), carry, self._relief)
+
+    def _tangle_of(self, parts: list[Touches], leg: float) -> Tangle | None:
+        """For the share `leg` of the tick. Where all is fast, so is the undoing of overlap."""
+        if not any(len(part) for part in parts):
+            return None
+        touches = Touches.join(parts)
+        friction = touches.friction(self._simulation, self._surface)
+        return Tangle(touches, friction, self._weight, self._surface.radius, self._relief / leg)
+
+    def _mount(self, tangle: Tangle | None) -> None:
+        if tangle is not None and self._proxies is not None:
+            bodies, body = (
+                self._simulation.bodies,
+                self._simulation.pieces.body[tangle.touches.piece],
             )
-        if len(tangled):
-            friction = tangled.friction(simulation, surface)
-            self._tangle = Tangle(tangled, friction, weight, self._tangled, relief)
+            if (bodies.dynamic.take(body) | bodies.awake.take(body)).any():
+                support = self._surface.bearing.support(bodies, body, tangle.touches.point)
+                tangle.attach(self._proxies, body, support * self._simulation.tick_length)

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...collision.tree import Test, boxes_between, overlapping
-from ...maths import cross, gather, length, rows_where, runs, unrotate
+from ...maths import gather, length, rows_where, runs, unrotate
 from ...table import Table
 from ...values import Array
+from .motion import drift, step_of, stride_of
 from .surface import Surface
 
 if TYPE_CHECKING:
@@ -20,7 +21,8 @@ if TYPE_CHECKING:
 # So many particles that follow one another ask the world's tree as one. They lie close as a rule.
 CLUSTER = 32
 
-# A particle is expected to keep to its path within its own radius and this share of the path.
+# A particle looks for what lies within so many radii of its path, and this share of the path more.
+ROOM = 1.5
 SWERVE = 0.5
 
 
@@ -44,6 +46,10 @@ class Neighbours(Table):
     way: Array  # (3, M) m: its path, as the piece sees it
     room: Array  # (M,) m: what lies farther from that path is of no concern to it
 
+    def keys(self) -> Array:
+        """(M,), in order: a number for each pair that is the same in every table."""
+        return np.asarray(self.particle << 32 | self.piece)
+
     def sweep(self, more: Array | float = 0.0) -> Test:
         """Which of the boxes in its piece's trees each may meet, given `more` room."""
         middle, half = self.point + self.way / 2, np.abs(self.way) / 2 + (self.room + more)
@@ -62,13 +68,9 @@ class Neighbours(Table):
         return keys >> 32, keys & 0xFFFFFFFF  # in an order that no tree has a say in
 
 
-def carried(simulation: Simulation, body: Array, point: Array) -> Array:
-    """(3, M) m: how far each body takes its `point` in this tick, if nothing hinders it."""
-    bodies = simulation.bodies
-    if not bodies.awake.take(body).any():
-        return np.zeros_like(point)
-    turn = cross(gather(bodies.spin, body), point - gather(bodies.center, body))
-    return (gather(bodies.velocity, body) + turn) * simulation.tick_length
+def room_for(radius: Array, way: Array) -> Array:
+    """(M,) m: how far from its `way`, (3, M), a particle may touch something."""
+    return ROOM * radius + SWERVE * length(way)
 
 
 def neighbours_of(
@@ -81,8 +83,11 @@ def neighbours_of(
     particle, body = who.take(own), pieces.body.take(piece)
     origin, axes = gather(flight.origin, own), gather(pieces.axes, piece)
     point = unrotate(axes, origin - gather(pieces.position, piece))
-    way = unrotate(axes, gather(flight.travel, own) - carried(simulation, body, origin))
-    room, shape = 2 * radius.take(own) + SWERVE * length(way), pieces.shape.take(piece)
+    way = gather(flight.travel, own)
+    if bodies.awake.take(body).any():
+        way -= drift(simulation, piece, origin, step_of(simulation, body))
+    way = unrotate(axes, way)
+    room, shape = room_for(radius.take(own), way), pieces.shape.take(piece)
 
     beyond = np.abs(point + way / 2) - np.abs(way) / 2 - gather(shapes.half, shape)
     near = length(np.maximum(beyond, 0)) < room + flight.reach.take(own) + shapes.rounding[shape]
@@ -98,25 +103,17 @@ def _by_clusters(
 ) -> tuple[Array, Array]:
     """Each (i, piece) where a solid piece comes near the cluster that particle i is in."""
     bodies, pieces, first = simulation.bodies, simulation.pieces, np.arange(0, len(radius), CLUSTER)
-    half = np.abs(flight.travel) / 2 + (2 * radius + SWERVE * length(flight.travel) + flight.reach)
+    half = np.abs(flight.travel) / 2 + (room_for(radius, flight.travel) + flight.reach)
     middle = flight.origin + flight.travel / 2
     boxes = np.minimum.reduceat(np.concatenate([middle - half, -middle - half]), first, axis=1)
     awake = simulation.awake
-    farthest = _stride(simulation, awake).max() if len(awake) else 0.0
+    farthest = (1 + SWERVE) * stride_of(simulation, awake).max() if len(awake) else 0.0
     cluster, piece, bounds = queries.pieces_in(boxes - farthest)
     body = pieces.body.take(piece)
     wanted = bodies.in_play.take(body) > bodies.trigger.take(body)
     if farthest:  # one bullet widens the search, but not what is kept of it
-        own = gather(boxes, cluster) - _stride(simulation, body)
+        own = gather(boxes, cluster) - (1 + SWERVE) * stride_of(simulation, body)
         wanted &= (bounds <= -np.concatenate([own[3:], own[:3]])).all(axis=0)
     first, piece = first.take(cluster[wanted]), piece[wanted]
     count = np.minimum(len(radius) - first, CLUSTER)
     return runs(first, count), piece.repeat(count)
-
-
-def _stride(simulation: Simulation, body: Array) -> Array:
-    """(n,) m: how far any part of each body may go in this tick."""
-    bodies, tick = simulation.bodies, simulation.tick_length
-    turn = np.minimum(length(gather(bodies.spin, body)) * tick, 2)  # a half turn's chord
-    shift = length(gather(bodies.velocity, body)) * tick
-    return (1 + SWERVE) * (shift + turn * bodies.reach.take(body))

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...collision.closest import cores_of
+from ...collision.forms import Kind
 from ...collision.points import gaps_to
 from ...collision.search import reach_along
 from ...maths import dot, gather, length, rotate, rows_where, unrotate
@@ -24,7 +25,7 @@ from .touches import Touches
 if TYPE_CHECKING:
     from ...simulation import Simulation
 
-# A corner of a room takes three planes. A particle that is near more is watched by the guard.
+# A corner of a room takes three planes. The guard watches any particle that has more than one.
 MOST_PLANES = 3
 
 # An obstacle that stands out from a plane by less than this share of the radius lies behind it.
@@ -32,6 +33,11 @@ FLUSH = 0.1
 
 # How often a fast particle's plane is sought again, from where it would meet the last one.
 ADVANCES = 2
+
+# A particle slides round a curve if it goes the first share of its radius in a tick. Its plane is
+# then a chord, which may cut the second share off its radius.
+SLIDING = 0.1
+CHORD = 0.5
 
 # A pin that lies this deep in a body frees what is within so many times as far from that body.
 # The corners of a cube are 1.7 times as far from its centre as its faces.
@@ -66,12 +72,18 @@ class Planes:
 
         nearest = found.gap + np.minimum(dot(found.normal, gather(near.way, pair)), 0)
         wanted = (nearest < near.room.take(pair)) & (movable > self.excused).take(pair)
-        self._found = self._advanced(found.take(rows_where(wanted)))
+        found = found.take(rows_where(wanted))
+        self._measured = found.pair, found.gap.copy()
+        self._turn_ahead(found)
+        self._advance(found)
+        self._missed = found.pair[found.gap == np.inf]
+        self._found = found.take(rows_where(found.gap < np.inf)) if len(self._missed) else found
 
-    def sort_out(self) -> tuple[list[Touches], Touches, Array]:
+    def sort_out(self, headroom: Array) -> tuple[list[Touches], Touches]:
         """The planes of bodies that do not yield, in layers that have a particle once at most.
 
-        Also returns the planes of dynamic bodies, and the particles that had too many.
+        Also returns the planes of dynamic bodies. Where one plane is not the whole story, sets the
+        particle's `headroom`, (P,) m, to the way that is surely free.
         """
         found = self._found
         touches = self._touches(found)
@@ -89,7 +101,16 @@ class Planes:
             if len(waiting):
                 nearer = chosen.take(is_first.cumsum()[rest] - 1)
                 waiting = waiting[~self._hidden(found.take(waiting), touches.take(nearer))]
-        return layers, touches.take(rows_where(yielding)), particle.take(waiting)
+        hemmed_in = [layer.corners[0] for layer in layers[1:2]]
+        self._doubt(np.concatenate([self._near.particle.take(self._missed), *hemmed_in]), headroom)
+        return layers, touches.take(rows_where(yielding))
+
+    def _doubt(self, doubtful: Array, headroom: Array) -> None:
+        if len(doubtful):
+            pair, gap = self._measured
+            own, still = self._near.particle.take(pair), ~self._simulation.bodies.awake[self._body]
+            rows = rows_where(np.bincount(doubtful, minlength=len(headroom)).take(own))
+            np.minimum.at(headroom, own.take(rows), (gap * still.take(pair)).take(rows))
 
     def _held_in(self, found: Obstacles, movable: Array) -> Array:
         """(M,): whether the particle is beside a pin that lies in the body, as in a weight."""
@@ -102,8 +123,29 @@ class Planes:
             excused[pair[length(ends[:, 0] - ends[:, 1]) < PIN_ROOM * depth.take(pin)]] = True
         return excused
 
-    def _advanced(self, found: Obstacles) -> Obstacles:
-        """With planes that face the place of impact, and without the obstacles that are missed.
+    def _turn_ahead(self, found: Obstacles) -> None:
+        """Give what slides round a curve the normal from half way along its path.
+
+        That from its start would lean back against it all through the tick, and act as friction.
+        """
+        near, radius = self._near, self._radius.take(found.pair)
+        way = gather(near.way, found.pair)
+        sliding = (np.abs(found.gap - radius) < CHORD * radius) & (length(way) > SLIDING * radius)
+        sliding &= self._simulation.geometry.shapes.kind[near.shape[found.pair]] > Kind.BOX
+        if len(rows := rows_where(sliding)):
+            pair, way, normal = found.pair.take(rows), gather(way, rows), gather(found.normal, rows)
+            step = (way - normal * dot(normal, way)) / 2
+            place = (
+                near.shape.take(pair),
+                found.triangle.take(rows),
+                gather(near.point, pair) + step,
+            )
+            gap, turned = gaps_to(self._simulation.geometry, *place)
+            shallow = found.gap.take(rows) - gap + dot(turned, step) < CHORD * radius.take(rows)
+            put(found.normal, rows[shallow], turned[:, shallow])
+
+    def _advance(self, found: Obstacles) -> None:
+        """Turn the planes to the place of impact, and give what is missed an infinite gap.
 
         The plane that faces a distant particle would also stop one that flies past. So the particle
         is advanced to it, and the obstacle measured again (see `collision/advancement.py`).
@@ -125,7 +167,6 @@ class Planes:
             found.gap[rows[closing.take(rows) < 0]] = np.inf
             rows = rows[(gap > 1.5 * radius.take(rows)) & (closing > clearance).take(rows)]
             rows = rows[closing.take(rows) > 0]
-        return found.take(rows_where(found.gap < np.inf))
 
     def _touches(self, found: Obstacles) -> Touches:
         simulation = self._simulation

@@ -9,12 +9,22 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...maths import TINY, dot, einsum, gather, length
+from ...maths import TINY, dot, einsum, gather, length, rotate
 from ...values import Array
 from ..proxies import Grips, Proxies
 from .touches import Touches
 
+# A sub-step solves a tangle again while a point is this share of its radius behind its plane, up to
+# so many times in all. Cloth at rest takes one round, and a blow on a spike takes them all.
+SLACK = 0.2
+MOST_ROUNDS = 8
+
+# A point beside a pin could be moved only by flinging the far corner about. So each counts as
+# having at least this share in the particles that it moves.
+LEAST_LEVER = np.float32(0.25)
+
 _AXES = np.arange(3)
+_HAIR = np.float32(1e-12)  # m: keeps a depth off zero, and what it divides within float32
 
 
 def _correction(normal: Array, depth: Array, slip: Array, friction: Array) -> Array:
@@ -27,14 +37,15 @@ def _correction(normal: Array, depth: Array, slip: Array, friction: Array) -> Ar
 class Layer:
     """Particles, each once at most, on bodies that do not yield. Each is put right in one go."""
 
-    def __init__(self, touches: Touches, friction: Array, carry: Array, relief: float) -> None:
+    def __init__(
+        self, touches: Touches, friction: Array, carry: Array | None, relief: float
+    ) -> None:
         """The bodies take each point by `carry`, (3, M). Overlap shrinks by up to `relief` m."""
         self._particle, self._friction = touches.corners[0], friction
         self._normal = touches.normal.astype(np.float32)
         self._lift = np.minimum(np.maximum(-touches.clearance, 0), relief).astype(np.float32)
         self._level = self._lift - np.maximum(touches.clearance, 0).astype(np.float32)
-        self._carry = carry.astype(np.float32) if carry.any() else None
-        self._rise = dot(touches.normal, carry).astype(np.float32)
+        self._carry = None if carry is None else carry.astype(np.float32)
 
     def lift(self, moved: Array, last: Array) -> None:
         """Move the particles out of their overlap, without giving them speed."""
@@ -48,7 +59,7 @@ class Layer:
         now = gather(moved, self._particle)
         depth = self._level - dot(self._normal, now)
         if self._carry is not None:
-            depth += self._rise * share
+            depth += dot(self._normal, self._carry) * share
         if depth.max() <= 0:
             return
         slip = now - gather(last, self._particle)
@@ -62,61 +73,103 @@ class Layer:
 class Tangle:
     """Contacts that share particles, or bodies that yield. All are solved at once.
 
-    Each counts a particle as lighter by the shares that all pressed contacts have in it, and a body
-    by their number (Tonge et al., "Mass Splitting", 2012). Together they then never overshoot.
+    The mass of each particle and body is shared out among its contacts, so together they never
+    overshoot (Tonge et al., "Mass Splitting", 2012). The deeper a contact is, the more it gets.
     """
 
     def __init__(
-        self, touches: Touches, friction: Array, weight: Array, body: Array, relief: float
+        self, touches: Touches, friction: Array, weight: Array, radius: Array, relief: float
     ) -> None:
-        """`weight`, (P,) 1/kg, is that of all particles."""
-        self._touches, self._friction, self._body = touches, friction, body
+        """`weight`, 1/kg, and `radius`, m, are (P,). Overlap shrinks by up to `relief` m."""
+        self.touches, self._friction = touches, friction
         self._corners, self._count = touches.corners, len(weight)
         self._cells = (_AXES[:, None, None] * self._count + touches.corners).ravel()
         self._shares = touches.shares.astype(np.float32)
         self._give = self._shares * weight.take(touches.corners)  # (3, M) 1/kg
-        # A point at a pin could only be moved by flinging the far corner about.
-        self._least = self._give.sum(axis=0) * np.float32(0.25) + np.float32(TINY)
+        self._least = self._give.sum(axis=0) * LEAST_LEVER + np.float32(TINY)
         self._normal = touches.normal.astype(np.float32)
         self._level = -np.maximum(touches.clearance, 0).astype(np.float32)
-        self._rise = np.minimum(np.maximum(-touches.clearance, 0), relief).astype(np.float32)
+        self._lift = np.minimum(np.maximum(-touches.clearance, 0), relief).astype(np.float32)
+        self._slack = (SLACK * radius.take(touches.corners[0])).astype(np.float32)
         self._grips: Grips | None = None
+        self._carried = np.zeros_like(self._normal)  # m: how far the bodies have taken the planes
         self._yielding: Array | None = None  # (2, M) 1/kg: the body's, along and across the normal
 
-    def attach(self, proxies: Proxies) -> None:
-        """Let the planes ride on their bodies. There is no need if all of those stand still."""
-        self._grips, self._substep = (
-            Grips(proxies, self._body, self._touches.point),
-            proxies.substep,
-        )
-        self._carried = np.zeros_like(self._normal)
+    def attach(self, proxies: Proxies, body: Array, support: Array) -> None:
+        """Let each plane ride on its `body`, which gains `support`, (3, M) m a tick, on its proxy."""
+        self._grips, self._proxies = Grips(proxies, body, self.touches.point), proxies
+        self._support = support
+        self._follow()
         if proxies.dynamic.take(self._grips.slots).any():
-            mobility, normal = self._grips.mobility(), self._touches.normal
-            along = einsum("in,ijn,jn->n", normal, mobility, normal)
+            mobility, normal = self._grips.mobility(), self.touches.normal
+            along = dot(normal, rotate(mobility, normal))
             across = mobility[0, 0] + mobility[1, 1] + mobility[2, 2] - along  # at most
             self._yielding = np.array([along, across], np.float32)
 
-    def press(self, moved: Array, last: Array, share: float) -> None:
-        now = einsum("ikm,km->im", gather(moved, self._corners), self._shares)
-        if self._grips is not None:
-            before, self._carried = self._carried, self._grips.moved().astype(np.float32)
-            now -= self._carried
-        depth = np.maximum(self._level + self._rise * share - dot(self._normal, now), 0)
-        pressed = depth > 0
-        if not pressed.any():
+    def lift(self, moved: Array, last: Array) -> None:
+        """Move the points out of their overlap, without giving them speed."""
+        if not self._lift.any():
             return
-        slip = now - einsum("ikm,km->im", gather(last, self._corners), self._shares)
-        if self._grips is not None:
-            slip += before
-        crowd = np.bincount(self._corners.ravel(), (self._shares * pressed).ravel(), self._count)
-        give = np.maximum(dot(self._give, crowd.take(self._corners)), self._least)
+        push, depth, goal = np.zeros_like(moved), self._lift, self._level + self._lift
+        for _ in range(MOST_ROUNDS):
+            self._spread(push, self._normal * (depth / self._shared_give(depth)))
+            risen = dot(self._normal, self._points(push))
+            depth = np.maximum(goal - risen, 0)
+            if (depth < self._slack).all():
+                break
+        self._level += np.minimum(np.maximum(risen, 0), self._lift)
+        moved += push
+        last += push
+
+    def begin(self, moved: Array, last: Array) -> None:
+        """As `lift`, if it was measured in mid-tick, when the particles had `moved` so far."""
+        gone = dot(self._normal, self._points(moved) - self._carried)
+        self.lift(moved, last)
+        self._level += gone
+
+    def press(self, moved: Array, last: Array) -> None:
+        before = self._carried
+        self._follow()
+        now = self._points(moved) - self._carried
+        depth = self._level - dot(self._normal, now)
+        if depth.max() <= 0:
+            return
+        self._push(moved, depth, now - self._points(last) + before)
+        for _ in range(MOST_ROUNDS - 1):
+            if (depth < self._slack).all():
+                break
+            depth = self._level - dot(self._normal, self._points(moved) - self._carried)
+            if (depth >= self._slack).any():
+                self._push(moved, depth, np.zeros_like(now))
+
+    def _push(self, moved: Array, depth: Array, slip: Array) -> None:
+        depth = np.maximum(depth, 0)
+        give = self._shared_give(depth)
         if self._grips is None or self._yielding is None:
             impulse = _correction(self._normal, depth, slip, self._friction) / give
         else:
-            slots = self._grips.slots
-            along, across = give + self._yielding * np.bincount(slots, pressed).take(slots)
+            crowd = np.bincount(self._grips.slots, depth).take(self._grips.slots) / (depth + _HAIR)
+            along, across = give + self._yielding * crowd
             impulse = _correction(self._normal, depth / along, slip / across, self._friction)
-            self._grips.push(impulse / -self._substep)
-            self._carried = self._grips.moved().astype(np.float32)
+            self._grips.push(impulse / -self._proxies.substep)
+            self._follow()
+        self._spread(moved, impulse)
+
+    def _shared_give(self, depth: Array) -> Array:
+        """(M,) 1/kg: the inverse of the mass that falls to each contact."""
+        crowd = np.bincount(self._corners.ravel(), (self._shares * depth).ravel(), self._count)
+        give = dot(self._give, crowd.take(self._corners).astype(np.float32)) / (depth + _HAIR)
+        return np.maximum(give, self._least)
+
+    def _spread(self, moved: Array, impulse: Array) -> None:
+        """Deal `impulse`, (3, M) kg m, to the corners."""
         spread = (impulse[:, None] * self._give).ravel()
         moved += np.bincount(self._cells, spread, moved.size).reshape(moved.shape)
+
+    def _follow(self) -> None:
+        if self._grips is not None:
+            borne = self._support * (self._proxies.share * self._proxies.share / 2)
+            self._carried = (self._grips.moved() + borne).astype(np.float32)
+
+    def _points(self, moved: Array) -> Array:
+        return einsum("ikm,km->im", gather(moved, self._corners), self._shares)

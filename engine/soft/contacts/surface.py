@@ -10,6 +10,7 @@ from ...collision.pairs import places_in
 from ...collision.ridges import Skeletons
 from ...maths import gather, length, runs, starts_of
 from ...values import Array
+from .bearing import Bearing
 
 
 class Elements:
@@ -30,18 +31,21 @@ class Elements:
 
 
 class Sides:
-    """From which side each edge and face saw the ridges near it in the last tick."""
+    """From which side each edge or face last saw the ridges near it."""
 
     def __init__(self) -> None:
-        self._key: Array = np.zeros(0, np.int64)
-        self._direction: Array = np.zeros((3, 0))
+        self.forget()
 
-    def swap(self, key: Array, direction: Array) -> Array:
-        """Keep `direction`, (3, M), by the sorted `key`. Returns the earlier ones, or zero."""
-        places = places_in(self._key, key)
-        earlier = gather(np.hstack([self._direction, np.zeros((3, 1))]), places)
-        self._key, self._direction = key, direction
-        return earlier
+    def forget(self) -> None:
+        self.keep(np.zeros(0, np.int64), np.zeros((3, 0)))
+
+    def keep(self, key: Array, direction: Array) -> None:
+        """`direction`, (3, M), by the sorted `key`, in place of all that was known."""
+        self._key, self._direction = key, np.concatenate([direction, np.zeros((3, 1))], axis=1)
+
+    def recall(self, key: Array) -> Array:
+        """(3, M): zero for those that are new."""
+        return gather(self._direction, places_in(self._key, key))
 
 
 @dataclass
@@ -54,17 +58,19 @@ class Surface:
     mask: Array  # (P,) bits
     edges: Array  # (2, E): a rope's segments and the sides of a cloth's triangles
     faces: Array  # (3, F)
-    pinned_to: Array  # (P,) a row of `Bodies`, or -1
+    pinned_to: Array | None = None
     skeletons: Skeletons = field(default_factory=Skeletons)  # may be taken over from the last
 
     def __post_init__(self) -> None:
         count = len(self.radius)
         self.segments, self.triangles = Elements(self.edges, count), Elements(self.faces, count)
+        self.bearing = Bearing()
         self._span: Array | None = None
-        self.forget_sides()
+        self.segment_sides, self.triangle_sides = Sides(), Sides()
 
     def forget_sides(self) -> None:
-        self.segment_sides, self.triangle_sides = Sides(), Sides()
+        self.segment_sides.forget()
+        self.triangle_sides.forget()
 
     def span(self, position: Array) -> Array:
         """(P,) m: the longest edge at each particle, as it was when this was first asked."""
