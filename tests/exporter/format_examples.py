@@ -6,33 +6,44 @@ from pathlib import Path
 import numpy as np
 
 from rigidkit.engine import (
+    Air,
     Body,
     Box,
     Capsule,
     Character,
+    Cloth,
     Collider,
     Cone,
     Cylinder,
+    Explosion,
+    Falloff,
     Follow,
+    ForceField,
     Governor,
     Hull,
     Keyframes,
     Material,
     MultiSphere,
+    Particles,
     PathFollower,
     Patrol,
+    Pin,
+    Rope,
     Sphere,
     TriangleMesh,
     Tyre,
     Vehicle,
+    Water,
     WorldSettings,
 )
 from rigidkit.engine.joints import definitions as joints
 from rigidkit.engine.joints.parts import Freedom, Motor, Spring
 from rigidkit.exporter.clip import Clip
 from rigidkit.exporter.properties import Property, Reference
-from rigidkit.exporter.scene import Placement, Scene, SceneBody
+from rigidkit.exporter.ragdoll.bones import Bone
+from rigidkit.exporter.scene import Placement, Scene, SceneBody, SceneFracture
 from rigidkit.exporter.shapes import FitError
+from rigidkit.exporter.soft.entry import SceneSoftBody, Surface
 from rigidkit.exporter.visual import Visual, VisualMaterial, VisualPart
 
 FROZEN = Path(__file__).parent / "frozen"
@@ -114,6 +125,36 @@ def every_controller():
     )
     hub = joints.Wheel("Axle", "Truck", name="Hub", spin=Freedom(motor=Motor(0, 0)))
     return map(SceneBody, bodies), hub, controllers
+
+
+def every_surrounding(keys):
+    reach = {"falloff": Falloff(2, 0.5, 9, 3), "radial_falloff": Falloff(1)}
+    form = {"shape": "line", "side": "front", "volume": "tube", "rotation": (0.6, 0, 0, 0.8)}
+    law = {"drag": 1, "even_drag": 2, "noise": 0.5, "seed": 7, "inverse_square": True, "inflow": 3}
+    course = {"size": 4, "world_pattern": True, "strengths": [(0, 1), (2, 5)], "loop": True}
+    aboard = {"body": "Guard", "position": (0, 0, 1)}
+    blast = {"time": None, "falloff": 2, "max_speed": 9, "cover": False}
+    return (
+        Water("Coin", density=1025, current=(1, 0, 0), drag=2, angular_drag=3),
+        Air(density=1, wind=(0, 3, 0)),
+        ForceField("vortex", -2, name="Whirl", **aboard, **reach, **form, **law, **course),
+        ForceField("wind", name="Gust", keyframes=keys),
+        Explosion(impulse=500, radius=3, name="Mine", **aboard, **blast),
+    )
+
+
+def every_soft_body(quad):
+    stuff = {"mass": 2, "radius": 0.02, "stiffness": 500, "max_stretch": 0.25, "strength": 900}
+    stuff |= {"velocity": (0, 0, 1), "damping": 1, "drag": 2, "gravity_scale": 0.5, "friction": 1}
+    stuff |= {"group": 2, "mask": 5, "can_sleep": False, "pins": [Pin(0), Pin([-1], "Guard")]}
+    bend = {"bend_stiffness": 0.5, "max_bend": 1}
+    points, numbers = quad.positions, np.arange(4, dtype=np.int32)
+    look = Surface(quad, numbers, numbers // 2), {"wet": Property("bool", True)}
+    return (
+        SceneSoftBody(Rope(points, name="Line", length=3, **stuff, **bend), *look),
+        SceneSoftBody(Cloth(points, quad.triangles, name="Sail", **stuff, **bend), *look),
+        SceneSoftBody(Particles(points, [(0, 1), (1, 3)], name="Beads", **stuff), *look),
+    )
 
 
 def version_1():
@@ -203,6 +244,12 @@ def version_1():
     banner = Placement("Banner", (0.0, 5.0, 2.0), (0.0, 1.0, 0.0, 0.0), quad)
     cart_error = FitError(0.004, 0.0015, (0.5, 0.0, 0.25))
     controlled, hub, controllers = every_controller()
+    shards = [Body(Hull(TETRAHEDRON), name=f"Urn/{x}", position=(x, 0, 0)) for x in (-1, 0)]
+    urn = SceneBody(
+        Body(Sphere(1), name="Urn", watertight=True),
+        fracture=SceneFracture(tuple(SceneBody(shard, quad) for shard in shards), 12.5),
+        bone=Bone("Rig", "Hip", (0, 0, 0.5), (0.6, 0, 0, 0.8), ("Belt",)),
+    )
     return Scene(
         WorldSettings((0, 0, -1.62), 120, False, 0.1, 2, 0.005, 0.25, 300, 10),
         bodies=(
@@ -212,9 +259,12 @@ def version_1():
             SceneBody(Body(ground, name="Ground", motion="static", mass=0)),
             SceneBody(coin),
             *controlled,
+            urn,
         ),
         scenery=(replace(banner, clip=flutter, keyframes=sway, carrier=cart.name),),
         markers=(Placement("Spawn", (4.0, 0.0, 0.0), properties={"team": Property("int", 2)}),),
         joints=(*every_joint(cart.name, "Ground"), hub),
         controllers=controllers,
+        surroundings=every_surrounding(sway),
+        soft_bodies=every_soft_body(quad),
     )

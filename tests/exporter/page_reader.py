@@ -63,6 +63,9 @@ def read(path):
     for clip in top["clips"]:
         for key, code in {"points": "I", "smoothing": "I", "targets": "h", "weights": "f"}.items():
             clip[key] = numbers(clip[key], code, arrays)
+    for soft in top["soft_bodies"]:
+        for key in soft.keys() & {"points", "triangles", "springs", "riders", "smoothing"}:
+            soft[key] = numbers(soft[key], "f" if key == "points" else "I", arrays)
     for shape in top["shapes"]:
         if "regions" in shape:
             shape["regions"] = numbers(shape["regions"], "I", arrays)

@@ -20,8 +20,12 @@ from rigidkit.exporter.formats.controllers import CONTROLLER, vehicle
 from rigidkit.exporter.formats.files import decode
 from rigidkit.exporter.formats.kinds import REQUIRED, Index, Writer
 from rigidkit.exporter.formats.schema import json_schema
-from rigidkit.exporter.scene import Placement, SceneBody
+from rigidkit.exporter.formats.soft import SOFT_BODY
+from rigidkit.exporter.formats.surroundings import SURROUNDING
+from rigidkit.exporter.ragdoll.bones import Bone
+from rigidkit.exporter.scene import Placement, SceneBody, SceneFracture
 from rigidkit.exporter.shapes.request import FitError
+from rigidkit.exporter.soft.entry import SceneSoftBody, Surface
 from rigidkit.exporter.visual import Visual, VisualMaterial, VisualPart
 
 SCHEMA = json.loads((DOCS / "rigidkit.schema.json").read_text(encoding="utf-8"))
@@ -47,6 +51,14 @@ RECORDS = {
     "Vehicle": (CONTROLLER.records["vehicle"], engine.Vehicle),
     "Tyre": (vehicle.TYRE, engine.Tyre),
     "Path follower": (CONTROLLER.records["path_follower"], engine.PathFollower),
+    "Fracture": (records.FRACTURE, SceneFracture),
+    "Bone": (records.BONE, Bone),
+    "Water": (SURROUNDING.records["water"], engine.Water),
+    "Air": (SURROUNDING.records["air"], engine.Air),
+    "Force field": (SURROUNDING.records["force_field"], engine.ForceField),
+    "Falloff": (SURROUNDING.records["force_field"].fields["falloff"].kind, engine.Falloff),
+    "Explosion": (SURROUNDING.records["explosion"], engine.Explosion),
+    "Pin": (SOFT_BODY.records["rope"].fields["pins"].kind.item, engine.Pin),
 }
 
 
@@ -113,10 +125,31 @@ def test_every_joint_is_stored_whole_and_is_on_the_page():
                 assert json.loads(default) == field.kind.write(field.default, Writer()), key
 
 
-def test_the_frozen_example_has_every_key_of_every_controller():
-    stored = json.loads((FROZEN / "version_1.rk.json").read_text("utf-8"))["controllers"]
-    assert set(CONTROLLER.classes.values()) == kinds_of(engine.Controller)
-    for tag, record in CONTROLLER.records.items():
+@pytest.mark.parametrize("tag", SOFT_BODY.records)
+def test_every_soft_body_is_stored_whole_and_is_on_the_page(tag):
+    record = SOFT_BODY.records[tag]
+    own = field_names(SOFT_BODY.classes[tag], SceneSoftBody, Surface)
+    assert set(record.fields) == own - {"body", "surface", "finish"}
+    rows = page_reader.rows("Soft body") | page_reader.rows(tag.title())
+    assert rows.keys() == {"type", *record.fields}
+    for key, field in record.fields.items():
+        assert rows[key][0] == (field.core or field.default is REQUIRED), key
+        if field.default is not REQUIRED:
+            assert json.loads(rows[key][1]) == field.kind.write(field.default, Writer()), key
+
+
+@pytest.mark.parametrize(
+    ("table", "kinds", "base"),
+    [
+        ("controllers", CONTROLLER, engine.Controller),
+        ("surroundings", SURROUNDING, engine.Surrounding),
+        ("soft_bodies", SOFT_BODY, engine.SoftBody),
+    ],
+)
+def test_the_frozen_example_has_every_key_of_every_kind(table, kinds, base):
+    stored = json.loads((FROZEN / "version_1.rk.json").read_text("utf-8"))[table]
+    assert set(kinds.classes.values()) == {one for one in kinds_of(base) if not kinds_of(one)}
+    for tag, record in kinds.records.items():
         keys = {key for one in stored if one["type"] == tag for key in one}
         assert keys == {"type", *record.fields}
 

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from conftest import ROOT
 from rigidkit import engine
 from rigidkit.engine import Body, Box, Collider, Cone, Hinge, Hull, Material, Sphere
+from rigidkit.exporter.formats.surroundings import SURROUNDING
 from rigidkit.exporter.outputs import placed
 from rigidkit.exporter.scene import Placement, Scene, SceneBody
 from rigidkit.exporter.settings import Metrics
@@ -46,6 +47,7 @@ def test_every_kind_and_field_of_a_scene_belongs_to_a_feature():
     names = {field.name for record in records for field in dataclasses.fields(record)}
     names |= {kind.__name__ for kind in (*joints, *engine.Shape.__args__)}
     names |= {kind.__name__ for kind in engine.Controller.__subclasses__()}
+    names |= {kind.__name__ for kind in SURROUNDING.classes.values()}
     no_content = {"Joint", "settings", "sources", "reason", "error"}
     assert names - no_content <= {name for feature in FEATURES for name in feature.fields}
 
