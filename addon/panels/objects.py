@@ -9,6 +9,7 @@ from .. import live
 from ..controls import type_of
 from ..editing.access import SOLIDS, is_editable, stored
 from ..editing.bodies import is_helper
+from ..groups.soft import group_of
 from ..operators.objects import MOTIONS, OBJECT_ROLES
 from ..read.baked import is_baked
 from ..read.cloth_settings import read_cloth_settings, simulation_of
@@ -41,6 +42,8 @@ class RIGIDKIT_PT_object(SidePanel):
             paragraph(
                 layout, context, "With game properties, it is exported as a marker.", dim=True
             )
+        elif group_of(obj) is not None and selection.size <= 1:
+            paragraph(layout, context, "It is a soft body, and takes no role.", dim=True)
         elif is_helper(obj) and selection.size <= 1:
             whose = (
                 selection.lead.entry.name if selection.lead.is_part and selection.lead.entry else ""

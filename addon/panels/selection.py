@@ -12,6 +12,7 @@ from .. import live
 from ..controls import type_of
 from ..editing import bodies
 from ..editing.access import SOLIDS, SURFACES
+from ..groups.soft import group_of
 
 SAMPLE = 32  # selected objects that a redraw compares; each costs some microseconds
 
@@ -37,7 +38,7 @@ class Subject:
     @cached_property
     def motion(self) -> str | None:
         """Its settings answer at once, where the model may still be fitting."""
-        if self.obj is None or self.obj.type not in SOLIDS:
+        if self.obj is None or self.obj.type not in SOLIDS or group_of(self.obj) is not None:
             return None
         found = self.entry.body.motion if self.entry else None
         if self.is_part or (found and type_of(self.obj) == "WHEEL"):  # its vehicle has the say

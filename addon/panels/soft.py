@@ -27,7 +27,7 @@ class RIGIDKIT_PT_soft(FoldedPanel):
     def draw(self, context: Any) -> None:
         layout, obj = self.form(), lead(context)
         layout.enabled, group = is_editable(obj), group_of(obj)
-        column, current = layout.column(align=True), group.type if group else "NONE"
+        column, current = layout.column(align=True), group and group.type
         for pair in (TYPES[:2], TYPES[2:]):
             choices(column.row(align=True), "rigidkit.set_soft_body", "type", pair, current)
         if group is None:
@@ -121,12 +121,11 @@ class RIGIDKIT_PT_soft_clip(_Part):
 
 def _draw_summary(layout: Any, context: Any, obj: Any) -> None:
     """What Automatic has made of it."""
-    bodies = [entry.body for entry in live.model(context.scene).soft_bodies_of(obj)]
-    if not bodies:
+    entries = live.model(context.scene).soft_bodies_of(obj)
+    if not entries:
         return
-    held: Counter[object] = Counter()
-    for pin in (pin for body in bodies for pin in body.pins):
-        held[pin.body or "the world"] += len(pin.particles)
+    bodies = [entry.body for entry in entries]
+    held = Counter(name or "the world" for entry in entries for name in entry.holders.values())
     count, mass = sum(len(body.points) for body in bodies), sum(body.mass for body in bodies)
     pins = ", ".join(f"{number} to {holder}" for holder, number in held.most_common(3))
     pins += f" and to {len(held) - 3} more" * (len(held) > 3)

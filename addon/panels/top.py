@@ -26,13 +26,14 @@ class RIGIDKIT_PT_top(SidePanel):
             layout.progress(factor=job.share, text=background.progress_text(job))
         elif model.progress is not None or not model.is_ready:
             _draw_fitting(layout, model.progress or 0.0)
-        elif model.bodies:
-            counts = (
+        elif model.bodies or model.soft_bodies:
+            counts = [
                 f"{model.counts[key]:,} {word}"
                 for key, word in _MOTIONS.items()
                 if model.counts[key]
-            )
-            layout.label(text=", ".join(counts))
+            ]
+            soft = [f"{len(model.soft_bodies):,} soft"] if model.soft_bodies else []
+            layout.label(text=", ".join(counts + soft))
         else:
             layout.label(text="No bodies yet")
         _draw_news(layout, context, model, auto)
@@ -77,6 +78,8 @@ def _draw_news(layout: Any, context: Any, model: Any, auto: bool) -> None:
 
 
 def _next_step(model: Any, auto: bool) -> str:
+    if model.soft_bodies:
+        return ""
     if not model.bodies:
         return "Add a mesh to begin." if auto else "Press Auto to make every mesh solid."
     if not model.counts["dynamic"]:

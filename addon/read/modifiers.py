@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from bpy.types import Object
 
+from ..groups.soft import group_of
 from .stand_ins import is_being_edited
 from .text import name_of
 
@@ -70,7 +71,8 @@ def undecimated(obj: Object) -> list[bool] | None:
 
 def deformation(obj: Object) -> Literal["cloth", "soft body", "skin"] | None:
     modifiers: list[Any] = list(obj.modifiers)
-    types = {modifier.type for modifier in modifiers}
+    # RigidKit's own soft bodies do not run Blender's simulation.
+    types = {modifier.type for modifier in modifiers if group_of(obj) is None}
     if "CLOTH" in types:
         return "cloth"
     if "SOFT_BODY" in types:

@@ -42,7 +42,8 @@ def read_soft(
         return scaled(getattr(given, field), unit if given.is_property_set(field) else 1.0)
 
     def hold(part: str) -> Hold:
-        to, body = choice(getattr(given, f"{part}_to")) or "auto", getattr(given, f"{part}_body")
+        to: Any = choice(getattr(given, f"{part}_to")) or "auto"
+        body = getattr(given, f"{part}_body")
         return Hold(to, name(body) if to == "body" and body else None)
 
     kind, bend = choice(given.type), used("max_bend")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ...engine.definitions import Motion
@@ -52,7 +53,7 @@ def plan_bodies(nodes: list[Node], auto: bool, findings: list[Finding]) -> dict[
     return _Planner(nodes, auto, findings).plans
 
 
-def carrier_of(node: Node, plans: dict[Node, BodyPlan]) -> str | None:
+def carrier_of(node: Node, plans: Mapping[Node, BodyPlan]) -> str | None:
     """The name of the nearest body above `node`, which takes it along in the game."""
     above = node.parent
     while above is not None and above not in plans:

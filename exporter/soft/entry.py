@@ -56,6 +56,17 @@ class SceneSoftBody:
     def visual(self) -> Visual | None:
         return self.surface.visual if self.surface else None
 
+    @cached_property
+    def holders(self) -> dict[int, str | None]:
+        """Each pinned particle in order, with the name of its body, or None for the world."""
+        count = len(self.body.points)
+        pairs = (
+            (particle % count, None if pin.body is None else str(pin.body))
+            for pin in self.body.pins
+            for particle in np.ravel(pin.particles).tolist()
+        )
+        return dict(sorted(pairs))
+
     def mesh(self, positions: Array, torn: Array | None = None) -> tuple[Array, Array, Array]:
         """Its visual for a handle's `positions` and `torn`, in the world.
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ...engine import Cloth, SoftBody
 from ..assembly.tree import Node
@@ -67,8 +67,8 @@ def on_soft_body(node: Node, body: SoftBody) -> Iterator[Finding]:
         )
 
 
-def weights_too_light(name: str, least: float) -> Finding:
-    message = f"No vertex has a weight of {least:g} or more in its pin group, so that pins none."
+def weights_too_light(name: str) -> Finding:
+    message = "No vertex has the full weight in its pin group, so none is pinned."
     return Finding(
         "soft-pins-light", "warning", name, message, "Paint the pins with a weight of 1."
     )
@@ -100,14 +100,15 @@ def loose_left_out(name: str, count: int) -> Finding:
     return Finding("soft-loose-left-out", "note", name, message, remedy)
 
 
-def played(name: str, frames: int, formats: str | None) -> Finding:
-    """`formats` are those that hold no soft bodies; None where the artist asked for a clip."""
+def played(name: str, frames: int, formats: Sequence[str]) -> Finding:
+    """`formats` are those that hold no soft bodies; none where the artist asked for a clip."""
     what = f"a clip of {counted(frames, 'frame')} of its simulation, which nothing can push"
+    where = ", ".join([*formats[:-2], " and ".join(formats[-2:])])
     return Finding(
         "soft-played",
         "note",
         name,
-        f"In {formats} it is {what}." if formats else f"By its Playback it is {what}.",
+        f"In {where} it is {what}." if formats else f"By its Playback it is {what}.",
         "Choose its frames and its loop under Soft Body > Clip. The JSON and binary formats can "
         "hold its physics.",
     )

@@ -64,7 +64,7 @@ def with_soft_clips(
             report = stretch(_FILMING_SHARE + index * width, width)
             placement = _played(placement, entry, footage[entry.name], source, report, findings)
         if placement.clip:
-            formats = None if entry.name in asked else " and ".join(targets)
+            formats = () if entry.name in asked else targets
             findings.append(notes.played(entry.name, len(placement.clip.weights), formats))
         joints = _tethers(entry, scene, findings)
         scene = _replaced(scene, placement, joints)
@@ -135,7 +135,7 @@ def _baked(item: SourceObject, entry: SceneSoftBody, film: Film) -> SourceObject
     own = ((film.positions - item.matrix[:3, 3]) @ item.matrix[:3, :3]).astype(np.float32)
     mesh, start = replace(film.mesh, positions=own[0]), soft.timeline_start
     # Only a pin that stays put is sure to come round in a loop.
-    pinned = [particle for pin in entry.body.pins for particle in pin.particles]
+    pinned = list(entry.holders)
     held = np.isin(film.riders, pinned) & (np.ptp(own, axis=0).max(axis=1) <= soft.clip.tolerance)
     bake = ClothBake(
         mesh,
@@ -162,9 +162,8 @@ def _tethers(entry: SceneSoftBody, scene: Scene, findings: list[Finding]) -> lis
     body = entry.body
     loose = {each.name for each in scene.bodies if is_ever_dynamic(each.body)}
     there = {None, *(each.name for each in scene.bodies)}
-    stops = sorted((each, pin.body) for pin in body.pins for each in pin.particles)
     joints: list[Distance] = []
-    for (first, one), (last, other) in pairwise(stops):
+    for (first, one), (last, other) in pairwise(entry.holders.items()):
         if one == other or loose.isdisjoint((one, other)):
             continue
         if one not in loose:

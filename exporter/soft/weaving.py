@@ -15,6 +15,7 @@ from ...engine.values import ALL_BITS, LARGEST, Array
 from ..assembly.bodies import DEFAULT_DENSITY
 from ..assembly.tree import Node
 from ..cloth import corners  # the module, as it may be the one that is importing this
+from ..cloth.bake import HELD
 from ..findings import Finding
 from ..source import SourceMesh
 from . import notes
@@ -26,7 +27,6 @@ from .tubes import beads, tube
 
 ROPE_DENSITY = 700.0  # kg/m³: laid hemp or polyester, with the air between its strands
 CLOTH_WEIGHT = 0.3  # kg/m²: a light canvas
-PINNED = 0.9  # the weight from which a vertex is held. A brush seldom leaves exactly 1
 _SEGMENTS = 8, 48  # of a rope: enough to sag in a curve, and few enough to cost little
 _SEGMENT_RADII = 4  # a shorter segment shows no more of a bend
 _SHARED = "stiffness", "max_stretch", "strength", "damping", "drag", "friction", "gravity_scale"
@@ -64,9 +64,9 @@ class _Weaver:
         self._points = self._vertices[firsts]
         ends = np.sort(self._particle[web.edges], axis=1)
         self._edges = np.unique(ends[ends[:, 0] != ends[:, 1]], axis=0)
-        self._held = np.bincount(self._particle, web.weights >= PINNED) > 0
+        self._held = np.bincount(self._particle, web.weights >= HELD) > 0
         if web.weights.any() and not self._held.any():
-            findings.append(notes.weights_too_light(node.name, PINNED))
+            findings.append(notes.weights_too_light(node.name))
 
     def ropes(self) -> Iterator[Woven]:
         if (found := chains(self._edges)) is None:
@@ -104,7 +104,8 @@ class _Weaver:
         segments = soft.segments or np.clip(span / (_SEGMENT_RADII * soft.radius), *_SEGMENTS)
         points, pinned = resampled(line, np.flatnonzero(self._held[chain]), span / segments)
         rest = float(f"{span * (1 + soft.slack):.7g}")  # the points are no surer than float32
-        fields = self._fields(ROPE_DENSITY * math.pi * soft.radius**2 * rest) | {"name": name}
+        fields = self._fields(ROPE_DENSITY * math.pi * soft.radius**2 * rest)
+        fields["name"] = name
         body = Rope(points, length=rest, **fields, **self._bending())
         held = np.isin(np.arange(len(points)), pinned)
         return self._woven(body, *tube(body.points.astype(np.float64), soft.radius), held)

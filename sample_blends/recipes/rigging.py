@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import bpy  # isort: skip  (the wheel has no mathutils until bpy is imported)
@@ -21,7 +21,9 @@ def build() -> None:
     banner((0.2, 2.6, 0))
     dust_sheet((-0.4, -1.1, 0))
     canvas((3.4, -0.4, 0))
-    breeze = blow("WIND", (-1, 2.6, 3.2), (1, 0.15, 0.1), strength=60, noise=2).field
+    breeze = blow(
+        "WIND", (-1, 2.6, 3.2), (1, 0.15, 0.1), shape="PLANE", strength=480, noise=1
+    ).field
     breeze.falloff_type, breeze.use_radial_max, breeze.radial_max = "TUBE", True, 1.2
     blooms = props.flowers("White")
     for x, y in ((-4.8, -2.0), (1.6, -2.3), (5.0, 2.4), (-1.4, 2.9), (-2.6, -2.5)):
@@ -71,9 +73,7 @@ def banner(at: Point) -> None:
     place("Terrain", "Pole", pole.mesh(), at)
     columns, rows = 12, 8
     mesh = weave("Banner", columns, rows, lambda u, v: (1.8 * u, 0, 1.1 * v))
-    _paint(
-        mesh, ("Red", "White"), lambda face: face // columns in (3, 4) or face % columns in (3, 4)
-    )
+    _paint(mesh, ("Violet", "Gold"), lambda face: face // columns in (1, 6) or face % columns == 0)
     cloth("Banner", mesh, _beside(at, 0.06, 0, 2.6), range(0, len(mesh.vertices), columns + 1))
 
 
@@ -86,8 +86,8 @@ def dust_sheet(at: Point) -> None:
     side = 14
     mesh = weave("Sheet", side, side, lambda u, v: (1.9 * u - 0.95, 1.9 * v - 0.95, 0))
     _paint(mesh, ("Blue", "White"), lambda face: (face // side // 2 + face % side // 2) % 2)
-    sheet = cloth("Sheet", mesh, _beside(at, 0, 0, 1.9))
-    sheet.rigidkit.soft.friction, sheet.rigidkit.soft.thickness = 1.2, 0.04
+    settings = cloth("Sheet", mesh, _beside(at, 0, 0, 1.9)).rigidkit.soft
+    settings.friction, settings.thickness, settings.bend_stiffness = 1.2, 0.04, 0.015
 
 
 def canvas(at: Point) -> None:
@@ -117,7 +117,7 @@ def _softened(item: Any, kind: str) -> Any:
     return item
 
 
-def _paint(mesh: Any, colours: Sequence[str], slot_of: Any) -> None:
+def _paint(mesh: Any, colours: Sequence[str], slot_of: Callable[[int], int]) -> None:
     for colour in colours:
         mesh.materials.append(material(colour))
     for face in mesh.polygons:

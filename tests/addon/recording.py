@@ -38,6 +38,10 @@ class Recorder:
         owner.path_resolve(name)
         self.fields.append(name)
 
+    def prop_search(self, owner, name, holder, items, **_):
+        self.prop(owner, name)
+        assert hasattr(holder, items)
+
     def operator(self, name, text="", depress=False, **_):
         self.buttons.append(Button(name, text, depress))
         return self.buttons[-1]

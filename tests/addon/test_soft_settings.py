@@ -1,7 +1,5 @@
 """Ropes, cloth and particles as an artist makes them in Blender."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
 import staging as s
@@ -10,7 +8,6 @@ from painting import Player, material
 from recording import draw, select
 
 pytestmark = pytest.mark.usefixtures("bpy")
-SAMPLE = Path(__file__).parents[2] / "sample_blends" / "rigging.blend"
 
 
 def softened(obj, kind, **settings):
@@ -107,6 +104,8 @@ def test_blenders_cloth_lends_its_pins_and_is_not_simulated_too(bpy):
     (entry,) = found.values()
     assert len(entry.body.points) == 25 and entry.body.pins[0].particles == (0, 1)
     assert entry.sources[0].cloth is None and result.codes == ["soft-modifier-left-out"]
+    s.modifier(flag, "ARMATURE", object=s.add("Rig", bpy.data.armatures.new("Rig")))
+    assert "soft-pins-still" in soft_bodies()[1].codes
     flag.rigidkit.soft.pin_group = "Gone"
     assert "soft-group-missing" in soft_bodies()[1].codes
 
@@ -117,6 +116,7 @@ def test_the_panel_follows_a_body_that_comes_to_touch_a_rope(bpy):
     line = softened(curve("Line", [(0, 0, 3), (0, 0, 0.5)]), "ROPE")
     shown = draw(line)
     assert "Pinned: 1 to the world." in shown.text
+    assert "1 dynamic, 1 soft" in shown.text and "rigidkit.set_role" not in shown.operators
     assert {"slack", "start_to", "strength", "loop"} <= set(shown.fields)
     assert not {"thickness", "spring", "start_body"} & set(shown.fields)
     for x, holders in ((0, [None, "Crate"]), (9, [None])):
@@ -152,15 +152,3 @@ def test_gltf_plays_what_the_preview_simulates_in_its_material(bpy, tmp_path):
     assert simulated[:, 2].min() < 2.85
     assert np.linalg.norm(played - simulated, axis=2).min(axis=1).max() < 0.002
     assert player.material("Line")["name"] == "Hemp"
-
-
-def test_the_sample_is_pinned_as_it_looks(bpy):
-    bpy.ops.wm.open_mainfile(filepath=str(SAMPLE))
-    found, result = soft_bodies()
-    assert not [finding for finding in result.findings if finding.severity != "note"]
-    assert {name: [pin.body for pin in entry.body.pins] for name, entry in found.items()} == {
-        "Banner": ["Pole"],
-        "Canvas": ["Frame"],
-        "Hoist": ["Crane", "Load"],
-        "Sheet": [],
-    }

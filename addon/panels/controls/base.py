@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from ...controls import TYPES, group_of, type_of
 from ...editing.access import SOLIDS, is_editable
+from ...groups import soft
 from ..base import FoldedPanel, SidePanel, label_of, labelled
 from ..selection import lead
 
@@ -17,7 +18,7 @@ class RIGIDKIT_PT_controller(FoldedPanel):
     @classmethod
     def poll(cls, context: Any) -> bool:
         obj = lead(context)
-        if obj is None or obj.type not in SOLIDS:
+        if obj is None or obj.type not in SOLIDS or soft.group_of(obj) is not None:
             return False
         is_mere_joint = obj.type == "EMPTY" and obj.rigid_body_constraint and type_of(obj) == "NONE"
         return not is_mere_joint
