@@ -59,6 +59,7 @@ class SceneFracture:
 
     pieces: tuple[SceneBody, ...]
     threshold: float  # N s
+    scatter: float = 0.0  # m/s
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,7 @@ class SceneWorld(World):
         for entry in scene.bodies:
             if fracture := entry.fracture:
                 pieces = [piece.body for piece in fracture.pieces]
-                self.add(Fracture(entry.name, pieces, fracture.threshold))
+                self.add(Fracture(entry.name, pieces, fracture.threshold, fracture.scatter))
         for surrounding in scene.surroundings:
             self.add(surrounding)
         for soft in scene.soft_bodies:

@@ -3,6 +3,7 @@
 # mypy: disable-error-code="valid-type"
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -11,7 +12,7 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, IntVectorProperty
 from ...exporter.fracture.settings import MOST_PIECES, FractureSettings, Pattern, Slices, Voronoi
 from ...exporter.visual import VisualMaterial
 from ..fields import amount, field, share
-from ..units import decimal
+from ..units import decimal, scaled
 
 _PATTERNS = (
     ("VORONOI", "Voronoi", "Irregular chunks, as of stone, pottery or glass", 0),
@@ -47,6 +48,13 @@ class RigidKitFractureSettings(bpy.types.PropertyGroup):
     threshold: amount(
         "Threshold", "The impulse that breaks it, in N s: kilograms times metres a second", 10.0
     )
+    scatter: amount(
+        "Scatter",
+        "How fast the outermost pieces fly apart as it breaks",
+        FractureSettings.scatter,
+        soft_max=10.0,
+        unit="VELOCITY",
+    )
     inner_material: field(
         PointerProperty,
         "Inside",
@@ -61,15 +69,18 @@ def is_breakable(obj: Any) -> bool:
     return bool(is_stored and obj.rigidkit.fracture.enabled)
 
 
-def read_fracture(obj: Any, looks: Callable[[Any], VisualMaterial]) -> FractureSettings | None:
+def read_fracture(
+    obj: Any, unit: float, looks: Callable[[Any], VisualMaterial]
+) -> FractureSettings | None:
     """`looks` reads a material."""
     if not is_breakable(obj):
         return None
     group = obj.rigidkit.fracture
     threshold = decimal(group.threshold) if group.use_threshold else None
+    settings = FractureSettings(_pattern(group), threshold, scaled(group.scatter, unit))
     if (inner := group.inner_material) is None:
-        return FractureSettings(_pattern(group), threshold)
-    return FractureSettings(_pattern(group), threshold, looks(inner), inner.session_uid)
+        return settings
+    return replace(settings, inner=looks(inner), inner_uid=inner.session_uid)
 
 
 def _pattern(group: Any) -> Pattern:

@@ -6,6 +6,7 @@ from typing import Any
 
 from bpy.props import BoolProperty
 
+from ..units import metres_per_unit
 from .base import SelectionOperator
 
 
@@ -17,7 +18,10 @@ class RIGIDKIT_OT_set_breakable(SelectionOperator):
     breakable: BoolProperty(name="Breakable", default=True)
 
     def change(self, context: Any, obj: Any) -> None:
-        obj.rigidkit.fracture.enabled = self.breakable
+        group = obj.rigidkit.fracture
+        group.enabled = self.breakable
+        if not group.is_property_set("scatter"):  # whose default is meant in metres
+            group.scatter /= metres_per_unit(context.scene)
         obj.update_tag()
 
 

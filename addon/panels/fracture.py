@@ -54,6 +54,7 @@ class RIGIDKIT_PT_fracture(FoldedPanel):
             layout.prop(group, name)
         layout.prop(group, "seed")
         layout.prop(group, "inner_material")
+        layout.prop(group, "scatter")
         optional(layout, group, "use_threshold", "threshold", "Threshold", "N s")
         if subject.entry and (fracture := subject.entry.fracture):
             if not group.use_threshold:

@@ -23,6 +23,7 @@ class Fracture:
     body: BodyHandle | str  # in the world, or its name
     pieces: Sequence[Body]  # stored as a tuple
     threshold: float  # N s along the normals of all that hits it at once
+    scatter: float = 0.0  # m/s at which the outermost piece leaves the middle; the others less
 
     def __post_init__(self) -> None:
         try:
@@ -44,3 +45,4 @@ class Fracture:
         if any(piece.motion != "dynamic" or piece.keyframes for piece in pieces):
             raise ValueError("each piece must be dynamic, with no keyframes")
         settle(self, pieces=pieces, threshold=values.number("threshold", self.threshold, least=0))
+        settle(self, scatter=values.number("scatter", self.scatter, least=0))

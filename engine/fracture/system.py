@@ -11,7 +11,19 @@ import numpy as np
 from ..bodies import Bodies, inverse_factor
 from ..collision.narrow import Contacts
 from ..dynamics.rows import Rows
-from ..maths import EYE, compose, cross, dot, einsum, gather, rotate, rows_where, unit, unrotate
+from ..maths import (
+    EYE,
+    compose,
+    cross,
+    dot,
+    einsum,
+    gather,
+    length,
+    rotate,
+    rows_where,
+    unit,
+    unrotate,
+)
 from ..queries import Queries
 from ..simulation import Simulation
 from ..systems import System
@@ -21,6 +33,8 @@ from .impacts import Impacts
 
 if TYPE_CHECKING:
     from .handle import FractureHandle
+
+_LEAST_REACH = 1e-6  # m. A single piece's arm is mere rounding, and must not send it anywhere.
 
 
 @dataclass
@@ -33,6 +47,7 @@ class Shards(Table):
     rotation: Array  # (4, S)
     group: Array  # (S,): a body has none of these while it is out of play
     ray_mask: Array  # (S,)
+    scatter: Array  # (S,) m/s, its fracture's
 
     @classmethod
     def of(cls, handles: Sequence[FractureHandle]) -> Shards:
@@ -44,6 +59,7 @@ class Shards(Table):
             unit(columns_of([piece.rotation for piece in pieces], 4)),
             np.array([piece.group for piece in pieces], np.int64),
             np.array([piece.ray_mask for piece in pieces], np.int64),
+            np.array([each.definition.scatter for each in handles for _ in each.pieces], float),
         )
 
 
@@ -126,10 +142,11 @@ class Fractures(System["FractureHandle"]):
 
 
 def _hand_on_motion(bodies: Bodies, shards: Shards) -> None:
-    """Set the pieces of each whole moving as one rigid body, with its momentum and its spin.
+    """Set the pieces of each whole moving as one body, with its momentum and its spin.
 
     Their common centre of mass and inertia may differ a little from the whole's. So they get the
     velocity and the spin that keep the momentum, and the angular momentum about any point.
+    Scatter changes neither: it lies along each piece's arm, and the arms' weighted sum is zero.
     """
     wholes, own = np.unique(shards.whole, return_inverse=True)
 
@@ -153,7 +170,11 @@ def _hand_on_motion(bodies: Bodies, shards: Shards) -> None:
     velocity = np.where(dynamic, momentum / total(mass), velocity + cross(spin, offset))
     spin = gather(np.where(dynamic, rotate(factor, unrotate(factor, angular)), spin), own)
     free = gather(bodies.free, shards.body)
-    put(bodies.velocity, shards.body, (gather(velocity, own) + cross(spin, arm)) * free[:3])
+    reach = np.zeros(len(wholes))
+    np.maximum.at(reach, own, length(arm))
+    outward = arm * (shards.scatter / np.maximum(reach, _LEAST_REACH).take(own))
+    velocity = gather(velocity, own) + cross(spin, arm) + outward
+    put(bodies.velocity, shards.body, velocity * free[:3])
     put(bodies.spin, shards.body, spin * free[3:])
 
 

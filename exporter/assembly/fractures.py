@@ -90,7 +90,8 @@ class Breaker:
         )
         stopped = density * volume / (1 if is_free else len(pieces))
         suited = float(f"{stopped * BREAKING_SPEED:.3g}")
-        return SceneFracture(pieces, suited if settings.threshold is None else settings.threshold)
+        threshold = suited if settings.threshold is None else settings.threshold
+        return SceneFracture(pieces, threshold, settings.scatter)
 
     def _whole(self, drawn: Sequence[Node], root: Node) -> SourceMesh:
         meshes = ((node.source.mesh, node.frame) for node in drawn)

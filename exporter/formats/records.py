@@ -233,7 +233,12 @@ PIECE = Record(
     *(replace(entry, get=attrgetter(f"body.{entry.key}")) for entry in _PHYSICS),
     *_GAME,
 )
-FRACTURE = Record(SceneFracture, Field("threshold", AMOUNT), Field("pieces", ListOf(PIECE)))
+FRACTURE = Record(
+    SceneFracture,
+    Field("threshold", AMOUNT),
+    Field("scatter", AMOUNT, 0.0),
+    Field("pieces", ListOf(PIECE)),
+)
 BODY = Record(_build_body, *PIECE.fields.values(), Field("fracture", Nullable(FRACTURE), None))
 
 PLACEMENT = Record(

@@ -38,5 +38,6 @@ Pattern = Voronoi | Slices
 class FractureSettings:
     pattern: Pattern = Voronoi()
     threshold: float | None = None  # N s; None: one that suits the mass
+    scatter: float = 1.0  # m/s. With none, what lands flat stays together and looks whole.
     inner: VisualMaterial | None = None  # of the cut faces; None: a plain one, like the outside
     inner_uid: int = 0  # as a SourceObject's `material_uids`

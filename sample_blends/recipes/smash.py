@@ -17,9 +17,9 @@ def build() -> None:
     window((0.6, 0.5, 0))
     cannonball((0.6, -4.2, 0.6), velocity=(0, 4, 6.6), radius=0.15)
     column((4.4, 3.2, 0))
-    vase((2.6, -1.8, 2.6))
+    vase((2.2, -2.4, 2.6))
     vase((-0.9, -2.4, 0))  # it stands, and stays whole until something hits it
-    crate((5.0, -2.2, 5.0))
+    crate((4.8, -2.6, 4.0))
 
     blooms = props.flowers("White")
     for x, y in ((-6.4, -3.6), (-5.2, -1.6), (1.6, -4.2), (6.6, -0.4), (-6.3, 3.8)):
@@ -41,7 +41,9 @@ def breakable(item: Any, inside: str, **settings: Any) -> Any:
 def wall(at: Point, pieces: int = 12) -> Any:
     """Static until it is hit."""
     mesh = Model("Wall").box("Red", (3.2, 0.25, 2.2), (0, 0, 1.1)).mesh()
-    return breakable(place("Terrain", "Wall", mesh, at), "Sand", count=pieces, threshold=300)
+    return breakable(
+        place("Terrain", "Wall", mesh, at), "Sand", count=pieces, threshold=300, scatter=0
+    )
 
 
 def window(at: Point) -> Any:
@@ -63,7 +65,7 @@ def column(at: Point) -> Any:
         "Props", "Column", Model("Column").lathe("White", profile).mesh(), (x, y, z + 0.09)
     )
     item.rotation_euler.x = 0.25
-    return breakable(item, "Stone", pattern="SLICES", slices=(1, 1, 5), threshold=500)
+    return breakable(item, "Stone", pattern="SLICES", slices=(1, 1, 5), threshold=500, scatter=2)
 
 
 def vase(at: Point, pieces: int = 8) -> Any:
@@ -80,7 +82,7 @@ def vase(at: Point, pieces: int = 8) -> Any:
 
 def crate(at: Point) -> Any:
     item = place("Props", "Crate", props.crate(0.9), at, 25)
-    return breakable(item, "Sand", pattern="SLICES", slices=(2, 2, 1), irregularity=0.7)
+    return breakable(item, "Sand", pattern="SLICES", slices=(2, 2, 1), scatter=2)
 
 
 def cannonball(at: Point, velocity: Point, radius: float) -> Any:

@@ -41,9 +41,11 @@ def test_pieces_are_in_metres_and_the_threshold_in_newton_seconds_under_a_unit_s
     bpy.context.scene.unit_settings.scale_length = 0.1
     crate = halved("Crate", s.collection("Props"))
     s.assign(crate.rigidkit.fracture, use_threshold=True, threshold=0.3)
+    select(crate)
+    bpy.ops.rigidkit.set_breakable()
     assert s.objects()["Crate"].game.fracture.pattern == Slices((2, 1, 1), 0)
     fracture = s.exported().bodies["Crate"].fracture
-    assert fracture.threshold == 0.3
+    assert (fracture.threshold, fracture.scatter) == (0.3, 1)
     assert fracture.pieces[1].position == pytest.approx((0.025, 0, 0))
 
 

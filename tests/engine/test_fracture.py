@@ -60,6 +60,19 @@ def test_a_fall_breaks_it_where_mass_times_speed_passes_the_threshold():
     assert set(events) == {fracture.body for fracture, breaks in cases.items() if breaks}
 
 
+def test_scatter_sends_the_pieces_apart_and_keeps_both_momenta():
+    world, cube = World(gravity=(0, 0, 0)), Box((1, 1, 1))
+    whole = world.add(Body(Box((4, 1, 1)), mass=4, velocity=(0, 2, 0), angular_velocity=(0, 0, 1)))
+    pieces = [Body(cube, position=(-1.5, 0, 0)), Body(Box((3, 1, 1)), mass=3, position=(0.5, 0, 0))]
+    fracture, before = (
+        world.add(Fracture(whole, pieces, 1, scatter=3)),
+        momenta([whole], box_inertia),
+    )
+    fracture.shatter()
+    assert [piece.velocity[0] for piece in fracture.pieces] == pytest.approx([-3, 1])
+    assert np.array(momenta(fracture.pieces, box_inertia)) == pytest.approx(np.array(before))
+
+
 def test_a_load_is_no_impact():
     world = floored()
     fracture = breakable(world, "plinth", 20, position=(0, 0, 0.5))
