@@ -33,6 +33,9 @@ PART = 4096
 
 UPRIGHT = 1 - 1e-8  # the cosine of a lean that moves a capsule's ends by less than the slop
 
+# A search may overstate an overlap, so only this share of it is relied on.
+SURE_DEPTH = 0.5
+
 
 @dataclass
 class Contacts:
@@ -81,9 +84,9 @@ class NarrowPhase:
                 pairs, pieces, owners[0], owners, nothing[0], nothing[:, 0], nothing, None, owners
             )
         margin = _margins(travel, owners, pairs.size)
-        lead = self._refresh(bodies, pieces, pairs, margin)
-
         ghost = np.logical_or(*bodies.trigger.take(owners))
+        lead = self._refresh(bodies, pieces, pairs, margin, ghost)
+
         sensed = gather(owners, rows_where(ghost & (pairs.gap < 0)))
         rows = rows_where((pairs.count > 0) & ~ghost)
         gaps, normal, points = measure(pieces, pairs, rows)
@@ -101,13 +104,18 @@ class NarrowPhase:
             contacts = contacts.take(rows_where(touching))
         return contacts
 
-    def _refresh(self, bodies: Bodies, pieces: Pieces, pairs: Pairs, margin: Array) -> Array | None:
+    def _refresh(
+        self, bodies: Bodies, pieces: Pieces, pairs: Pairs, margin: Array, ghost: Array
+    ) -> Array | None:
         """Test again the pairs whose last result no longer holds. Returns the leads, if any."""
         odometer = np.add(*pieces.odometer.take(pairs.pieces))
         moved = odometer - pairs.odometer
         # A pair with no points was either too far apart, or is a ghost that may yet come true.
         far = (pairs.count == 0) & (pairs.gap > constants.SKIN * pairs.size)
-        stale = rows_where(moved > np.where(far, pairs.gap - margin, pairs.reuse))
+        leeway = np.where(far, pairs.gap - margin, pairs.reuse)
+        if ghost.any():  # what floats in water cannot leave it before it has moved by its depth
+            leeway = np.maximum(leeway, np.where(ghost, -SURE_DEPTH * pairs.gap, -np.inf))
+        stale = rows_where(moved > leeway)
         if not len(stale):
             return None
         pairs.odometer[stale] = odometer.take(stale)
