@@ -125,7 +125,8 @@ def _with_web(item: SourceObject, obj: Any, evaluated: Any, soft: SoftSettings) 
         evaluated.to_mesh_clear()
     radius = decimal(obj.data.bevel_depth) if soft.kind == "rope" and has_round_bevel(obj) else None
     web = Web(faces.positions, edges, weights, radius)
-    return replace(item, web=web, mesh=faces if len(faces.triangles) else item.mesh)
+    # A rope's faces ride on nothing, and only show it if it cannot be simulated.
+    return replace(item, web=web, mesh=item.mesh if soft.kind == "rope" else faces)
 
 
 def _findings(obj: Any, name: str, soft: SoftSettings) -> Iterator[Finding]:

@@ -61,7 +61,7 @@ def _with_bevel(node: Node, soft: SoftSettings) -> SoftSettings:
     if (web := node.source.web) is None or web.radius is None:
         return soft
     scale = np.median(np.linalg.norm(node.frame.residue, axis=0))
-    return replace(soft, radius=float(f"{web.radius * scale:.6g}"))
+    return replace(soft, radius=float(f"{web.radius * scale:.6g}") or soft.radius)
 
 
 class _Loom:

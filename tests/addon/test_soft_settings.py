@@ -93,6 +93,16 @@ def test_loose_vertices_are_particles_and_a_skinned_chain_a_rope(bpy):
     assert found["Chain"].body.length == 2 and result.codes == ["soft-modifier-left-out"]
 
 
+def test_a_bevel_gives_no_particles_and_a_flattened_rope_keeps_a_radius():
+    line = [(0, 0, 0), (2, 0, 0)]
+    softened(curve("Beads", line), "PARTICLES").data.bevel_depth = 0.1
+    softened(curve("Flat", line), "ROPE").scale = (1, 0, 0)
+    softened(curve("Nothing"), "ROPE")
+    found, result = soft_bodies()
+    assert len(found["Beads"].body.points) == 2 and found["Flat"].body.radius == 0.02
+    assert result.finding("soft-invalid").object == "Nothing"
+
+
 def test_blenders_cloth_lends_its_pins_and_is_not_simulated_too(bpy):
     bpy.ops.mesh.primitive_grid_add(x_subdivisions=4, y_subdivisions=4)
     flag = bpy.context.object
