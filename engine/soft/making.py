@@ -19,6 +19,15 @@ from .stock import CLOTH, PARTICLES, ROPE, Bends, Faces, Links, Nodes, Pins, Sof
 # stretches it by a thousandth. With no give at all, a taut one would have no definite tension.
 STIFFEST = 1e7
 
+# Real cloth wrinkles between its nodes, so it resists a squeeze only as a sheet would in which
+# sound had this speed (m/s). Triangles that kept their size would fold along straight lines alone.
+SQUEEZE = 7.0
+
+# Against gravity, a bend's stiffness grows with the fourth power of its links' length. Beyond this
+# length (m) a low `bend_stiffness` makes up for that, so that a coarse mesh drapes as a fine one
+# does. At 1 it is always as stiff as can be.
+FINE = 0.05
+
 # Each node has at least this share of the mean mass, or a sliver's corner would have none.
 LIGHTEST = 0.1
 
@@ -123,6 +132,7 @@ def _links(soft: SoftBody, ends: Array, measures: _Measures) -> Links:
         compliance=1 / measures.stiffness,
         longest=measures.rest * (1 + (soft.max_stretch or math.inf)),
         strength=np.full(count, soft.strength or math.inf) * measures.width,
+        rebound=(SQUEEZE if measures.kind == CLOTH else np.inf) / measures.rest,
         color=topology.colors_of(ends, len(soft.points)),
     )
 
@@ -158,6 +168,7 @@ def _bends(soft: SoftBody, points: Array, ends: Array, rest: Array) -> Bends:
     if limit is not None:
         widest = sine * math.cos(limit / 2) + np.sqrt(1 - sine * sine) * math.sin(limit / 2)
         most = np.where(sine < math.cos(limit / 2), widest * folded, np.inf)
+    fineness = np.square(np.square(np.minimum(FINE / folded, 1)))
     return Bends(
         owner=np.zeros(len(middle), np.int64),
         nodes=nodes,
@@ -165,7 +176,7 @@ def _bends(soft: SoftBody, points: Array, ends: Array, rest: Array) -> Bends:
         along=before / (before + after),
         rest=sine * folded,
         most=most,
-        stiffness=np.full(len(middle), float(stiffness)),
+        stiffness=stiffness * (fineness + (1 - fineness) * stiffness * stiffness),
     )
 
 

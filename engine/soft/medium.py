@@ -16,7 +16,7 @@ import numpy as np
 from ..maths import cross, dot, gather, length, rows_where, unit
 from ..surroundings.air.flow import flow_at
 from ..surroundings.water.system import Waters
-from ..values import Array
+from ..values import Array, Vector
 from .stock import CLOTH, PARTICLES, ROPE, Stock
 
 if TYPE_CHECKING:
@@ -37,6 +37,10 @@ SKIN_PUSH = 0.3
 # Drag grows with the square of the speed, but never counts less than this (m/s), or it would take
 # no hold of what is light in the first tick, and too much in the second.
 CREEP = 0.1
+
+# Cloth whose nodes keep pace to within this speed (m/s), in air as calm, loses its motion about its
+# own mean at this many times its damping. Its folds would else sway for half a minute.
+CALM, SETTLING = 0.6, 10.0
 
 # Each node of a rope or a cloth is pulled aside by about this share of its weight. Nothing real is
 # so straight that it could stand on its end.
@@ -107,44 +111,55 @@ class Medium:
     direction.
     """
 
-    def __init__(self, stock: Stock, free: Array, substep: float) -> None:
+    def __init__(self, stock: Stock, free: Array, substep: float, gravity: Vector) -> None:
         """Nodes that are not `free`, (V,), have no stride."""
-        self._stock, self._free, self._substep = stock, free, substep
+        self._stock, self._free, self._substep = stock, free.astype(F32), F32(substep)
         softs, nodes, kind = stock.softs, stock.nodes, stock.by_node(stock.softs.kind)
-        self._exposure = nodes.area / nodes.mass
-        self._drag = self._exposure * stock.by_node(softs.drag) * (substep / 2)
-        undamped = np.array([math.exp(-rate * substep) for rate in softs.damping.tolist()])
-        self._undamped, self._scale = stock.by_node(undamped), stock.by_node(softs.gravity_scale)
-        self._flaw = _flaws(np.arange(len(nodes)) - nodes.owner.searchsorted(nodes.owner))
-        self._flaw *= (kind != PARTICLES) * self._scale
-        # How far each is broadside along its axis, and across it.
-        self._broadside = np.array([kind != ROPE, kind != CLOTH])
+        self._firsts = nodes.owner.searchsorted(np.arange(len(softs)))
+        self._share = nodes.mass / np.bincount(nodes.owner, nodes.mass).take(nodes.owner)
+        self._undamped = stock.by_node(_decays(softs.damping, substep)).astype(F32)
+
+        self._gravity = np.array(gravity, F32)[:, None]
+        flaws = _flaws(np.arange(len(nodes)) - stock.by_node(self._firsts)) * (kind != PARTICLES)
+        fall = self._gravity + flaws * math.hypot(*gravity)
+        self._fall = (fall * stock.by_node(softs.gravity_scale)).astype(F32)
+
+        exposure = nodes.area / nodes.mass
+        broadside = np.array([kind != ROPE, kind != CLOTH])  # along its axis, and across it
+        drag = exposure * stock.by_node(softs.drag) * (substep / 2)
+        self._drag = (np.where(broadside, 1, SKIN_DRAG) * drag).astype(F32)
+        self._sail = (np.where(broadside, 1, SKIN_PUSH) * exposure).astype(F32)
+        self._exposure = exposure.astype(F32)
+
         whole = rows_where(stock.whole_faces())
         self._corners = gather(stock.node_rows(stock.faces.owner, stock.faces.corners), whole)
         roped = (softs.kind.take(stock.links.owner) == ROPE) & ~stock.links.torn
         self._segments = gather(stock.link_ends(), rows_where(roped))
-        self._cells = np.concatenate([self._corners.ravel(), self._segments.ravel()])
+        self._origins = stock.by_node(self._firsts)
 
     def begin(self, position: Array, velocity: Array, simulation: Simulation) -> None:
+        """Work out this tick's law. It may change `velocity`, which is float32."""
         ambience = Ambience.about(self._stock, position, velocity, simulation)
-        axis, substep = self._axes(position), self._substep
-        gravity = np.array(simulation.settings.gravity)[:, None]
-        self.acceleration = gravity * (self._scale - ambience.lift) + self._flaw * length(gravity)
+        current, substep = ambience.current.astype(F32), self._substep
+        axis = self._axes((position - gather(position, self._origins)).astype(F32))
+        if self._corners.size:
+            self._settle(velocity, current, simulation)
+        self.acceleration = self._fall - self._gravity * np.asarray(ambience.lift, F32)
         if ambience.push is not None:
-            along, across = np.where(self._broadside, 1, SKIN_PUSH) * self._exposure
-            self.acceleration += _scaled(ambience.push, axis, along, across)
+            self.acceleration += _scaled(ambience.push.astype(F32), axis, *self._sail)
 
         speed = np.maximum(
-            length(ambience.current - velocity), CREEP * simulation.settings.length_scale
+            length(current - velocity), F32(CREEP * simulation.settings.length_scale)
         )
-        drag = np.where(self._broadside, 1, SKIN_DRAG) * (self._drag * ambience.density * speed)
-        left = self._free / (1 + drag + ambience.thickness * self._exposure * substep)
-        gain = _scaled(self.acceleration * (substep * substep), axis, *left)
-        if ambience.current.any():
-            gain += _scaled(ambience.current * substep, axis, *(drag * left))
-        along, across = left * self._undamped
-        self._kept, self._gain = across.astype(F32), gain.astype(F32)
-        self._axis, self._extra = axis.astype(F32), (axis * (along - across)).astype(F32)
+        drag = self._drag * (np.asarray(ambience.density, F32) * speed)
+        left = self._free / (
+            drag + (1 + np.asarray(ambience.thickness, F32) * substep * self._exposure)
+        )
+        self._gain = _scaled(self.acceleration * (substep * substep), axis, *left)
+        if current.any():
+            self._gain += _scaled(current * substep, axis, *(drag * left))
+        along, self._kept = left * self._undamped
+        self._axis, self._extra = axis, axis * (along - self._kept)
 
     def apply(self, stride: Array) -> None:
         along = dot(self._extra, stride)
@@ -152,15 +167,39 @@ class Medium:
         stride += self._axis * along
         stride += self._gain
 
-    def _axes(self, position: Array) -> Array:
+    def _settle(self, velocity: Array, current: Array, simulation: Simulation) -> None:
+        """Take from calm cloth a tick's share of its motion about its mean."""
+        stock, softs = self._stock, self._stock.softs
+        unrest = np.maximum(length(velocity - gather(velocity, self._origins)), length(current))
+        unrest = np.maximum.reduceat(unrest, self._firsts)
+        calm = (unrest < F32(CALM * simulation.settings.length_scale)) & (softs.kind == CLOTH)
+        if calm.any():
+            mean = [np.bincount(stock.nodes.owner, row) for row in velocity * self._share]
+            lost = 1 - _decays(softs.damping * calm, SETTLING * simulation.tick_length)
+            velocity -= (velocity - stock.by_node(np.array(mean))) * stock.by_node(lost)
+
+    def _axes(self, place: Array) -> Array:
         """(3, V): of unit length, or zero for a node that is on its own."""
-        if not len(self._cells):
-            return np.zeros(position.shape)
-        a, b, c = (gather(position, corner) for corner in self._corners)
-        normals = cross(b - a, c - a)
-        spans = gather(position, self._segments[1]) - gather(position, self._segments[0])
-        parts = np.concatenate([normals, normals, normals, spans, spans], axis=1)
-        return unit(np.array([np.bincount(self._cells, row, position.shape[1]) for row in parts]))
+        axis = np.zeros(place.shape)
+        if self._corners.size:
+            a, b, c = (gather(place, corner) for corner in self._corners)
+            _add_at(axis, self._corners, cross(b - a, c - a))
+        if self._segments.size:
+            a, b = (gather(place, end) for end in self._segments)
+            _add_at(axis, self._segments, b - a)
+        return unit(axis).astype(F32)
+
+
+def _add_at(sums: Array, nodes: Array, vectors: Array) -> None:
+    """Add each of `vectors`, (3, n), to `sums`, (3, V), at all of its `nodes`, (k, n)."""
+    for total, row in zip(sums, np.tile(vectors.astype(np.float64), len(nodes)), strict=True):
+        total += np.bincount(nodes.ravel(), row, len(total))
+
+
+def _decays(rates: Array, seconds: float) -> Array:
+    """exp(-rates * seconds), by its Padé approximant. NumPy's own differs between processors."""
+    x = rates * seconds
+    return np.asarray(1 / (1 + x * (1 + x * (1 / 2 + x / 6))))
 
 
 def _scaled(vectors: Array, axis: Array, along: Array, across: Array) -> Array:

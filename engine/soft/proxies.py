@@ -92,18 +92,16 @@ class Proxies:
 
 
 class Grips:
-    """p points that ride on proxies."""
+    """p points of contact on proxies. Their levers stay as the tick began."""
 
     def __init__(self, proxies: Proxies, bodies: Array, points: Array) -> None:
         """`points`, (3, p), are in the world as the tick begins, each on one of `bodies`."""
         self._proxies = proxies
         self.slots = slots = proxies.rows.searchsorted(bodies)
-        arm, spin = points - gather(proxies.center, slots), gather(proxies.spin, slots)
+        arm = points - gather(proxies.center, slots)
         self._jacobian = np.empty((3, 6, len(slots)))
         self._jacobian[:, :3] = EYE[:, :, None]
         self._jacobian[:, 3:] = cross(EYE[:, :, None], arm[:, None])
-        turn = spin * proxies._simulation.tick_length
-        self._curve = (turn * dot(turn, arm) - arm * dot(turn, turn)) / 2  # off the tangent
         self._cells = proxies.cells_of(slots)
 
     def mobility(self) -> Array:
@@ -114,10 +112,7 @@ class Grips:
 
     def moved(self) -> Array:
         """(3, p) m since the tick began."""
-        proxies = self._proxies
-        moved = einsum("ijn,jn->in", self._jacobian, gather(proxies.shift, self.slots))
-        moved += self._curve * (proxies.share * proxies.share)
-        return moved
+        return einsum("ijn,jn->in", self._jacobian, gather(self._proxies.shift, self.slots))
 
     def push(self, impulse: Array) -> None:
         """Deal the proxies `impulse`, (3, p) N s, at these points."""

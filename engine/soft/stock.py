@@ -67,6 +67,7 @@ class Links(Table):
     compliance: Array  # (E,) m/N
     longest: Array  # (E,) m; infinite if it has no limit
     strength: Array  # (E,) N; likewise
+    rebound: Array  # (E,) rad/s at which it springs back from being squeezed, at most
     color: Array  # (E,): those of one colour share no node
 
 
@@ -171,4 +172,5 @@ class Stock:
 
 def boxes_of(position: Array, first: Array, radius: Array) -> Array:
     """(6, S): around the nodes of each soft body, which begin at `first`."""
-    return np.asarray(np.minimum.reduceat(np.vstack([position, -position]), first, axis=1) - radius)
+    low, high = (bound.reduceat(position, first, axis=1) for bound in (np.minimum, np.maximum))
+    return np.asarray(np.concatenate([low, -high]) - radius)

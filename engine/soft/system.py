@@ -29,10 +29,6 @@ from .tethers import tether
 if TYPE_CHECKING:
     from .handle import SoftHandle
 
-# Of the links that are overloaded, only those tear that are so by this share of the worst one's
-# factor. The rest are relieved by that, or tear next: so a rip runs, and the cloth does not burst.
-WORST = 0.9
-
 
 class SoftBodies(System["SoftHandle"]):
     order = 70  # after the surroundings, which it asks
@@ -84,7 +80,7 @@ class SoftBodies(System["SoftHandle"]):
         proxies, way = batch.tick(stock, simulation, queries)
         self._count_stillness(batch.softs, way, simulation)
         self._tear_overloaded(simulation)
-        return self._loads(proxies, simulation)
+        return None if proxies is None else self._loads(proxies, simulation)
 
     def after(self, simulation: Simulation, queries: Queries) -> None:
         if simulation.rest.due(simulation.ticks) and self.stock.softs.awake.any():
@@ -152,16 +148,21 @@ class SoftBodies(System["SoftHandle"]):
             self.wake(nodes.owner[gained.any(axis=0)])
 
     def _tear_overloaded(self, simulation: Simulation) -> None:
+        """Those beside a tear go first, and few in a tick: so a rip runs, and cloth does not burst.
+
+        A soft body loses one link for each time that the first of them bears its strength.
+        """
         links = self.stock.links
         if len(rows := rows_where(links.tension > links.strength)):
-            load, owner = (
-                links.tension.take(rows) / links.strength.take(rows),
-                links.owner.take(rows),
-            )
-            worst = np.zeros(len(self.handles))
-            np.maximum.at(worst, owner, load)
+            load = links.tension.take(rows) / links.strength.take(rows)
+            owner = links.owner.take(rows)  # in order, so sorting leaves it as it is
+            ends = self.stock.link_ends()
+            frayed = np.bincount(ends[:, links.torn].ravel(), minlength=len(self.stock.nodes))
+            urgency = load * (1 + frayed.take(gather(ends, rows)).sum(axis=0))
+            order, first = np.lexsort([-urgency, owner]), owner.searchsorted(owner)
+            worst = np.arange(len(rows)) - first < load.take(order.take(first))
             time = (simulation.ticks + 1) * simulation.tick_length
-            self.tear(rows[load >= WORST * worst.take(owner)], simulation, time)
+            self.tear(rows.take(order[worst]), simulation, time)
 
     def _loads(self, proxies: Proxies, simulation: Simulation) -> Loads | None:
         """Those of a soft body that has come to rest are passive, and its bodies sleep as one."""

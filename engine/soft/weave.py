@@ -13,7 +13,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..maths import TINY, einsum, gather, groups_of, length, rows_where
+from ..maths import TINY, einsum, gather, groups_of, rows_where
 from ..values import Array
 from .stock import Links
 
@@ -28,33 +28,26 @@ class Weave:
         rows = rows[weight.take(ends[:, rows]).any(axis=0)]
         groups = [rows.take(own) for _, own in groups_of(links.color.take(rows))]
         self.rows = np.concatenate([rows[:0], *groups])
-        self._ends = gather(ends, self.rows)
-        self._strain = np.zeros(len(rows), F32)  # the last correction, as a share of the length
-        self._sum = np.zeros(len(rows), F32)
-        self._spans = np.zeros(3 * len(rows), F32)  # as the tick began, colour after colour
-        self._force = 1 / (weight.take(self._ends).sum(axis=0) * substep * substep)  # N/m
+        self._force = 1 / (weight.take(ends[:, self.rows]).sum(axis=0) * substep * substep)  # N/m
+        self._strain, self._sum = np.zeros((2, len(rows)), F32)
         self._colors: list[_Color] = []
 
         count, first = len(weight), 0
         place = np.arange(3 * count)  # of each coordinate, in the last colour's copy
-        cells = [np.zeros(0, np.int64)]
         for own in groups:
             part, first = slice(first, first + len(own)), first + len(own)
             a, b = pair = gather(ends, own)
             others = rows_where(np.bincount(pair.ravel(), minlength=count) == 0)
-            order = np.concatenate([_cells(nodes, count) for nodes in (a, b, others)])
-            spans = self._spans[3 * part.start : 3 * part.stop]
-            color = _Color(place.take(order), weight.take(pair), spans, self._strain[part])
-            color.measure(links.take(own), self._force[part])
+            cells = np.concatenate([_cells(nodes, count) for nodes in (a, b, others)])
+            color = _Color(cells, place.take(cells), weight.take(pair), self._strain[part])
+            color.measure(links.take(own), self._force[part], substep)
             self._colors.append(color)
-            place[order] = np.arange(3 * count)
-            cells.append(_cells(np.arange(part.start, part.stop), len(rows)))
-        self._home, self._span_cells = place, np.concatenate(cells)
+            place[cells] = np.arange(3 * count)
+        self._home = place
 
     def begin(self, position: Array) -> None:
-        span = gather(position, self._ends[1]) - gather(position, self._ends[0])
-        self._spans[:] = span.take(self._span_cells)
-        self._length = length(span)
+        for color in self._colors:
+            color.begin(position)
         self._sum[:] = 0
 
     def solve(self, moved: Array) -> None:
@@ -66,41 +59,51 @@ class Weave:
 
     def pulls(self) -> Array:
         """N: the sum over this tick's sub-steps, for each of `rows`."""
-        return np.asarray(self._sum * self._length * self._force)
+        lengths = np.sqrt(np.concatenate([color.square for color in self._colors]))
+        return np.asarray(self._sum * lengths * self._force)
 
 
 class _Color:
-    """m links that share no node."""
+    """m links that share no node. A link's *strain* is its correction over its length."""
 
-    def __init__(self, order: Array, weight: Array, spans: Array, strain: Array) -> None:
+    def __init__(self, cells: Array, order: Array, weight: Array, strain: Array) -> None:
+        """Its copy holds `cells` of a (3, V) array, which lie at `order` in the last colour's."""
         count = len(strain)
-        self._order, self._spans, self._strain = order, spans, strain
+        self._cells, self._order, self._strain = cells[: 6 * count].reshape(2, -1), order, strain
         self._copy = np.zeros(len(order), F32)
         self._ends = self._copy[: 6 * count].reshape(2, -1)
         self._first, self._second = self._ends
         self._shares = np.tile(weight * [[1], [-1]] / weight.sum(axis=0), 3).astype(F32)
-        self._flat = np.zeros(3 * count, F32)
+        self._start, self._flat = np.zeros((2, 3 * count), F32)  # spans: as the tick began, and now
         self._span = self._flat.reshape(3, count)
+        self.square = np.zeros(count, F32)  # of the lengths, before the last correction
 
-    def measure(self, links: Links, force: Array) -> None:
+    def measure(self, links: Links, force: Array, substep: float) -> None:
         self._rest, self._longest = links.rest.astype(F32), links.longest.astype(F32)
-        self._square = self._rest * self._rest
+        self._rest_square = self._rest * self._rest
         self._firmness = (1 / (1 + links.compliance * force)).astype(F32)
+        self._squeezed = np.minimum(np.square(links.rebound * substep), self._firmness).astype(F32)
         self._elastic = bool(links.compliance.any())
+
+    def begin(self, position: Array) -> None:
+        first, second = position.take(self._cells, None, None, "wrap")
+        self._start[:] = second - first
 
     def solve(self, last: Array) -> Array:
         """From the last colour's copy to its own, solved."""
         flat, span, strain = self._flat, self._span, self._strain
         last.take(self._order, None, self._copy, "wrap")
         np.subtract(self._second, self._first, flat)
-        flat += self._spans
-        square = einsum("in,in->n", span, span)
+        flat += self._start
+        square = einsum("in,in->n", span, span, out=self.square)
         if self._elastic:
             size = np.sqrt(square)
-            excess = np.maximum((size - self._rest) * self._firmness, size - self._longest)
-            np.divide(excess, size + F32(TINY), strain)
+            excess = size - self._rest
+            excess = np.maximum(excess * self._firmness, excess * self._squeezed)
+            np.divide(np.maximum(excess, size - self._longest), size + F32(TINY), strain)
         else:  # (l - r) / l with no root, exact as l nears r (Jakobsen, 2001)
-            np.divide(square - self._square, square + self._square, strain)
+            np.divide(square - self._rest_square, square + self._rest_square, strain)
+            np.maximum(strain, strain * self._squeezed, out=strain)
         span *= strain
         self._ends += self._shares * flat
         return self._copy

@@ -98,13 +98,13 @@ def test_cloth_carries_a_heavy_bar_or_rips_and_drops_it():
     world.step(1.5)
     assert bars[0].position[2] == pytest.approx(-0.53, abs=0.005) and bars[0].asleep
     assert bars[1].position[2] < -3
-    assert 0 < cloths[1].torn_triangles.mean() < 0.4
+    assert 0 < cloths[1].torn_triangles.mean() < 0.5
 
 
 def test_bending_is_stiffer_or_limited_as_asked():
     world, clamped = World(), {"pins": [Pin([0, 1])], "damping": 8}
     points = line((0, 0, 0), (1, 0, 0), 11)
-    ropes = [world.add(Rope(points, bend_stiffness=k, **clamped)) for k in (0, 0.1, 1)]
+    ropes = [world.add(Rope(points, bend_stiffness=k, **clamped)) for k in (0, 0.3, 1)]
     limited = world.add(Rope(points, bend_stiffness=0, max_bend=0.3, **clamped))
     world.step(3)
     reach = [rope.positions[-1, 0] for rope in ropes]
