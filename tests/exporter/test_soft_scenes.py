@@ -6,11 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-import trimesh
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hand_built import CUBE, build, empty, instance, thing
+from hand_built import CUBE, build, empty, enclosed_volume, instance, thing
 from rigidkit.engine import Pin
 from rigidkit.exporter import load
 from rigidkit.exporter.findings import RigidKitError
@@ -55,9 +54,21 @@ def holders(entry):
     return {particle: pin.body for pin in entry.body.pins for particle in pin.particles}
 
 
-def as_mesh(entry, positions=None):
-    vertices = entry.vertices(entry.body.points if positions is None else positions)
-    return trimesh.Trimesh(vertices, entry.visual.triangles)
+def area_vectors(vertices, triangles):
+    a, b, c = vertices[triangles.T].astype(float)
+    return np.cross(b - a, c - a) / 2
+
+
+def areas(vertices, triangles):
+    return np.linalg.norm(area_vectors(vertices, triangles), axis=1)
+
+
+def closed_volume(entry, positions):
+    vertices, triangles = entry.vertices(positions).astype(float), entry.visual.triangles
+    welded = np.unique(vertices, axis=0, return_inverse=True)[1].ravel()[triangles]
+    sides = np.stack([welded, np.roll(welded, 1, axis=1)], axis=2).reshape(-1, 2)
+    assert sorted(sides.tolist()) == sorted(sides[:, ::-1].tolist())
+    return enclosed_volume(vertices, triangles)
 
 
 def test_ends_hold_what_they_touch_and_a_steep_rope_dangles():
@@ -137,9 +148,12 @@ def test_sizes_masses_and_facing_follow_scale_and_mirror():
         sheet(scale=(-2, 3, 1), at=(0, 0, 4)),
         rope("Line", NOWHERE, (1, 0, 0), (1, 1, 0), scale=(3, 4, 1), settings={"slack": 0.1}),
     )
-    cloth, line = as_mesh(found["Sheet"]), found["Line"].body
-    assert cloth.bounds.tolist() == [[-2, 0, 4], [0, 3, 4]]
-    assert np.allclose(cloth.face_normals, (0, 0, 1))
+    cloth, line = found["Sheet"].visual, found["Line"].body
+    assert [cloth.positions.min(0).tolist(), cloth.positions.max(0).tolist()] == [
+        [-2, 0, 4],
+        [0, 3, 4],
+    ]
+    assert np.allclose(area_vectors(cloth.positions, cloth.triangles), (0, 0, 6 / 32))
     assert found["Sheet"].body.mass == pytest.approx(0.3 * 6)
     assert line.length == pytest.approx(7.7)
     assert line.mass == pytest.approx(700 * math.pi * 0.02**2 * 7.7, 1e-5)
@@ -163,11 +177,12 @@ def test_a_tube_and_beads_are_closed_and_keep_their_volume_as_they_move():
     line, octagon = found["Line"], 2 * math.sqrt(2) * 0.02**2
     turn = line.body.points[:, 0].astype(float) * 2
     helix = np.column_stack([0.3 * np.cos(turn), 0.3 * np.sin(turn), 0.4 * turn])  # 3 m as well
-    for mesh in (as_mesh(line), as_mesh(line, helix), as_mesh(line, -line.body.points)):
-        assert mesh.is_volume and mesh.volume == pytest.approx(3 * octagon, rel=0.01)
-    balls = as_mesh(found["Beads"], 2 * np.eye(3))
-    assert balls.is_volume and balls.body_count == 3
-    assert np.allclose(np.linalg.norm(balls.vertices[:, None] - 2 * np.eye(3), axis=2).min(1), 0.02)
+    for positions in (line.body.points, helix, -line.body.points):
+        assert closed_volume(line, positions) == pytest.approx(3 * octagon, rel=0.01)
+    balls, centres = found["Beads"], 2 * np.eye(3)
+    assert 0.7 < closed_volume(balls, centres) / (3 * 4 / 3 * math.pi * 0.02**3) < 1
+    distances = np.linalg.norm(balls.vertices(centres)[:, None] - centres, axis=2)
+    assert np.allclose(distances.min(axis=1), 0.02)
 
 
 @given(st.integers(0, 2**31))
@@ -199,8 +214,9 @@ def test_a_tear_leaves_a_hole_in_the_visual_and_in_a_film():
         _, normals, whole = entry.mesh(points, torn)
         assert (~whole).sum() == lost and np.allclose(np.linalg.norm(normals, axis=1), 1)
         film = film_of(entry, Footage(np.array([points] * 2), np.array([torn & False, torn])))
-        before, after = (trimesh.Trimesh(one, film.mesh.triangles).area for one in film.positions)
-        assert before - after == pytest.approx(as_mesh(entry).area_faces[~whole].sum(), 1e-4)
+        before, after = (areas(one, film.mesh.triangles).sum() for one in film.positions)
+        hole = areas(entry.visual.positions, entry.visual.triangles[~whole]).sum()
+        assert before - after == pytest.approx(hole, 1e-4)
 
 
 def lively():
