@@ -140,8 +140,17 @@ def _shard(
     return Shard(
         (x, y, z),
         dressed(chunk, whole, inner_slot, center),
-        tuple(Hull(hull.points - center) for hull in hulls),
-        chunk.volume,
+        tuple(filter(_has_area, (Hull(hull.points - center) for hull in hulls))),
+        # Where a mesh crosses itself it may be inside out, and such a crumb has less than nothing.
+        main.volume + sum(max(crumb.volume, 0.0) for crumb in crumbs),
         mass.inertia,
         max((each.gap for each in wrapped), default=0.0),
     )
+
+
+def _has_area(hull: Hull) -> bool:
+    """A needle may be a line to the engine, which sees it about another origin."""
+    try:
+        return len(hull.triangles) > 0
+    except ValueError:
+        return False

@@ -4,8 +4,20 @@ import json
 
 import numpy as np
 import pytest
+import trimesh
 
-from hand_built import NO_MESH, build, empty, enclosed_volume, instance, span, thing, to_world
+from hand_built import (
+    NO_MESH,
+    build,
+    empty,
+    enclosed_volume,
+    flat_mesh,
+    instance,
+    span,
+    thing,
+    to_world,
+)
+from rigidkit.engine.facets import is_closed
 from rigidkit.exporter import RigidKitError
 from rigidkit.exporter.formats import encode
 from rigidkit.exporter.formats.files import decode
@@ -21,8 +33,10 @@ FLOOR = thing("Floor", (0, 0, -0.5), scale=(40, 40, 1), inside=["Terrain"])
 OAK, SAP = VisualMaterial("Oak", (0.2, 0.2, 0, 1)), VisualMaterial("Sap")
 
 
-def breakable(pattern=HALVES, role="prop", **settings):
-    return GameSettings(role=role, fracture=FractureSettings(pattern, **settings))
+def breakable(pattern=HALVES, role="prop", max_parts=None, **settings):
+    return GameSettings(
+        role=role, max_parts=max_parts, fracture=FractureSettings(pattern, **settings)
+    )
 
 
 def drawn(whole):
@@ -92,6 +106,16 @@ def test_what_does_not_go_as_asked_is_told(fields, code, breaks):
     made = build(thing("Pot", **{"game": breakable(), **fields}))
     assert made.finding(code).object == "Pot"
     assert bool(made.scene.pieces) == breaks
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2])
+def test_a_tangle_that_crosses_itself_still_gives_closed_pieces_with_its_mass(seed):
+    ball = trimesh.creation.icosphere(1)
+    points = ball.vertices + np.random.default_rng(seed).normal(size=ball.vertices.shape) * 0.6
+    game, body = breakable(Voronoi(4), max_parts=1), RigidBody(shape="box", mass=7)
+    made = build(thing("Knot", mesh=flat_mesh(points, ball.faces), game=game, rigid_body=body))
+    assert sum(each.body.mass for each in made.scene.pieces) == pytest.approx(7)
+    assert all(is_closed(e.visual.positions, e.visual.triangles) for e in made.scene.pieces)
 
 
 def test_the_fall_that_the_threshold_stands_for_breaks_a_loaded_body():

@@ -23,10 +23,10 @@ HOLLOW = made.joined(CUBE, made.flipped(made.box(0.6, 0.6, 0.6)))
 STEP = made.lathe([(0, 0), (1, 0), (1, 0.5), (0.5, 0.5), (0.5, 1), (0, 1)], 4)
 
 
-def cut(surface, pattern, **extras):
+def cut(surface, pattern, max_parts=32, **extras):
     slots = np.zeros(len(surface.triangles), np.int32)
     mesh = flat_mesh(surface.points, surface.triangles, slots=slots, **extras)
-    return shatter(mesh, INNER, pattern, Metrics())
+    return shatter(mesh, INNER, pattern, Metrics(max_parts=max_parts))
 
 
 def meshes(result):
@@ -114,7 +114,7 @@ def test_the_hulls_of_a_cups_pieces_neither_overlap_nor_fill_it():
     cup = made.lathe([(0, 0), (0.5, 0), (0.5, 1), (0.45, 1), (0.45, 0.05), (0, 0.05)], 10)
     planes = [
         [ConvexHull(hull.points + np.array(each.center)).equations for hull in each.hulls]
-        for each in cut(cup, Voronoi(4)).shards
+        for each in cut(cup, Voronoi(4), max_parts=3).shards
     ]
 
     def largest_ball_in(*hulls):
