@@ -21,7 +21,7 @@ def add_double(
     """It has the origin of the object that it stands for, and no rotation or scale."""
     assert entry.surface is not None and entry.surface.finish is not None
     name, unit, origin = f"{entry.name} Bake", maker.metres_per_unit, entry.sources[0].matrix[:3, 3]
-    shapes = film.positions - origin.astype(np.float32)
+    shapes: Array = film.positions - origin.astype(np.float32)
     materials = [part.material for part in entry.surface.visual.parts]
     start = replace(film.mesh, positions=shapes[0])
     obj = maker.object(name, maker.mesh(name, start, materials, entry.surface.finish.material_uids))

@@ -9,6 +9,7 @@ from typing import Any
 import bpy
 
 from ..read import baked
+from ..read.baked_bones import mute_drivers
 from . import actions
 
 
@@ -57,6 +58,7 @@ class _Earlier:
         for name, value in self._record.items():
             setattr(obj.rigidkit.bake, name, value)
         actions.set_hidden(obj, True)
+        mute_drivers(obj, obj.rigidkit.bake, True)
         if self._flags:
             obj.rigid_body.kinematic, obj.rigid_body.type = self._flags
         if self._playing:

@@ -16,6 +16,7 @@ from .grab import LAG, STRENGTH, vector
 
 PATCH = 0.15  # of the soft body's size: the radius within which particles are held
 LEEWAY = 0.006  # rad by which the pointer may miss: a few pixels
+_TINY = 1e-30  # keeps a division finite for what is seen end on
 
 
 @dataclass(frozen=True)
@@ -44,38 +45,41 @@ def apply(world: World, pinch: Pinch) -> None:
 
 
 def under(handle: SoftHandle, origin: Vector, direction: Vector) -> tuple[float, int] | None:
-    """The particle that a ray picks, and how far along the ray that is."""
+    """How far along a ray it is hit, and the particle that is nearest to that point."""
     body, offsets = handle.definition, handle.positions - origin
     depths = offsets @ direction
     aside = offsets - np.outer(depths, direction)  # the ray is now a point, at the origin
-    slack = body.radius + LEEWAY * depths
+    # Groups of K particles, (n, K), and the weights that give each one's point by the ray.
     if isinstance(body, Cloth):
-        touched = body.triangles[_covers(aside[body.triangles], direction) & ~handle.torn_triangles]
+        groups = body.triangles[~handle.torn_triangles]
+        weights = _within(aside[groups], direction)
     elif isinstance(body, Rope):
-        touched = body.links[(_misses(aside[body.links]) <= slack[body.links[:, 0]]) & ~handle.torn]
+        groups = body.links[~handle.torn]
+        weights = _along(aside[groups])
     else:
-        touched = np.flatnonzero(np.linalg.norm(aside, axis=1) <= slack)[:, None]
-    touched = touched[(depths[touched] > 0).all(axis=1)]
-    if not len(touched):
+        groups, weights = np.arange(len(aside))[:, None], np.ones((len(aside), 1))
+    depth = (weights * depths[groups]).sum(axis=1)
+    miss = np.linalg.norm((weights[..., None] * aside[groups]).sum(axis=1), axis=1)
+    hits = np.flatnonzero((depth > 0) & (miss <= body.radius + LEEWAY * depth))
+    if not len(hits):
         return None
-    nearest = touched[depths[touched].mean(axis=1).argmin()]
-    particle = int(nearest[np.linalg.norm(aside[nearest], axis=1).argmin()])
-    return float(depths[particle]), particle
+    first = hits[depth[hits].argmin()]
+    return float(depth[first] - body.radius), int(groups[first, weights[first].argmax()])
 
 
-def _covers(corners: Array, direction: Vector) -> Array:
-    """(T,): which triangles, (T, 3, 3), lie about the origin as seen along `direction`."""
-    turns = np.cross(corners, np.roll(corners, 1, axis=1)) @ direction
-    result: Array = ((turns >= 0).all(axis=1) | (turns <= 0).all(axis=1)) & turns.any(axis=1)
-    return result
+def _within(corners: Array, direction: Vector) -> Array:
+    """(T, 3): barycentric weights, clamped, in triangles, (T, 3, 3), seen along `direction`."""
+    areas = np.cross(np.roll(corners, 1, axis=1), np.roll(corners, 2, axis=1)) @ direction
+    shares = np.maximum(areas * np.sign(areas.sum(axis=1, keepdims=True)), _TINY)
+    weights: Array = shares / shares.sum(axis=1, keepdims=True)
+    return weights
 
 
-def _misses(ends: Array) -> Array:
-    """(E,): how far each segment, (E, 2, 3), passes from the origin."""
-    start, along = ends[:, 0], ends[:, 1] - ends[:, 0]
-    shares = -(start * along).sum(axis=1) / np.maximum((along * along).sum(axis=1), 1e-30)
-    result: Array = np.linalg.norm(start + shares.clip(0, 1)[:, None] * along, axis=1)
-    return result
+def _along(ends: Array) -> Array:
+    """(E, 2): the weights of the point of each segment, (E, 2, 3), that is nearest the origin."""
+    start, way = ends[:, 0], ends[:, 1] - ends[:, 0]
+    share = (-(start * way).sum(axis=1) / np.maximum((way * way).sum(axis=1), _TINY)).clip(0, 1)
+    return np.column_stack([1 - share, share])
 
 
 def _patch(body: SoftBody, particle: int) -> Array:

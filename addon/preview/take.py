@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...exporter.scene import Scene
 from .playthrough import NO_INPUT, Input, Playthrough
@@ -49,7 +49,7 @@ def replayed(
 
 def _physics(scene: Scene) -> tuple[object, ...]:
     bodies = [(entry.body, entry.role) for entry in (*scene.bodies, *scene.pieces)]
-    thresholds = [entry.fracture and entry.fracture.threshold for entry in scene.bodies]
+    fractures = [e.fracture and replace(e.fracture, pieces=()) for e in scene.bodies]
     soft = [entry.body for entry in scene.soft_bodies]
     added = scene.joints, scene.controllers, scene.surroundings
-    return scene.settings, bodies, thresholds, soft, added
+    return scene.settings, bodies, fractures, soft, added
