@@ -83,36 +83,39 @@ class Batch:
         contacts = Contacts.gather(
             simulation, queries, self._surface, position, travel, self._weight
         )
-        proxies = self._proxies(stock, position, contacts, simulation)
+        aim = gather(stock.pins.aim, self._pin_rows)
+        pinned = self.pinning.is_needed(simulation.bodies, aim)
+        proxies = self._proxies(pinned, contacts, simulation)
+        if proxies is not None and pinned:
+            jump = JUMP * simulation.settings.length_scale
+            self.pinning.begin(proxies, simulation.bodies, position, aim, jump)
 
         stride = velocity * F32(self._substep)
-        moved = self._sub_steps(stride, proxies, contacts)
+        moved = self._sub_steps(stride, pinned, proxies, contacts)
+        if pinned:
+            stock.pins.aim[:, self._pin_rows] = self.pinning.aims()
         self._store(stock, position + moved, stride / F32(self._substep))
         return proxies, np.maximum.reduceat(length(moved), self._firsts).astype(np.float64)
 
     def _proxies(
-        self, stock: Stock, position: Array, contacts: Contacts | None, simulation: Simulation
+        self, pinned: bool, contacts: Contacts | None, simulation: Simulation
     ) -> Proxies | None:
-        """For the bodies that hold or touch the nodes, if there are any."""
-        pinning = self.pinning
-        bodies = pinning.bodies if contacts is None else np.append(pinning.bodies, contacts.bodies)
+        """For the moving bodies that hold or touch the nodes, if there are any."""
+        bodies = self.pinning.bodies if pinned else self.pinning.bodies[:0]
+        if contacts is not None:
+            bodies = np.append(bodies, contacts.bodies)
         if not len(bodies):
             return None
         proxies = Proxies(simulation, bodies, self._substeps)
         if contacts is not None:
             contacts.attach(proxies)
-        if len(pinning.rows):
-            aim = gather(stock.pins.aim, self._pin_rows)
-            pinning.begin(
-                proxies, simulation.bodies, position, aim, JUMP * simulation.settings.length_scale
-            )
         return proxies
 
     def _sub_steps(
-        self, stride: Array, proxies: Proxies | None, contacts: Contacts | None
+        self, stride: Array, pinned: bool, proxies: Proxies | None, contacts: Contacts | None
     ) -> Array:
         """Returns how far the nodes moved, and leaves their last `stride`."""
-        moved, pinned, count = np.zeros_like(stride), len(self.pinning.rows), self._substeps
+        moved, count = np.zeros_like(stride), self._substeps
         for done in range(count):
             self._medium.apply(stride)
             last, moved = moved, moved + stride
@@ -140,8 +143,6 @@ class Batch:
         stock.softs.box[:, self.softs] = boxes_of(position, self._firsts, self._own.softs.radius)
         for linker, links in zip(self._linkers, self._link_rows, strict=True):
             stock.links.tension[links] = linker.pulls() / self._substeps
-        if len(self.pinning.rows):
-            stock.pins.aim[:, self._pin_rows] = self.pinning.aims()
 
 
 def _compact(rows: Array) -> Array | slice:

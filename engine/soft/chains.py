@@ -18,6 +18,10 @@ from ..values import Array
 from .stock import Links
 from .tridiagonal import Tridiagonal
 
+# The second system is needed from where a node would be thrown all the way to the line of its
+# neighbours. Under this share of that way, it is spared.
+GENTLE = 0.25
+
 # An elastic link at its limit still gives this share of what its nodes' inertia does, so that a
 # taut rope has a definite tension.
 SPENT = 1e-5
@@ -98,11 +102,15 @@ class Chains:
     def _dealt(self, spring: Array, tug: Array) -> Array:
         """(3, R) m: how far the nodes go, if each link's `tug` shrinks by `spring` as they do."""
         system, springs, tugs = self._moves, self._springs, self._tugs
-        springs[1:-1], tugs[:, 1:-1] = spring, tug
+        tugs[:, 1:-1] = tug
+        force = tugs[:, 1:] - tugs[:, :-1]
+        if (spring * self._pair_weight).max() < GENTLE:
+            return np.asarray(force * self._weight)
+        springs[1:-1] = spring
         scale = self._weight / (1 + self._weight * (springs[:-1] + springs[1:]))
         np.multiply(spring, scale[1:], system.lower)
         np.multiply(spring, scale[:-1], system.upper)
-        np.multiply(tugs[:, 1:] - tugs[:, :-1], scale, system.right)
+        np.multiply(force, scale, system.right)
         return system.solve()
 
     def _snap(self, link: int) -> None:

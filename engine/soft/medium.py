@@ -197,7 +197,7 @@ def _add_at(sums: Array, nodes: Array, vectors: Array) -> None:
 
 
 def _decays(rates: Array, seconds: float) -> Array:
-    """exp(-rates * seconds), by its Padé approximant. NumPy's own differs between processors."""
+    """exp(-rates * seconds), as one over a series. NumPy's own differs between processors."""
     x = rates * seconds
     return np.asarray(1 / (1 + x * (1 + x * (1 / 2 + x / 6))))
 

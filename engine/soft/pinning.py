@@ -17,6 +17,7 @@ from .stock import Pins, Stock
 # A body does not quite go as its proxy, for it also meets other bodies. Its pins make up this share
 # of the difference in each tick: more would fling it back, and less would let it sag under a load.
 CATCH_UP = 0.5
+CAUGHT_UP = 1e-6  # m
 
 # A pin that is this far (m) from where it was expected has been put elsewhere, not moved there.
 JUMP = 0.5
@@ -64,6 +65,14 @@ class Pinning:
     def is_outdated(self, bodies: Bodies) -> bool:
         """Whether a body has been handed over to its keyframes, or back."""
         return bool((bodies.dynamic.take(self.bodies) != self._dynamic).any())
+
+    def is_needed(self, bodies: Bodies, aim: Array) -> bool:
+        """Not while its bodies stand still and cannot be pulled, and its nodes have caught up."""
+        if self._pulls or bodies.awake.take(self.bodies).any():
+            return True
+        return bool(
+            len(self.rows) and np.abs(places_of(self._pins, bodies) - aim).max() > CAUGHT_UP
+        )
 
     def begin(
         self, proxies: Proxies, bodies: Bodies, position: Array, aim: Array, jump: float

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..dynamics.movers import Movers
-from ..forces import kick
 from ..maths import EYE, cross, dot, einsum, gather, rows_where
 from ..values import Array
 
@@ -83,7 +82,9 @@ class Proxies:
         """
         simulation, impulse = self._simulation, gather(self._impulse, slots)
         blow = (2 * gather(self._moment, slots) + impulse) / self._substeps - impulse
-        kick(simulation.bodies, self.rows.take(slots), blow, simulation.settings)
+        gained = einsum("ijn,jn->in", gather(self.inverse_mass, slots), blow)
+        simulation.bodies.velocity[:, self.rows.take(slots)] += gained[:3]
+        simulation.bodies.spin[:, self.rows.take(slots)] += gained[3:]
         return np.asarray((impulse - blow) / simulation.tick_length)
 
     def pushed(self) -> Array:

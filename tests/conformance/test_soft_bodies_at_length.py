@@ -113,6 +113,17 @@ def test_bending_is_stiffer_or_limited_as_asked():
     assert 0.3 < np.abs(np.diff(np.arctan2(z, x))).max() < 0.38
 
 
+def test_cloth_settles_alike_at_any_rate():
+    tips = []
+    for rate in 30, 240:
+        world, clamped = World(tick_rate=rate), [Pin(range(16))]
+        cloth = world.add(Cloth(*sheet(8, 0.2), pins=clamped, bend_stiffness=0.1, damping=4))
+        world.step(2.5)
+        assert cloth.asleep
+        tips.append(cloth.positions[-4])
+    assert tips[0] == pytest.approx(tips[1], abs=0.005)
+
+
 def test_a_rope_that_is_dropped_on_its_end_buckles():
     world = World()
     floor(world)
