@@ -6,6 +6,7 @@ third of any other. So values for each row are *packed*: flat, with one (R, m) b
 
 from __future__ import annotations
 
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -34,9 +35,18 @@ class _Batch(NamedTuple):
     before: Array
     after: Array
     normal: Array  # the first K rows of `after`
-    frictions: list[Array]  # and its groups of friction rows
+    frictions: list[Array]  # and its groups of friction rows, or all of them as one
+    mates: Array | None  # (F, F), for the latter: 1 where two rows are of one group
     floor: Array  # (K, m)
     flat_places: Array | None  # where the changes are added up, not assigned
+
+
+@cache
+def _mates(count: int, height: int) -> Array:
+    mates = np.zeros((height, height), np.float32)
+    for group in friction_groups(count, height):
+        mates[group, group] = 1
+    return mates[count:, count:].copy()
 
 
 class Sweeper:
@@ -52,18 +62,24 @@ class Sweeper:
         self._step[:] = self.pack(rows.step)
         floor = np.full(count * width, _FLOOR, np.float32)
         groups, self._batches = friction_groups(count, height), []
+        mates = _mates(count, height) if len(groups) > 1 else None
         for start, end in pairwise(bounds):
             block = self._values[:, height * start : height * end].reshape(4, height, -1)
             after, places = block[3], rows.index[:, start:end].copy()
+            # A small one is quicker contiguous. A single column would then be summed by SIMD.
+            jacobian = rows.jacobian[..., start:end]
+            # Few manifolds are limited quicker all at once, though that takes more arithmetic.
+            at_once = mates is not None and end - start < _MANY
             batch = _Batch(
-                rows.jacobian[..., start:end],
+                jacobian.copy() if 1 < end - start < _MANY else jacobian,
                 places,
                 block[0],
                 block[1],
                 block[2],
                 after,
                 after[:count],
-                [after[group] for group in groups],
+                [after[count:]] if at_once else [after[group] for group in groups],
+                mates if at_once else None,
                 floor[count * start : count * end].reshape(count, -1),
                 places.ravel() if end - start >= _MANY or colors[start] == OVERFLOW else None,
             )
@@ -94,13 +110,16 @@ class Sweeper:
         np.subtract(impulses, self._step * error, out=self._after)
         total, maximum, sqrt = np.add.reduce, np.maximum, np.sqrt
         for batch in self._batches:
-            jacobian, index, step, measured, before, after, normal, frictions, floor, flat = batch
+            jacobian, index, step, measured, before, after, normal = batch[:7]
+            frictions, mates, floor, flat = batch[7:]
             own = velocities.take(index, mode="wrap")
             after -= einsum("rcm,cm->rm", jacobian, own, out=measured) * step
             maximum(normal, floor, out=normal)
             limit = total(normal) if len(normal) > 1 else normal[0]
             for friction in frictions:
-                friction *= limit / maximum(sqrt(total(friction * friction)), limit)
+                squares = friction * friction
+                squares = total(squares) if mates is None else einsum("rs,sm->rm", mates, squares)
+                friction *= limit / maximum(sqrt(squares), limit)
             change = einsum("rcm,rm->cm", jacobian, after - before)
             if flat is not None:
                 np.add.at(velocities, flat, change.ravel())
