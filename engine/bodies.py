@@ -27,7 +27,7 @@ from .table import Table, columns_of, put
 from .values import Array
 
 # e[i, j, k] a[j] b[k] is the cross product.
-_LEVI_CIVITA = cross(EYE[:, :, None], EYE[:, None])
+LEVI_CIVITA = cross(EYE[:, :, None], EYE[:, None])
 
 # Moments that differ by less than this share count as equal.
 EQUAL_MOMENTS = 1e-6
@@ -149,7 +149,7 @@ class Bodies(Table):
         turns = free[3:].all(axis=0)
         factor = inverse_factor(inertia, free[3:] & turns)
         inverse = einsum("ikn,jkn->ijn", factor, factor)
-        euler = einsum("iln,ljkn->ijkn", -inverse, einsum("ljm,mkn->ljkn", _LEVI_CIVITA, inertia))
+        euler = einsum("iln,ljkn->ijkn", -inverse, einsum("ljm,mkn->ljkn", LEVI_CIVITA, inertia))
         euler = (euler + euler.transpose(0, 2, 1, 3)) / 2
         wobble = length(euler.reshape(27, -1))
         self.dynamic[rows], self.heft[rows] = dynamic, 1

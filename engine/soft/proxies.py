@@ -11,14 +11,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..bodies import LEVI_CIVITA
 from ..dynamics.movers import Movers
 from ..maths import EYE, cross, dot, einsum, gather, rows_where
 from ..values import Array
 
 if TYPE_CHECKING:
     from ..simulation import Simulation
-
-_LEVI_CIVITA = cross(EYE[:, :, None], EYE[:, None])
 
 
 class Proxies:
@@ -135,7 +134,7 @@ class Rivets:
     def moved(self) -> Array:
         """(3, p) m since the tick began. It turns the levers by Cayley's formula."""
         shift = gather(self._proxies.shift, self._slots)
-        turning = einsum("ijk,jn->ikn", _LEVI_CIVITA, shift[3:])
+        turning = einsum("ijk,jn->ikn", LEVI_CIVITA, shift[3:])
         tangent = einsum("ikn,kn->in", turning, self._first)
         swing = tangent + einsum("ikn,kn->in", turning, tangent) / 2
         swing /= 1 + dot(shift[3:], shift[3:]) / 4
@@ -143,5 +142,5 @@ class Rivets:
         return np.asarray(shift[:3] + swing)
 
     def push(self, impulse: Array) -> None:
-        torque = einsum("ijk,jn,kn->in", _LEVI_CIVITA, self._arm, impulse)
+        torque = einsum("ijk,jn,kn->in", LEVI_CIVITA, self._arm, impulse)
         self._proxies.push_at(self._cells, np.concatenate([impulse, torque]))
