@@ -1,19 +1,29 @@
 """A scene in which every system runs at once. As a script, it prints a hash of its run."""
 
+import numpy as np
+
 from mixed_scene import fingerprint
 from rigidkit.engine import (
+    Air,
     Body,
     Box,
     Capsule,
     Character,
+    Cloth,
+    Explosion,
     Follow,
+    ForceField,
     Governor,
     PathFollower,
     Patrol,
+    Pin,
+    Rope,
     Tyre,
     Vehicle,
+    Water,
 )
-from rigidkit.exporter.scene import Scene, SceneBody
+from rigidkit.exporter.scene import Scene, SceneBody, SceneFracture
+from rigidkit.exporter.soft.entry import SceneSoftBody
 from worlds import grid
 
 UPRIGHT = (True, True, False)
@@ -40,7 +50,43 @@ def lively_scene():
         Character("Hero", target=(1, 0.1, 0)),
         Vehicle("Car", tyres, throttle=1, steering=0.4),
     )
-    return Scene(bodies=tuple(map(SceneBody, bodies)), controllers=controllers)
+    halves = [
+        Body(Box((0.3, 0.6, 0.6)), name=f"Urn/{x}", position=(x, 0, 0)) for x in (-0.15, 0.15)
+    ]
+    urn = SceneBody(
+        Body(Box((0.6, 0.6, 0.6)), name="Urn", position=(-8, 4, 0.8), mass=20),
+        fracture=SceneFracture(tuple(map(SceneBody, halves)), 20),
+    )
+    return Scene(
+        bodies=(*map(SceneBody, (*bodies, *_loose_bodies())), urn),
+        controllers=controllers,
+        surroundings=(
+            Water("Pond", current=(0.5, 0, 0)),
+            Air(wind=(3, 1, 0)),
+            ForceField("turbulence", 5, position=(0, 0, 2)),
+            ForceField("vortex", 0.5, noise=0.2),
+            Explosion(position=(9, -7, 1), impulse=50, radius=3, time=0.25),
+        ),
+        soft_bodies=tuple(map(SceneSoftBody, _soft_bodies())),
+    )
+
+
+def _loose_bodies():
+    return (
+        Body(Box((4, 4, 2)), name="Pond", motion="static", trigger=True, position=(8, -8, 1)),
+        Body(Capsule(0.2, 1), name="Log", position=(8, -8, 2), rotation=(0.6, 0, 0, 0.8), mass=80),
+        Body(Box((0.3, 0.3, 0.3)), name="Lamp", position=(1.5, -9, 3.85), mass=5),
+        Body(Box((0.5, 0.5, 0.5)), name="Stool", motion="static", position=(0, -5, 0.6)),
+    )
+
+
+def _soft_bodies():
+    sheet = grid(6, 1.2, lambda x, y: 0 * x)
+    line = [(x / 4, -9, 4) for x in range(7)]
+    return (
+        Rope(line, name="Cord", pins=[Pin(0), Pin(-1, "Lamp")]),
+        Cloth(np.add(sheet.points, (0, -5, 1)), sheet.triangles, name="Sheet"),
+    )
 
 
 if __name__ == "__main__":

@@ -107,14 +107,20 @@ def _joints():
     return tuple(replace(joint, name=f"Joint {number}") for number, joint in enumerate(joints))
 
 
+def state_of(world):
+    """Every pose, and then every particle's position."""
+    arrays = np.hstack(world.poses()), *(soft.positions for soft in world.soft_bodies)
+    return np.concatenate([array.ravel() for array in arrays])
+
+
 def fingerprint(world, ticks=120):
-    """A hash of every pose after every tick."""
+    """A hash of the state after every tick."""
     digest = hashlib.sha256()
     for _ in range(ticks):
         world.step(1 / world.settings.tick_rate)
-        poses = np.hstack(world.poses())
-        assert np.isfinite(poses).all()
-        digest.update(poses.tobytes())
+        state = state_of(world)
+        assert np.isfinite(state).all()
+        digest.update(state.tobytes())
     return digest.hexdigest()
 
 

@@ -31,7 +31,7 @@ def data_of(scene: Scene, vector: Speller) -> dict[str, Data]:
             data[entry.name]["watertight"] = True
         if fracture := entry.fracture:
             pieces = [piece.name for piece in fracture.pieces]
-            data[entry.name]["fracture"] = {"threshold": fracture.threshold, "pieces": pieces}
+            data[entry.name]["fracture"] = {**vars(fracture), "pieces": pieces}
         if bone := entry.bone:
             names = {"armature": bone.armature, "name": bone.name}
             data[entry.name]["bone"] = {**names, "followers": list(bone.followers)}

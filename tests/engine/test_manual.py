@@ -9,7 +9,20 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 
 @pytest.mark.parametrize(
-    "page", ["python.md", "runtime.md", "governors.md", "characters.md", "forces.md", "fracture.md"]
+    "page",
+    [
+        "python.md",
+        "runtime.md",
+        "governors.md",
+        "characters.md",
+        "forces.md",
+        "fracture.md",
+        "water.md",
+        "soft-model.md",
+        "ragdolls.md",
+        "paths.md",
+        "vehicle-model.md",
+    ],
 )
 def test_the_engines_examples_run(page):
     blocks = re.findall(r"```python\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)

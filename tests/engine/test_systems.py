@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from lively_scene import lively_scene
-from mixed_scene import fingerprint
+from mixed_scene import fingerprint, state_of
 from rigidkit.engine import Body, Governor, Sphere, World
 from rigidkit.exporter import load, save
 
@@ -14,7 +14,7 @@ TICKS = 40
 @pytest.fixture(scope="module")
 def expected():
     world = lively_scene().world()
-    return fingerprint(world, TICKS), np.hstack(world.poses())
+    return fingerprint(world, TICKS), state_of(world)
 
 
 def test_an_exported_file_gives_the_same_bits(expected, tmp_path):
@@ -26,15 +26,17 @@ def test_going_back_from_an_emptied_world_gives_the_same_bits(expected):
     world = lively_scene().world()
     world.step(TICKS / 120)
     halfway, controllers = world.snapshot(), world.controllers
-    for body in world.bodies:
-        world.remove(body)
-        world.step(1 / 60)
+    assert world.fractures[0].broken
+    for handle in (*world.bodies, *world.surroundings, *world.soft_bodies):
+        if handle in world:
+            world.remove(handle)
+            world.step(1 / 60)
     assert not world.controllers
     assert not world._simulation.systems.running
     world.restore(halfway)
     assert world.controllers == controllers
     world.step(TICKS / 120)
-    assert np.array_equal(np.hstack(world.poses()), expected[1])
+    assert np.array_equal(state_of(world), expected[1])
 
 
 def test_a_body_has_one_controller_and_coasts_without_it():
