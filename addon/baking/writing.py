@@ -32,7 +32,7 @@ BATCH = 200_000
 
 @dataclass(frozen=True)
 class Writer:
-    """For a scene with no bake. Each of its steps returns how many objects it has keyed."""
+    """For a scene with no bake. Each step returns how many objects it has changed or made."""
 
     scene: Any
     objects: dict[str, Any]  # by their names in the Source
@@ -62,14 +62,14 @@ class Writer:
         return len(chosen) + sum(pieces)
 
     def _soft(self, films: list[tuple[SceneSoftBody, Film]]) -> int:
-        originals = []  # a curve comes once for each of its splines
-        for entry, film in films:
-            if obj := self._free(entry.sources[0].name, against_hiding):
-                add_double(self.maker, entry, film, self.frames, self.tolerance)
-                originals.append(obj)
-        for obj in set(originals):
+        # A curve comes once for each of its splines.
+        originals = {e.name: self._free(e.sources[0].name, against_hiding) for e, _ in films}
+        doubled = [(entry, film) for entry, film in films if originals[entry.name]]
+        for entry, film in doubled:
+            add_double(self.maker, entry, film, self.frames, self.tolerance)
+        for obj in (hidden := set(filter(None, originals.values()))):
             actions.hide(obj)
-        return len(originals)
+        return len(doubled) + len(hidden)
 
     def _free(self, name: str, against: Callable[[Any, str], Finding | None]) -> Any:
         """The object of this name, unless it is gone or something hinders it."""
