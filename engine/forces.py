@@ -30,6 +30,8 @@ class Loads:
     # (n,) or one for all. A passive load stands in for contacts, so it lets its body sleep.
     passive: Array | bool = False
     links: Array | None = None  # (2, m): bodies that it makes touch, which sleep and wake as one
+    # (n,) or one for all. A steady load is like gravity, so it leaves its body's ballast alone.
+    steady: Array | bool = False
 
     @classmethod
     def total(cls, parts: Sequence[Loads]) -> Loads | None:
@@ -39,19 +41,27 @@ class Loads:
         rows, own = np.unique(np.concatenate([part.rows for part in parts]), return_inverse=True)
         wrench = np.concatenate([part.wrench for part in parts], axis=1)
         urging = np.concatenate([~np.full(len(part.rows), part.passive) for part in parts])
+        sudden = np.concatenate([~np.full(len(part.rows), part.steady) for part in parts])
         links = [part.links for part in parts if part.links is not None]
         return cls(
             rows,
             np.array([np.bincount(own, component) for component in wrench]),
             passive=np.bincount(own, urging) == 0,
             links=np.hstack(links) if links else None,
+            steady=np.bincount(own, sudden) == 0,
         )
 
     def apply(self, bodies: Bodies, settings: WorldSettings) -> None:
-        gained = _response(bodies, self.rows, self.wrench / settings.tick_rate)
+        heft = bodies.heft.take(self.rows)
+        gained = response(bodies, self.rows, self.wrench / settings.tick_rate)
+        self.recall_ballast(bodies, heft)
         standing = gather(bodies.acceleration, self.rows)  # water's, on a body that has just woken
         gained = capped(gained, settings) * settings.tick_rate
         put(bodies.acceleration, self.rows, gained + standing)
+
+    def recall_ballast(self, bodies: Bodies, heft: Array) -> None:
+        """Borrowed inertia would swallow some of a force. Under a steady one, `heft` stays."""
+        bodies.heft[self.rows] = np.where(self.steady, heft, 1)
 
     def lift(self, bodies: Bodies) -> None:
         bodies.acceleration[:, self.rows] = 0
@@ -96,12 +106,12 @@ class Forces:
 def kick(bodies: Bodies, rows: Array, impulse: Array, settings: WorldSettings) -> None:
     """Add `impulse`, (6, n), to the momentum and the angular momentum."""
     motion = np.concatenate([gather(bodies.velocity, rows), gather(bodies.spin, rows)])
-    motion = capped(motion + _response(bodies, rows, impulse), settings)
+    motion = capped(motion + response(bodies, rows, impulse), settings)
     put(bodies.velocity, rows, motion[:3])
     put(bodies.spin, rows, motion[3:])
 
 
-def _response(bodies: Bodies, rows: Array, impulse: Array) -> Array:
+def response(bodies: Bodies, rows: Array, impulse: Array) -> Array:
     """(6, n): the velocity and spin that `impulse` gives each body, with its locks."""
     bodies.heft[rows] = 1
     movers = Movers.gather(bodies, rows, np.zeros(3))

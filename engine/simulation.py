@@ -144,7 +144,7 @@ class Simulation:
         if not self.ticks:
             self._stepper.take_up_load(self.bodies, self.awake, contacts, self.joints)
         if loads is not None:
-            self.bodies.heft[loads.rows] = 1  # borrowed inertia would swallow some of the force
+            loads.recall_ballast(self.bodies, self.bodies.heft.take(loads.rows))
         return self._stepper.step(self.bodies, self.awake, contacts, self.joints)
 
     def _hold_back(self, shifts: Array) -> None:

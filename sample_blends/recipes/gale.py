@@ -93,7 +93,7 @@ def _yard() -> None:
             place("Terrain", "Hedge", hedge, (side * x, side * y, 0.5), heading)
     pine = props.pine()
     for x, y in ((-7.4, 5.4), (7.4, -5.2)):
-        place("Terrain", "Pine", pine, (x, y, 0), 40 * x).scale = (0.8,) * 3
+        place("Scenery", "Pine", pine, (x, y, 0), 40 * x).scale = (0.8,) * 3
     sea(-0.9)
 
 

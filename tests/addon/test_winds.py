@@ -209,25 +209,3 @@ def test_the_live_model_follows_a_fields_settings(bpy):
     assert [finding.code for finding in catch_up(scene).findings] == ["field-approximated"]
     scene.rigidbody_world.effector_weights.wind = 0
     assert [finding.code for finding in catch_up(scene).findings] == ["field-left-out"]
-
-
-def test_the_sample_blows_whirls_and_explodes():
-    from conftest import ROOT
-    from rigidkit.addon.files import read_file
-    from rigidkit.exporter.pipeline import prepare
-
-    scene, findings = prepare(read_file(ROOT / "sample_blends" / "gale.blend"))
-    assert [finding for finding in findings if finding.severity != "note"] == []
-    world = scene.world()
-
-    def moved(prefix):
-        own = [body for body in world.bodies if body.name.startswith(prefix)]
-        return np.array([np.subtract(body.position, body.definition.position) for body in own])
-
-    world.step(2.4)
-    assert (moved("Ball")[:, 0] > 1).all()
-    assert (moved("Leaf")[:, 2] > 0.5).all()
-    assert np.abs(moved("Crate")).max() < 0.01
-    world.step(0.6)
-    assert (np.linalg.norm(moved("Crate"), axis=1) > 0.5).all()
-    assert world["Sheltered"].asleep

@@ -129,6 +129,17 @@ def test_what_the_wind_cannot_move_sleeps_and_wakes_when_it_rises():
         assert crate.position[0] > start + 0.02
 
 
+def test_a_light_box_bears_a_heavy_one_in_a_breeze():
+    world = World()
+    floor(world)
+    world.add(Air(wind=(3, 0, 0)))
+    masses = 1, 1, 1000
+    *_, top = (world.add(Body(CUBE, position=(0, 0, z + 0.5), mass=masses[z])) for z in range(3))
+    world.step(1.2)
+    assert top.asleep
+    assert top.position == pytest.approx((0, 0, 2.5), abs=0.002)
+
+
 def test_a_faint_field_moves_a_free_body_however_slowly():
     world = World(gravity=(0, 0, 0))
     body = loose(world)

@@ -75,7 +75,7 @@ class Burdens:
         passive |= simulation.rest.beyond(bodies, rows) > 0
         weight = np.array(simulation.settings.gravity)[:, None] * mass
         wrench = _over_a_tick(wrench, weight * bodies.gravity_scale.take(rows), rate * tick)
-        return Loads(rows.take(own), gather(wrench, own), passive.take(own))
+        return Loads(rows.take(own), gather(wrench, own), passive.take(own), steady=True)
 
     def forget(self, rows: Array) -> None:
         """Those at `rows` leave."""
