@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from conftest import ROOT
-from rigidkit.engine import Body, Box, Capsule, Character, Distance, Sphere, World
+from rigidkit.engine import Body, Box, Capsule, Character, Cone, Cylinder, Distance, Sphere, World
 from rigidkit.exporter.pipeline import prepare
 from vehicle_rigs import Lane
 from waters import pool, thing, tilt
@@ -45,6 +45,31 @@ def test_a_beam_is_stable_just_where_its_metacentre_says():
     world.step(60)
     loll = math.atan(math.sqrt(2 * (1 / 0.97**2 - 1)))  # where a wall-sided hull comes to rest
     assert (tilt(wide), tilt(narrow)) == approx((0, math.degrees(loll)), abs=0.7)
+
+
+def test_needles_boards_and_blocks_that_are_thrown_in_all_come_to_rest():
+    """From 3 mm to 3 m along each axis, and from foam to nearly water."""
+    chance, world = np.random.default_rng(30), World(tick_rate=30)
+    pool(world, (4000, 4000, 400))
+    for k in range(80):
+        x, y, z = 10 ** chance.uniform(-2.5, 0.5, 3)
+        shape = [Box((x, y, z)), Capsule(x / 2, y), Cylinder(x / 2, y), Cone(x, y)][k % 4]
+        throw = {"rotation": chance.normal(size=4), "angular_velocity": 6 * chance.normal(size=3)}
+        place = 40 * (k % 9), 40 * (k // 9), chance.uniform(-1, 3)
+        thing(world, shape, 10 ** chance.uniform(0.7, 2.95), place, **throw)
+    world.step(25)
+    assert [body.definition.shape for body in world.bodies[1:] if not body.asleep] == []
+
+
+def test_on_a_slope_a_raft_lies_along_it_and_a_ball_lies_still():
+    world = World()
+    pool(world, (40, 40, 4), (0, 0, 2), body={"rotation": (0, math.tan(0.1), 0, 1)})
+    ball, raft = (
+        thing(world, Sphere(0.4), 400, (0, 0, 2)),
+        thing(world, Box((2, 2, 0.5)), 400, (0, 5, 2)),
+    )
+    world.step(5)
+    assert ball.asleep and tilt(raft) == approx(math.degrees(0.2), abs=0.3)
 
 
 @pytest.mark.parametrize("rate", [30, 120])

@@ -30,6 +30,7 @@ def sea():
         raft=thing(world, SLAB, 20, (30, 10, 0.4)),
         load=world.add(Body(Box((1, 1, 0.4)), position=(30, 10, 1.1), mass=3420)),
         leaf=thing(world, Box((1, 1, 0.01)), 50, (0, 20, 1)),
+        rod=thing(world, Box((0.03, 0.05, 2.3)), 360, (40, 20, 1), angular_velocity=(5, 3, 40)),
         balloon=thing(world, Sphere(0.2), 2, (10, 20, -3)),
         weightless=thing(world, SLAB, 10, (20, 20, -3), gravity_scale=0),
         apart=thing(world, SLAB, 10, (30, 20, 0), mask=2),
@@ -64,6 +65,10 @@ def test_very_light_bodies_and_strong_drag_come_to_rest(sea):
     assert sea.leaf.asleep and sea.leaf.position[2] == approx(0.0045, abs=5e-4)
     assert sea.balloon.asleep and sea.balloon.position[2] == approx(0.19, abs=0.005)
     assert sea.mired.asleep and 0.5 - sea.mired.position[2] == approx(0.1, abs=0.02)
+
+
+def test_a_whirling_rod_is_braked_and_never_driven(sea):
+    assert sea.rod.asleep and tilt(sea.rod) == approx(90, abs=1)
 
 
 def test_water_passes_over_the_weightless_and_other_layers(sea):

@@ -17,6 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...bodies import Bodies
+from ...forces import response
 from ...maths import EYE, LAST, NEXT, TINY, cross, dot, einsum, frame_around, gather, length, rotate
 from ...values import Array
 from .basins import Basins
@@ -31,6 +32,9 @@ WAVE_DAMPING = 0.2
 # rad. No water is still enough to balance a body that would capsize, so it is pushed as if it
 # leant this far.
 UNREST = 0.02
+# About its length, a rod is braked as if it were at least this share of that length thick. The
+# least torque would otherwise spin a needle faster than a tick can follow.
+LEAST_GIRTH = 0.1
 CLING = 4  # ticks in which a leaf comes to the surface: see `Pressure._cling`
 
 
@@ -41,6 +45,7 @@ class Borne(NamedTuple):
     wrench: Array  # (6, m) N and N m
     acceleration: Array  # (6, m): by that
     fall: Array  # (6, m): and by gravity
+    inertia: Array  # (6, 6, m)
     motion: Array  # (6, m): at the tick's start
 
 
@@ -55,7 +60,7 @@ class Pressure:
         self._rise[:3, 3], self._rise[3:, :3] = up[:, 0], cross(EYE, up)
 
     def bear(self, bodies: Bodies, basins: Basins, wetted: Wetted, disturbance: Array) -> Borne:
-        """`disturbance`, (6, N), is each body's acceleration by all but water and gravity."""
+        """`disturbance`, (6, N), is the wrench on each body of all but water and gravity."""
         wrench, slope = self._of_pairs(bodies, basins, wetted)
         rows = wetted.body
         if (rows[1:] == rows[:-1]).any():
@@ -64,11 +69,13 @@ class Pressure:
         inertia, free = _inertia(bodies, rows), gather(bodies.free, rows)
         fall = np.zeros_like(wrench)
         fall[:3] = self._gravity * bodies.gravity_scale.take(rows)
-        others = (gather(disturbance, rows) + fall) * free
+        others = gather(disturbance, rows) + rotate(inertia, fall)
         matrix = np.where(free[:, None] & free, inertia + self._tick * slope, np.eye(6)[..., None])
-        gained = _solve(matrix, (wrench + rotate(inertia, others)) * free * self._tick)
+        gained = _solve(matrix, (wrench + others) * free * self._tick)
         wrench -= rotate(slope, gained)
-        return Borne(rows, wrench, gained / self._tick - others, fall, motion_of(bodies, rows))
+        return Borne(
+            rows, wrench, response(bodies, rows, wrench), fall, inertia, motion_of(bodies, rows)
+        )
 
     def _of_pairs(self, bodies: Bodies, basins: Basins, wetted: Wetted) -> tuple[Array, Array]:
         """W with dv at zero, (6, n), and D, (6, 6, n)."""
@@ -80,8 +87,9 @@ class Pressure:
         # Weightless bodies are not lifted either.
         weight = density * self._pull * bodies.gravity_scale.take(body)  # N/m³
         stiffness = _seen_by(self._rise, wetted.waterplane) * np.abs(weight)
-        lift = self._up * (weight * wetted.volume)
-        wrench = np.concatenate([lift, cross(arm, lift) + weight * self._unrest(wetted)])
+        # The torque is reckoned square to the surface, or a ball on a sloping river would spin.
+        turning = cross(arm, wetted.normal) * wetted.volume + self._unrest(wetted)
+        wrench = np.concatenate([self._up * wetted.volume, turning]) * weight
 
         # Afloat, a body bobs at the angular frequency sqrt(g / draught).
         area = np.maximum(wetted.waterplane[3, 3], TINY)
@@ -139,7 +147,8 @@ def _drag(axes: Array, wetted: Wetted, relative: Array, density: Array) -> Array
     p, q = squares.take(NEXT, axis=0), squares.take(LAST, axis=0)
     sweep = (p * p + q * q) / (64 * np.sqrt(p * q))
     spin = length(relative[3:])
-    about = turning * (SLOW_ANGULAR_DRAG * (p + q) / 12 + FORM_DRAG * spin * sweep)
+    gyration = np.maximum(p + q, 2 * LEAST_GIRTH * LEAST_GIRTH * squares) / 12
+    about = turning * (SLOW_ANGULAR_DRAG * gyration + FORM_DRAG * spin * sweep)
     damping[3:, 3:] += einsum("ain,bin->abn", axes * about, axes)
     return damping
 

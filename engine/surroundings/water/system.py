@@ -11,7 +11,7 @@ import numpy as np
 from ...bodies import Bodies
 from ...controllers.base import up_of
 from ...forces import Loads
-from ...maths import gather, rows_where
+from ...maths import gather, length, rotate, rows_where
 from ...queries import Queries
 from ...simulation import Simulation
 from ...systems import System
@@ -24,6 +24,8 @@ from .pressure import Borne, Pressure, motion_of
 if TYPE_CHECKING:
     from .definition import Water
     from .handle import WaterHandle
+
+WHIRL = 0.15  # rad in a tick: see `_turn_at_once`
 
 _NO_ROWS = np.zeros(0, np.int64)
 
@@ -43,6 +45,7 @@ class Waters(System["WaterHandle"]):
 
         self._bathers = Bathers()
         self._borne: Borne | None = None  # during a tick
+        self._whirling: Array = np.zeros(0, bool)  # which of those
         # (k,) bodies, and (6, k) what all but water and gravity did to them in the last tick.
         self._disturbed: tuple[Array, Array] = _NO_ROWS, np.zeros((6, 0))
         # Those that sleep afloat. One may be hit and woken in the middle of a tick, too late for
@@ -116,8 +119,9 @@ class Waters(System["WaterHandle"]):
             return None
         disturbance = np.zeros((6, len(bodies)))
         put(disturbance, *self._disturbed)
-        self._borne = self._pressure.bear(bodies, self._basins, wetted, disturbance)
-        return Loads(self._borne.rows, self._borne.wrench, passive=True)
+        borne = self._borne = self._pressure.bear(bodies, self._basins, wetted, disturbance)
+        self._whirling = _turn_at_once(bodies, borne, simulation.tick_length)
+        return Loads(borne.rows, borne.wrench, passive=True)
 
     def after(self, simulation: Simulation, queries: Queries) -> None:
         bodies, borne, self._borne = simulation.bodies, self._borne, None
@@ -127,7 +131,8 @@ class Waters(System["WaterHandle"]):
         rows, awake = borne.rows, bodies.awake.take(borne.rows)
         gained = (motion_of(bodies, rows) - borne.motion) / simulation.tick_length
         others = (gained - borne.acceleration - borne.fall) * gather(bodies.free, rows)
-        self._disturbed = rows, others * awake
+        others[3:] *= ~self._whirling
+        self._disturbed = rows, rotate(borne.inertia, others) * awake
         if len(stopped := rows_where(bodies.dynamic.take(rows) > awake)):
             bodies.acceleration[:, rows.take(stopped)] = gather(borne.acceleration, stopped)
             self._moored = np.append(self._moored, rows.take(stopped))
@@ -163,3 +168,17 @@ class Waters(System["WaterHandle"]):
         rows = rows_where(bodies.dynamic > bodies.waiting)
         near = self._bathers.near(simulation, self._basins, rows)
         simulation.stir(rows[(near & basins).any(axis=1)])
+
+
+def _turn_at_once(bodies: Bodies, borne: Borne, tick: float) -> Array:
+    """Give those that whirl their torque as a kick, in place of a load. Returns which they are.
+
+    A load comes after the tick's gyroscopic torque. That can turn a fast spin so far that the drag
+    which was meant to brake it drives it on.
+    """
+    spin = borne.motion[3:] + borne.acceleration[3:] * tick
+    whirling: Array = np.maximum(length(spin), length(borne.motion[3:])) * tick > WHIRL
+    if whirling.any():
+        put(bodies.spin, borne.rows[whirling], spin[:, whirling])
+        borne.wrench[3:, whirling] = 0
+    return whirling

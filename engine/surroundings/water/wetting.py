@@ -25,6 +25,7 @@ class Wetted(Table):
     volume: Array  # (n,) m³ that it displaces
     arm: Array  # (3, n) m: to the centroid of that
     depth: Array  # (n,) m: of that centroid
+    normal: Array  # (3, n): of the surface
     waterplane: Array  # (4, 4, n): see `Immersion`
     size: Array  # (3, n) m: see `Floats`
 
@@ -56,4 +57,4 @@ def wet(bodies: Bodies, basins: Basins, body: Array, basin: Array, floats: Float
             probes, floats.leeway, depth - dot(probes, normal[:, None]), banks, body
         )
         volume, arm, waterplane = volume * share, arm + shift, waterplane * share
-    return Wetted(body, basin, volume, arm, sunk, waterplane, floats.size)
+    return Wetted(body, basin, volume, arm, sunk, normal, waterplane, floats.size)
