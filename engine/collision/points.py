@@ -133,7 +133,7 @@ def _from_outline(edges: Array, spokes: Array, face: Array) -> tuple[Array, Arra
     `edges` and `spokes`, (3, K, M), run from each corner to the next one and to the point.
     """
     over = (dot(cross(edges, spokes), face[:, None]) >= 0).all(axis=0)
-    offsets = spokes - edges * share_along(edges, spokes)
+    offsets: Array = spokes - edges * share_along(edges, spokes)
     return over, pick(offsets, dot(offsets, offsets).argmin(axis=0))
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..bodies import Bodies
 from ..collision.ridges import Skeletons
 from ..dynamics.runaways import top_speed
 from ..maths import clamp, gather, length, rows_where
@@ -58,6 +59,8 @@ class Batch:
             links, rows_where(roped & ~links.torn), ends, weight, substep, self._substeps
         )
         tethers = Tethers(own, weight)
+        self._chains = chains
+        self._loads = _lightest_loads(own, simulation.bodies).take(links.owner.take(chains.rows))
         self._linkers = [each for each in (weave, chains) if len(each.rows)]
         link_rows = rows_where(awake.take(stock.links.owner))
         self._link_rows = [link_rows.take(each.rows) for each in self._linkers]
@@ -80,9 +83,7 @@ class Batch:
         for solver in self._solvers:
             solver.begin(position)
         travel = (velocity + self._medium.acceleration * F32(tick)) * F32(tick)
-        contacts = Contacts.gather(
-            simulation, queries, self._surface, position, travel, self._weight
-        )
+        contacts = self._contacts(stock, simulation, queries, position, travel)
         aim = gather(stock.pins.aim, self._pin_rows)
         pinned = self.pinning.is_needed(simulation.bodies, aim)
         proxies = self._proxies(pinned, contacts, simulation)
@@ -110,6 +111,25 @@ class Batch:
         if contacts is not None:
             contacts.attach(proxies)
         return proxies
+
+    def _contacts(
+        self, stock: Stock, simulation: Simulation, queries: Queries, position: Array, travel: Array
+    ) -> Contacts | None:
+        """This tick's. Ropes with a load take the ballast that those call for."""
+        chains, surface, tug = self._chains, self._surface, None
+        if self._loads.any():
+            tension = stock.links.tension.take(self._link_rows[self._linkers.index(chains)])
+            tug = chains.tugs(
+                surface.tautness.foresee(tension, self._loads, simulation.tick_length)
+            )
+        contacts = Contacts.gather(
+            simulation, queries, surface, position, travel, self._weight, tug
+        )
+        if tug is not None and contacts is not None:
+            free, share = self._weight > 0, np.ones(len(tug))
+            share[free] = contacts.weight[free] / self._weight[free]
+            chains.take_ballast(share)
+        return contacts
 
     def _sub_steps(
         self, stride: Array, pinned: bool, proxies: Proxies | None, contacts: Contacts | None
@@ -162,3 +182,12 @@ def surface_of(stock: Stock, skeletons: Skeletons) -> Surface:
         faces=gather(stock.node_rows(faces.owner, faces.corners), rows_where(stock.whole_faces())),
         skeletons=skeletons,
     )
+
+
+def _lightest_loads(stock: Stock, bodies: Bodies) -> Array:
+    """(S,) kg: the lightest dynamic body that each is pinned to, or zero."""
+    pins = stock.pins.take(rows_where(stock.pins.body >= 0))
+    pins = pins.take(rows_where(bodies.dynamic.take(pins.body)))
+    loads = np.full(len(stock.softs), np.inf)
+    np.minimum.at(loads, pins.owner, bodies.mass.take(pins.body))
+    return np.where(loads < np.inf, loads, 0)

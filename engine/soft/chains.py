@@ -13,7 +13,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..maths import TINY, dot, gather, length, rows_where
+from ..maths import TINY, dot, gather, length, rows_where, unit
 from ..values import Array
 from .stock import Links
 from .tridiagonal import Tridiagonal
@@ -40,7 +40,7 @@ class Chains:
         self.rows = rows = rows[weight.take(ends[:, rows]).any(axis=0)]
         self._nodes = np.unique(gather(ends, rows))
         self._places = self._nodes.searchsorted(ends[0].take(rows))
-        self._weight, self._square = weight.take(self._nodes), substep * substep
+        self._own_weight, self._square = weight.take(self._nodes), substep * substep
         self._alive = self._spread(np.ones(len(rows)), 0)
         self._rest = self._spread(links.rest.take(rows), 1)
         self._give = self._spread(links.compliance.take(rows) / self._square, 1)
@@ -48,18 +48,29 @@ class Chains:
         self._bearable = self._spread(links.strength.take(rows) * self._square * substeps, np.inf)
         self._limited = bool(np.isfinite(self._longest).any())
         self._frail = bool(np.isfinite(self._bearable).any())
-        self._pair_weight = self._weight[:-1] + self._weight[1:]
         dead = rows_where(np.concatenate([[0], self._alive, [0]]) == 0)
         count, reach = len(self._nodes), int(np.diff(dead).max())  # nodes in the longest piece
         self._tensions = Tridiagonal(len(self._alive), 1, reach - 1)
         self._moves = Tridiagonal(count, 3, reach)
         self._springs, self._tugs = np.zeros(count + 1), np.zeros((3, count + 1))
-        self._slackness = 1 / (2 * self._pair_weight + self._give)
+        self._count = len(weight)
+        self._weigh(self._own_weight)
         self._cells = np.arange(3)[:, None] * len(weight) + self._nodes
 
     def begin(self, position: Array) -> None:
         self._spans = np.diff(gather(position, self._nodes))
         self._sum = np.zeros(len(self._alive))
+
+    def tugs(self, tension: Array) -> Array:
+        """(V,) kg m: the net pull on each node times h², if its `rows` had this `tension`."""
+        tugs = np.zeros(self._count)
+        pull = unit(self._spans) * self._spread(tension * self._square, 0)
+        tugs[self._nodes[1:-1]] = length(np.diff(pull)) * self._alive[:-1] * self._alive[1:]
+        return tugs
+
+    def take_ballast(self, share: Array) -> None:
+        """For this tick, multiply the nodes' inverse masses by `share`, (V,)."""
+        self._weigh(self._own_weight * share.take(self._nodes))
 
     def solve(self, moved: Array) -> None:
         own = moved.take(self._cells).astype(np.float64)
@@ -112,6 +123,10 @@ class Chains:
         np.multiply(spring, scale[:-1], system.upper)
         np.multiply(force, scale, system.right)
         return system.solve()
+
+    def _weigh(self, weight: Array) -> None:
+        self._weight, self._pair_weight = weight, weight[:-1] + weight[1:]
+        self._slackness = 1 / (2 * self._pair_weight + self._give)
 
     def _snap(self, link: int) -> None:
         """It has borne all that it can in one tick. The system tears it when the tick ends."""

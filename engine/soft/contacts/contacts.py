@@ -11,6 +11,7 @@ from ...collision.pairs import places_in
 from ...maths import gather, length, rows_where, unrotate
 from ...values import Array
 from ..proxies import Proxies
+from .ballast import ballasted
 from .crossings import REACH, Crossings, exposed
 from .guard import hold_back
 from .motion import carried, drift, step_of
@@ -45,7 +46,8 @@ class Contacts:
     ) -> None:
         self.bodies: Array = _NO_ROWS  # (n,): those that need proxies, each any number of times
         self._simulation, self._queries = simulation, queries
-        self._surface, self._flight, self._weight = surface, flight, weight
+        self.weight = weight  # (P,) 1/kg: with the ballast that ropes must be solved with too
+        self._surface, self._flight = surface, flight
         self._relief = PUSH_SPEED * simulation.settings.length_scale * simulation.tick_length
         self._proxies: Proxies | None = None
         self._layers: list[Layer] = []  # particles on what does not yield
@@ -66,16 +68,18 @@ class Contacts:
         origin: Array,
         travel: Array,
         weight: Array,
+        tug: Array | None = None,
     ) -> Contacts | None:
         """For particles at `origin` that expect to `travel`, both (3, P) m.
 
-        Their `weight`, (P,) 1/kg, is zero where they are pinned. None if there are no bodies.
+        Their `weight`, (P,) 1/kg, is zero where they are pinned. `tug`, (P,) kg m, is the net pull
+        of a rope's links on each, times the squared sub-step. None if there are no bodies.
         """
         if not len(simulation.pieces) or not len(weight):
             return None
         flight = Flight(origin, travel.astype(np.float64), REACH * surface.span(origin))
         contacts = cls(simulation, queries, surface, flight, weight)
-        contacts._find()
+        contacts._find(tug)
         return contacts
 
     def attach(self, proxies: Proxies) -> None:
@@ -93,8 +97,10 @@ class Contacts:
         stride = share - self._share
         tangles = [each for each in (self._yielding, self._crossing) if each is not None]
         if not self._share:
-            for each in [*tangles, *self._layers]:
-                each.lift(moved, last)
+            for tangle in tangles:
+                tangle.lift(moved, last)
+            for layer in self._layers:
+                layer.lift(moved, last)
         for tangle in tangles:
             tangle.press(moved, last)
         for layer in reversed(self._layers):
@@ -118,16 +124,16 @@ class Contacts:
         flight, radius = self._flight, self._surface.radius
         strayed = length(moved - flight.travel) > radius + SWERVE * length(flight.travel)
         strayed = length(moved) > np.minimum(np.where(strayed, radius, np.inf), self._headroom)
-        if len(who := rows_where(strayed & (self._weight > 0))):
+        if len(who := rows_where(strayed & (self.weight > 0))):
             travel = gather(moved, who).astype(np.float64)
             real = Flight(gather(flight.origin, who), travel, np.zeros(len(who)))
             near = neighbours_of(self._simulation, self._queries, self._surface, real, who)
             colliding = places_in(self._excused, near.keys()) < 0
             hold_back(self._simulation, near.take(rows_where(colliding)), radius, moved)
 
-    def _find(self) -> None:
+    def _find(self, tug: Array | None) -> None:
         simulation, surface, origin = self._simulation, self._surface, self._flight.origin
-        everyone = np.arange(len(self._weight))
+        everyone = np.arange(len(self.weight))
         near = neighbours_of(simulation, self._queries, surface, self._flight, everyone)
         if not len(near):
             surface.forget_sides()
@@ -135,21 +141,27 @@ class Contacts:
         body, bodies = simulation.pieces.body.take(near.piece), simulation.bodies
         if (bodies.dynamic.take(body) | bodies.awake.take(body)).any():
             self.bodies = body
-        planes = Planes(simulation, surface, near, origin, self._weight > 0)
+        planes = Planes(simulation, surface, near, origin, self.weight > 0)
         layers, yielding = planes.sort_out(self._headroom)
-        self._layers = [self._layer_of(touches) for touches in layers]
-        self._yielding = self._tangle_of([yielding], 1.0)
         self._excused, self._sunk = near.keys()[planes.excused], near.keys()[planes.sunk]
+        crossings = self._first_leg(near, planes.sunk)
+        if tug is not None and (touches := [*layers, *yielding, *crossings]):
+            self.weight = ballasted(self.weight, tug, surface.radius, touches)
+        self._layers = [self._layer_of(each) for each in layers]
+        self._yielding = self._tangle_of(yielding, 1.0)
+        self._crossing = self._tangle_of(crossings, self._leg)
 
-        rows = rows_where(exposed(simulation, surface, near, origin) > planes.sunk)
-        if not len(rows):
+    def _first_leg(self, near: Neighbours, sunk: Array) -> list[Touches]:
+        """The crossings as the tick begins. Also decides how long they will do."""
+        simulation, surface, origin = self._simulation, self._surface, self._flight.origin
+        if not len(rows := rows_where(exposed(simulation, surface, near, origin) > sunk)):
             surface.forget_sides()
-            return
+            return []
         self._exposed = near = near.take(rows)
         crossings = Crossings(simulation, surface, near, origin)
         pace = length(near.way) / surface.span(origin).take(near.particle)
         self._leg = LEG / float(pace.take(crossings.seen.pair).max(initial=LEG))
-        self._crossing = self._tangle_of(crossings.touches(self._sunk), self._leg)
+        return crossings.touches(self._sunk)
 
     def _begin_leg(self, moved: Array, last: Array, stride: float) -> None:
         """Find the crossings anew, after a sub-step that took the share `stride` of the tick."""
@@ -181,11 +193,11 @@ class Contacts:
 
     def _tangle_of(self, parts: list[Touches], leg: float) -> Tangle | None:
         """For the share `leg` of the tick. Where all is fast, so is the undoing of overlap."""
-        if not any(len(part) for part in parts):
+        if not parts:
             return None
-        touches = Touches.join(parts)
+        touches = Touches.join(parts) if len(parts) > 1 else parts[0]
         friction = touches.friction(self._simulation, self._surface)
-        return Tangle(touches, friction, self._weight, self._surface.radius, self._relief / leg)
+        return Tangle(touches, friction, self.weight, self._surface.radius, self._relief / leg)
 
     def _mount(self, tangle: Tangle | None) -> None:
         if tangle is not None and self._proxies is not None:

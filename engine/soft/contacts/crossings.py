@@ -38,6 +38,8 @@ OVERHANG = 0.25
 # Seen from its last direction by a cosine under this, an edge or face has changed sides.
 REVERSED = -0.5
 
+_NO_ROWS = np.zeros(0, np.int64)
+
 
 @dataclass
 class Sightings(Table):
@@ -61,17 +63,22 @@ class Crossings:
     def touches(self, sunk: Array) -> list[Touches]:
         """But for edges and faces with a corner in `sunk`, the keys of particles and pieces."""
         surface, seen = self._surface, self.seen
+        if not len(seen):
+            surface.forget_sides()
+            return []
         tips = seen.take(rows_where(~gather(self._ridges.way, seen.ridge).any(axis=0)))
         found = (
             self._meet(surface.segment_sides, *self._couples(surface.segments, seen, sunk)),
             self._meet(surface.triangle_sides, *self._couples(surface.triangles, tips, sunk)),
         )
-        return [touches for touches in found if touches is not None]
+        return [touches for touches in found if touches is not None and len(touches)]
 
     def _sight(self) -> Sightings:
         surface, near, skeletons = self._surface, self._near, self._surface.skeletons
         span = surface.span(self._position).take(near.particle)
         pair, ridge = skeletons.tree.search(near.sweep(REACH * span), skeletons.root[near.shape])
+        if not len(pair):
+            return Sightings(pair, ridge, np.zeros((3, 0)), np.zeros(0))
         ridges, span = self._ridges.take(ridge), span.take(pair)
         offset = gather(near.point, pair) - ridges.start
         offset -= ridges.way * share_along(ridges.way, offset)
@@ -95,8 +102,8 @@ class Crossings:
 
         A particle answers for those parts of its elements in which it has the greatest share.
         """
-        if not len(seen):
-            return seen.pair, seen.pair, seen.pair, seen.pair
+        if not len(seen) or not elements.corners.size:
+            return _NO_ROWS, _NO_ROWS, _NO_ROWS, _NO_ROWS
         particle = self._near.particle.take(seen.pair)
         own, element = elements.around(particle)
         corners = gather(elements.corners, element)
@@ -105,6 +112,8 @@ class Crossings:
         lowest = np.minimum(heights.min(axis=0) / 2, heights.sum(axis=0) / len(corners))
         rows = rows_where(lowest < -seen.leeway.take(own))
         pair, ridge = seen.pair.take(own.take(rows)), seen.ridge.take(own.take(rows))
+        if not len(rows):
+            return _NO_ROWS, _NO_ROWS, _NO_ROWS, _NO_ROWS
         piece = self._near.piece.take(pair)
         key, once = np.unique(element.take(rows) << 43 | piece << 23 | ridge, return_index=True)
         corners = gather(corners, rows.take(once))
@@ -131,7 +140,7 @@ class Crossings:
         routine = approach.of_edges if len(corners) == 2 else approach.of_faces
         met = routine(points, ridges.way, near.way, radius + ridges.radii[0])
         on_ridge = ridges.way * met.along
-        offset = einsum("ikm,km->im", points, met.shares[: len(corners)]) - on_ridge
+        offset: Array = einsum("ikm,km->im", points, met.shares[: len(corners)]) - on_ridge
         on_ridge += ridges.start
 
         facing = met.overhang <= OVERHANG * radius

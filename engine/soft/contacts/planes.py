@@ -74,36 +74,37 @@ class Planes:
         wanted = (nearest < near.room.take(pair)) & (movable > self.excused).take(pair)
         found = found.take(rows_where(wanted))
         self._measured = found.pair, found.gap.copy()
-        self._turn_ahead(found)
-        self._advance(found)
+        if len(found):
+            self._turn_ahead(found)
+            self._advance(found)
         self._missed = found.pair[found.gap == np.inf]
         self._found = found.take(rows_where(found.gap < np.inf)) if len(self._missed) else found
 
-    def sort_out(self, headroom: Array) -> tuple[list[Touches], Touches]:
+    def sort_out(self, headroom: Array) -> tuple[list[Touches], list[Touches]]:
         """The planes of bodies that do not yield, in layers that have a particle once at most.
 
         Also returns the planes of dynamic bodies. Where one plane is not the whole story, sets the
         particle's `headroom`, (P,) m, to the way that is surely free.
         """
         found = self._found
-        touches = self._touches(found)
-        particle, dynamic = touches.corners[0], self._simulation.bodies.dynamic[self._body]
-        yielding = dynamic.take(found.pair)
-        waiting, layers = rows_where(~yielding), []
-        if (np.diff(particle.take(waiting)) == 0).any():
-            waiting = waiting.take(np.lexsort((found.gap.take(waiting), particle.take(waiting))))
+        layers: list[Touches] = []
+        particle = self._near.particle.take(found.pair)
+        yielding = self._simulation.bodies.dynamic.take(self._body).take(found.pair)
+        waiting = rows_where(~yielding)
+        if len(waiting) > 1 and (particle[1:] == particle[:-1]).any():
+            nearest_first = particle + found.gap / (1 + np.abs(found.gap)) / 2
+            waiting = waiting.take(nearest_first.take(waiting).argsort(kind="stable"))
         while len(waiting) and len(layers) < MOST_PLANES:
             own = particle.take(waiting)
-            is_first = np.append(True, own[1:] != own[:-1])
-            chosen, rest = waiting[is_first], ~is_first
-            layers.append(touches.take(chosen))
-            waiting = waiting[rest]
-            if len(waiting):
-                nearer = chosen.take(is_first.cumsum()[rest] - 1)
-                waiting = waiting[~self._hidden(found.take(waiting), touches.take(nearer))]
+            is_first = np.concatenate([[True], own[1:] != own[:-1]])
+            layers.append(self._touches(found.take(waiting[is_first])))
+            if len(waiting := waiting[~is_first]):
+                nearer = is_first.cumsum()[~is_first] - 1
+                waiting = waiting[~self._hidden(found.take(waiting), layers[-1], nearer)]
         hemmed_in = [layer.corners[0] for layer in layers[1:2]]
         self._doubt(np.concatenate([self._near.particle.take(self._missed), *hemmed_in]), headroom)
-        return layers, touches.take(rows_where(yielding))
+        rows = rows_where(yielding)
+        return layers, [self._touches(found.take(rows))] if len(rows) else []
 
     def _doubt(self, doubtful: Array, headroom: Array) -> None:
         if len(doubtful):
@@ -134,7 +135,7 @@ class Planes:
         sliding &= self._simulation.geometry.shapes.kind[near.shape[found.pair]] > Kind.BOX
         if len(rows := rows_where(sliding)):
             pair, way, normal = found.pair.take(rows), gather(way, rows), gather(found.normal, rows)
-            step = (way - normal * dot(normal, way)) / 2
+            step = np.asarray(way - normal * dot(normal, way)) / 2
             place = (
                 near.shape.take(pair),
                 found.triangle.take(rows),
@@ -184,17 +185,18 @@ class Planes:
             region=regions.take(found.triangle) if len(regions) else found.triangle,
         )
 
-    def _hidden(self, found: Obstacles, nearer: Touches) -> Array:
-        """(M,): whether each obstacle lies behind a nearer plane, and will stay there.
+    def _hidden(self, found: Obstacles, layer: Touches, nearer: Array) -> Array:
+        """(M,): whether each obstacle lies and stays behind the plane `nearer` of a layer.
 
         Such are the other triangles of a floor, whose edges would trip what slides over them.
         """
         geometry, pieces = self._simulation.geometry, self._simulation.pieces
         piece, shape = self._near.piece.take(found.pair), self._near.shape.take(found.pair)
-        normal = unrotate(gather(pieces.axes, piece), nearer.normal)
+        outward, foot = gather(layer.normal, nearer), gather(layer.point, nearer)
+        normal = unrotate(gather(pieces.axes, piece), outward)
         front = reach_along(cores_of(geometry, shape, found.triangle), normal[:, None])[0]
         front += geometry.shapes.rounding.take(shape)
-        front += dot(nearer.normal, gather(pieces.position, piece) - nearer.point)
-        ends = pieces.body.take([piece, nearer.piece])
+        front += dot(outward, gather(pieces.position, piece) - foot)
+        ends = pieces.body.take([piece, layer.piece.take(nearer)])
         together = (ends[0] == ends[1]) | ~self._simulation.bodies.awake.take(ends).any(axis=0)
         return np.asarray(together & (front < FLUSH * self._radius.take(found.pair)))

@@ -96,7 +96,7 @@ class Tangle:
         self._yielding: Array | None = None  # (2, M) 1/kg: the body's, along and across the normal
 
     def attach(self, proxies: Proxies, body: Array, support: Array) -> None:
-        """Let each plane ride on its `body`, which gains `support`, (3, M) m a tick, on its proxy."""
+        """Let each plane ride on its `body`, with the `support`, (3, M) m, of `Bearing`."""
         self._grips, self._proxies = Grips(proxies, body, self.touches.point), proxies
         self._support = support
         self._follow()

@@ -10,6 +10,7 @@ from ...collision.pairs import places_in
 from ...collision.ridges import Skeletons
 from ...maths import gather, length, runs, starts_of
 from ...values import Array
+from .ballast import Tautness
 from .bearing import Bearing
 
 
@@ -37,7 +38,7 @@ class Sides:
         self.forget()
 
     def forget(self) -> None:
-        self.keep(np.zeros(0, np.int64), np.zeros((3, 0)))
+        self._key, self._direction = np.zeros(0, np.int64), np.zeros((3, 1))
 
     def keep(self, key: Array, direction: Array) -> None:
         """`direction`, (3, M), by the sorted `key`, in place of all that was known."""
@@ -58,13 +59,12 @@ class Surface:
     mask: Array  # (P,) bits
     edges: Array  # (2, E): a rope's segments and the sides of a cloth's triangles
     faces: Array  # (3, F)
-    pinned_to: Array | None = None
     skeletons: Skeletons = field(default_factory=Skeletons)  # may be taken over from the last
 
     def __post_init__(self) -> None:
         count = len(self.radius)
         self.segments, self.triangles = Elements(self.edges, count), Elements(self.faces, count)
-        self.bearing = Bearing()
+        self.bearing, self.tautness = Bearing(), Tautness()
         self._span: Array | None = None
         self.segment_sides, self.triangle_sides = Sides(), Sides()
 
