@@ -85,8 +85,11 @@ class ContactSolver:
         self._delivered += self._impulses
         self._slack += self._speed + self._sweeper.measured  # near enough, until `finish`
 
-    def finish(self, velocities: Array, steps: Array) -> None:
-        """Add bounces to the tick's `velocities`, and the push to its shifts and turns, `steps`."""
+    def finish(self, velocities: Array, steps: Array, yielding: Array | None) -> None:
+        """Add bounces to the tick's `velocities`, and the push to its shifts and turns, `steps`.
+
+        The contacts that are `yielding`, (M,), keep what overlap they have.
+        """
         rows, count = self.rows, len(self.rows.gaps)
         rows.impulses = self._sweeper.unpack(self._impulses)
         falling = rows.acceleration[:count] * (self._h * (self._substeps + 1) / 2)
@@ -94,6 +97,8 @@ class ContactSolver:
         gaps += einsum("rcm,cm->rm", rows.jacobian[:count], steps.take(rows.index, mode="wrap"))
         if rows.restitution.any():
             self._bounce(velocities, gaps)
+        if yielding is not None:
+            gaps = np.where(yielding, np.maximum(gaps, 0), gaps)
         steps += self._push(gaps)
         rows.tally = partial(self._sweeper.unpack, self._delivered)
 

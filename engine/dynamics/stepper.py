@@ -90,7 +90,8 @@ class Stepper:
         velocities, steps = self._sub_steps([*touching, *joined], movers)
         rows, broken = None, _NONE
         for solver in touching:
-            solver.finish(velocities, steps)
+            pinched = _between_limbs(solver.rows, movers, joints) if layers else None
+            solver.finish(velocities, steps, pinched)
             rows = solver.rows
             rows.remember(contacts.pairs)
             if self._weight:
@@ -161,3 +162,16 @@ class Stepper:
                 motion[axes] += gained
                 step[axes] += gained * span[:-1]
         return motion, step
+
+
+def _between_limbs(rows: Rows, movers: Movers, joints: JointSet) -> Array | None:
+    """(M,) bool: the contacts of one ragdoll's limb with another. None if there are no limbs.
+
+    Joints may hold a limb pinched between two others. The push would then move it out, and the
+    projection back in, at every tick, and the figure would writhe for ever.
+    """
+    if not len(limbs := joints.limbs()):
+        return None
+    is_limb = np.append(np.isin(movers.rows, limbs), False)  # by slot
+    result: Array = is_limb.take(rows.slots).all(axis=0)
+    return result

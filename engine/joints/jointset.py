@@ -16,7 +16,7 @@ from .definitions import Joint, Path
 from .frames import Frames
 from .gauge import Gauge
 from .layers import Layer, deal
-from .layout import Layout, layout_of
+from .layout import Angles, Layout, layout_of
 from .parts import Motor
 from .rows import JointRows, Part, Terms
 from .tracks import Segments
@@ -116,6 +116,12 @@ class JointSet:
     def excluded(self) -> Array:
         """(2, m): those of them that do not collide."""
         return self.ends[:, self.intact & ~self.frames.collide & (self.ends >= 0).all(axis=0)]
+
+    def limbs(self) -> Array:
+        """The bodies at either end of a cone-twist joint, as a ragdoll's are."""
+        ends = self.ends[:, self.intact & (self.frames.angles == Angles.CONE)]
+        result: Array = ends[ends >= 0]
+        return result
 
     def driven(self) -> Array:
         """The bodies that a motor is trying to move."""
