@@ -118,7 +118,8 @@ def _reshape(copy: Any, matrix: Any, points: Array | None) -> None:
     if not copy.is_evaluated:  # it is the file's own, as this view layer does not hold it
         return
     copy.matrix_world = matrix
-    if points is not None and copy.data.is_evaluated and len(points) == len(copy.data.vertices):
+    is_own = copy.data == copy.original.data  # never write to the file's mesh
+    if points is not None and not is_own and len(points) == len(copy.data.vertices):
         copy.data.vertices.foreach_set("co", points.ravel())
         copy.data.transform(np.eye(4).tolist())  # which outdates its normals and its bounds
         copy.data.update_gpu_tag()

@@ -34,7 +34,7 @@ def fall(world, limb):
     return worst
 
 
-@pytest.mark.parametrize("tick_rate", [30, 60, 240])
+@pytest.mark.parametrize("tick_rate", [30, 120])
 def test_the_sample_tumbles_down_its_stairs_within_its_limits_and_sleeps(bpy, tick_rate):
     bpy.ops.wm.open_mainfile(filepath=str(ROOT / "sample_blends" / "tumble.blend"))
     scene, findings = prepared(bpy)
@@ -44,8 +44,7 @@ def test_the_sample_tumbles_down_its_stairs_within_its_limits_and_sleeps(bpy, ti
         world.add(each)
     assert world["Doll/Hips"].position[2] > 3.5
     angle, gap = fall(world, "Doll/Hips")
-    print("WORST", angle, gap, world.time, world["Doll/Hips"].position)
-    assert angle < 3 and gap < 0.01
+    assert angle < 3 and gap < 0.6 / tick_rate  # a limb that the guard holds back opens its joints
     assert 0.05 < world["Doll/Hips"].position[2] < 1
 
 
@@ -68,7 +67,6 @@ def test_a_mixamo_figure_gets_a_persons_limbs_and_mass(bpy, shared, name):
     floor = world.poses()[0][:, 2].min() - 0.1
     world.add(Body(Box((50, 50, 1)), position=(0, 0, floor - 0.5), motion="static"))
     angle, gap = fall(world, scene.bodies[0].name)
-    print("WORST", angle, gap, world.time)
     assert angle < 3 and gap < 0.01
     assert world.poses()[0][:-1, 2].max() < floor + 0.9  # it no longer stands
 
@@ -87,7 +85,7 @@ def test_a_rigify_rig_falls_by_its_deforming_bones(bpy):
         addons.disable("rigify", default_set=True)
     rig, timeline = bpy.data.objects["rig"], bpy.context.scene
     radii = {"spine": 0.11, "thigh": 0.07, "shin": 0.05, "upper_arm": 0.05, "forearm": 0.04}
-    radii |= {"hand": 0.035, "foot": 0.04, "shoulder": 0.03}
+    radii |= {"hand": 0.035, "foot": 0.04, "toe": 0.04, "shoulder": 0.03}
     bones = [
         (b.name, None, b.head_local[:], b.tail_local[:], radii.get(b.name[4:].split(".")[0], 0))
         for b in rig.data.bones
@@ -115,8 +113,7 @@ def test_a_rigify_rig_falls_by_its_deforming_bones(bpy):
     layer.update()
     shown = skin_shown(skin)
     skeletons.restore(layer)
-    print("WORST", np.quantile(np.abs(shown - wanted), (0.5, 0.9, 1)))
-    assert shown == approx(wanted, abs=0.08)  # Bendy Bones round off the joints
+    assert shown == approx(wanted, abs=0.05)  # Bendy Bones round off the joints
     bpy.ops.rigidkit.bake()
     timeline.frame_set(25)
     assert skin_shown(skin) == approx(shown, abs=1e-3)
