@@ -5,15 +5,8 @@ from __future__ import annotations
 import argparse
 import math
 import os
-import subprocess
-import sys
-import tempfile
 import time
-from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
 if __name__ == "__main__":  # NumPy counts its threads as it is imported
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
@@ -22,11 +15,10 @@ if __name__ == "__main__":  # NumPy counts its threads as it is imported
 import numpy as np
 
 from report import table
-from rigidkit.exporter import Scene, load
 from run import machine
+from stages import clock_stages, sample
 from traffic import SCENES, Traffic
 
-LEVEL = Path(__file__).resolve().parent.parent / "sample_blends" / "level.blend"
 STAGES = ("Governors", "Vehicles", "Characters", "Collision", "Solver")
 WARM_UP = 1.0  # s, not timed: all come down to the ground, and up to speed
 MOVING = 0.5  # m/s
@@ -46,43 +38,11 @@ class Run:
         return len(self.ticks) / self.rate / sum(self.ticks)
 
 
-def sample_level() -> Scene:
-    """Exported by another process, so that this one runs without Blender, as a game would."""
-    with tempfile.TemporaryDirectory() as folder:
-        command = "-m", "rigidkit", "export", str(LEVEL), "-o", folder, "--format", "binary"
-        done = subprocess.run([sys.executable, *command], capture_output=True, check=False)
-        if done.returncode:
-            sys.exit(done.stderr.decode(errors="replace"))
-        return load(Path(folder) / "level.rkb")
-
-
-def clock_stages(traffic: Traffic) -> dict[str, float]:
-    """From now on, the CPU seconds of each stage add up in the result."""
-    spent: dict[str, float] = defaultdict(float)
-
-    def clocked(stage: str, work: Callable[..., Any]) -> Callable[..., Any]:
-        def run(*arguments: Any) -> Any:
-            start = time.process_time()
-            result = work(*arguments)
-            spent[stage] += time.process_time() - start
-            return result
-
-        return run
-
-    simulation = traffic.world._current()
-    parts = [(simulation, "_collide", "Collision"), (simulation, "_solve", "Solver")]
-    for system in simulation.systems.running:
-        parts += [(system, method, type(system).__name__) for method in ("before", "after")]
-    for owner, method, stage in parts:
-        setattr(owner, method, clocked(stage, getattr(owner, method)))
-    return spent
-
-
 def measure(traffic: Traffic, seconds: float) -> Run:
     rate = traffic.world.settings.tick_rate
     for _ in range(round(WARM_UP * rate)):
         traffic.tick()
-    stages, ticks, places = clock_stages(traffic), [], []
+    stages, ticks, places = clock_stages(traffic.world), [], []
     for _ in range(max(2, round(seconds * rate))):
         start = time.process_time()
         traffic.tick()
@@ -130,7 +90,7 @@ def main() -> None:
         parser.error(f"there is no scene {min(unknown)!r}. Choose from: {', '.join(SCENES)}.")
     if not 0 < arguments.seconds < math.inf:
         parser.error("--seconds must be above zero")
-    level, names = sample_level(), arguments.scenes or SCENES
+    level, names = sample("level"), arguments.scenes or SCENES
     print(report({name: measure(SCENES[name](level), arguments.seconds) for name in names}))
     print(f"\nNumPy {np.__version__}; {machine()}.")
 

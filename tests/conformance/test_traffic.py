@@ -4,12 +4,13 @@ import math
 
 from pytest import approx
 
-from controllers import STAGES, measure, sample_level
+from controllers import STAGES, measure
+from stages import sample
 from traffic import SCENES, TRACK
 
 
 def test_all_are_there_and_moving():
-    level = sample_level()
+    level = sample("level")
     lanes, crowd = SCENES["lanes"](level), SCENES["crowd"](level)
     for traffic in (lanes, crowd):
         assert [len(group) for group in traffic.controllers().values()] == [100, 4, 1]
