@@ -7,8 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...engine import Controller, Follow, Governor, Keyframes, World
+from ...engine import Controller, Follow, Governor, Keyframes, Surrounding, Water, World
 from ...engine.definitions import is_ever_dynamic
+from ...engine.maths import compose, matrix_of, rotate
 from ...engine.values import Array
 from ..assembly import ObjectProgress
 from ..assembly.digest import digest
@@ -17,7 +18,7 @@ from ..scene import Placement, Scene, SceneBody
 from ..settings import Playback, Settings
 from ..source import Source
 from . import remarks
-from .breaking import Breaks
+from .breaking import Breaks, Played
 from .choosing import chosen_forms
 from .running import reaches_from, run
 from .thinning import needed_frames, pose_errors
@@ -66,8 +67,11 @@ def with_playback(
     findings += (remarks.ran_away(*pair) for pair in witness.runaways.items())
     findings += _on_joints(scene, names)
     controllers = tuple(_controllers_left(scene, names, findings))
+    surroundings = tuple(_surroundings_left(scene, names, findings))
+    markers = tuple(_markers(scene, played, source.frame_rate, settings.playback_tolerance))
+    scene = replace(scene, controllers=controllers, surroundings=surroundings, markers=markers)
     pieces = list(map(_piece, entries, (each.form for each in played), tracks))
-    return replace(_replaced(scene, pieces), controllers=controllers), digest(findings)
+    return _replaced(scene, pieces), digest(findings)
 
 
 class _Witness:
@@ -80,6 +84,8 @@ class _Witness:
         staying = [entry.body for entry in scene.bodies if entry.name not in pieces]
         self._world, self._pieces = world, pieces
         self._watched = {body.name for body in staying if is_ever_dynamic(body) or body.trigger}
+        # What floats has had all that it needs of its water.
+        self._watched -= {each.body for each in scene.surroundings if isinstance(each, Water)}
         world.report_contacts = any(map(is_ever_dynamic, staying))
         self.meetings: dict[str, str] = {}
         self.runaways: dict[str, float] = {}
@@ -137,6 +143,36 @@ def _controllers_left(
             findings.append(remarks.leader_played(str(each.body), str(route.leader)))
             each = replace(each, route=None)
         yield each
+
+
+def _surroundings_left(
+    scene: Scene, pieces: set[str], findings: list[Finding]
+) -> Iterator[Surrounding]:
+    is_felt = any(is_ever_dynamic(each.body) for each in scene.bodies if each.name not in pieces)
+    for each in scene.surroundings:
+        if piece := next((str(name) for name in each._bodies if name in pieces), None):
+            findings.append(remarks.surrounding_played(piece, is_felt=is_felt))
+        else:
+            yield each
+
+
+def _markers(
+    scene: Scene, played: list[Played], frame_rate: float, tolerance: float
+) -> Iterator[Placement]:
+    """Only a body can carry one, so the marker of a piece gets keys of its own."""
+    named = {each.entry.name: each for each in played}
+    for marker in scene.markers:
+        if (carrier := named.get(marker.carrier or "")) is None:
+            yield marker
+            continue
+        count, start = len(carrier.positions), carrier.entry
+        back = np.tile(np.multiply(start.rotation, (-1, -1, -1, 1)), (count, 1)).T
+        arms = np.tile(np.subtract(marker.position, start.position), (count, 1)).T
+        turns = compose(carrier.rotations.T, back)
+        positions = carrier.positions + rotate(matrix_of(turns), arms).T
+        rotations = compose(turns, np.tile(marker.rotation, (count, 1)).T).T
+        (keys,) = _thinned(positions[None], rotations[None], np.ones(1), frame_rate, tolerance)
+        yield replace(marker, keyframes=keys, carrier=None)
 
 
 def _piece(entry: SceneBody, form: Playback, keys: Keyframes) -> Placement:

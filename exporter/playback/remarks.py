@@ -119,6 +119,17 @@ def controller_played(name: str) -> Finding:
     )
 
 
+def surrounding_played(name: str, *, is_felt: bool) -> Finding:
+    """It `is_felt` if the game still has bodies that it might have moved."""
+    return Finding(
+        "playback-surrounding",
+        "warning" if is_felt else "note",
+        name,
+        "Its force field, explosion or water shaped the animation, and is not exported itself.",
+        "To keep it, set the body's Playback to Physics, or give it an object of its own.",
+    )
+
+
 def leader_played(name: str, piece: str) -> Finding:
     return Finding(
         "playback-leader",

@@ -71,7 +71,7 @@ def surroundings(kind: type[engine.Surrounding]) -> Users:
 
 def when_felt(users: Users) -> Users:
     """With no body to move, a force has at most shaped clips, and nothing is lost with it."""
-    return lambda scene: users(scene) if _has_dynamic(scene) else ()
+    return lambda scene: users(scene) if _has_dynamic(scene) or scene.pieces else ()
 
 
 def materials_of(body: Body) -> Iterator[Material]:
@@ -317,13 +317,18 @@ PATH_FOLLOWER = _feature(
 )
 
 WATER = _feature(
-    "water", "Water's buoyancy", surroundings(engine.Water), "surroundings Water watertight"
+    "water",
+    "Water's buoyancy",
+    when_felt(surroundings(engine.Water)),
+    "surroundings Water watertight",
 )
 AIR = _feature("air", "Air resistance", when_felt(surroundings(engine.Air)), "Air")
 FORCE_FIELD = _feature(
     "force-field", "A force field", when_felt(surroundings(engine.ForceField)), "ForceField"
 )
-EXPLOSION = _feature("explosion", "An explosion", surroundings(engine.Explosion), "Explosion")
+EXPLOSION = _feature(
+    "explosion", "An explosion", when_felt(surroundings(engine.Explosion)), "Explosion"
+)
 SOFT_BODY = _feature(
     "soft-body",
     "A rope, a real-time cloth or particles",
