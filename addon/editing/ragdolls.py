@@ -63,7 +63,7 @@ def _fitted_limits(scene: Any, armature: Any) -> dict[str, Limits | None]:
         each
         for each in objects
         if each.skin and each.mesh and each.renderable and each.instancer == item.instancer
-        if each.skin.armature == name_of(armature)
+        if each.skin.armature == name_of(armature) and each.soft is None
     ]
     fit = fit_limbs(item, item.rig, worn, [])
     return {limb.name: limits for limb, limits in zip(fit.limbs, fit.limits, strict=True)}

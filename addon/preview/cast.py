@@ -85,7 +85,7 @@ def cast_of(
 
 
 def _is_rigged(item: SourceObject) -> bool:
-    return item.rig is not None or item.skin is not None
+    return item.rig is not None or (item.skin is not None and item.soft is None)
 
 
 def _cast_instancers(

@@ -134,7 +134,7 @@ class Node:
     def in_ragdoll(self) -> bool:
         """As its armature, its skin, or a thing on one of its bones that is no body by itself."""
         skin = self.source.skin
-        if skin is None:
+        if skin is None or self.source.soft is not None:
             return self.source.rig is not None
         return skin.joints is not None or not (self.asks_to_be_a_body or self.is_helper)
 

@@ -12,6 +12,7 @@ from ..assembly.pieces import Pieces
 from ..assembly.plans import carrier_of
 from ..assembly.tree import Node
 from ..assembly.visuals import Visuals
+from ..ragdoll.riders import limb_of
 from ..scene import Placement, Scene
 from . import notes
 from .entry import SceneSoftBody
@@ -40,7 +41,17 @@ def with_soft_bodies(scene: Scene, site: Site) -> Scene:
             scene = replace(scene, scenery=(*scene.scenery, still))
         else:
             scene = replace(scene, markers=(*scene.markers, still))
-    return replace(scene, soft_bodies=tuple(entries))
+    taken = {node.name for node in site.nodes} | {entry.name for entry in scene.entries}
+    return replace(scene, soft_bodies=tuple(_named_apart(entry, taken) for entry in entries))
+
+
+def _named_apart(entry: SceneSoftBody, taken: set[str]) -> SceneSoftBody:
+    """An object may already have the name of one of several ropes."""
+    name = entry.name
+    while name != entry.sources[0].name and name in taken:
+        name += "'"
+    taken.add(name)
+    return entry if name == entry.name else replace(entry, body=replace(entry.body, name=name))
 
 
 def may_be_repinned(entries: Sequence[SceneSoftBody], moved: Scene) -> bool:
@@ -66,7 +77,7 @@ def _with_bevel(node: Node, soft: SoftSettings) -> SoftSettings:
 
 class _Loom:
     def __init__(self, scene: Scene, site: Site) -> None:
-        self._site, self._world = site, scene.settings
+        self._site, self._scene, self._world = site, scene, scene.settings
         self._names = {entry.name for entry in scene.bodies}
         self._neighbourhood = Neighbourhood([entry.body for entry in scene.bodies])
 
@@ -120,5 +131,6 @@ class _Loom:
         return Hold("body", name if name in self._names else None)
 
     def _carrier(self, node: Node) -> str | None:
-        name = carrier_of(node, self._site.plans)
+        limb = limb_of(node, self._scene, self._site)
+        name = limb.name if limb else carrier_of(node, self._site.plans)
         return name if name in self._names else None

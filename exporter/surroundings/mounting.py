@@ -12,6 +12,9 @@ from ...engine.values import LARGEST, Array, Quaternion, Vector
 from ..assembly.frames import nearest_axes, unflipped
 from ..assembly.thinning import needed_keys
 from ..assembly.tree import Node
+from ..ragdoll.figures import matrix_of_body
+from ..ragdoll.riders import limb_of
+from ..scene import Scene
 
 if TYPE_CHECKING:
     from ..assembly.site import Site
@@ -30,7 +33,10 @@ class Mount:
     rotations: Array  # (F, 4): each takes Z to the object's own Z, mirrored or sheared as it may be
 
     @classmethod
-    def of(cls, node: Node, site: Site) -> Mount:
+    def of(cls, node: Node, scene: Scene, site: Site) -> Mount:
+        if limb := limb_of(node, scene, site):  # which ignores its armature's action
+            own = np.linalg.inv(matrix_of_body(limb.body)) @ _matrices(node)[:1]
+            return cls(limb.name, own[:, :3, 3], _turns_from_z(own[:, :3, 2]))
         carrier = _carrier(node, site)
         name = None if carrier is None else carrier.name
         is_led_astray = carrier and carrier.source.keyframed and not carrier.source.animation

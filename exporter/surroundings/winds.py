@@ -25,16 +25,16 @@ def with_winds(scene: Scene, site: Site) -> Scene:
     made: list[Surrounding] = [site.source.air] if site.source.air else []
     for node in site.nodes:
         if node.source.force_field or node.source.explosion:
-            made += _surroundings_of(node, site)
+            made += _surroundings_of(node, scene, site)
     return replace(scene, surroundings=(*scene.surroundings, *made)) if made else scene
 
 
-def _surroundings_of(node: Node, site: Site) -> Iterator[Surrounding]:
+def _surroundings_of(node: Node, scene: Scene, site: Site) -> Iterator[Surrounding]:
     field, explosion = node.source.force_field, node.source.explosion
     if node.hidden:
         site.findings.append(_unheeded(node, "is hidden in viewports and renders", "Show it."))
         return
-    mount = Mount.of(node, site)
+    mount = Mount.of(node, scene, site)
     try:
         if field and _is_heeded(node, field, site):
             site.findings.extend(_approximations(node, field))
