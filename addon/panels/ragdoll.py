@@ -39,7 +39,7 @@ class RIGIDKIT_PT_ragdoll(FoldedPanel):
             return
         limbs, row = _limbs(context, armature), layout.row()
         mass = measure(context.scene, sum(entry.body.mass for entry in limbs), "MASS")
-        row.label(text=f"{counted(len(limbs), 'limb')}, {mass}" if limbs else "No limbs yet")
+        row.label(text=f"{counted(len(limbs), 'limb')}, {mass}" if limbs else "Not fitted yet")
         row.operator("rigidkit.remove_ragdoll", text="", icon="X")
         optional(layout, group, "use_mass", "mass", "Mass", "kg")
         for name in ("stiffness", "friction", "skin", "asleep", "flip"):
@@ -96,14 +96,15 @@ def _limbs(context: Any, armature: Any) -> list[SceneBody]:
 
 
 def _fate(context: Any, armature: Any, name: str) -> str:
-    for entry in _limbs(context, armature):
+    limbs = _limbs(context, armature)
+    for entry in limbs:
         if entry.bone and name in entry.bone.followers:
             return f"It goes with the limb {entry.bone.name}."
         if entry.bone and name == entry.bone.name:
             joint = live.model(context.scene).joint_named.get(entry.name)
             mass = measure(context.scene, entry.body.mass, "MASS")
             return f"A limb of {mass}{_JOINT_WORDS.get(type(joint), '')}."
-    return "It stays where it is."
+    return "It stays where it is." if limbs else ""
 
 
 CLASSES = (RIGIDKIT_PT_ragdoll, RIGIDKIT_PT_ragdoll_bone)
