@@ -50,7 +50,7 @@ class Mesh:
 class Run:
     cost: float  # CPU seconds for a simulated second
     stretch: float  # of the most stretched side of a square, in the worst frame
-    mean_stretch: float  # of all, in the last frame
+    mean_stretch: float  # of all, in the last frame; a side that is squeezed counts as none
     depth: float  # m: of the deepest point inside the body, in the worst frame
     pierced: int  # edges of either mesh through the other, in the worst frame
     stays: bool  # it ends on the body
@@ -133,7 +133,7 @@ def grade(seconds: float, frames: np.ndarray, cloth: Mesh, body: Mesh) -> Run:
     return Run(
         cost=seconds * FRAME_RATE / len(frames),
         stretch=stretch.max(),
-        mean_stretch=np.abs(stretch[-1]).mean(),
+        mean_stretch=np.maximum(stretch[-1], 0).mean(),
         depth=max(depth_in(body, points) for points in samples),
         pierced=max(piercing_edges(frame, *others) for frame in frames),
         stays=frames[-1, :, 2].max() > body.points[:, 2].max() - DROP,

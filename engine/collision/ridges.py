@@ -1,7 +1,8 @@
 """The parts of shapes that can slip between the particles of a rope or a cloth.
 
 A *ridge* is a segment with a radius at each end: an edge of a box, hull or mesh, a stretch of a
-rim, or the axis of something round. A *tip* is a ridge of no length: a corner, or a ball.
+rim, a line up a cone, or the axis of something round.
+A *tip* is a ridge of no length: a corner, or a ball.
 """
 
 from __future__ import annotations
@@ -123,13 +124,19 @@ def _balls(centers: Array, radii: Array) -> Ridges:
 
 
 def _revolved(ends: Array, radii: Array) -> Ridges:
-    """A cylinder's or cone's axis, and a rim or a tip at each of its `ends`, (3, 2)."""
+    """A cylinder's rims and axis, or a cone's rim, tip and side. Its `ends` are (3, 2)."""
     bottom, top, zero = ends[:, :1], ends[:, 1:], np.zeros(1)
-    parts = [Ridges.between(bottom, top, radii[:, None], 0.0, 1 / max(radii[1], TINY))]
-    for center, radius in zip((bottom, top), radii, strict=True):
-        rim = center + np.vstack([_RIM * radius, np.zeros(RIM_CORNERS)]) if radius else center
-        parts.append(Ridges.between(rim, np.roll(rim, -1, axis=1), zero, SQUARE, 0.0))
-    return Ridges.join(parts)
+    ring = np.vstack([_RIM * radii[0], np.zeros(RIM_CORNERS)])
+    lower, upper = bottom + ring, top + ring if radii[1] else top
+    outlines = [
+        Ridges.between(rim, np.roll(rim, -1, axis=1), zero, SQUARE, 0.0) for rim in (lower, upper)
+    ]
+    corners = np.hstack([lower, upper]) if radii[1] else lower  # a face can lie on a rim too
+    outlines.append(Ridges.between(corners, corners, zero, 0.0, 1 / radii[0]))
+    if radii[1]:
+        return Ridges.join([*outlines, Ridges.between(bottom, top, radii[:1], 0.0, 1 / radii[0])])
+    # An edge cuts deepest into a cone lower down than where it is nearest to the axis.
+    return Ridges.join([*outlines, Ridges.between(lower, top, zero, 0.0, 1 / TINY)])
 
 
 def _folds(points: Array, triangles: Triangles) -> Ridges:

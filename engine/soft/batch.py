@@ -72,7 +72,7 @@ class Batch:
     def tick(
         self, stock: Stock, simulation: Simulation, queries: Queries
     ) -> tuple[Proxies | None, Array]:
-        """Move its nodes in `stock`. Also returns the way, (s,) m, of each one's fastest node."""
+        """Move its nodes in `stock`. Also returns how far each has `_wandered`."""
         nodes, rows, tick = stock.nodes, self._node_rows, simulation.tick_length
         position, velocity = nodes.position[:, rows], nodes.velocity[:, rows]
         velocity = clamp(velocity, np.array(top_speed(simulation.settings))).astype(F32, "C")
@@ -96,7 +96,13 @@ class Batch:
         if pinned:
             stock.pins.aim[:, self._pin_rows] = self.pinning.aims()
         self._store(stock, position + moved, stride / F32(self._substep))
-        return proxies, np.maximum.reduceat(length(moved), self._firsts).astype(np.float64)
+        return proxies, self._wandered(stock, moved)
+
+    def _wandered(self, stock: Stock, moved: Array) -> Array:
+        """(s,) m: the farthest that any node of each has got since that one became still."""
+        still = self._own.by_node(stock.softs.still_time.take(self.softs) > 0)
+        self._surface.wander = self._surface.wander * still + moved
+        return np.maximum.reduceat(length(self._surface.wander), self._firsts).astype(np.float64)
 
     def _proxies(
         self, pinned: bool, contacts: Contacts | None, simulation: Simulation

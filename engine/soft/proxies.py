@@ -1,8 +1,8 @@
 """Stand-ins for the bodies that particles are pinned to or touch.
 
 Particles make their sub-steps before the bodies make their tick. Meanwhile a proxy flies as its
-body would with nothing else in the way, and yields to the particles. At the end the body is given
-what its proxy got.
+body would under this tick's loads, with nothing else in the way, and yields to the particles. At
+the end the body is given what its proxy got.
 """
 
 from __future__ import annotations
@@ -13,6 +13,7 @@ import numpy as np
 
 from ..bodies import LEVI_CIVITA
 from ..dynamics.movers import Movers
+from ..dynamics.runaways import capped
 from ..maths import EYE, cross, dot, einsum, gather, rows_where
 from ..values import Array
 
@@ -39,20 +40,31 @@ class Proxies:
         self._moment = np.zeros((6, len(rows)))  # the sum of that over the sub-steps
 
         self.inverse_mass = np.zeros((6, 6, len(rows)))
-        self._fall = np.zeros((3, len(rows)))  # m by which each stride is longer than the last
+        self._fall = np.zeros((6, len(rows)))  # by which each stride is longer than the last
         if self.dynamic.any():
             bodies.heft[rows] = 1  # as for any load
             movers = Movers.gather(bodies, rows, np.array(simulation.settings.gravity))
             linear, angular = movers.linear_weight[:, :-1], movers.angular_weight[..., :-1]
             self.inverse_mass[:3, :3] = EYE[:, :, None] * (linear * linear)
             self.inverse_mass[3:, 3:] = einsum("ikn,jkn->ijn", angular, angular)
-            self._fall = movers.acceleration[:, :-1] * (self.substep * self.substep)
+            self._fall[:3] = movers.acceleration[:, :-1]
+            if simulation.systems.loads:
+                self._fall += self._forced()
+            self._fall *= self.substep * self.substep
+
+    def _forced(self) -> Array:
+        """(6, n): the acceleration by water, wind, a character's weight and the like."""
+        simulation, wrench = self._simulation, np.zeros_like(self.shift)
+        for loads in simulation.systems.loads:
+            wrench += einsum("im,mn->in", loads.wrench, 1.0 * (loads.rows[:, None] == self.rows))
+        gained = einsum("ijn,jn->in", self.inverse_mass, wrench) * simulation.tick_length
+        return np.asarray(capped(gained, simulation.settings) / simulation.tick_length)
 
     def advance(self) -> None:
         """Begin the next sub-step."""
         self._done += 1
         self.share = self._done / self._substeps
-        self._stride[:3] += self._fall
+        self._stride += self._fall
         self.shift += self._stride
         self._moment += self._impulse
 

@@ -29,6 +29,10 @@ from .tethers import tether
 if TYPE_CHECKING:
     from .handle import SoftHandle
 
+# Cloth on a body trembles by some tenths of a millimetre, and gets nowhere. So its speed is judged
+# by how far it has got since it became still, and over no less than this time (s).
+TREMOR = 0.1
+
 
 class SoftBodies(System["SoftHandle"]):
     order = 70  # after the surroundings, which it asks
@@ -183,7 +187,8 @@ class SoftBodies(System["SoftHandle"]):
 
     def _count_stillness(self, rows: Array, way: Array, simulation: Simulation) -> None:
         settings, tick, softs = simulation.settings, simulation.tick_length, self.stock.softs
-        slow = (way <= settings.sleep_speed * settings.length_scale * tick) & settings.sleep
+        time = np.maximum(softs.still_time.take(rows) + tick, TREMOR)
+        slow = (way <= settings.sleep_speed * settings.length_scale * time) & settings.sleep
         softs.still_time[rows] = (softs.still_time.take(rows) + tick) * (
             slow & softs.can_sleep.take(rows)
         )

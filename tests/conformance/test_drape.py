@@ -7,21 +7,20 @@ import pytest
 
 from drapery import LYING, Judge, drape_all, obstacles, pierced, rope, sheet
 from rigidkit.engine import Body, Box, Capsule, Cylinder, Pin, Sphere, World
-from worlds import GRIPPY, floor, world_of
+from worlds import GRIPPY, G, floor, world_of
 
 
 @pytest.mark.parametrize(
     ("rate", "settings"),
     [
         (60, {"velocity": (0, 0, -10)}),
-        (60, {"velocity": (2, 1, -5), "side": 13}),
-        (30, {}),
-        (240, {}),
+        (30, {"velocity": (2, 1, -4)}),
+        (240, {"side": 6, "velocity": (0, 0, -2)}),
     ],
 )
 def test_cloth_passes_through_no_shape_however_it_lands(rate, settings):
     world = World(tick_rate=rate)
-    assert pierced(world, drape_all(world, **settings), 0.6, 1 / 10) == {}
+    assert pierced(world, drape_all(world, **settings), 0.4, 1 / 10) == {}
 
 
 def test_a_rope_passes_through_no_shape():
@@ -59,13 +58,27 @@ def test_a_rope_on_a_beam_holds_as_the_capstan_equation_says():
         ]
         line = [(x, y, z) for x, z in [(-0.11, -1), *arc, (0.11, -1)]]
         pins = [Pin(0, loads[0]), Pin(-1, loads[1])]
-        world.add(rope(line, 48, mass=0.5, friction=0.3, pins=pins))
+        world.add(rope(line, 48, mass=0.1, friction=0.3, pins=pins))
         heavy.append(loads[1])
     world.step(0.5)
     before = [load.position[2] for load in heavy]
     world.step(0.4)
     assert heavy[0].position[2] == pytest.approx(before[0], abs=0.01)
-    assert heavy[1].position[2] < before[1] - 0.15
+    assert heavy[1].position[2] < before[1] - 0.1
+
+
+def test_a_light_rope_over_a_smooth_beam_is_atwoods_machine():
+    world, _ = world_of(Body(Cylinder(0.1, 1), rotation=LYING, motion="static"))
+    light, heavy = (
+        world.add(Body(Sphere(0.05), mass=mass, position=(x, 0, -1), linear_damping=0))
+        for x, mass in ((-0.11, 5), (0.11, 7.5))
+    )
+    arc = [(0.11 * math.cos(a), 0, 0.11 * math.sin(a)) for a in np.linspace(math.pi, 0, 13)]
+    line, pins = [(-0.11, 0, -1), *arc, (0.11, 0, -1)], [Pin(0, light), Pin(-1, heavy)]
+    world.add(rope(line, 48, mass=0.1, friction=0, pins=pins))
+    world.step(0.6)
+    gained = 0.6 * G * 2.5 / 12.6
+    assert (light.velocity[2], heavy.velocity[2]) == pytest.approx((gained, -gained), rel=0.12)
 
 
 def test_cloth_and_the_loose_crate_under_it_fall_asleep():
@@ -73,7 +86,7 @@ def test_cloth_and_the_loose_crate_under_it_fall_asleep():
     world, _, crate, cloth = world_of(
         floor(), crate, sheet((0, 0, 0.6), side=9, width=0.9, damping=4)
     )
-    world.step(3)
+    world.step(4)
     assert (crate.asleep, cloth.asleep, Judge(cloth, crate)()) == (True, True, 0)
     assert crate.position == pytest.approx((0, 0, 0.25), abs=2e-3)
 

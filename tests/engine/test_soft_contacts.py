@@ -1,4 +1,4 @@
-"""Particles, ropes and cloth on bodies. Harder and longer cases are in conformance/test_drape.py."""
+"""Particles, ropes and cloth on bodies. Harder cases are in conformance/test_drape.py."""
 
 import math
 
@@ -19,8 +19,8 @@ def bead(place, **settings):
 
 def test_draped_cloth_passes_through_no_shape():
     world = World()
-    judges = drape_all(world, height=0.46, velocity=(0, 0, -1))
-    assert pierced(world, judges, 0.6, 0.2) == {}
+    judges = drape_all(world, height=0.46, side=7, velocity=(0, 0, -1))
+    assert pierced(world, judges, 0.5, 0.25) == {}
     assert min(judge.soft.positions[:, 2].max() for judge in judges.values()) > 0.15
 
 

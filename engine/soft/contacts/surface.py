@@ -65,6 +65,7 @@ class Surface:
         count = len(self.radius)
         self.segments, self.triangles = Elements(self.edges, count), Elements(self.faces, count)
         self.bearing, self.tautness = Bearing(), Tautness()
+        self.wander: Array = np.zeros((3, count), np.float32)  # m, since each became still
         self._span: Array | None = None
         self.segment_sides, self.triangle_sides = Sides(), Sides()
 
