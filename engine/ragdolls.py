@@ -221,7 +221,7 @@ def _direction(start: Vector, end: Vector) -> Array:
 
 def _across(direction: Array, wanted: Array) -> Array:
     """The unit vector nearest to `wanted` that is square to `direction`; any, if none is."""
-    rest = wanted - direction * dot(wanted, direction)
+    rest: Array = wanted - direction * dot(wanted, direction)
     is_sound = length(rest)[0] > 1e-6 * length(wanted)[0]
     return unit(rest) if is_sound else frame_around(direction)[:, 0]
 

@@ -49,7 +49,7 @@ def fit_capsule(points: Array, direction: Array, joints: Array, size: float) -> 
 def _along(points: Array, axis: Array) -> Rod:
     heights = points @ axis
     low, high = np.quantile(heights, (WISPS, 1 - WISPS))
-    across = points - np.outer(heights, axis)
+    across: Array = points - np.outer(heights, axis)
     middle, half = across.mean(axis=0) + axis * (low + high) / 2, (high - low) / 2
     radius = float(np.median(np.linalg.norm(across - across.mean(axis=0), axis=1)))
     for _ in range(_ROUNDS):
