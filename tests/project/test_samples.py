@@ -62,8 +62,9 @@ def test_a_sample_is_small_opens_in_4_2_and_names_no_folder(name):
         content = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True).read()
     assert path.stat().st_size < 300_000
     assert content.startswith(b"BLENDER-v402")
-    # A string that starts with one slash; two stand for the file's own folder.
-    assert re.findall(rb"(?<![ -~])/[A-Za-z]{3,}(?:/[ -~]*)?\0", content) == []
+    # A string that starts with one slash; two stand for the file's own folder. "DATA" begins
+    # the file's next block, after whatever bytes ended the last.
+    assert re.findall(rb"(?<![ -~])/[A-Za-z]{3,}(?:/[ -~]*)?(?<!DATA)\0", content) == []
 
 
 @pytest.mark.parametrize("name", NAMES)
