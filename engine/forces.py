@@ -14,7 +14,7 @@ import numpy as np
 
 from .bodies import Bodies
 from .definitions import WorldSettings
-from .dynamics.movers import Movers
+from .dynamics.movers import own_weights
 from .dynamics.runaways import capped
 from .maths import gather, rotate, unrotate
 from .table import put
@@ -114,8 +114,7 @@ def kick(bodies: Bodies, rows: Array, impulse: Array, settings: WorldSettings) -
 def response(bodies: Bodies, rows: Array, impulse: Array) -> Array:
     """(6, n): the velocity and spin that `impulse` gives each body, with its locks."""
     bodies.heft[rows] = 1
-    movers = Movers.gather(bodies, rows, np.zeros(3))
-    linear, angular = movers.linear_weight[:, :-1], movers.angular_weight[..., :-1]
+    linear, angular = own_weights(bodies, rows)
     spin = rotate(angular, unrotate(angular, impulse[3:]))
     return np.concatenate([impulse[:3] * linear * linear, spin])
 

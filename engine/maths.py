@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
@@ -18,6 +19,7 @@ NEXT = np.array([1, 2, 0])  # the axis after each axis
 LAST = np.array([2, 0, 1])  # and the one after that
 EYE = np.eye(3)
 _LONG = 300  # from this length on, several simple einsums beat one with four indices
+_SMALL = 6000  # up to this many numbers, it pays to copy them so as to make fewer calls
 TINY = 1e-30  # keeps a divisor off zero; float32 can hold it, and no real length comes near
 
 # Without the two Python layers that `np.einsum` wraps it in, which cost a third of a short call.
@@ -58,6 +60,8 @@ def unit_or_x(a: Array) -> Array:
 
 
 def cross(a: Array, b: Array) -> Array:
+    if a.ndim == b.ndim and a.size + b.size < _SMALL:
+        return a.take(NEXT, 0) * b.take(LAST, 0) - a.take(LAST, 0) * b.take(NEXT, 0)
     first = a[1] * b[2]
     result = np.empty((3, *first.shape), first.dtype)
     np.subtract(first, a[2] * b[1], out=result[0])
@@ -88,9 +92,15 @@ def unrotate(matrix: Array, vectors: Array) -> Array:
 
 def pick(options: Array, choice: Array) -> Array:
     """From (..., K, N), the option that `choice`, (N,) or (J, N), names for each column."""
-    count = options.shape[-1]
-    flat = options.reshape(*options.shape[:-2], options.shape[-2] * count)
-    return gather(flat, choice * count + np.arange(count))
+    shape, stride, columns = _flattened(options.shape)
+    return options.reshape(shape).take(choice * stride + columns, -1, None, "wrap")
+
+
+@lru_cache(maxsize=256)
+def _flattened(shape: tuple[int, ...]) -> tuple[tuple[int, ...], Array, Array]:
+    """(..., K, N) as (..., K N); N as an array, which multiplies faster; and the N columns."""
+    *others, height, count = shape
+    return (*others, height * count), np.array(count, np.int64), np.arange(count)
 
 
 def frame_around(normal: Array) -> Array:
@@ -99,14 +109,14 @@ def frame_around(normal: Array) -> Array:
     After Duff et al., "Building an Orthonormal Basis, Revisited" (2017).
     """
     x, y, z = normal
-    sign = np.copysign(np.ones_like(z), z)
-    scale = -1 / (sign + z)
+    sign = np.copysign(z.dtype.type(1), z)
+    scale, signed = -1 / (sign + z), sign * x
     shear = x * y * scale
     return np.array(
         [
-            [1 + sign * x * x * scale, shear, x],
+            [1 + signed * x * scale, shear, x],
             [sign * shear, sign + y * y * scale, y],
-            [-sign * x, -y, z],
+            [-signed, -y, z],
         ]
     )
 
@@ -151,12 +161,12 @@ def quaternion_of(turn: Array) -> Array:
 
 def starts_of(counts: Array, first: int = 0) -> Array:
     """Where each run of these lengths starts, when they lie end to end from `first`."""
-    return first + np.cumsum(counts) - counts
+    return first + counts.cumsum() - counts
 
 
 def runs(first: Array, count: Array) -> Array:
     """The ranges `first[i]` to `first[i] + count[i]`, end to end."""
-    offsets: Array = np.repeat(first - starts_of(count), count)
+    offsets: Array = (first - starts_of(count)).repeat(count)
     offsets += np.arange(len(offsets))
     return offsets
 
@@ -170,6 +180,18 @@ def groups_of(numbers: Array) -> list[tuple[int, Array]]:
     """Each of the small `numbers` that occurs, in order, with the rows that hold it."""
     present = rows_where(np.bincount(numbers)).tolist()
     return [(number, rows_where(numbers == number)) for number in present]
+
+
+def some(condition: Array) -> bool:
+    """`condition.any()`, at a quarter of the cost of the call."""
+    return np.count_nonzero(condition) > 0
+
+
+def among(values: Array, others: Array) -> Array:
+    """`np.isin` for flat `others`, which takes ten times as long when both are few."""
+    if values.size * others.size > _SMALL:
+        return np.isin(values, others)
+    return np.logical_or.reduce(np.equal.outer(others, values))
 
 
 def rows_where(condition: Array) -> Array:

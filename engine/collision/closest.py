@@ -15,6 +15,7 @@ from ..maths import (
     pick,
     rotate,
     rows_where,
+    some,
     unit,
     unit_or_x,
     unrotate,
@@ -22,7 +23,7 @@ from ..maths import (
 from ..table import put
 from ..values import Array
 from .features import farthest_face, triangle_normal
-from .forms import BOX_NORMALS, Kind
+from .forms import BOX_NORMALS, KINDS, Kind
 from .geometry import Geometry
 from .manifolds import Couples, graze_of
 from .search import Closest, Search, closest_points, reach_along
@@ -30,6 +31,10 @@ from .search import Closest, Search, closest_points, reach_along
 _AROUND = unit(
     np.array([[0, 1, 0, -1, 0], [0, 0, 1, 0, -1], [1, 2, 2, 2, 2.0]])
 )  # Z, and 27° off it
+
+# How many of a vertex's five numbers each kind needs: the fourth is a disc, and the fifth a ball.
+_CURVED = {Kind.CYLINDER: 4, Kind.CONE: 4, Kind.MULTI_SPHERE: 5}
+_NUMBERS_OF_KIND = np.array([_CURVED.get(kind, 3) for kind in KINDS])
 
 
 def closest_cores(geometry: Geometry, couples: Couples) -> Closest:
@@ -86,13 +91,12 @@ def cores_of(geometry: Geometry, shape: Array, triangle: Array | None = None) ->
     """Each core's vertices, as `support` wants them; a mesh gives those of its `triangle`."""
     kind, count = geometry.shapes.kind.take(shape), geometry.shapes.vertex_count.take(shape)
     mesh = kind == Kind.MESH
-    width = int(np.where(mesh, 3, count).max())
+    width = int(np.maximum.reduce(np.where(mesh, 3, count)))
     indices = padded_runs(geometry.shapes.first_vertex.take(shape), count, width)
-    if triangle is not None and mesh.any():
+    if triangle is not None and some(mesh):
         corners = gather(geometry.triangles.corners, triangle)
         indices = np.where(mesh, corners.take(np.minimum(np.arange(width), 2), axis=0), indices)
-    curved = ((kind >= Kind.CYLINDER) & (kind <= Kind.MULTI_SPHERE)).any()
-    return gather(geometry.vertices if curved else geometry.vertices[:3], indices)
+    return gather(geometry.vertices[: np.maximum.reduce(_NUMBERS_OF_KIND.take(kind))], indices)
 
 
 def core_of_b(geometry: Geometry, couples: Couples) -> Array:
@@ -116,6 +120,8 @@ def _first_guess(geometry: Geometry, couples: Couples) -> Array:
     if len(rows := rows_where(kind == Kind.MESH)):
         corners = geometry.triangle_corners(couples.triangle.take(rows))
         put(guess, rows, toward_b(geometry, couples.take(rows), corners, triangle_normal(corners)))
+    if not some(unknown):
+        return guess
     if len(rows := rows_where(unknown & ((kind == Kind.HULL) | (kind == Kind.BOX)))):
         face = farthest_face(geometry, couples.a.take(rows), gather(couples.position, rows))
         put(guess, rows, gather(geometry.faces.plane[:3], face))

@@ -25,7 +25,7 @@ from ..maths import (
 from ..table import Table, put
 from ..values import Array
 from .clipping import Polygons
-from .forms import RIM, Kind
+from .forms import KINDS, RIM, Kind
 from .geometry import Geometry
 
 
@@ -169,4 +169,4 @@ def _of_spheres(geometry: Geometry, views: Views) -> Features:
 _Routine = Callable[[Geometry, Views], Features]
 _ROUTINES: tuple[_Routine, ...] = (_of_triangle, _of_polyhedron, _of_spheres, _of_revolved)
 _NUMBERS = {Kind.MESH: 0, Kind.HULL: 1, Kind.BOX: 1, Kind.MULTI_SPHERE: 2}
-_ROUTINE_OF_KIND = np.array([_NUMBERS.get(kind, 3) for kind in Kind])
+_ROUTINE_OF_KIND = np.array([_NUMBERS.get(kind, 3) for kind in KINDS])

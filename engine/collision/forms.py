@@ -18,7 +18,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from enum import IntEnum
+from typing import Final
 
 import numpy as np
 
@@ -30,15 +30,20 @@ from ..values import ORIGIN, Array
 from .meshes import Triangles, triangles_of
 
 
-class Kind(IntEnum):
-    MESH = 0
-    HULL = 1
-    BOX = 2
-    CYLINDER = 3
-    CONE = 4
-    MULTI_SPHERE = 5
-    CAPSULE = 6
-    SPHERE = 7
+class Kind:
+    """Plain numbers: NumPy takes five times as long to compare an array with an `IntEnum`."""
+
+    MESH: Final = 0
+    HULL: Final = 1
+    BOX: Final = 2
+    CYLINDER: Final = 3
+    CONE: Final = 4
+    MULTI_SPHERE: Final = 5
+    CAPSULE: Final = 6
+    SPHERE: Final = 7
+
+
+KINDS = range(Kind.SPHERE + 1)
 
 
 def _box_faces() -> tuple[Array, Array]:
@@ -60,7 +65,7 @@ RIM = np.round([np.cos(_ANGLES), np.sin(_ANGLES)], 10)  # rounded: libraries dif
 class Form:
     """One shape's share of the pools, with indices that count from zero."""
 
-    kind: Kind
+    kind: int
     vertices: Array  # (5, V): x, y, z and the radii of the disc and the ball
     thickness: float
     rounding: float = 0.0
@@ -98,7 +103,7 @@ def _axis(height: float, bottom: float, top: float) -> Array:
     return np.array([[0, 0], [0, 0], [-height / 2, height / 2], [bottom, top], [0, 0]], np.float64)
 
 
-def _revolved(kind: Kind, height: float, bottom: float, top: float) -> Form:
+def _revolved(kind: int, height: float, bottom: float, top: float) -> Form:
     """Its "faces" have no corners. They sample the side's normals, for a search to start from."""
     slant = math.sqrt(height * height + (bottom - top) * (bottom - top))
     inner = min(bottom, height / 2) if top else bottom * height / (bottom + slant)

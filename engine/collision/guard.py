@@ -12,7 +12,7 @@ from __future__ import annotations
 import numpy as np
 
 from ..bodies import Bodies
-from ..maths import TINY, dot, gather, length, rotate, rows_where, unit, unrotate
+from ..maths import TINY, among, dot, gather, length, rotate, rows_where, unit, unrotate
 from ..values import Array
 from . import rays
 from .broad import BroadPhase, Travel, with_triangles
@@ -56,7 +56,7 @@ def hold_back(
     checked &= strays | whirls | bodies.continuous.take(body)
     if len(sunk):
         sunk = sunk[pieces.are_meshes(geometry, pairs.pieces[0].take(sunk))]
-        checked |= np.isin(active, pairs.pieces[1].take(sunk))
+        checked |= among(active, pairs.pieces[1].take(sunk))
     rows = rows_where(checked & bodies.dynamic.take(body) & ~bodies.trigger.take(body))
     if not len(rows):
         return

@@ -28,7 +28,7 @@ from ..maths import (
 from ..table import put
 from ..values import Array
 from .closest import cores_of
-from .forms import Kind
+from .forms import KINDS, Kind
 from .geometry import Geometry
 from .search import Search, closest_points, reach_along
 
@@ -43,7 +43,7 @@ def gaps_to(geometry: Geometry, shape: Array, triangle: Array, point: Array) -> 
     gap, normal = np.empty(len(shape)), np.empty((3, len(shape)))
     for kind, rows in groups_of(_LIKE.take(geometry.shapes.kind.take(shape))):
         what = (triangle if kind == Kind.MESH else shape).take(rows)
-        gap[rows], facing = _ROUTINES[Kind(kind)](geometry, what, gather(point, rows))
+        gap[rows], facing = _ROUTINES[kind](geometry, what, gather(point, rows))
         put(normal, rows, facing)
     return gap - geometry.shapes.rounding.take(shape), normal
 
@@ -154,4 +154,4 @@ _ROUTINES = {
     Kind.MULTI_SPHERE: _multi_sphere,
 }
 _SHARED = {Kind.CONE: Kind.CYLINDER, Kind.CAPSULE: Kind.BOX, Kind.SPHERE: Kind.BOX}
-_LIKE = np.array([_SHARED.get(kind, kind) for kind in Kind], np.int64)  # whose routine each takes
+_LIKE = np.array([_SHARED.get(kind, kind) for kind in KINDS], np.int64)  # whose routine each takes

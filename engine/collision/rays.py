@@ -41,7 +41,7 @@ def cast(
         what = (triangle if kind == Kind.MESH else shape).take(rows)
         ray = origin.take(rows, axis=1), direction.take(rows, axis=1)
         with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
-            found, facing = _ROUTINES[Kind(kind)](geometry, what, *ray)
+            found, facing = _ROUTINES[kind](geometry, what, *ray)
         distance[rows] = np.where(found >= 0, found, np.inf)
         put(normal, rows, facing)
     return distance, normal

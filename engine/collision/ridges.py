@@ -94,7 +94,7 @@ def ridges_of(geometry: Geometry, shape: int) -> Ridges:
     own = geometry.shapes.take(np.array([shape]))
     first, count = int(own.first_vertex[0]), int(own.vertex_count[0])
     vertices = geometry.vertices[:, first : first + count]
-    match Kind(own.kind[0]):
+    match own.kind[0]:
         case Kind.MESH:
             corner = geometry.triangles.corners[0]
             found = geometry.triangles.take(

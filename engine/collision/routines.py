@@ -9,7 +9,7 @@ import numpy as np
 from ..maths import groups_of
 from ..values import Array
 from .convex import convex_convex
-from .forms import Kind
+from .forms import KINDS, Kind
 from .geometry import Geometry
 from .manifolds import Couples, Manifolds
 from .primitives import box_box, box_sphere, sphere_sphere
@@ -17,7 +17,7 @@ from .primitives import box_box, box_sphere, sphere_sphere
 Routine = Callable[[Geometry, Couples], Manifolds]
 
 # The pairs of kinds that have a routine of their own. All others take `convex_convex`.
-SPECIAL: dict[tuple[Kind, Kind], Routine] = {
+SPECIAL: dict[tuple[int, int], Routine] = {
     (Kind.BOX, Kind.BOX): box_box,
     (Kind.BOX, Kind.SPHERE): box_sphere,
     (Kind.SPHERE, Kind.SPHERE): sphere_sphere,
@@ -27,7 +27,7 @@ SPECIAL: dict[tuple[Kind, Kind], Routine] = {
 MANY_VERTICES = 40
 
 ROUTINES = (*SPECIAL.values(), convex_convex, convex_convex)
-_NUMBERS = np.full((len(Kind), len(Kind)), len(SPECIAL))
+_NUMBERS = np.full((len(KINDS), len(KINDS)), len(SPECIAL))
 _NUMBERS[tuple(np.transpose(list(SPECIAL)))] = range(len(SPECIAL))
 
 

@@ -24,6 +24,9 @@ from ..maths import NEXT, TINY, dot, einsum, gather, length, pick, rotate, rows_
 from ..table import Table
 from ..values import Array
 
+# As arrays, which NumPy takes in twice as fast as Python's numbers. All here is float64.
+_ZERO, _ONE, _TINY = np.array(0.0), np.array(1.0), np.array(TINY)
+
 
 @dataclass
 class Closest(Table):
@@ -39,8 +42,8 @@ class Closest(Table):
 class Search(Table):
     """M searches under way."""
 
-    vertices_a: Array  # (3 or 5, V, M): each core's vertices, in its own frame
-    vertices_b: Array  # (3 or 5, W, M)
+    vertices_a: Array  # (3 to 5, V, M): each core's vertices, in its own frame
+    vertices_b: Array  # (3 to 5, W, M)
     axes: Array  # (3, 3, M): B's rotation
     position: Array  # (3, M) m: B's centre
     margin: Array  # (M,) m: a gap that is proved wider than this needs no more work
@@ -60,13 +63,14 @@ def closest_points(search: Search, guess: Array) -> Closest:
     rows = np.arange(count)
 
     normal, nearest = guess, search.sample(guess)
-    simplex = np.repeat(nearest[:, None], 3, axis=1)  # (6, 3, M)
+    simplex = nearest[:, None]  # (6, 1, M), and (6, 3, M) from the first step on
     depth = dot(normal, nearest[:3])
-    target = normal * np.maximum(depth, 0)
+    target = normal * np.maximum(depth, _ZERO)
     for steps_left in range(constants.SEARCH_STEPS, -1, -1):
         toward = target - nearest[:3]
         distance = length(toward)
-        busy = (distance + np.minimum(depth, 0) > search.tolerance) & (-depth <= search.margin)
+        busy = distance + np.minimum(depth, _ZERO) > search.tolerance
+        busy &= -depth <= search.margin
         remaining = int(np.count_nonzero(busy)) if steps_left else 0
         # Sorting out the finished costs about a step, so a few of them just keep going.
         if not remaining or (len(rows) > 64 and 3 * remaining < 2 * len(rows)):
@@ -79,24 +83,26 @@ def closest_points(search: Search, guess: Array) -> Closest:
                 gather(part, keep)
                 for part in (rows, simplex, normal, depth, toward, distance, busy)
             )
-        direction = np.where(busy, toward / (distance + TINY), normal)
+        direction = np.where(busy, toward / (distance + _TINY), normal)
         point = search.sample(direction)
         along = dot(direction, point[:3])
         normal, depth = np.where(along < depth, direction, normal), np.minimum(along, depth)
-        target = normal * np.maximum(depth, 0)
-        simplex, nearest = _nearest_with(simplex, point, target)
+        target = normal * np.maximum(depth, _ZERO)
+        grow = _nearest_with if simplex.shape[1] > 1 else _nearest_between
+        simplex, nearest = grow(simplex, point, target)
     return result
 
 
 def support(vertices: Array, direction: Array) -> Array:
     """(3, M): the point of each core that lies farthest along the unit `direction`.
 
-    `vertices` is (3, V, M), or (5, V, M) with the radii of their discs and balls.
+    `vertices` is (3, V, M), (4, V, M) with the radii of their discs, or (5, V, M) with balls too.
     """
     terms = _terms(vertices, direction)
     vertex = pick(vertices, einsum("ivm,im->vm", vertices, terms).argmax(axis=0))
     if len(vertices) > 3:
         vertex[:2] += direction[:2] * (vertex[3] / (terms[3] + TINY))
+    if len(vertices) > 4:
         vertex[:3] += direction * vertex[4]
     return vertex[:3]
 
@@ -111,7 +117,21 @@ def _terms(vertices: Array, direction: Array) -> Array:
     if len(vertices) == 3:
         return direction
     across = length(direction[:2])[None]
+    if len(vertices) == 4:
+        return np.concatenate([direction, across])
     return np.concatenate([direction, across, np.ones_like(across)])
+
+
+def _nearest_between(simplex: Array, point: Array, target: Array) -> tuple[Array, Array]:
+    """`_nearest_with` for a simplex of one point, which makes a mere segment with `point`."""
+    spoke = simplex - point[:, None]
+    e = spoke[:3, 0]
+    s = _within_one(dot(e, target - point[:3]) / (dot(e, e) + _TINY))
+    return np.concatenate([simplex, simplex, point[:, None]], axis=1), point + spoke[:, 0] * s
+
+
+def _within_one(share: Array) -> Array:
+    return np.minimum(np.maximum(share, _ZERO), _ONE)
 
 
 def _nearest_with(simplex: Array, point: Array, target: Array) -> tuple[Array, Array]:
@@ -124,19 +144,21 @@ def _nearest_with(simplex: Array, point: Array, target: Array) -> tuple[Array, A
     spokes = simplex - point[:, None]
     e = spokes[:3]
     ee = einsum("ikm,ikm->km", e, e)
-    ef = einsum("ikm,ikm->km", e, e.take(NEXT, axis=1))
+    ef = einsum("ikm,ikm->km", e, e.take(NEXT, 1))
     eg = einsum("ikm,im->km", e, target - point[:3])
-    ff, fg = ee.take(NEXT, axis=0), eg.take(NEXT, axis=0)
+    ff, fg = ee.take(NEXT, 0), eg.take(NEXT, 0)
 
     product = ee * ff
     determinant = product - ef * ef
     s, t = ff * eg - ef * fg, ee * fg - ef * eg
-    inside = (np.minimum(s, t) >= 0) & (s + t <= determinant) & (determinant > 1e-13 * product)
+    inside = (np.minimum(s, t) >= _ZERO) & (s + t <= determinant)
+    inside &= determinant > 1e-13 * product
     scale = inside / (np.abs(determinant) + TINY * TINY)
-    s = np.where(inside, s * scale, np.minimum(np.maximum(eg / (ee + TINY), 0), 1))
+    s = np.where(inside, s * scale, _within_one(eg / (ee + _TINY)))
     t *= scale
 
-    gain = s * (2 * eg - s * ee - 2 * t * ef) + t * (2 * fg - t * ff)  # fall in squared distance
+    # The fall in the squared distance.
+    gain = s * (eg + eg - s * ee - (t + t) * ef) + t * (fg + fg - t * ff)
     best = gain.argmax(axis=0)
     kept = pick(simplex, gather(_KEPT, best))
     weights = pick(np.array([s, t]), best)

@@ -34,12 +34,7 @@ class Movers:
         movers = cls(
             rows, np.zeros((3, count + 1)), np.zeros((3, 3, count + 1)), np.zeros((3, count + 1))
         )
-        axes, lightness = gather(bodies.axes, rows), 1 / bodies.heft.take(rows)
-        turning = rotate(axes, gather(bodies.inertia_factor, rows))
-        if len(locked := rows_where(bodies.partly_locked.take(rows))):  # on the world's axes
-            own, axes = rows.take(locked), gather(axes, locked)
-            inertia = einsum("ikn,jkn->ijn", rotate(axes, gather(bodies.inertia, own)), axes)
-            put(turning, locked, inverse_factor(inertia, gather(bodies.free[3:], own)))
+        turning, lightness = _turning_weights(bodies, rows), 1 / bodies.heft.take(rows)
         share = gather(bodies.free[:3], rows) * lightness
         np.sqrt(share / bodies.mass.take(rows), out=movers.linear_weight[:, :count])
         np.multiply(turning, np.sqrt(lightness), out=movers.angular_weight[..., :count])
@@ -48,7 +43,8 @@ class Movers:
         if (forced := gather(bodies.acceleration, rows)).any():
             movers.acceleration[:, :count] += forced[:3] * lightness
             if forced[3:].any():
-                movers.angular_acceleration = np.pad(forced[3:] * lightness, ((0, 0), (0, 1)))
+                movers.angular_acceleration = np.zeros((3, count + 1))
+                movers.angular_acceleration[:, :count] = forced[3:] * lightness
         return movers
 
     @property
@@ -66,6 +62,22 @@ class Movers:
         wide = scaled.astype(np.float64)
         parts = [wide[:3] * self.linear_weight, rotate(self.angular_weight, wide[3:])]
         return np.concatenate(parts)[:, :-1]
+
+
+def own_weights(bodies: Bodies, rows: Array) -> tuple[Array, Array]:
+    """The linear and angular weights of `Movers`, with no ballast and no last slot."""
+    linear = np.sqrt(gather(bodies.free[:3], rows) / bodies.mass.take(rows))
+    return linear, _turning_weights(bodies, rows)
+
+
+def _turning_weights(bodies: Bodies, rows: Array) -> Array:
+    axes = gather(bodies.axes, rows)
+    turning = rotate(axes, gather(bodies.inertia_factor, rows))
+    if len(locked := rows_where(bodies.partly_locked.take(rows))):  # on the world's axes
+        own, axes = rows.take(locked), gather(axes, locked)
+        inertia = einsum("ikn,jkn->ijn", rotate(axes, gather(bodies.inertia, own)), axes)
+        put(turning, locked, inverse_factor(inertia, gather(bodies.free[3:], own)))
+    return turning
 
 
 def slow_down(bodies: Bodies, rows: Array) -> None:

@@ -15,7 +15,7 @@ from ..joints import tension
 from ..joints.jointset import JointSet
 from ..joints.layers import Layer
 from ..joints.solver import JointSolver
-from ..maths import gather, length
+from ..maths import among, gather, length
 from ..values import Array
 from . import ballast
 from .movers import Movers
@@ -132,7 +132,7 @@ class Stepper:
             links = joints.links()
             ballast.recall(bodies, links, self._settings.length_scale)
             if len(driven := joints.driven()):  # with their neighbours: a car's other wheels
-                bodies.heft[driven] = bodies.heft[links[:, np.isin(links, driven).any(axis=0)]] = 1
+                bodies.heft[driven] = bodies.heft[links[:, among(links, driven).any(axis=0)]] = 1
 
     def _contact_solver(self, bodies: Bodies, movers: Movers, contacts: Contacts) -> ContactSolver:
         rows = rows_of(contacts, bodies, movers, self._settings.penetration_tolerance)
@@ -172,6 +172,6 @@ def _between_limbs(rows: Rows, movers: Movers, joints: JointSet) -> Array | None
     """
     if not len(limbs := joints.limbs()):
         return None
-    is_limb = np.append(np.isin(movers.rows, limbs), False)  # by slot
+    is_limb = np.append(among(movers.rows, limbs), False)  # by slot
     result: Array = is_limb.take(rows.slots).all(axis=0)
     return result

@@ -20,6 +20,7 @@ from ...collision.search import Closest, reach_along
 from ...maths import (
     NEXT,
     TINY,
+    among,
     cross,
     dot,
     gather,
@@ -92,7 +93,7 @@ class Surroundings:
         self._key = keys_of(walkers.body.take(owner), piece, self._triangle)
         self._measure(np.arange(len(owner)) if known is None else self._unknown(known))
         # Two characters that move at once share the room between them, and keep that plane.
-        self._shared = _among(self._body[:-1], walkers.body)
+        self._shared = among(self._body[:-1], walkers.body)
         self._gap[:-1] -= np.where(self._shared, (self._gap[:-1] - self._skin) / 2, 0)
         self._planes, self._slack = self._sort_out()
 
@@ -227,14 +228,9 @@ def _obstacles(
     owner, piece = simulation.broad.solids_near(bodies, pieces, own, boxes)
     if riding:
         body = pieces.body.take(piece)
-        seen = (body != walkers.platform.take(owner)) > _among(body, walkers.body)
+        seen = (body != walkers.platform.take(owner)) > among(body, walkers.body)
         owner, piece = owner[seen], piece[seen]
     ends, boxes = np.array([piece, owner]), gather(boxes, owner)
     (piece, owner), triangle = with_triangles(geometry, pieces, ends, boxes)
     order = np.lexsort((triangle, piece, owner))
     return owner.take(order), piece.take(order), triangle.take(order)
-
-
-def _among(rows: Array, others: Array) -> Array:
-    """`np.isin`, which takes ten times as long for so few."""
-    return np.logical_or.reduce(rows == others[:, None])

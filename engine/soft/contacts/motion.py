@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...collision.forms import Kind
+from ...collision.forms import KINDS, Kind
 from ...maths import cross, dot, gather, length
 from ...values import Array
 
 if TYPE_CHECKING:
     from ...simulation import Simulation
 
-_REVOLVED = np.isin(list(Kind), [Kind.CYLINDER, Kind.CONE, Kind.CAPSULE])
+_REVOLVED = np.isin(KINDS, [Kind.CYLINDER, Kind.CONE, Kind.CAPSULE])
 
 
 def step_of(simulation: Simulation, body: Array) -> Array:
