@@ -100,6 +100,7 @@ class Systems:
     def __init__(self) -> None:
         self.running: list[System[Any]] = []  # by their `order`
         self.departed: list[AdditionHandle[Any, Any]] = []  # not yet struck off the roster
+        self.loads: list[Loads] = []  # this tick's, as far as the systems have come
 
     def of(self, kind: type[S]) -> S | None:
         return next((system for system in self.running if isinstance(system, kind)), None)
@@ -126,8 +127,11 @@ class Systems:
 
     def before(self, simulation: Simulation, queries: Queries, loads: Loads | None) -> Loads | None:
         """`loads`, and those of all systems."""
-        own = [system.before(simulation, queries) for system in self.running]
-        return Loads.total([each for each in (loads, *own) if each is not None])
+        self.loads = [] if loads is None else [loads]
+        for system in self.running:
+            if (own := system.before(simulation, queries)) is not None:
+                self.loads.append(own)
+        return Loads.total(self.loads)
 
     def touched(self, simulation: Simulation, contacts: Contacts, rows: Rows) -> None:
         for system in self.running:

@@ -54,9 +54,11 @@ class Proxies:
 
     def _forced(self) -> Array:
         """(6, n): the acceleration by water, wind, a character's weight and the like."""
-        simulation, wrench = self._simulation, np.zeros_like(self.shift)
-        for loads in simulation.systems.loads:
-            wrench += einsum("im,mn->in", loads.wrench, 1.0 * (loads.rows[:, None] == self.rows))
+        simulation, loads = self._simulation, self._simulation.systems.loads
+        rows = np.concatenate([each.rows for each in loads])
+        slots = np.minimum(self.rows.searchsorted(rows), len(self.rows) - 1)
+        wrenches = np.hstack([each.wrench for each in loads]) * (self.rows.take(slots) == rows)
+        wrench = np.bincount(self.cells_of(slots), wrenches.ravel(), self.shift.size).reshape(6, -1)
         gained = einsum("ijn,jn->in", self.inverse_mass, wrench) * simulation.tick_length
         return np.asarray(capped(gained, simulation.settings) / simulation.tick_length)
 
