@@ -52,6 +52,9 @@ class Vehicles(System["VehicleHandle"]):
         if (jointed := self._current_axles(simulation)) is not None:
             leaving = jointed.take(rows_where(numbers.take(jointed.owner) < 0))
             axles.release(leaving, simulation.joints)
+        if (rays := self.rays) is not None:  # their bodies are kinematic, and would fly on for ever
+            freed = rays.shown[(numbers.take(rays.owner) < 0) & (rays.shown >= 0)]
+            simulation.bodies.velocity[:, freed] = simulation.bodies.spin[:, freed] = 0
         simulation.wake(self.chassis.body[numbers < 0])
         self.chassis = self.chassis.take(rows)
         self.rays, self.axles = _renumbered(self.rays, numbers), _renumbered(self.axles, numbers)

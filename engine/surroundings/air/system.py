@@ -53,7 +53,8 @@ class Atmosphere(System["AirHandle"]):
 
     def before(self, simulation: Simulation, queries: Queries) -> Loads | None:
         self.changed, self._revised = self._revised, False
-        rows = self._burdens.concerned(simulation, everyone=self.changed)
+        # A wind that blows from the start is no news to what starts asleep.
+        rows = self._burdens.concerned(simulation, everyone=self.changed and simulation.ticks > 0)
         if not len(rows):
             return None
         bodies = simulation.bodies
