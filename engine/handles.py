@@ -175,7 +175,8 @@ class BodyHandle:
     def _set_motion(self, velocity: Vector, spin: Vector) -> None:
         self._refuse_if_animated("velocity")
         if self.motion == "static":
-            raise ValueError(f"{self._called('velocity')} cannot be set: make the body kinematic")
+            why = "make the body kinematic" if self.in_play else "the body is not in play"
+            raise ValueError(f"{self._called('velocity')} cannot be set: {why}")
         try:
             check_motion(velocity, spin, self._world.settings)
         except ValueError as error:

@@ -114,6 +114,8 @@ class Ragdoll:
 
     def add_to(self, world: World) -> dict[str, BodyHandle]:
         """Returns its bodies by their limbs' names. Ragdolls in one world need different names."""
+        if taken := [body.name for body in self.bodies if body.name in world]:
+            raise ValueError(f"this world already has a body named {taken[0]!r}: name the ragdoll")
         pairs = zip(self.limbs, self.bodies, strict=True)
         handles = {limb.name: world.add(body) for limb, body in pairs}
         for joint in self.joints:

@@ -44,6 +44,16 @@ class AdditionHandle(Generic[D, S]):
     def __deepcopy__(self, _: object) -> Self:
         return self
 
+    def __setattr__(self, name: str, value: object) -> None:
+        """A plain attribute would take `lake.density = 900`, and nothing would come of it."""
+        is_own = name.startswith("_") or self not in self._world._roster.additions  # not yet
+        if not (is_own or isinstance(getattr(type(self), name, None), property)):
+            raise AttributeError(
+                f"{self!r} has no {name} to set: to change a field of its definition, remove it"
+                " and add another"
+            )
+        super().__setattr__(name, value)
+
     def _leftovers(self) -> tuple[BodyHandle, ...]:
         """The bodies that it added, and that are of no use once it is removed."""
         return ()

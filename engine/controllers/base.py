@@ -70,13 +70,3 @@ class ControllerHandle(AdditionHandle[C, S]):
 
     def __repr__(self) -> str:
         return f"<{called(self.definition)}>"
-
-    def __setattr__(self, name: str, value: object) -> None:
-        """A plain attribute would take `hero.jump_height = 2`, and nothing would come of it."""
-        is_own = name.startswith("_") or (name in ("definition", "body") and name not in vars(self))
-        if not (is_own or isinstance(getattr(type(self), name, None), property)):
-            raise AttributeError(
-                f"{self!r} has no {name} to set: to change a field of its definition, remove it"
-                " and add another"
-            )
-        super().__setattr__(name, value)
