@@ -38,7 +38,9 @@ class Loads:
         """The sum on each body, which the parts may name any number of times. None for no body."""
         if not any(len(part.rows) for part in parts):
             return None
-        rows, own = np.unique(np.concatenate([part.rows for part in parts]), return_inverse=True)
+        named = np.concatenate([part.rows for part in parts])
+        rows = np.unique(named)
+        own = rows.searchsorted(named)
         wrench = np.concatenate([part.wrench for part in parts], axis=1)
         urging = np.concatenate([~np.full(len(part.rows), part.passive) for part in parts])
         sudden = np.concatenate([~np.full(len(part.rows), part.steady) for part in parts])

@@ -70,6 +70,11 @@ def cross(a: Array, b: Array) -> Array:
     return result
 
 
+def side_by_side(*vectors: Array) -> Array:
+    """(3, K, N), from K of (3, N): `np.stack` along the second axis, at a third of its cost."""
+    return np.array(vectors).swapaxes(0, 1).copy()
+
+
 def clamp(a: Array, limit: Array) -> Array:
     """`a`, brought between minus and plus `limit`."""
     return np.minimum(np.maximum(a, -limit), limit)
@@ -148,12 +153,12 @@ def quaternion_of(turn: Array) -> Array:
     a quarter radian, where the error is under 1e-9, and doubles the angle as often as it takes.
     """
     squared = dot(turn, turn)
-    scale, doublings, greatest = 0.5, 0, squared.max(initial=0)
-    while greatest * scale * scale > 1 / 16 and doublings < 64:
+    scale, doublings, most = 0.5, 0, float(squared.max(initial=0))
+    while most * scale * scale > 1 / 16 and doublings < 64:
         scale, doublings = scale / 2, doublings + 1
     x = squared * (scale * scale)
-    sine = scale * (1 - x * (1 / 6 - x * (1 / 120 - x / 5040)))  # over the whole angle
-    cosine = 1 - x * (1 / 2 - x * (1 / 24 - x / 720))
+    sine = scale * (1.0 - x * (1 / 6 - x * (1 / 120 - x / 5040.0)))  # over the whole angle
+    cosine = 1.0 - x * (1 / 2 - x * (1 / 24 - x / 720.0))
     for _ in range(doublings):
         sine, cosine = 2 * sine * cosine, cosine * cosine - sine * sine * squared
     return np.concatenate([turn * sine, cosine[None]])
@@ -161,12 +166,12 @@ def quaternion_of(turn: Array) -> Array:
 
 def starts_of(counts: Array, first: int = 0) -> Array:
     """Where each run of these lengths starts, when they lie end to end from `first`."""
-    return first + counts.cumsum() - counts
+    return counts.cumsum() - counts + first
 
 
 def runs(first: Array, count: Array) -> Array:
     """The ranges `first[i]` to `first[i] + count[i]`, end to end."""
-    offsets: Array = (first - starts_of(count)).repeat(count)
+    offsets: Array = (first + count - count.cumsum()).repeat(count)
     offsets += np.arange(len(offsets))
     return offsets
 
@@ -185,6 +190,11 @@ def groups_of(numbers: Array) -> list[tuple[int, Array]]:
 def some(condition: Array) -> bool:
     """`condition.any()`, at a quarter of the cost of the call."""
     return np.count_nonzero(condition) > 0
+
+
+def greatest(values: Array) -> Array:
+    """`values.max()` for one axis, at a third of the cost of the call."""
+    return values[values.argmax()]  # type: ignore[no-any-return]
 
 
 def among(values: Array, others: Array) -> Array:

@@ -10,6 +10,7 @@ from ..maths import (
     einsum,
     frame_around,
     gather,
+    greatest,
     length,
     padded_runs,
     pick,
@@ -91,12 +92,12 @@ def cores_of(geometry: Geometry, shape: Array, triangle: Array | None = None) ->
     """Each core's vertices, as `support` wants them; a mesh gives those of its `triangle`."""
     kind, count = geometry.shapes.kind.take(shape), geometry.shapes.vertex_count.take(shape)
     mesh = kind == Kind.MESH
-    width = int(np.maximum.reduce(np.where(mesh, 3, count)))
+    width = int(greatest(np.where(mesh, 3, count)))
     indices = padded_runs(geometry.shapes.first_vertex.take(shape), count, width)
     if triangle is not None and some(mesh):
         corners = gather(geometry.triangles.corners, triangle)
         indices = np.where(mesh, corners.take(np.minimum(np.arange(width), 2), axis=0), indices)
-    return gather(geometry.vertices[: np.maximum.reduce(_NUMBERS_OF_KIND.take(kind))], indices)
+    return gather(geometry.vertices[: greatest(_NUMBERS_OF_KIND.take(kind))], indices)
 
 
 def core_of_b(geometry: Geometry, couples: Couples) -> Array:

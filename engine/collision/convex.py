@@ -15,6 +15,7 @@ from ..maths import (
     gather,
     rotate,
     rows_where,
+    side_by_side,
     unit,
     unrotate,
 )
@@ -130,7 +131,7 @@ def _facing_features(
 ) -> tuple[Features, Features]:
     """Both features, with equally many corners, on A's axes and from B's centre."""
     view_a = Views(couples.a, couples.triangle, closest.normal, closest.on_a, couples.position)
-    seen = np.stack([-closest.normal, closest.on_b - couples.position, -couples.position], axis=1)
+    seen = side_by_side(-closest.normal, closest.on_b - couples.position, -couples.position)
     view_b = Views(couples.b, couples.triangle, *unrotate(couples.axes, seen).transpose(1, 0, 2))
     a, b = features_of(geometry, view_a), features_of(geometry, view_b)
     a.corners = a.corners - couples.position[:, None]

@@ -14,11 +14,13 @@ from ..maths import (
     dot,
     einsum,
     gather,
+    greatest,
     groups_of,
     length,
     padded_runs,
     pick,
     rows_where,
+    side_by_side,
     unit,
     unit_or_x,
 )
@@ -45,6 +47,8 @@ class Features(Polygons):
     flat: Array  # (M,) bool: a face. An edge from p to q has the corners p, q, q, p
 
     def widened_to(self, width: int) -> Features:
+        if self.corners.shape[1] == width:
+            return self
         corners = np.minimum(np.arange(width), self.corners.shape[1] - 1)
         return Features(self.corners.take(corners, axis=1), self.normal, self.flat)
 
@@ -87,7 +91,7 @@ def _of_polyhedron(geometry: Geometry, views: Views) -> Features:
     faces = geometry.faces.take(
         farthest_face(geometry, views.shape, views.point + views.direction * lift)
     )
-    width = max(4, int(faces.corner_count.max()))
+    width = max(4, int(greatest(faces.corner_count)))
     corners = padded_runs(faces.first_corner, faces.corner_count, width)
     flat = np.ones(len(views), bool)
     return Features(geometry.corners.take(corners, axis=1), faces.plane[:3], flat)
@@ -106,7 +110,7 @@ def _of_revolved(geometry: Geometry, views: Views) -> Features:
     up = views.direction[2] > 0
     radius = np.where(up, top, bottom)
     flat = (radius > 0) & (np.abs(views.direction[2]) > dot(normal, views.direction))
-    features = Features(np.stack([p, q, q, p], axis=1), normal, flat)
+    features = Features(side_by_side(p, q, q, p), normal, flat)
 
     ends = rows_where(flat)
     if len(ends):
@@ -152,7 +156,7 @@ def _of_spheres(geometry: Geometry, views: Views) -> Features:
     face = unit(area) * np.sign(dot(area, direction))
     flat = (length(area) > 1e-6 * size * size) & (dot(face, direction) > 0.9)
     # The fourth goes in after the corner whose edge it lies beyond, if it lies beyond just one.
-    triangle = np.stack([p, q, r], axis=1)
+    triangle = side_by_side(p, q, r)
     edges = triangle.take(NEXT, axis=1) - triangle
     beyond = dot(cross(edges, s[:, None] - triangle), face[:, None]) < 0
     fits = (beyond.sum(axis=0) == 1) & (np.abs(dot(s - p, face)) < 1e-4 * size)
@@ -162,7 +166,7 @@ def _of_spheres(geometry: Geometry, views: Views) -> Features:
     second = np.where(dot(q, direction) >= dot(r, direction), q, r)
     along = unit(second - p)
     normal = unit_or_x(direction - along * dot(along, direction))
-    edge = np.stack([p, second, second, p], axis=1)
+    edge = side_by_side(p, second, second, p)
     return Features(np.where(flat, corners, edge), np.where(flat, face, normal), flat)
 
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..maths import gather, length, padded_runs, starts_of
+from ..maths import gather, greatest, length, padded_runs, starts_of
 from ..shapes import Shape
 from ..table import Table, columns_of
 from ..values import Array
@@ -91,7 +91,7 @@ class Geometry:
     def faces_of(self, shape: Array) -> Array:
         """(F, n): the rows of each shape's faces, padded with its last."""
         count = self.shapes.face_count.take(shape)
-        return padded_runs(self.shapes.first_face.take(shape), count, int(count.max()))
+        return padded_runs(self.shapes.first_face.take(shape), count, int(greatest(count)))
 
     def some_planes(self, shape: Array) -> Array:
         """(4, F, n): each shape's faces, or an even sample of them if it has very many.

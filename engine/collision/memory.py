@@ -28,6 +28,7 @@ def measure(pieces: Pieces, pairs: Pairs, rows: Array) -> tuple[Array, Array, Ar
 def store(pairs: Pairs, rows: Array, couples: Couples, manifolds: Manifolds) -> None:
     present = manifolds.gaps < UNUSED / 2
     count = (present * _SLOT_NUMBERS[: len(present)]).max(axis=0)
+    several = np.maximum(pairs.count.take(rows), count) > 1  # points, then or now
     pairs.gap[rows], pairs.count[rows] = manifolds.gap, count
     # The old impulses are no guide where the normal has jumped.
     lost = rows[(count == 0) | (dot(manifolds.normal, couples.guess) < 0.9)]
@@ -41,8 +42,8 @@ def store(pairs: Pairs, rows: Array, couples: Couples, manifolds: Manifolds) -> 
     put(pairs.heights[: len(present)], rows, heights - gather(manifolds.gaps, near))
     offsets = (points - gather(couples.position, near)[:, None]).astype(np.float32)
     points = unrotate(gather(couples.axes, near).astype(np.float32), offsets)
-    if len(present) > 1:
-        _hand_over_impulses(pairs, rows, points, present)
+    if len(own := rows_where(several.take(near))):
+        _hand_over_impulses(pairs, rows.take(own), gather(points, own), gather(present, own))
     put(pairs.points[:, : len(present)], rows, points)
 
 

@@ -87,17 +87,20 @@ class Tree(Table):
         if self.children.shape[1] == 1 and self.children.max(initial=-1) < 0:  # one node of leaves
             child, query = test(self.bounds, query).nonzero()
             return query, ~self.children.take(child)
-        queries, items = [query[:0]], [node[:0]]
-        while len(node):
+        queries: list[Array] = []
+        items: list[Array] = []
+        while True:
             entered = rows_where(test(gather(self.bounds, node), query).ravel())
             query = query.take(entered % len(node))
             node = gather(self.children, node).take(entered)
             leaf = node < 0
-            if leaf.any():
+            leaves = np.count_nonzero(leaf)
+            if leaves == len(node):
+                return np.concatenate([*queries, query]), np.concatenate([*items, ~node])
+            if leaves:
                 queries.append(query[leaf])
                 items.append(~node[leaf])
                 query, node = query[~leaf], node[~leaf]
-        return np.concatenate(queries), np.concatenate(items)
 
 
 def _padded(values: Array, count: int, filler: float) -> Array:

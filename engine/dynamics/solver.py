@@ -20,7 +20,7 @@ import numpy as np
 
 from .. import constants
 from ..definitions import WorldSettings
-from ..maths import clamp, einsum, total
+from ..maths import clamp, einsum, greatest, total
 from ..values import Array
 from .rows import Rows
 from .sweep import NO_LOAD, Sweeper
@@ -138,16 +138,16 @@ class ContactSolver:
         """
         last_impulses, last_velocities = impulses, velocities.copy()
         impulses = self._sweeper.sweep(velocities, impulses, error)
-        first = least = np.abs(impulses - last_impulses).max() if sweeps > 2 else 0
+        first = least = greatest(np.abs(impulses - last_impulses)) if sweeps > 2 else 0
         run = 0  # sweeps since the momentum was last dropped
         for _ in range(1, sweeps):
-            momentum = np.float32(run / (run + 3))
+            momentum = np.array(run / (run + 3), np.float32)
             start = impulses + momentum * (impulses - last_impulses)
             gained = momentum * (velocities - last_velocities)
             last_impulses, last_velocities = impulses, velocities.copy()
             velocities += gained
             impulses = self._sweeper.sweep(velocities, start, error)
-            correction = np.abs(impulses - start).max()
+            correction = greatest(np.abs(impulses - start))
             if correction < constants.CONVERGED * first:
                 break
             run, least = (0 if correction > 2 * least else run + 1), min(least, correction)

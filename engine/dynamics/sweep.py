@@ -37,6 +37,7 @@ class _Batch(NamedTuple):
     normal: Array  # the first K rows of `after`
     frictions: list[Array]  # and its groups of friction rows, or all of them as one
     mates: Array | None  # (F, F), for the latter: 1 where two rows are of one group
+    columns: Array  # (F, m), for the latter too: each row's manifold. To index beats to broadcast
     floor: Array  # (K, m)
     flat_places: Array | None  # where the changes are added up, not assigned
 
@@ -47,6 +48,11 @@ def _mates(count: int, height: int) -> Array:
     for group in friction_groups(count, height):
         mates[group, group] = 1
     return mates[count:, count:].copy()
+
+
+@cache
+def _columns(height: int, width: int) -> Array:
+    return np.tile(np.arange(width), (height, 1))
 
 
 class Sweeper:
@@ -80,6 +86,7 @@ class Sweeper:
                 after[:count],
                 [after[count:]] if at_once else [after[group] for group in groups],
                 mates if at_once else None,
+                _columns(height - count, end - start if at_once else 0),
                 floor[count * start : count * end].reshape(count, -1),
                 places.ravel() if end - start >= _MANY or colors[start] == OVERFLOW else None,
             )
@@ -111,11 +118,12 @@ class Sweeper:
         total, maximum, sqrt = np.add.reduce, np.maximum, np.sqrt
         for batch in self._batches:
             jacobian, index, step, measured, before, after, normal = batch[:7]
-            frictions, mates, floor, flat = batch[7:]
+            frictions, mates, columns, floor, flat = batch[7:]
             own = velocities.take(index, mode="wrap")
             after -= einsum("rcm,cm->rm", jacobian, own, out=measured) * step
             maximum(normal, floor, out=normal)
             limit = total(normal) if len(normal) > 1 else normal[0]
+            limit = limit if mates is None else limit[columns]
             for friction in frictions:
                 squares = friction * friction
                 squares = total(squares) if mates is None else einsum("rs,sm->rm", mates, squares)

@@ -11,7 +11,7 @@ import math
 
 import numpy as np
 
-from ..maths import EYE, TINY, cross, dot, einsum, matrix_of, quaternion_of
+from ..maths import EYE, TINY, cross, dot, einsum, matrix_of, quaternion_of, side_by_side
 from ..values import Array
 
 # Gradients grow without bound toward a pole: where the Y angle is a right angle, or the swing a
@@ -48,10 +48,10 @@ def arctangent(y: Array, x: Array) -> Array:
     """
     tangent = y / (np.sqrt(x * x + y * y) + np.abs(x) + TINY)
     for _ in range(2):
-        tangent /= 1 + np.sqrt(1 + tangent * tangent)
+        tangent /= 1.0 + np.sqrt(1.0 + tangent * tangent)
     t = tangent * tangent
-    angle = tangent * (8 - t * (8 / 3 - t * (8 / 5 - t * (8 / 7 - t * (8 / 9 - t * 0.66)))))
-    return np.where(x < 0, np.copysign(math.pi, y) - angle, angle)
+    angle = tangent * (8.0 - t * (8 / 3 - t * (8 / 5 - t * (8 / 7 - t * (8 / 9 - t * 0.66)))))
+    return np.where(x < 0.0, np.copysign(math.pi, y) - angle, angle)
 
 
 def euler(turned: Array) -> tuple[Array, Array]:
@@ -64,7 +64,7 @@ def euler(turned: Array) -> tuple[Array, Array]:
     level = np.sqrt(x * x + y * y)  # cos b
     angles = arctangent(np.array([turned[2, 1], -z, y]), np.array([turned[2, 2], level, x]))
     heading = turned[:2, 0] / (level + TINY)  # cos c, sin c
-    gradients = np.zeros_like(turned)
+    gradients = np.zeros(turned.shape)
     gradients[:2, 0] = heading / np.maximum(level, _POLE)
     gradients[0, 1], gradients[1, 1] = -heading[1], heading[0]
     gradients[:2, 2], gradients[2, 2] = -z * gradients[:2, 0], 1
@@ -85,7 +85,7 @@ def twist_and_swing(turned: Array, weights: Array) -> tuple[Array, Array]:
     )
     straight = sine < 1e-9  # any pivot will do
     y, z = np.where(straight, 1, -tip[2] / (sine + TINY)), ~straight * tip[1] / (sine + TINY)
-    pivot = np.array([np.zeros_like(y), y, z])
+    pivot = np.array([np.zeros(len(y)), y, z])
     around = cross(tip, pivot)  # spin about this, over the sine, carries the pivot about X
     first, second = weights * weights
     weight = np.sqrt(first * y * y + second * z * z)
@@ -93,9 +93,9 @@ def twist_and_swing(turned: Array, weights: Array) -> tuple[Array, Array]:
 
     between = tip.copy()
     between[0] += 1
-    gradients = [
+    gradients = side_by_side(
         between / np.maximum(between[0], _POLE * _POLE),
         weight * pivot + slope * swing / np.maximum(sine, _POLE * swing + TINY) * around,
         around,
-    ]
-    return np.array([twist, swing * weight, pivot[0]]), np.stack(gradients, axis=1)
+    )
+    return np.array([twist, swing * weight, pivot[0]]), gradients

@@ -25,7 +25,7 @@ import numpy as np
 
 from ..bodies import Bodies
 from ..dynamics.movers import Movers
-from ..maths import TINY, einsum, gather, length, rows_where
+from ..maths import TINY, einsum, gather, length, rows_where, some
 from ..values import Array
 from .ends import Ends
 from .jointset import JointSet
@@ -203,10 +203,10 @@ class JointSolver:
             taken = ~self._held & able & (np.abs(still) > INDIFFERENCE)
             # A motor that is let go by mistake can fling its load, so the last retry only holds.
             flipped = taken | strained if left > 1 else taken
-            if self._may_break and left and (left < 3 or not flipped.any()):
+            if self._may_break and left and (left < 3 or not some(flipped)):
                 flipped = flipped | self._break(bounded, worst_only=left > 1)
                 bounded = self._bounded(bounded)
-            if not left or not flipped.any():
+            if not left or not some(flipped):
                 break
             self._held = (self._held ^ flipped) & (self._most > self._least)
             start = np.where(self._held, self._impulses, bounded)

@@ -14,7 +14,18 @@ import numpy as np
 from ...dynamics.movers import Movers
 from ...forces import Loads
 from ...joints.angles import arctangent
-from ...maths import TINY, clamp, cross, dot, einsum, gather, rows_where, unit, unrotate
+from ...maths import (
+    TINY,
+    clamp,
+    cross,
+    dot,
+    einsum,
+    gather,
+    rows_where,
+    side_by_side,
+    unit,
+    unrotate,
+)
 from ...table import put
 from ...values import Array
 from .driver import Demands
@@ -84,7 +95,7 @@ def _directions(footing: Footing, demands: Demands) -> Array:
     cosine, sine = demands.heading
     axle = footing.axes[:, 1] * cosine - footing.axes[:, 0] * sine
     along = unit(cross(axle, footing.normal))
-    return np.stack([along, cross(footing.normal, along), footing.normal], axis=1)
+    return side_by_side(along, cross(footing.normal, along), footing.normal)
 
 
 def _rows(
