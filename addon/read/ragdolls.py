@@ -9,7 +9,7 @@ import numpy as np
 
 from ...engine.values import Array
 from ...exporter.ragdoll.rig import Rig, Skin
-from ..groups import ragdoll, soft
+from ..groups import ragdoll
 from .animation import lineage
 from .meshes import bulk
 from .modifiers import is_played
@@ -38,8 +38,8 @@ def read_rig(evaluated: Any) -> Rig | None:
 def read_skin(obj: Any, shaped: Any, names: Mapping[Any, str]) -> Skin | None:
     """`shaped` is the evaluated object that has the mesh of `obj`."""
     armature, bone = ragdoll_of(obj)
-    if armature is None or is_played(obj) or soft.group_of(obj):
-        return None  # cloth would swell the limbs, and has a motion of its own
+    if armature is None or is_played(obj):  # cloth would swell the limbs, and has a clip of its own
+        return None
     if bone is not None:
         return Skin(names[armature], (bone,))
     joints, weights, _ = strongest_bones(shaped, armature)

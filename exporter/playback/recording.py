@@ -66,6 +66,7 @@ def with_playback(
     findings += (remarks.met(*pair) for pair in witness.meetings.items() if pair[1] in names)
     findings += (remarks.ran_away(*pair) for pair in witness.runaways.items())
     findings += _on_joints(scene, names)
+    findings += _on_skins(source, entries)
     controllers = tuple(_controllers_left(scene, names, findings))
     surroundings = tuple(_surroundings_left(scene, names, findings))
     markers = tuple(_markers(scene, played, source.frame_rate, settings.playback_tolerance))
@@ -129,6 +130,13 @@ def _on_joints(scene: Scene, pieces: set[str]) -> Iterator[Finding]:
         if piece := next((name for name in ends if name in pieces), None):
             yield remarks.joint_played(joint.name)
             yield from (remarks.let_go(name, piece) for name in ends if name in loose)
+
+
+def _on_skins(source: Source, entries: list[SceneBody]) -> Iterator[Finding]:
+    armatures = {entry.bone.armature for entry in entries if entry.bone}
+    for item in source.objects:
+        if item.name in armatures and item.rig and not item.rig.settings.cuts_skin:
+            yield remarks.skin_left(item.name)
 
 
 def _controllers_left(

@@ -130,6 +130,16 @@ def surrounding_played(name: str, *, is_felt: bool) -> Finding:
     )
 
 
+def skin_left(armature: str) -> Finding:
+    return Finding(
+        "playback-skin-left",
+        "warning",
+        armature,
+        "Its limbs became animation, which does not move a whole skin. The figure will not fall.",
+        "Set its Skin to On Limbs, or its Playback to Physics.",
+    )
+
+
 def leader_played(name: str, piece: str) -> Finding:
     return Finding(
         "playback-leader",

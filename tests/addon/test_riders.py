@@ -71,6 +71,13 @@ def test_the_marker_of_a_played_ragdoll_goes_where_its_limb_would_take_it():
     )
 
 
+def test_a_played_ragdoll_warns_that_a_whole_skin_stays_behind():
+    rig, _ = build(dog())
+    for skin, count in ((rig.rigidkit.ragdoll.skin, 0), ("WHOLE", 1)):
+        rig.rigidkit.ragdoll.skin = skin
+        assert [each.code for each in played(2)[1].late].count("playback-skin-left") == count
+
+
 def test_what_rides_on_a_played_body_is_left_out_and_water_is_not_missed():
     b.solid("Pool", "WATER", scale=(9, 9, 1))
     b.bomb(0.05, 3, parent=b.solid("Keg", location=(0, 0, 0.9)))
