@@ -224,7 +224,10 @@ class RigidKitObjectSettings(bpy.types.PropertyGroup):
         type=groups.ragdoll.RigidKitRagdollSettings,
     )
     fracture: field(
-        PointerProperty, "Fracture", "How it breaks", type=groups.fracture.RigidKitFractureSettings
+        PointerProperty,
+        "Fracture",
+        "How it breaks into pieces",
+        type=groups.fracture.RigidKitFractureSettings,
     )
     bake: field(PointerProperty, "Bake", "What a bake replaced", type=RigidKitBake)
 

@@ -19,6 +19,7 @@ DOCS = Path(__file__).parents[2] / "docs"
         "fracture.md",
         "water.md",
         "soft-model.md",
+        "soft-contacts.md",
         "ragdolls.md",
         "paths.md",
         "vehicle-model.md",
