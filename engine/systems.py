@@ -34,7 +34,7 @@ H = TypeVar("H", bound="AdditionHandle[Any, Any]")
 class AdditionHandle(Generic[D, S]):
     """Holds no state of the simulation: that is in the system, which a snapshot copies."""
 
-    system: ClassVar[type[System[Any]]]
+    _system: ClassVar[type[System[Any]]]
 
     def __init__(self, world: World, definition: D) -> None:
         """Raises ValueError for what does not suit this world, which is then left as it was."""
@@ -60,7 +60,7 @@ class AdditionHandle(Generic[D, S]):
 
     def _record(self) -> tuple[S, int]:
         """Its system, and its row there."""
-        system: Any = self._world._current().systems.of(self.system)
+        system: Any = self._world._current().systems.of(self._system)
         if system is None or self not in system.rows:
             raise ValueError(f"{self!r} is no longer in its world: add its definition again")
         return system, system.rows[self]
@@ -118,7 +118,7 @@ class Systems:
     def add(self, handles: Sequence[AdditionHandle[Any, Any]], simulation: Simulation) -> None:
         groups = defaultdict(list)
         for handle in handles:
-            groups[handle.system].append(handle)
+            groups[handle._system].append(handle)
         for kind, newcomers in groups.items():
             if (system := self.of(kind)) is None:
                 system = kind()

@@ -52,6 +52,14 @@ def vector(what: str, values: Any) -> Vector:
     return x, y, z
 
 
+def direction(what: str, values: Any) -> Vector:
+    """Checked but not normalised, as a quaternion is."""
+    result = vector(what, values)
+    if math.hypot(*result) < 1e-9:
+        raise ValueError(f"{what} must not be zero")
+    return result
+
+
 def quaternion(what: str, values: Any) -> Quaternion:
     """Checked but not normalised: rounding again would change a value that was read back."""
     x, y, z, w = (number(what, value) for value in items(what, values, 4))

@@ -10,6 +10,7 @@ from ..engine import Body, Controller, Fracture, Keyframes, Surrounding, World, 
 from ..engine.joints.definitions import Joint
 from ..engine.maths import compose, matrix_of, rotate, unit
 from ..engine.tracks import Poses, tracks_of
+from ..engine.turns import CONJUGATE
 from ..engine.values import IDENTITY, ORIGIN, Quaternion, Vector
 from .clip import Clip
 from .properties import Properties
@@ -19,8 +20,6 @@ from .shapes.request import FitError
 from .soft.entry import SceneSoftBody
 from .source import SourceObject
 from .visual import Visual
-
-_CONJUGATE = np.array([[-1], [-1], [-1], [1]])
 
 
 @dataclass(frozen=True)
@@ -146,7 +145,7 @@ class SceneWorld(World):
             carrier = self._entries[entry.carrier]
             start = _columns(carrier.position, carrier.rotation)
             now = _columns(*self.pose(entry.carrier))
-            turn = compose(now[1], start[1] * _CONJUGATE)
+            turn = compose(now[1], start[1] * CONJUGATE)
             position = now[0] + rotate(matrix_of(turn), position - start[0])
             rotation = compose(turn, rotation)
         return tuple(position[:, 0].tolist()), tuple(rotation[:, 0].tolist())

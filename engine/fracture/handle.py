@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 class FractureHandle(AdditionHandle[Fracture, Fractures]):
     """`World.add` makes it. Removing it before it breaks also removes its pieces."""
 
-    system = Fractures
+    _system = Fractures
 
     def __init__(self, world: World, definition: Fracture) -> None:
         super().__init__(world, definition)

@@ -111,7 +111,7 @@ class _OneAxis(_OneFreedom):
 
     def _check(self) -> None:
         super()._check()
-        settle(self, axis=_direction("axis", self.axis))
+        settle(self, axis=values.direction("axis", self.axis))
 
 
 @dataclass(frozen=True)
@@ -144,7 +144,7 @@ class Cylindrical(Joint):
     turn: Freedom = FREE
 
     def _check(self) -> None:
-        settle(self, axis=_direction("axis", self.axis))
+        settle(self, axis=values.direction("axis", self.axis))
         _check_freedoms(slide=self.slide, turn=self.turn)
 
 
@@ -182,7 +182,7 @@ class ConeTwist(Joint):
         if max(swing) > math.pi:
             raise ValueError(f"swing is in radians and at most pi, not {self.swing!r}")
         settle(self, swing=swing, twist=checked_limit("twist", self.twist))
-        settle(self, axis=_direction("axis", self.axis))
+        settle(self, axis=values.direction("axis", self.axis))
         settle(self, friction=_amount("friction", self.friction))
 
 
@@ -218,7 +218,9 @@ class Wheel(Joint):
     spin: Freedom = FREE
 
     def _check(self) -> None:
-        settle(self, axis=_direction("axis", self.axis), axle=_direction("axle", self.axle))
+        settle(
+            self, axis=values.direction("axis", self.axis), axle=values.direction("axle", self.axle)
+        )
         along = sum(a * b for a, b in zip(self.axis, self.axle, strict=True))
         if abs(along) > 1e-4 * math.hypot(*self.axis) * math.hypot(*self.axle):
             raise ValueError("axle must be square to axis")
@@ -257,14 +259,6 @@ class Path(_OneFreedom):
 
 def _amount(what: str, value: Any) -> float:
     return values.number(what, value, least=0)
-
-
-def _direction(what: str, value: Any) -> Vector:
-    """Checked but not normalised, as a quaternion is."""
-    vector = values.vector(what, value)
-    if math.hypot(*vector) < 1e-9:
-        raise ValueError(f"{what} must not be zero")
-    return vector
 
 
 def _check_freedoms(**freedoms: object) -> None:

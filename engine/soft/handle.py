@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 class SoftHandle(AdditionHandle[SoftBody, SoftBodies]):
     """`World.add` makes it. Its arrays are copies, in the order of the definition's."""
 
-    system = SoftBodies
+    _system = SoftBodies
 
     def __init__(self, world: World, definition: SoftBody) -> None:
         super().__init__(world, definition)

@@ -5,7 +5,7 @@ import pytest
 
 from lively_scene import lively_scene
 from mixed_scene import fingerprint, state_of
-from rigidkit.engine import Body, Governor, Sphere, World
+from rigidkit.engine import Air, Body, Explosion, ForceField, Governor, Pin, Rope, Sphere, World
 from rigidkit.exporter import load, save
 
 TICKS = 40
@@ -37,6 +37,25 @@ def test_going_back_from_an_emptied_world_gives_the_same_bits(expected):
     assert world.controllers == controllers
     world.step(TICKS / 120)
     assert np.array_equal(state_of(world), expected[1])
+
+
+@pytest.mark.parametrize(
+    "push",
+    [
+        Air(wind=(5, 0, 0)),
+        ForceField("wind", 20, rotation=(0, 1, 0, 1)),
+        Explosion(position=(-1, 0, 0)),
+    ],
+    ids=lambda push: type(push).__name__,
+)
+def test_surroundings_wake_and_move_a_rope_in_a_world_with_no_bodies(push):
+    world = World()
+    rope = world.add(Rope([(0, 0, 1 - k / 5) for k in range(6)], pins=[Pin(0)], mass=0.1))
+    world.step(0.75)
+    assert rope.asleep
+    world.add(push)
+    world.step(0.15)
+    assert rope.positions[-1, 0] > 0.01
 
 
 def test_a_body_has_one_controller_and_coasts_without_it():

@@ -25,7 +25,7 @@ JUMP_WAIT = 0.1  # s: players press the key a moment before they land
 class CharacterHandle(ControllerHandle[Character, Characters]):
     """To put the character elsewhere or to throw it, set its body's `position` or `velocity`."""
 
-    system = Characters
+    _system = Characters
 
     def __init__(self, world: World, definition: Character) -> None:
         super().__init__(world, definition)

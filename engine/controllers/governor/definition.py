@@ -9,7 +9,6 @@ from typing import Literal, Self, get_args
 from ... import values
 from ...curves import checked_points
 from ...handles import BodyHandle
-from ...joints.definitions import _direction
 from ...values import ORIGIN, Flags, Vector, settle
 from ..base import Controller
 
@@ -86,7 +85,7 @@ class Governor(Controller):
             settle(self, max_force=values.number("max_force", self.max_force, least=0))
         settle(self, target=values.vector("target", self.target))
         settle(self, axes=values.flags("axes", self.axes))
-        settle(self, forward=_direction("forward", self.forward))
+        settle(self, forward=values.direction("forward", self.forward))
         check_route(self.route, self.body, getattr(self.route, "leader", None))
 
     @property

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 class GovernorHandle(ControllerHandle[Governor, Governors]):
     """Steers one governor. A body that has somewhere to go wakes in the next tick."""
 
-    system = Governors
+    _system = Governors
 
     def __init__(self, world: World, definition: Governor) -> None:
         super().__init__(world, definition)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class PathFollowerHandle(ControllerHandle[PathFollower, Followers]):
     """It is the `controller` of its wagons too."""
 
-    system = Followers
+    _system = Followers
     _dictates_poses = True
 
     def __init__(self, world: World, definition: PathFollower) -> None:

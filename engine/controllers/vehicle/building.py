@@ -11,6 +11,7 @@ from ...joints.definitions import Wheel
 from ...mass import centers_and_inertias
 from ...maths import TINY, compose, dot, einsum, gather, matrix_of, rotate, total, unit, unrotate
 from ...table import columns_of
+from ...turns import CONJUGATE
 from ...values import LARGEST, Array
 from .definition import Vehicle
 from .design import carried_masses, frame_of, spring_for, tyre_material
@@ -26,8 +27,6 @@ if TYPE_CHECKING:
 # second leaves room for the body's lean, and for its swing when the steering is thrown over.
 SLIDING_MARGIN = 0.85
 TIPPING_MARGIN = 0.5
-
-_CONJUGATE = np.array([[-1.0], [-1.0], [-1.0], [1.0]])
 
 
 class Blueprint:
@@ -164,7 +163,7 @@ class Blueprint:
         center += rotate(axes, centers_and_inertias(bodies)[0])
         first = [0] * (len(bodies) - 1)
         arm = unrotate(gather(axes, first), center[:, 1:] - center[:, :1]) - self._hub
-        return arm, compose(gather(rotation, first) * _CONJUGATE, rotation[:, 1:])
+        return arm, compose(gather(rotation, first) * CONJUGATE, rotation[:, 1:])
 
 
 def _mean(values: Array) -> float:

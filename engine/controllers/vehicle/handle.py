@@ -25,7 +25,7 @@ _ROWS = {"throttle": THROTTLE, "brake": BRAKE, "steering": STEERING}
 class VehicleHandle(ControllerHandle[Vehicle, Vehicles]):
     """Drives one vehicle. An input stays until it is set again, and a change wakes the vehicle."""
 
-    system = Vehicles
+    _system = Vehicles
 
     def __init__(self, world: World, definition: Vehicle) -> None:
         super().__init__(world, definition)

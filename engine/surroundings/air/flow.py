@@ -38,9 +38,3 @@ def flow_at(simulation: Simulation, points: Array, velocities: Array) -> Flow | 
     if fields is None:
         return Flow(density, wind, np.zeros(points.shape), np.zeros(points.shape[1]))
     return Flow(density, wind, *fields.at(simulation, points, velocities))
-
-
-def flow_changed(simulation: Simulation) -> bool:
-    """Whether this tick's air or fields differ from the last one's, so that sleepers must look."""
-    systems = simulation.systems.of(Atmosphere), simulation.systems.of(Fields)
-    return any(system is not None and system.changed for system in systems)

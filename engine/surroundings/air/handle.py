@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class AirHandle(AdditionHandle[Air, Atmosphere]):
     """`World.add` makes it. What sleeps wakes when the force on it changes."""
 
-    system = Atmosphere
+    _system = Atmosphere
 
     def __init__(self, world: World, definition: Air) -> None:
         super().__init__(world, definition)

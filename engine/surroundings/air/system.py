@@ -29,7 +29,6 @@ class Atmosphere(System["AirHandle"]):
     def __init__(self) -> None:
         super().__init__()
         self.density, self.wind = 0.0, np.zeros((3, 1))
-        self.changed = False  # whether it differs in this tick from the last
         self._revised = False
         self._burdens = Burdens()
         self._sails = Sails.blank(0, 1)  # by the bodies' rows; each is made when it is first needed
@@ -52,9 +51,9 @@ class Atmosphere(System["AirHandle"]):
         self.density, self.wind, self._revised = air.density, np.array([air.wind]).T, True
 
     def before(self, simulation: Simulation, queries: Queries) -> Loads | None:
-        self.changed, self._revised = self._revised, False
+        changed, self._revised = self._revised, False
         # A wind that blows from the start is no news to what starts asleep.
-        rows = self._burdens.concerned(simulation, everyone=self.changed and simulation.ticks > 0)
+        rows = self._burdens.concerned(simulation, everyone=changed and simulation.ticks > 0)
         if not len(rows):
             return None
         bodies = simulation.bodies

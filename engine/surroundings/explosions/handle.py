@@ -11,7 +11,7 @@ from .system import Explosions
 class ExplosionHandle(MountedHandle[Explosion, Explosions]):
     """`World.add` makes it. It stays in the world when it is spent, and can go off again."""
 
-    system = Explosions
+    _system = Explosions
 
     @property
     def spent(self) -> bool:

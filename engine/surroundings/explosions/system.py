@@ -74,7 +74,8 @@ class Explosions(System["ExplosionHandle"]):
         time = (simulation.ticks + 1) * simulation.tick_length
         self.due[row], self.spent[row] = np.inf, True
         center, carrier = self.centers(simulation)[:, row, None], self._carrier[row, None]
-        bomb = carrier[(carrier >= 0) & ~bodies.static.take(carrier)]  # does not hold its own blast
+        carrier = carrier[carrier >= 0]
+        bomb = carrier[~bodies.static.take(carrier)]  # does not hold its own blast
         blast = Blast(handle.definition, center, bomb)
         self.blasts.append(blast)
         named = np.array([[handle.body], [None]], object)

@@ -16,7 +16,7 @@ from .system import Fields
 class ForceFieldHandle(MountedHandle[ForceField, Fields]):
     """`World.add` makes it. What sleeps wakes when the force on it changes."""
 
-    system = Fields
+    _system = Fields
 
     @property
     def strength(self) -> float:

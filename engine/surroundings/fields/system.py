@@ -30,7 +30,6 @@ class Fields(System["ForceFieldHandle"]):
     def __init__(self) -> None:
         super().__init__()
         self.fields: list[ForceField] = []  # as they are now
-        self.changed = False  # whether they differ in this tick from the last
         self._carrier: Array = np.zeros(0, np.int64)  # (F,) a body, or -1
         self._born: Array = np.zeros(0)  # (F,) ticks
         self._state: Array = np.zeros((7, 0))  # in this tick: origin, axis and strength
@@ -66,11 +65,11 @@ class Fields(System["ForceFieldHandle"]):
         return np.concatenate([origin, axis, course.strengths(age)[None]])
 
     def before(self, simulation: Simulation, queries: Queries) -> Loads | None:
-        self.changed, self._revised = self._revised, False
-        if self.changed or self._prepared()[0].is_keyed or self._carrier.max() >= 0:
+        changed, self._revised = self._revised, False
+        if changed or self._prepared()[0].is_keyed or self._carrier.max() >= 0:
             earlier, self._state = self._state, self.state(simulation, simulation.ticks + 0.5)
-            self.changed = self.changed or not np.array_equal(earlier, self._state)
-        rows = self._burdens.concerned(simulation, everyone=self.changed)
+            changed = changed or not np.array_equal(earlier, self._state)
+        rows = self._burdens.concerned(simulation, everyone=changed)
         if not len(rows):
             return None
         bodies = simulation.bodies

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 class WaterHandle(AdditionHandle[Water, Waters]):
     """To raise the water or tip it, move its `body`."""
 
-    system = Waters
+    _system = Waters
 
     def __init__(self, world: World, definition: Water) -> None:
         super().__init__(world, definition)
