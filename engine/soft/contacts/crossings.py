@@ -75,25 +75,37 @@ class Crossings:
 
     def _sight(self) -> Sightings:
         surface, near, skeletons = self._surface, self._near, self._surface.skeletons
-        span = surface.span(self._position).take(near.particle)
-        pair, ridge = skeletons.tree.search(near.sweep(REACH * span), skeletons.root[near.shape])
+        axes = gather(self._simulation.pieces.axes, near.piece)
+        pair, ridge = skeletons.tree.search(
+            near.sweep(*self._patches(axes)), skeletons.root.take(near.shape)
+        )
         if not len(pair):
             return Sightings(pair, ridge, np.zeros((3, 0)), np.zeros(0))
-        ridges, span = self._ridges.take(ridge), span.take(pair)
+        ridges, particle = self._ridges.take(ridge), near.particle.take(pair)
+        span = surface.span(self._position).take(particle)
         offset = gather(near.point, pair) - ridges.start
         offset -= ridges.way * share_along(ridges.way, offset)
         distance = length(offset)
         direction = offset / (distance + TINY)
         leeway = distance - ridges.radii.max(axis=0) - near.room.take(pair)
         leeway += np.minimum(dot(direction, gather(near.way, pair)), 0)
-        tolerated = TOLERATED_SAG * surface.radius.take(near.particle).take(pair)
+        tolerated = TOLERATED_SAG * surface.radius.take(particle)
         sharp = sag(ridges.kink, ridges.curvature, span) > tolerated
         rows = rows_where(sharp & (leeway < REACH * span))
         rows = rows.take((pair << 32 | ridge).take(rows).argsort())  # so that no tree has a say
         seen = Sightings(pair, ridge, direction, leeway).take(rows)
-        axes = gather(self._simulation.pieces.axes, near.piece.take(seen.pair))
-        seen.direction = rotate(axes, seen.direction)
+        seen.direction = rotate(gather(axes, seen.pair), seen.direction)
         return seen
+
+    def _patches(self, axes: Array) -> tuple[Array, Array]:
+        """The box round what each particle answers for, from it and along its piece's `axes`.
+
+        Cloth is flat and a rope thin, so this meets far fewer ridges than a cube of their reach.
+        """
+        position, particle = self._position, self._near.particle
+        ring = gather(position, self._surface.segments.ring(particle))
+        spokes = unrotate(axes, ring - gather(position, particle)[:, None])
+        return REACH * spokes.min(axis=1, initial=0), REACH * spokes.max(axis=1, initial=0)
 
     def _couples(
         self, elements: Elements, seen: Sightings, sunk: Array
@@ -105,18 +117,17 @@ class Crossings:
         if not len(seen) or not elements.corners.size:
             return _NO_ROWS, _NO_ROWS, _NO_ROWS, _NO_ROWS
         particle = self._near.particle.take(seen.pair)
-        own, element = elements.around(particle)
-        corners = gather(elements.corners, element)
-        heights = einsum("ikm,im->km", gather(self._position, corners), gather(seen.direction, own))
+        own, element, others = elements.around(particle)
+        heights = einsum("ikm,im->km", gather(self._position, others), gather(seen.direction, own))
         heights -= dot(gather(self._position, particle), seen.direction).take(own)
-        lowest = np.minimum(heights.min(axis=0) / 2, heights.sum(axis=0) / len(corners))
-        rows = rows_where(lowest < -seen.leeway.take(own))
-        pair, ridge = seen.pair.take(own.take(rows)), seen.ridge.take(own.take(rows))
-        if not len(rows):
+        lowest = np.minimum(heights.min(axis=0) / 2, heights.sum(axis=0) / len(elements.corners))
+        if not len(rows := rows_where(np.minimum(lowest, 0) < -seen.leeway.take(own))):
             return _NO_ROWS, _NO_ROWS, _NO_ROWS, _NO_ROWS
+        own, element = own.take(rows), element.take(rows)
+        pair, ridge = seen.pair.take(own), seen.ridge.take(own)
         piece = self._near.piece.take(pair)
-        key, once = np.unique(element.take(rows) << 43 | piece << 23 | ridge, return_index=True)
-        corners = gather(corners, rows.take(once))
+        key, once = np.unique(element << 43 | piece << 23 | ridge, return_index=True)
+        corners = gather(elements.corners, element.take(once))
         if len(sunk):
             among = places_in(sunk, (corners << 32 | piece.take(once)).ravel()) >= 0
             clear = rows_where(~among.reshape(corners.shape).any(axis=0))

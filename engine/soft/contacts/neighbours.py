@@ -50,10 +50,10 @@ class Neighbours(Table):
         """(M,), in order: a number for each pair that is the same in every table."""
         return np.asarray(self.particle << 32 | self.piece)
 
-    def sweep(self, more: Array | float = 0.0) -> Test:
-        """Which of the boxes in its piece's trees each may meet, given `more` room."""
-        middle, half = self.point + self.way / 2, np.abs(self.way) / 2 + (self.room + more)
-        return overlapping(boxes_between(middle - half, middle + half))
+    def sweep(self, low: Array | float = 0.0, high: Array | float = 0.0) -> Test:
+        """Which boxes in its piece's trees each may meet, if it extends from `low` to `high`."""
+        middle, half = self.point + self.way / 2, np.abs(self.way) / 2 + self.room
+        return overlapping(boxes_between(middle - half + low, middle + half + high))
 
     def with_triangles(self, simulation: Simulation) -> tuple[Array, Array]:
         """The row of each pair and a triangle, once for every one of a mesh that it may meet."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...collision.pairs import places_in
 from ...collision.ridges import Skeletons
-from ...maths import gather, length, runs, starts_of
+from ...maths import gather, length, padded_runs, runs, starts_of
 from ...values import Array
 from .ballast import Tautness
 from .bearing import Bearing
@@ -20,15 +20,24 @@ class Elements:
     def __init__(self, corners: Array, particles: int) -> None:
         self.corners = corners.astype(np.int64)  # (2 or 3, N)
         flat = self.corners.ravel()
-        self._listed = flat.argsort(kind="stable") % max(corners.shape[1], 1)
+        order = flat.argsort(kind="stable")
+        self._listed = order % max(corners.shape[1], 1)
+        others = [np.roll(self.corners, -turn, axis=0).ravel() for turn in range(1, len(corners))]
+        self._others = gather(np.array(others), order)  # (1 or 2, listings)
         self._count = np.bincount(flat, minlength=particles)
         self._first = starts_of(self._count)
 
-    def around(self, particle: Array) -> tuple[Array, Array]:
-        """Each (i, element) where the element has `particle[i]` for a corner."""
+    def around(self, particle: Array) -> tuple[Array, Array, Array]:
+        """Each (i, element) where the element has `particle[i]` for a corner, and its others."""
         count = self._count.take(particle)
-        element = self._listed.take(runs(self._first.take(particle), count))
-        return np.arange(len(particle)).repeat(count), element
+        rows = runs(self._first.take(particle), count)
+        own = np.arange(len(particle)).repeat(count)
+        return own, self._listed.take(rows), gather(self._others, rows)
+
+    def ring(self, particle: Array) -> Array:
+        """(K, M): the next corner of each element at these, which have some. The last repeats."""
+        count = self._count.take(particle)
+        return self._others[0].take(padded_runs(self._first.take(particle), count, count.max()))
 
 
 class Sides:
