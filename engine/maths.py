@@ -194,7 +194,7 @@ def some(condition: Array) -> bool:
 
 def greatest(values: Array) -> Array:
     """`values.max()` for one axis, at a third of the cost of the call."""
-    return values[values.argmax()]  # type: ignore[no-any-return]
+    return values[values.argmax()]
 
 
 def among(values: Array, others: Array) -> Array:

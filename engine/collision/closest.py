@@ -48,14 +48,36 @@ def closest_cores(geometry: Geometry, couples: Couples) -> Closest:
         margin=couples.margin + shapes.rounding.take(couples.a) + shapes.rounding.take(couples.b),
         tolerance=constants.SEARCH_TOLERANCE * couples.size,
     )
-    closest = closest_points(search, _first_guess(geometry, couples))
+    guess = _first_guess(geometry, couples)
+    # Capsules and spheres, which come last, need so few steps that leaning would only add some.
+    leans = shapes.kind.take(couples.b) < Kind.CAPSULE
+    closest = closest_points(search, guess, leans if some(leans) else None)
     deep = (closest.gap < -graze_of(couples.size)) & (shapes.kind.take(couples.a) != Kind.MESH)
     if len(rows := rows_where(deep)):
+        rows = rows[~_surely_best(geometry, couples.take(rows), closest.take(rows))]
+    if len(rows):
         closest.put(
             rows,
             _from_elsewhere(geometry, couples.take(rows), search.take(rows), closest.take(rows)),
         )
     return closest
+
+
+def _surely_best(geometry: Geometry, couples: Couples, found: Closest) -> Array:
+    """(M,): the overlaps that no other normal can lessen, as that of a corner in a floor.
+
+    If a point of one core lies some depth inside the other, no shorter move can part them. That
+    depth is measured in boxes and hulls only.
+    """
+    on_a = unrotate(couples.axes, found.on_a - couples.position)  # in B's frame
+    shape, point = np.concatenate([couples.a, couples.b]), np.hstack([found.on_b, on_a])
+    kind, height = geometry.shapes.kind.take(shape), np.zeros(len(shape))
+    if len(rows := rows_where((kind == Kind.HULL) | (kind == Kind.BOX))):
+        planes = gather(geometry.faces.plane, geometry.faces_of(shape.take(rows)))
+        heights = einsum("ifm,im->fm", planes[:3], gather(point, rows)) + planes[3]
+        height[rows] = heights.max(axis=0)
+    tolerance = constants.SEARCH_TOLERANCE * couples.size
+    return np.less(np.minimum(*height.reshape(2, -1)), found.gap + tolerance)
 
 
 def _from_elsewhere(

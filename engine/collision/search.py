@@ -11,6 +11,10 @@ origin's projection on the best plane so far, which never lies inside D, as in N
 search. Walking toward it either reaches it, which proves the normal a local best, or finds a
 better plane. Since the target is never enclosed, three points are enough, and all pairs can take
 the same steps at once.
+
+A good guess would be wasted on GJK: its first steps run sideways, to far corners of D, and on a rim
+it has to find its way back by halves. So those steps may *lean* toward the normal, which samples
+the corners of the face that looks along it. The test that ends a search is the same either way.
 """
 
 from __future__ import annotations
@@ -23,6 +27,11 @@ from .. import constants
 from ..maths import NEXT, TINY, dot, einsum, gather, length, pick, rotate, rows_where, unrotate
 from ..table import Table
 from ..values import Array
+
+# The steps that may lean, and by how many times their own length: to about 11° off the normal.
+# Anything from three to ten spares about as many steps.
+LEANING_STEPS = 2
+LEAN = 5.0
 
 # As arrays, which NumPy takes in twice as fast as Python's numbers. All here is float64.
 _ZERO, _ONE, _TINY = np.array(0.0), np.array(1.0), np.array(TINY)
@@ -56,8 +65,11 @@ class Search(Table):
         return np.concatenate([on_a - rotate(self.axes, on_b) - self.position, on_a])
 
 
-def closest_points(search: Search, guess: Array) -> Closest:
-    """Refine the unit normals `guess`. In overlap, the result is the best normal near the guess."""
+def closest_points(search: Search, guess: Array, leans: Array | None = None) -> Closest:
+    """Refine the unit normals `guess`. In overlap, the result is the best normal near the guess.
+
+    `leans`, (M,), marks the searches whose first steps lean toward it.
+    """
     count = len(search)
     result = Closest(np.empty(count), *np.empty((3, 3, count)))
     rows = np.arange(count)
@@ -66,12 +78,12 @@ def closest_points(search: Search, guess: Array) -> Closest:
     simplex = nearest[:, None]  # (6, 1, M), and (6, 3, M) from the first step on
     depth = dot(normal, nearest[:3])
     target = normal * np.maximum(depth, _ZERO)
-    for steps_left in range(constants.SEARCH_STEPS, -1, -1):
+    for step in range(constants.SEARCH_STEPS + 1):
         toward = target - nearest[:3]
         distance = length(toward)
         busy = distance + np.minimum(depth, _ZERO) > search.tolerance
         busy &= -depth <= search.margin
-        remaining = int(np.count_nonzero(busy)) if steps_left else 0
+        remaining = int(np.count_nonzero(busy)) if step < constants.SEARCH_STEPS else 0
         # Sorting out the finished costs about a step, so a few of them just keep going.
         if not remaining or (len(rows) > 64 and 3 * remaining < 2 * len(rows)):
             result.put(rows, Closest(-depth, normal, nearest[3:], nearest[3:] - nearest[:3]))
@@ -83,6 +95,9 @@ def closest_points(search: Search, guess: Array) -> Closest:
                 gather(part, keep)
                 for part in (rows, simplex, normal, depth, toward, distance, busy)
             )
+        if leans is not None and step < LEANING_STEPS:
+            toward = toward + normal * (LEAN * distance * leans.take(rows))
+            distance = length(toward)
         direction = np.where(busy, toward / (distance + _TINY), normal)
         point = search.sample(direction)
         along = dot(direction, point[:3])
