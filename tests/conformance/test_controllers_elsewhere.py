@@ -14,6 +14,9 @@ from conftest import ROOT
 from controlled_scenes import DROP, HUBS, MASS, RADIUS, car, controlled, floaters, lift, walker
 from native_files import write
 from rigidkit.engine import Body, PathFollower, WorldSettings
+from rigidkit.exporter.settings import Metrics
+from rigidkit.exporter.targets import TARGETS
+from rigidkit.exporter.targets.adaptation import adapt
 
 from .readers import godot_project
 
@@ -59,8 +62,10 @@ def readings(simulator, reader, files):
 
 @pytest.mark.parametrize("name", ["rays", "askew", "joints"])
 def test_a_car_that_is_dropped_stands_as_it_was_built(simulator, readings, name):
-    if (simulator, name) == ("godot", "joints"):
-        pytest.skip("Godot Physics has no springs, and the export warns of that")
+    if (simulator, name) == ("godot", "joints"):  # Godot Physics has no springs
+        told = adapt(SCENES[name], TARGETS["godot"], Metrics())[1]
+        assert ("godot-springs", "warning") in {(one.code, one.severity) for one in told}
+        return
     chassis = readings[name].bodies["Car"]
     assert chassis.position == pytest.approx((0, 0, 0), abs=0.02)
     assert abs(np.dot(chassis.rotation, SCENES[name].bodies[1].rotation)) > math.cos(0.005)

@@ -247,7 +247,9 @@ def version_1():
     shards = [Body(Hull(TETRAHEDRON), name=f"Urn/{x}", position=(x, 0, 0)) for x in (-1, 0)]
     urn = SceneBody(
         Body(Sphere(1), name="Urn", watertight=True),
-        fracture=SceneFracture(tuple(SceneBody(shard, quad) for shard in shards), 12.5, scatter=0.75),
+        fracture=SceneFracture(
+            tuple(SceneBody(shard, quad) for shard in shards), 12.5, scatter=0.75
+        ),
         bone=Bone("Rig", "Hip", (0, 0, 0.5), (0.6, 0, 0, 0.8), ("Belt",)),
     )
     return Scene(
