@@ -13,7 +13,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..maths import TINY, dot, gather, length, rows_where, unit
+from ..maths import TINY, dot, gather, greatest, length, rows_where, unit
 from ..values import Array
 from .stock import Links
 from .tridiagonal import Tridiagonal
@@ -77,7 +77,9 @@ class Chains:
         span = self._spans + (own[:, 1:] - own[:, :-1])
         size = length(span) + TINY
         pull, stretched = self._pulls(span, size)
-        while self._frail and (load := self._alive * (self._sum + pull) / self._bearable).max() > 1:
+        while (
+            self._frail and greatest(load := self._alive * (self._sum + pull) / self._bearable) > 1
+        ):
             self._snap(int(load.argmax()))
             pull, stretched = self._pulls(span, size)
         self._sum += pull
@@ -115,7 +117,7 @@ class Chains:
         system, springs, tugs = self._moves, self._springs, self._tugs
         tugs[:, 1:-1] = tug
         force = tugs[:, 1:] - tugs[:, :-1]
-        if (spring * self._pair_weight).max() < GENTLE:
+        if greatest(spring * self._pair_weight) < GENTLE:
             return np.asarray(force * self._weight)
         springs[1:-1] = spring
         scale = self._weight / (1 + self._weight * (springs[:-1] + springs[1:]))

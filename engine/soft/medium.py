@@ -136,6 +136,8 @@ class Medium:
         roped = (softs.kind.take(stock.links.owner) == ROPE) & ~stock.links.torn
         self._segments = gather(stock.link_ends(), rows_where(roped))
         self._origins = stock.by_node(self._firsts)
+        ends = np.concatenate([self._corners.ravel(), self._segments.ravel()])
+        self._cells = (np.arange(3)[:, None] * len(nodes) + ends).ravel()
 
     def begin(self, position: Array, velocity: Array, simulation: Simulation) -> None:
         """Work out this tick's law. It may change `velocity`, which is float32."""
@@ -180,20 +182,15 @@ class Medium:
 
     def _axes(self, place: Array) -> Array:
         """(3, V): of unit length, or zero for a node that is on its own."""
-        axis = np.zeros(place.shape)
+        parts = [place[:, :0]]  # of each face and segment, once for each of its nodes
         if self._corners.size:
             a, b, c = (gather(place, corner) for corner in self._corners)
-            _add_at(axis, self._corners, cross(b - a, c - a))
+            parts += [cross(b - a, c - a)] * 3
         if self._segments.size:
             a, b = (gather(place, end) for end in self._segments)
-            _add_at(axis, self._segments, b - a)
-        return unit(axis).astype(F32)
-
-
-def _add_at(sums: Array, nodes: Array, vectors: Array) -> None:
-    """Add each of `vectors`, (3, n), to `sums`, (3, V), at all of its `nodes`, (k, n)."""
-    for total, row in zip(sums, np.tile(vectors.astype(np.float64), len(nodes)), strict=True):
-        total += np.bincount(nodes.ravel(), row, len(total))
+            parts += [b - a] * 2
+        axis = np.bincount(self._cells, np.concatenate(parts, axis=1).ravel(), place.size)
+        return unit(axis.reshape(place.shape)).astype(F32)
 
 
 def _decays(rates: Array, seconds: float) -> Array:

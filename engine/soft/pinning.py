@@ -52,6 +52,7 @@ class Pinning:
         self.rows = rows_where(stock.pins.body >= 0)
         self._pins = pins = stock.pins.take(self.rows)
         self.bodies, self._nodes = pins.body, stock.pinned().take(self.rows)
+        self._cells = np.arange(3)[:, None] * len(stock.nodes) + self._nodes
         self._dynamic = bodies.dynamic.take(pins.body)
         self._pulls = bool(self._dynamic.any())
 
@@ -81,19 +82,20 @@ class Pinning:
         self._proxies, self._origin = proxies, gather(position, self._nodes)
         places = places_of(self._pins, bodies)
         self._rivets, self._start = Rivets(proxies, self.bodies, places), aim - self._origin
+        self._force = self._borrowed / proxies.substep  # N s for each metre that it is dragged
         lag = places - aim
         self._lag = lag * np.minimum(CATCH_UP, CATCH_UP * jump / (length(lag) + TINY))
 
     def lead(self, moved: Array) -> None:
         """Before the links: join each node and its borrowed mass."""
         self._target = target = self._aimed()
-        moved[:, self._nodes] = target + (gather(moved, self._nodes) - target) * self._kept
+        moved.put(self._cells, target + (gather(moved, self._nodes) - target) * self._kept)
 
     def pull(self, moved: Array) -> None:
         """After them."""
         if self._pulls:
             dragged = gather(moved, self._nodes) - self._target
-            self._rivets.push(dragged * (self._borrowed / self._proxies.substep))
+            self._rivets.push(dragged * self._force)
 
     def aims(self) -> Array:
         """(3, p) m: where the tick leaves them."""

@@ -20,6 +20,8 @@ from ..values import Array
 if TYPE_CHECKING:
     from ..simulation import Simulation
 
+_HALF, _ONE = np.array(0.5), np.array(1.0)  # a call takes twice as long with a plain number
+
 
 class Proxies:
     """n bodies of any motion, during one tick. Each has a *slot*."""
@@ -143,15 +145,16 @@ class Rivets:
     def __init__(self, proxies: Proxies, bodies: Array, points: Array) -> None:
         self._proxies, self._slots = proxies, proxies.rows.searchsorted(bodies)
         self._first = self._arm = points - gather(proxies.center, self._slots)
-        self._cells = proxies.cells_of(self._slots)
+        self._cells, self._doubled = proxies.cells_of(self._slots), 2 * self._first
 
     def moved(self) -> Array:
         """(3, p) m since the tick began. It turns the levers by Cayley's formula."""
         shift = gather(self._proxies.shift, self._slots)
-        turning = einsum("ijk,jn->ikn", LEVI_CIVITA, shift[3:])
-        tangent = einsum("ikn,kn->in", turning, self._first)
-        swing = tangent + einsum("ikn,kn->in", turning, tangent) / 2
-        swing /= 1 + dot(shift[3:], shift[3:]) / 4
+        half = shift[3:] * _HALF
+        turning = einsum("ijk,jn->ikn", LEVI_CIVITA, half)
+        tangent = einsum("ikn,kn->in", turning, self._doubled)
+        swing = tangent + einsum("ikn,kn->in", turning, tangent)
+        swing /= _ONE + dot(half, half)
         self._arm = self._first + swing
         return np.asarray(shift[:3] + swing)
 

@@ -39,8 +39,8 @@ class Tridiagonal:
     def solve(self) -> Array:
         """(sides, count): `right`, which now holds x."""
         table = self._table
-        factors, equations = table[_ONE:_R], table[_A:]
+        one, factors, equations = table[_ONE], table[_ONE:_R], table[_A:]
         for cells in self._rounds:
             sums = einsum("kn,kjn->jn", factors, table.take(cells, None, None, "wrap"))
-            np.divide(sums[:-1], 1 - sums[-1], equations)
+            np.divide(sums[:-1], one - sums[-1], equations)
         return self.right

@@ -43,7 +43,7 @@ _NO_ROWS = np.zeros(0, np.int64)
 
 @dataclass
 class Sightings(Table):
-    """M ridges, each near a particle."""
+    """M ridges, each near a particle, in an order that must have no say."""
 
     pair: Array  # (M,) a row of the `Neighbours`
     ridge: Array  # (M,)
@@ -71,7 +71,7 @@ class Crossings:
             self._meet(surface.segment_sides, *self._couples(surface.segments, seen, sunk)),
             self._meet(surface.triangle_sides, *self._couples(surface.triangles, tips, sunk)),
         )
-        return [touches for touches in found if touches is not None and len(touches)]
+        return [touches for touches in found if touches is not None]
 
     def _sight(self) -> Sightings:
         surface, near, skeletons = self._surface, self._near, self._surface.skeletons
@@ -92,7 +92,6 @@ class Crossings:
         tolerated = TOLERATED_SAG * surface.radius.take(particle)
         sharp = sag(ridges.kink, ridges.curvature, span) > tolerated
         rows = rows_where(sharp & (leeway < REACH * span))
-        rows = rows.take((pair << 32 | ridge).take(rows).argsort())  # so that no tree has a say
         seen = Sightings(pair, ridge, direction, leeway).take(rows)
         seen.direction = rotate(gather(axes, seen.pair), seen.direction)
         return seen
@@ -126,13 +125,15 @@ class Crossings:
         own, element = own.take(rows), element.take(rows)
         pair, ridge = seen.pair.take(own), seen.ridge.take(own)
         piece = self._near.piece.take(pair)
-        key, once = np.unique(element << 43 | piece << 23 | ridge, return_index=True)
+        key = element << 43 | piece << 23 | ridge
+        once, pair = _least_for_each(key, pair)
+        key = key.take(once)
         corners = gather(elements.corners, element.take(once))
         if len(sunk):
             among = places_in(sunk, (corners << 32 | piece.take(once)).ravel()) >= 0
             clear = rows_where(~among.reshape(corners.shape).any(axis=0))
-            key, once, corners = key.take(clear), once.take(clear), gather(corners, clear)
-        return key, corners, pair.take(once), ridge.take(once)
+            key, corners, pair, once = (gather(each, clear) for each in (key, corners, pair, once))
+        return key, corners, pair, ridge.take(once)
 
     def _meet(
         self, sides: Sides, key: Array, corners: Array, pair: Array, ridge: Array
@@ -158,24 +159,27 @@ class Crossings:
         direction = np.where(facing, met.normal, unit(offset))
         earlier = dot(sides.recall(key), direction)
         reverse = facing & (earlier < REVERSED)
-        new = rows_where(facing & (earlier == 0))
-        reverse[self._cutting_in(new, near.shape, on_ridge, offset)] = True
+        if len(new := rows_where(facing & (earlier == 0))):
+            reverse[self._cutting_in(new, near.shape, on_ridge, offset)] = True
         direction *= np.where(reverse, -1.0, 1.0)
         sides.keep(key, direction)
 
         bulge = ridges.radii[0] + (ridges.radii[1] - ridges.radii[0]) * met.along
         gap = dot(direction, offset) - bulge
         nearest = gap + np.minimum(dot(direction, near.way), 0)
-        touches = Touches(
-            corners=corners.take([0, 1, -1], axis=0),
-            shares=met.shares,
-            normal=rotate(axes, direction),
-            clearance=gap - radius,
-            point=gather(pieces.position, near.piece) + rotate(axes, on_ridge + direction * bulge),
-            piece=near.piece,
-            region=ridges.region,
+        if not len(rows := rows_where(facing & (nearest < near.room))):
+            return None
+        axes, piece = gather(axes, rows), near.piece.take(rows)
+        point = rotate(axes, gather(on_ridge + direction * bulge, rows))
+        return Touches(
+            corners=gather(corners, rows).take([0, 1, -1], axis=0),
+            shares=gather(met.shares, rows),
+            normal=rotate(axes, gather(direction, rows)),
+            clearance=(gap - radius).take(rows),
+            point=gather(pieces.position, piece) + point,
+            piece=piece,
+            region=ridges.region.take(rows),
         )
-        return touches.take(rows_where(facing & (nearest < near.room)))
 
     def _cutting_in(self, rows: Array, shape: Array, on_ridge: Array, offset: Array) -> Array:
         """Those of `rows` that lie behind a sharp ridge, inside its solid, as they may be built."""
@@ -189,6 +193,14 @@ class Crossings:
         shape = np.tile(shape.take(rows), 2)
         inner, outer = gaps_to(geometry, shape, np.zeros_like(shape), places)[0].reshape(2, -1)
         return np.asarray(rows[inner < 2 * np.minimum(outer, 0)])  # an axis lies deeper yet
+
+
+def _least_for_each(key: Array, value: Array) -> tuple[Array, Array]:
+    """For each distinct `key`, in order: some row that has it, and its least `value`."""
+    order = key.argsort()
+    key = key.take(order)
+    firsts = rows_where(np.concatenate([[True], key[1:] != key[:-1]]))
+    return order.take(firsts), np.minimum.reduceat(value.take(order), firsts)
 
 
 def exposed(simulation: Simulation, surface: Surface, near: Neighbours, origin: Array) -> Array:

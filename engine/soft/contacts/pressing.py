@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...maths import TINY, dot, einsum, gather, length, rotate
+from ...maths import TINY, dot, einsum, gather, greatest, length, rotate, rows_where, some
 from ...values import Array
 from ..proxies import Grips, Proxies
 from .touches import Touches
@@ -24,14 +24,22 @@ MOST_ROUNDS = 8
 LEAST_LEVER = np.float32(0.25)
 
 _AXES = np.arange(3)
-_HAIR = np.float32(1e-12)  # m: keeps a depth off zero, and what it divides within float32
+
+# These are arrays, as a call takes twice as long with a plain number.
+_ZERO, _ONE, _TINY = (np.array(number, np.float32) for number in (0, 1, TINY))
+_HAIR = np.array(1e-12, np.float32)  # m: keeps a depth off zero, and what it divides within float32
 
 
 def _correction(normal: Array, depth: Array, slip: Array, friction: Array) -> Array:
     """(3, M): what lifts each point by `depth`, and takes back what it can of its `slip`."""
     slip -= normal * dot(normal, slip)
-    slip *= np.minimum(friction * depth / (length(slip) + TINY), 1)
+    slip *= np.minimum(friction * depth / (length(slip) + _TINY), _ONE)
     return np.asarray(normal * depth - slip)
+
+
+def _put(vectors: Array, columns: Array, values: Array) -> None:
+    for axis in range(3):  # three flat writes take half the time of one with two indices
+        vectors[axis][columns] = values[axis]
 
 
 class Layer:
@@ -49,10 +57,11 @@ class Layer:
 
     def lift(self, moved: Array, last: Array) -> None:
         """Move the particles out of their overlap, without giving them speed."""
-        if self._lift.any():
-            push = self._normal * self._lift
-            moved[:, self._particle] += push
-            last[:, self._particle] += push
+        if len(rows := rows_where(self._lift)):
+            push = gather(self._normal, rows) * self._lift.take(rows)
+            particle = self._particle.take(rows)
+            for each in moved, last:
+                _put(each, particle, gather(each, particle) + push)
 
     def press(self, moved: Array, last: Array, share: float, stride: float) -> None:
         """`share` of the tick has passed, and `stride` of it in this sub-step."""
@@ -60,14 +69,13 @@ class Layer:
         depth = self._level - dot(self._normal, now)
         if self._carry is not None:
             depth += dot(self._normal, self._carry) * share
-        if depth.max() <= 0:
+        if greatest(depth) <= 0:
             return
         slip = now - gather(last, self._particle)
         if self._carry is not None:
             slip -= self._carry * stride
-        now += _correction(self._normal, np.maximum(depth, 0), slip, self._friction)
-        for axis in range(3):  # three flat writes take half the time of one with two indices
-            moved[axis][self._particle] = now[axis]
+        now += _correction(self._normal, np.maximum(depth, _ZERO), slip, self._friction)
+        _put(moved, self._particle, now)
 
 
 class Tangle:
@@ -108,14 +116,14 @@ class Tangle:
 
     def lift(self, moved: Array, last: Array) -> None:
         """Move the points out of their overlap, without giving them speed."""
-        if not self._lift.any():
+        if not some(self._lift):
             return
         push, depth, goal = np.zeros_like(moved), self._lift, self._level + self._lift
         for _ in range(MOST_ROUNDS):
             self._spread(push, self._normal * (depth / self._shared_give(depth)))
             risen = dot(self._normal, self._points(push))
-            depth = np.maximum(goal - risen, 0)
-            if (depth < self._slack).all():
+            depth = np.maximum(goal - risen, _ZERO)
+            if not some(depth >= self._slack):
                 break
         self._level += np.minimum(np.maximum(risen, 0), self._lift)
         moved += push
@@ -132,18 +140,19 @@ class Tangle:
         self._follow()
         now = self._points(moved) - self._carried
         depth = self._level - dot(self._normal, now)
-        if depth.max() <= 0:
+        if greatest(depth) <= 0:
             return
         self._push(moved, depth, now - self._points(last) + before)
+        if not some(depth >= self._slack):
+            return
         for _ in range(MOST_ROUNDS - 1):
-            if (depth < self._slack).all():
-                break
             depth = self._level - dot(self._normal, self._points(moved) - self._carried)
-            if (depth >= self._slack).any():
-                self._push(moved, depth, np.zeros_like(now))
+            if not some(depth >= self._slack):
+                break
+            self._push(moved, depth, np.zeros(now.shape, now.dtype))
 
     def _push(self, moved: Array, depth: Array, slip: Array) -> None:
-        depth = np.maximum(depth, 0)
+        depth = np.maximum(depth, _ZERO)
         give = self._shared_give(depth)
         if self._grips is None or self._yielding is None:
             impulse = _correction(self._normal, depth, slip, self._friction) / give
@@ -164,7 +173,7 @@ class Tangle:
     def _spread(self, moved: Array, impulse: Array) -> None:
         """Deal `impulse`, (3, M) kg m, to the corners."""
         spread = (impulse[:, None] * self._give).ravel()
-        moved += np.bincount(self._cells, spread, moved.size).reshape(moved.shape)
+        moved += np.bincount(self._cells, spread, moved.size).astype(np.float32).reshape(3, -1)
 
     def _follow(self) -> None:
         if self._grips is not None:
