@@ -153,7 +153,7 @@ class Rivets:
         half = shift[3:] * _HALF
         turning = einsum("ijk,jn->ikn", LEVI_CIVITA, half)
         tangent = einsum("ikn,kn->in", turning, self._doubled)
-        swing = tangent + einsum("ikn,kn->in", turning, tangent)
+        swing: Array = tangent + einsum("ikn,kn->in", turning, tangent)
         swing /= _ONE + dot(half, half)
         self._arm = self._first + swing
         return np.asarray(shift[:3] + swing)

@@ -7,7 +7,7 @@ import pytest
 
 import surfaces
 from drapery import LYING, Judge, as_mesh, drape_all, pierced, rope, sheet
-from rigidkit.engine import Body, Box, Capsule, Material, Particles, Pin, Sphere, World
+from rigidkit.engine import Body, Box, Capsule, Material, Particles, Pin, Rope, Sphere, World
 from worlds import GRIPPY, G, all_solids, floor, grid, slope, world_of
 
 WEIGHTLESS = {"gravity": (0, 0, 0)}
@@ -149,3 +149,14 @@ def test_what_starts_inside_a_body_comes_out_gently():
     assert sunk.positions[0] == pytest.approx((0, 0, -0.51), abs=1e-4)
     assert Judge(line, ledge)() == 0
     assert np.abs(line.velocities).max() < 1.1
+
+
+def test_a_link_comes_to_rest_on_a_wire_beside_its_pin():
+    world, (x, z), wire, radius = World(), (0.1, -0.04), 0.002, 0.01
+    across = (math.sqrt(0.5), 0, 0, math.sqrt(0.5))
+    world.add(Body(Capsule(wire, 1), position=(x, 0, z), rotation=across, motion="static"))
+    cord = world.add(Rope([(0, 0, 0), (0.5, 0, 0)], pins=[Pin(0)], radius=radius))
+    world.step(0.5)
+    tangent = math.atan2(z, x) + math.asin((wire + radius) / math.hypot(x, z))
+    end = cord.positions[1]
+    assert math.atan2(end[2], end[0]) == pytest.approx(tangent, abs=0.02)

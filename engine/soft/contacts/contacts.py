@@ -47,7 +47,7 @@ class Contacts:
         self.bodies: Array = _NO_ROWS  # (n,): those that need proxies, each any number of times
         self._simulation, self._queries = simulation, queries
         self.weight = weight  # (P,) 1/kg: with the ballast that ropes must be solved with too
-        self._surface, self._flight = surface, flight
+        self._surface, self._flight, self._free = surface, flight, weight > 0
         self._relief = PUSH_SPEED * simulation.settings.length_scale * simulation.tick_length
         self._proxies: Proxies | None = None
         self._layers: list[Layer] = []  # particles on what does not yield
@@ -124,7 +124,7 @@ class Contacts:
         flight, radius = self._flight, self._surface.radius
         strayed = length(moved - flight.travel) > radius + SWERVE * length(flight.travel)
         strayed = length(moved) > np.minimum(np.where(strayed, radius, np.inf), self._headroom)
-        if len(who := rows_where(strayed & (self.weight > 0))):
+        if len(who := rows_where(strayed & self._free)):
             travel = gather(moved, who).astype(np.float64)
             real = Flight(gather(flight.origin, who), travel, np.zeros(len(who)))
             near = neighbours_of(self._simulation, self._queries, self._surface, real, who)
@@ -141,7 +141,7 @@ class Contacts:
         body, bodies = simulation.pieces.body.take(near.piece), simulation.bodies
         if (bodies.dynamic.take(body) | bodies.awake.take(body)).any():
             self.bodies = body
-        planes = Planes(simulation, surface, near, origin, self.weight > 0)
+        planes = Planes(simulation, surface, near, origin, self._free)
         layers, yielding = planes.sort_out(self._headroom)
         self._excused, self._sunk = near.keys()[planes.excused], near.keys()[planes.sunk]
         crossings = self._first_leg(near, planes.sunk)
@@ -158,7 +158,7 @@ class Contacts:
             surface.forget_sides()
             return []
         self._exposed = near = near.take(rows)
-        crossings = Crossings(simulation, surface, near, origin)
+        crossings = Crossings(simulation, surface, near, origin, self._free)
         pace = length(near.way) / surface.span(origin).take(near.particle)
         self._leg = LEG / float(pace.take(crossings.seen.pair).max(initial=LEG))
         return crossings.touches(self._sunk)
@@ -178,7 +178,7 @@ class Contacts:
         way = unrotate(axes, way) * (ahead / stride)
         room = room_for(self._surface.radius.take(near.particle), way)
         near = replace(near, point=near.point + unrotate(axes, gone), way=way, room=room)
-        crossings = Crossings(simulation, self._surface, near, origin + moved)
+        crossings = Crossings(simulation, self._surface, near, origin + moved, self._free)
         self._crossing = self._tangle_of(crossings.touches(self._sunk), ahead)
         self._leg_began = self._share
         if self._crossing is not None:

@@ -35,6 +35,10 @@ TOLERATED_SAG = 0.75
 # radius. Without that, one that falls on the very joint of two would be missed by both.
 OVERHANG = 0.25
 
+# A pinned particle touches nothing, so its edges and faces count only if they lean towards a ridge
+# by more than this share of the radius. Those of a flag on its pole do not.
+LEANING = 1e-3
+
 # Seen from its last direction by a cosine under this, an edge or face has changed sides.
 REVERSED = -0.5
 
@@ -53,11 +57,16 @@ class Sightings(Table):
 
 class Crossings:
     def __init__(
-        self, simulation: Simulation, surface: Surface, near: Neighbours, position: Array
+        self,
+        simulation: Simulation,
+        surface: Surface,
+        near: Neighbours,
+        position: Array,
+        free: Array,
     ) -> None:
-        """`near` is as `exposed` gives it. The particles are at `position`, (3, P)."""
+        """`near` is from `exposed`. The particles are at `position`, (3, P), pinned or `free`."""
         self._simulation, self._surface, self._near = simulation, surface, near
-        self._position, self._ridges = position, surface.skeletons.ridges
+        self._position, self._free, self._ridges = position, free, surface.skeletons.ridges
         self.seen = self._sight()
 
     def touches(self, sunk: Array) -> list[Touches]:
@@ -89,8 +98,9 @@ class Crossings:
         direction = offset / (distance + TINY)
         leeway = distance - ridges.radii.max(axis=0) - near.room.take(pair)
         leeway += np.minimum(dot(direction, gather(near.way, pair)), 0)
-        tolerated = TOLERATED_SAG * surface.radius.take(particle)
-        sharp = sag(ridges.kink, ridges.curvature, span) > tolerated
+        radius = surface.radius.take(particle)
+        np.maximum(leeway, LEANING * radius, out=leeway, where=~self._free.take(particle))
+        sharp = sag(ridges.kink, ridges.curvature, span) > TOLERATED_SAG * radius
         rows = rows_where(sharp & (leeway < REACH * span))
         seen = Sightings(pair, ridge, direction, leeway).take(rows)
         seen.direction = rotate(gather(axes, seen.pair), seen.direction)
