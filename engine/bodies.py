@@ -184,6 +184,10 @@ class Bodies(Table):
         offset = rotate(gather(self.axes, rows), gather(self.local_center, rows))
         return gather(self.center, rows) - offset
 
+    def motion(self, rows: Array) -> Array:
+        """(6, n): the velocities, and then the spins."""
+        return np.concatenate([gather(self.velocity, rows), gather(self.spin, rows)])
+
     def poses_after(self, rows: Array, step: Array) -> tuple[Array, Array]:
         """All origins and rotations, if those at `rows` were moved by `step` (shift, turn)."""
         origin, rotation = self.origins(np.arange(len(self))), self.rotation.copy()

@@ -107,7 +107,7 @@ class Forces:
 
 def kick(bodies: Bodies, rows: Array, impulse: Array, settings: WorldSettings) -> None:
     """Add `impulse`, (6, n), to the momentum and the angular momentum."""
-    motion = np.concatenate([gather(bodies.velocity, rows), gather(bodies.spin, rows)])
+    motion = bodies.motion(rows)
     motion = capped(motion + response(bodies, rows, impulse), settings)
     put(bodies.velocity, rows, motion[:3])
     put(bodies.spin, rows, motion[3:])

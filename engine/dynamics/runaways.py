@@ -61,7 +61,7 @@ def _undo(simulation: Simulation, outcome: Outcome, slots: Array) -> Array:
     the body whose numbers are the least ordinary, as only those can overflow.
     """
     bodies, rows = simulation.bodies, simulation.awake.take(slots)
-    before = np.concatenate([gather(bodies.velocity, rows), gather(bodies.spin, rows)])
+    before = bodies.motion(rows)
     outcome.motion[:, slots] = np.where(np.isfinite(before), before, 0)
     outcome.step[:, slots] = 0
     bodies.heft[rows] = 1

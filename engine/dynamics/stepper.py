@@ -15,7 +15,7 @@ from ..joints import tension
 from ..joints.jointset import JointSet
 from ..joints.layers import Layer
 from ..joints.solver import JointSolver
-from ..maths import among, gather, length
+from ..maths import among, length
 from ..values import Array
 from . import ballast
 from .movers import Movers
@@ -151,7 +151,7 @@ class Stepper:
         span = np.full(len(rows) + 1, tick / 2)  # s: the step, over the speed gained
         for slots in bound:
             span[slots] = (tick + tick / self._substeps) / 2
-        motion = np.concatenate([gather(bodies.velocity, rows), gather(bodies.spin, rows)])
+        motion = bodies.motion(rows)
         step = motion * tick
         for axes, acceleration in (
             (slice(0, 3), movers.acceleration),

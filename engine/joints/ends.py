@@ -26,7 +26,7 @@ class Ends:
         self.entries = (slots + _COMPONENTS * (movers.fixed_slot + 1)).ravel()
         self.slots = slots = slots.take(layer.nodes)  # (2, J)
         self.poses = layer.frames.poses(bodies)
-        motion = np.concatenate([gather(bodies.velocity, rows), gather(bodies.spin, rows)])
+        motion = bodies.motion(rows)
         self.motion = np.where(rows >= 0, motion, 0)  # (6, 2, J), as is the next
         self.acceleration = np.zeros(motion.shape)
         self.acceleration[:3] = gather(movers.acceleration, slots)

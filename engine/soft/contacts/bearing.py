@@ -23,18 +23,14 @@ class Bearing:
 
     def expect(self, bodies: Bodies, rows: Array, motion: Array) -> None:
         """The proxies of the bodies at `rows`, which have yet to move, ended with `motion`."""
-        self._rows, self._expected, self._gained = rows, motion, motion - _motion(bodies, rows)
+        self._rows, self._expected, self._gained = rows, motion, motion - bodies.motion(rows)
 
     def support(self, bodies: Bodies, body: Array, point: Array) -> Array:
         """(3, M) m/s: what each `point` of a `body` will gain on its proxy in this tick."""
-        missed = (_motion(bodies, self._rows) - self._expected) * bodies.dynamic.take(self._rows)
+        missed = (bodies.motion(self._rows) - self._expected) * bodies.dynamic.take(self._rows)
         for part in slice(3), slice(3, 6):  # more than undoes the proxy's gain was a blow
             missed[part] *= np.minimum(
                 length(self._gained[part]) / (length(missed[part]) + TINY), 1
             )
         own = gather(np.hstack([missed, np.zeros((6, 1))]), places_in(self._rows, body))
         return np.asarray(own[:3] + cross(own[3:], point - gather(bodies.center, body)))
-
-
-def _motion(bodies: Bodies, rows: Array) -> Array:
-    return np.concatenate([gather(bodies.velocity, rows), gather(bodies.spin, rows)])

@@ -19,7 +19,7 @@ _REVOLVED = np.isin(KINDS, [Kind.CYLINDER, Kind.CONE, Kind.CAPSULE])
 def step_of(simulation: Simulation, body: Array) -> Array:
     """That of each body in this tick, if nothing hinders it."""
     bodies = simulation.bodies
-    motion = np.concatenate([gather(bodies.velocity, body), gather(bodies.spin, body)])
+    motion = bodies.motion(body)
     return np.asarray(motion * simulation.tick_length)
 
 

@@ -74,14 +74,14 @@ class Pressure:
         gained = _solve(matrix, (wrench + others) * free * self._tick)
         wrench -= rotate(slope, gained)
         return Borne(
-            rows, wrench, response(bodies, rows, wrench), fall, inertia, motion_of(bodies, rows)
+            rows, wrench, response(bodies, rows, wrench), fall, inertia, bodies.motion(rows)
         )
 
     def _of_pairs(self, bodies: Bodies, basins: Basins, wetted: Wetted) -> tuple[Array, Array]:
         """W with dv at zero, (6, n), and D, (6, 6, n)."""
         body, arm, density = wetted.body, wetted.arm, basins.density.take(wetted.basin)
         drag = gather(basins.drag, wetted.basin)
-        relative = motion_of(bodies, body)
+        relative = bodies.motion(body)
         relative[:3] -= basins.flow(bodies, wetted.basin, gather(bodies.center, body) + arm)
 
         # Weightless bodies are not lifted either.
@@ -151,11 +151,6 @@ def _drag(axes: Array, wetted: Wetted, relative: Array, density: Array) -> Array
     about = turning * (SLOW_ANGULAR_DRAG * gyration + FORM_DRAG * spin * sweep)
     damping[3:, 3:] += einsum("ain,bin->abn", axes * about, axes)
     return damping
-
-
-def motion_of(bodies: Bodies, rows: Array) -> Array:
-    """(6, n): the velocity and the spin."""
-    return np.concatenate([gather(bodies.velocity, rows), gather(bodies.spin, rows)])
 
 
 def _seen_by(rows: Array, tensors: Array) -> Array:

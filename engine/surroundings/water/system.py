@@ -19,7 +19,7 @@ from ...table import put
 from ...values import Array, Vector
 from .basins import Basins, Wetness
 from .bathers import Bathers
-from .pressure import Borne, Pressure, motion_of
+from .pressure import Borne, Pressure
 
 if TYPE_CHECKING:
     from .definition import Water
@@ -129,7 +129,7 @@ class Waters(System["WaterHandle"]):
         if borne is None:
             return
         rows, awake = borne.rows, bodies.awake.take(borne.rows)
-        gained = (motion_of(bodies, rows) - borne.motion) / simulation.tick_length
+        gained = (bodies.motion(rows) - borne.motion) / simulation.tick_length
         others = (gained - borne.acceleration - borne.fall) * gather(bodies.free, rows)
         others[3:] *= ~self._whirling
         self._disturbed = rows, rotate(borne.inertia, others) * awake
