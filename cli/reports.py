@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
 from typing import Any, get_args
 
 from ..exporter.findings import Finding, RigidKitError, Severity
@@ -54,5 +53,11 @@ def file_entry(path: object, findings: Sequence[Finding], **details: object) -> 
         "path": str(path),
         "ok": all(finding.severity != "error" for finding in findings),
         **details,
-        "findings": [asdict(finding) for finding in findings],
+        "findings": list(map(_finding_entry, findings)),
     }
+
+
+def _finding_entry(finding: Finding) -> dict[str, Any]:
+    always = ("code", "severity", "object", "message", "remedy")
+    stated = (key for key in ("position", "others") if getattr(finding, key))
+    return {key: getattr(finding, key) for key in (*always, *stated)}

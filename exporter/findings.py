@@ -5,6 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
+from ..engine.values import Vector
+from .fixes import Fix
+
 Severity = Literal["error", "warning", "note"]
 
 
@@ -12,8 +15,8 @@ Severity = Literal["error", "warning", "note"]
 class Finding:
     """One thing that the user should know. It serves the panel, the terminal and the reports.
 
-    An error means that the file gave no result; a warning, that the result may not be what the
-    artist meant; a note, that RigidKit decided something for them.
+    An error means that the file gave no result, or failed its check; a warning, that the result
+    may not be what the artist meant; a note, that RigidKit decided something for them.
     """
 
     code: str  # stable, in-lower-case-with-hyphens; docs/findings.md lists them all
@@ -21,6 +24,9 @@ class Finding:
     object: str | None  # None where it concerns the whole file
     message: str  # what was found and what was done about it, as a sentence
     remedy: str  # what to do, as a sentence
+    position: Vector | None = None  # m: where in the level, if the object does not say it
+    others: tuple[str, ...] = ()  # the objects that it involves, and that are not to blame
+    fix: Fix | None = None  # of `object`
 
 
 class RigidKitError(Exception):

@@ -8,6 +8,9 @@ from pathlib import Path
 
 from . import config
 from .assembly import ObjectProgress, assemble
+from .checks.checking import check
+from .checks.subject import Subject
+from .checks.verdict import Verdict
 from .cloth.playing import with_clips
 from .findings import Finding, RigidKitError
 from .outputs import Draft, draft_of, targets_among
@@ -52,6 +55,19 @@ def draft(
     )
     made = draft_of(source, native, findings, formats, settings.metrics, progress, clipped)
     return replace(made, late=on_clips + on_playback + on_soft + made.late)
+
+
+def checked(
+    source: Source,
+    overrides: Layer = _NO_OVERRIDES,
+    progress: ObjectProgress | None = None,
+) -> tuple[Scene, tuple[Finding, ...], Verdict]:
+    """The Scene, what came up in making it, and what its check comes to."""
+    settings = settings_for(source, overrides)
+    scene, findings = assemble(source, settings, progress)
+    report = progress or (lambda done, total: None)
+    verdict = check(Subject(scene, settings, source), findings, lambda share: report(share, 1))
+    return scene, findings, verdict
 
 
 def settings_for(source: Source, overrides: Layer = _NO_OVERRIDES) -> Settings:

@@ -30,6 +30,15 @@ class Metrics:
 
 
 @dataclass(frozen=True)
+class Checks:
+    """How a level is checked."""
+
+    seconds: float = 10.0  # of simulation
+    strict: bool = False  # a warning fails the check, too
+    silence: tuple[str, ...] = ()  # codes
+
+
+@dataclass(frozen=True)
 class Layer:
     """What one place says: `rigidkit.toml`, a .blend's scene, or the command line.
 
@@ -44,6 +53,8 @@ class Layer:
     world: Mapping[str, Any] = field(default_factory=dict)  # by those of WorldSettings' fields
     playback: Playback | None = None
     playback_tolerance: float | None = None
+    checks: Mapping[str, Any] = field(default_factory=dict)  # by those of Checks' fields
+    budgets: Mapping[str, int] = field(default_factory=dict)  # by the names of the totals
 
 
 @dataclass(frozen=True)
@@ -58,11 +69,15 @@ class Settings:
     world: WorldSettings = field(default_factory=WorldSettings)  # but gravity is the .blend's
     playback: Playback = "physics"  # where neither an object nor its collections say
     playback_tolerance: float = 0.001  # m that any point of a played body may stray at any frame
+    checks: Checks = field(default_factory=Checks)
+    budgets: Mapping[str, int] = field(default_factory=dict)
 
     def under(self, layer: Layer) -> Settings:
         """These settings, overruled by whatever `layer` says."""
         plain = ("auto", "keep_addon_properties", "stretch_fast", "playback", "playback_tolerance")
         stated = {name: getattr(layer, name) for name in plain if getattr(layer, name) is not None}
         metrics, world = replace(self.metrics, **layer.metrics), replace(self.world, **layer.world)
-        roles = {**self.roles, **layer.roles}
-        return replace(self, metrics=metrics, roles=roles, world=world, **stated)
+        stated["roles"] = {**self.roles, **layer.roles}
+        stated["budgets"] = {**self.budgets, **layer.budgets}
+        stated["checks"] = replace(self.checks, **layer.checks)
+        return replace(self, metrics=metrics, world=world, **stated)

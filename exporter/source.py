@@ -20,6 +20,7 @@ from .constraints import Constraint, Track
 from .controls.control import Control
 from .findings import Finding
 from .fracture.settings import FractureSettings
+from .playtests.statement import Playtest
 from .properties import Properties
 from .ragdoll.rig import Rig, Skin
 from .settings import Layer, Playback, Role
@@ -123,6 +124,7 @@ class GameSettings:
     fracture: FractureSettings | None = None
     water: WaterSettings | None = None  # for the role Water
     watertight: bool | None = None  # None: if it would hold water
+    silenced: frozenset[str] = frozenset()  # the codes of findings that are not told of it
 
 
 @dataclass(frozen=True)
@@ -191,6 +193,7 @@ class Source:
     air: Air | None = None
     effectors: Effectors = field(default_factory=Effectors)
     settings: Layer = field(default_factory=Layer)  # those stored in the scene
+    playtests: tuple[Playtest, ...] = ()
     findings: tuple[Finding, ...] = ()  # what came up while reading
     path: str = ""  # of the .blend; empty if it was never saved
     scene: str = ""

@@ -1,0 +1,51 @@
+"""All checks, in their order."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from ..findings import Finding
+from ..playtests.playing import play
+from ..silencing import audible
+from .budgets import exceeded, totals_of
+from .colliders import stray_colliders
+from .cracks import cracks
+from .joints import broken_joints
+from .layers import lonely_bodies
+from .masses import absurd_bodies
+from .overlaps import overlaps
+from .ratios import extreme_ratios
+from .subject import Subject
+from .trial.running import run_trial
+from .verdict import Verdict
+
+_AT_REST = (
+    absurd_bodies,
+    lonely_bodies,
+    stray_colliders,
+    overlaps,
+    cracks,
+    broken_joints,
+    extreme_ratios,
+)
+
+
+def check(
+    subject: Subject,
+    earlier: Sequence[Finding] = (),
+    progress: Callable[[float], None] = lambda share: None,
+) -> Verdict:
+    """`earlier` came up in making the Scene. `progress` cancels the work by raising."""
+    found: list[Finding] = []
+    for number, look in enumerate(_AT_REST):
+        progress(0.2 * number / len(_AT_REST))
+        found += look(subject)
+    totals = totals_of(subject)
+    found += exceeded(subject, totals)
+    motion, in_trial = run_trial(subject, [*earlier, *found], lambda run: progress(0.2 + 0.5 * run))
+    played, in_play = play(subject, lambda share: progress(0.7 + 0.3 * share))
+    found += in_trial + in_play
+    told = audible(found, subject.settings, subject.source)
+    failing = ("error", "warning") if subject.settings.checks.strict else ("error",)
+    passed = not any(finding.severity in failing for finding in (*earlier, *told))
+    return Verdict(told, len(found) - len(told), totals, motion, tuple(played), passed)

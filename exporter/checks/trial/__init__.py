@@ -1,0 +1,1 @@
+"""The trial run: the level, left to itself, and what goes wrong in it."""

@@ -1,0 +1,1 @@
+"""What the artist states of a level, and whether the engine bears it out."""

@@ -1,0 +1,1 @@
+"""A check's result as one HTML file, which needs no network and runs no script."""
