@@ -361,6 +361,14 @@ class RigidKitSceneSettings(bpy.types.PropertyGroup):
     air: field(
         PointerProperty, "Air", "Its resistance, and the wind", type=groups.air.RigidKitAirSettings
     )
+    playtests: field(
+        CollectionProperty,
+        "Playtests",
+        "What must be true when the level runs",
+        type=groups.playtests.RigidKitPlaytest,
+        override={"LIBRARY_OVERRIDABLE", "USE_INSERTION"},
+    )
+    active_playtest: field(IntProperty, "Playtest", "The one that the panel shows", min=0)
     export_folder: field(
         StringProperty,
         "Folder",

@@ -9,7 +9,8 @@ import bpy
 from ...exporter.findings import Finding
 from ...exporter.source import Source
 from ..groups.air import read_air
-from ..units import frame_rate
+from ..groups.playtests import read_playtests
+from ..units import frame_rate, metres_per_unit
 from .evaluate import evaluate
 from .fields import read_effectors
 from .instances import place
@@ -31,11 +32,17 @@ def read(scene: bpy.types.Scene, collection: bpy.types.Collection | None = None)
     objects = place(layout, evaluate(layout, names, findings), names, findings)
     findings.extend(scene_findings(layout, objects))
     findings = list(dict.fromkeys(findings))
-    return replace(read_setting(scene), objects=tuple(objects), findings=tuple(findings))
+    is_whole = collection in (None, scene.collection)
+    return replace(
+        read_setting(scene),
+        objects=tuple(objects),
+        playtests=read_playtests(scene, metres_per_unit(scene), names) if is_whole else (),
+        findings=tuple(findings),
+    )
 
 
 def read_setting(scene: bpy.types.Scene) -> Source:
-    """All of the Source but its objects and findings."""
+    """All of the Source but its objects, playtests and findings."""
     return Source(
         gravity=read_gravity(scene),
         frame_rate=frame_rate(scene),
