@@ -6,6 +6,7 @@ import argparse
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn, get_args
 
@@ -57,6 +58,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
 
 def _refuse_idle_flags(options: argparse.Namespace, command: argparse.ArgumentParser) -> None:
     """A flag must apply to at least one input. A folder may hold any kind."""
+    if options.command == "export" and options.strict is not None and not options.check:
+        command.error("--strict applies only with --check.")
     paths = options.paths if "paths" in options else [options.file]
     if any(map(os.path.isdir, paths)):
         return
@@ -75,6 +78,10 @@ def job_for(
     path: Path, options: argparse.Namespace, formats: Sequence[str] = ("binary",), stem: str = ""
 ) -> Job:
     overrides = Layer(**{name: getattr(options, name) for name in (*_SWITCHES, "playback")})
+    if options.command in ("check", "export"):
+        stated = {name: getattr(options, name, None) for name in ("strict", "seconds")}
+        checks = {name: value for name, value in stated.items() if value is not None}
+        overrides = replace(overrides, checks=checks)
     convention = Convention(options.up, options.unit)
     return Job(path, options.scene, overrides, tuple(formats), convention, stem)
 
@@ -89,6 +96,7 @@ def _parsers() -> tuple[_Parser, dict[str, argparse.ArgumentParser]]:
         ("export", "write .blend files as game scenes, and mesh files as props", _add_export),
         ("inspect", "list a file's bodies, their shapes, and why each was chosen", _add_file),
         ("simulate", "run a file's physics, and say where its bodies end", _add_simulate),
+        ("check", "find what will go wrong in the game, and run the playtests", _add_check),
     ):
         commands[name] = group.add_parser(
             name, help=summary, description=f"{summary.capitalize()}.", allow_abbrev=False
@@ -109,6 +117,21 @@ def _add_export(parser: argparse.ArgumentParser) -> None:
         metavar="LIST",
         help=f"any of {', '.join(SUFFIXES)}, with commas between (default: json,binary)",
     )
+    add("--check", action="store_true", help="check each file, and write only those that pass")
+    _add_batch(parser)
+
+
+def _add_check(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", nargs="+", type=_path, metavar="PATH", help=f"a {KINDS}, an export, or a folder")
+    add("--html", type=_page, metavar="FILE", help="also write a report")
+    add("--seconds", type=_seconds, metavar="S", help="of the trial run, at most (default: 10)")
+    _add_batch(parser)
+
+
+def _add_batch(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--strict", action=argparse.BooleanOptionalAction, help="let a warning fail the check")
     add(
         "--jobs",
         type=_jobs,
@@ -152,6 +175,13 @@ def _path(text: str) -> Path:
     if not text:  # an unset shell variable, which Path would take for the current folder
         raise argparse.ArgumentTypeError("The path is empty.")
     return Path(os.path.expanduser(text))
+
+
+def _page(text: str) -> Path:
+    """By its suffix, so that `--html level.blend` does not write over the level."""
+    if not text.lower().endswith((".html", ".htm")):
+        raise argparse.ArgumentTypeError(f'Give a name that ends in .html, not "{text}".')
+    return _path(text)
 
 
 def _formats(text: str) -> list[str]:

@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Sequence
 
 from ..exporter.findings import RigidKitError
-from . import export, inspection, simulation
+from . import check, export, inspection, simulation
 from .arguments import UsageError, parse
 from .jobs import unexpected
 from .reports import error_lines, file_entry
@@ -15,7 +15,12 @@ from .terminal import Terminal
 DONE, FAILED, WRONG_USAGE = 0, 1, 2
 
 # Each returns whether all went well, or raises what stopped it.
-_COMMANDS = {"export": export.run, "inspect": inspection.run, "simulate": simulation.run}
+_COMMANDS = {
+    "export": export.run,
+    "inspect": inspection.run,
+    "simulate": simulation.run,
+    "check": check.run,
+}
 
 
 def dispatch(argv: Sequence[str], terminal: Terminal) -> int:
@@ -36,7 +41,7 @@ def dispatch(argv: Sequence[str], terminal: Terminal) -> int:
         terminal.say(*error_lines(failure))
         if options.json:
             entry = file_entry(failure.path, [failure.finding])
-            terminal.result_json({"files": [entry]} if options.command == "export" else entry)
+            terminal.result_json({"files": [entry]} if "paths" in options else entry)
         return FAILED
     if terminal.lost_results:
         terminal.say(f"error: Cannot print the result: {terminal.lost_results.strerror}.")

@@ -15,8 +15,8 @@ from ..exporter.pipeline import DEFAULT_FORMATS
 from .arguments import job_for
 from .inputs import Claims, Input, gather
 from .jobs import Outcome
-from .pool import Pool
-from .reports import error_lines, file_entry, finding_lines, name_list
+from .pool import Pool, in_order
+from .reports import error_lines, file_entry, finding_lines, finding_of, name_list
 from .terminal import Terminal
 
 
@@ -34,15 +34,12 @@ def run(options: Namespace, terminal: Terminal) -> bool:
     if options.output:
         check_writable(options.output)
     inputs = _refuse_unwritable(gather(options.paths, options.output))
-    finished: dict[int, _Result] = {}
     results: list[_Result] = []
     told: set[str] = set()
     with closing(_export(inputs, options, terminal)) as arrivals:
-        for index, result in arrivals:
-            finished[index] = result
-            while len(results) in finished:  # told in the order of the inputs, whatever --jobs is
-                results.append(finished.pop(len(results)))
-                _tell(results[-1], told, options, terminal)
+        for result in in_order(arrivals):
+            results.append(result)
+            _tell(result, told, options, terminal)
     if options.json:
         terminal.result_json({"files": [_entry(result) for result in results]})
     if len(results) > 1:
@@ -69,6 +66,7 @@ def _export(
     sound = [index for index, entry in enumerate(inputs) if not entry.error]
     formats = list(dict.fromkeys(options.format or DEFAULT_FORMATS))
     jobs = [job_for(inputs[index].path, options, formats, inputs[index].stem) for index in sound]
+    jobs = [replace(job, check=options.check) for job in jobs]
     claims = Claims(inputs[index] for index in sound)
     with Pool(jobs, options.jobs, terminal, options.verbose) as pool:
         for position, outcome in pool.outcomes():
@@ -78,6 +76,8 @@ def _export(
 def _write(entry: Input, outcome: Outcome, claims: Claims) -> _Result:
     if outcome.error:
         return _failed(entry, outcome.error)
+    if outcome.verdict and not outcome.verdict.passed:
+        return replace(_failed(entry, _held_back()), findings=outcome.findings)
     try:
         files = placed(outcome.contents, entry.folder, entry.stem)
         claims.claim(entry, list(files))
@@ -90,6 +90,14 @@ def _write(entry: Input, outcome: Outcome, claims: Claims) -> _Result:
 def _failed(entry: Input, error: RigidKitError) -> _Result:
     error.path = error.path or str(entry.path)
     return _Result(entry.path, error=error)
+
+
+def _held_back() -> RigidKitError:
+    return RigidKitError(
+        "check-failed",
+        "It failed its check, so nothing was written.",
+        "Mend or silence what the check found, or export without --check.",
+    )
 
 
 def _tell(result: _Result, told: set[str], options: Namespace, terminal: Terminal) -> None:
@@ -107,9 +115,8 @@ def _tell(result: _Result, told: set[str], options: Namespace, terminal: Termina
 
 def _entry(result: _Result) -> dict[str, object]:
     findings = list(result.findings)
-    if error := result.error:
-        elsewhere = "" if error.path == str(result.path) else f"{error.path}: "
-        findings.append(replace(error.finding, message=elsewhere + error.finding.message))
+    if result.error:
+        findings.append(finding_of(result.error, result.path))
     outputs = [str(path) for path in result.outputs]
     return file_entry(result.path, findings, bodies=result.bodies, outputs=outputs)
 

@@ -62,6 +62,16 @@ def gather(paths: Sequence[Path], output: Path | None) -> list[Input]:
     return inputs
 
 
+def gather_unwritten(paths: Sequence[Path]) -> list[Input]:
+    """Every input once, for a command with no outputs. An export counts where it is named."""
+    inputs: dict[str, Input] = {}
+    for path in paths:
+        is_export = not (os.path.isdir(path) or needs_blender(path))
+        for entry in [Input(path)] if is_export else _expand(path, None):
+            inputs.setdefault(os.path.realpath(entry.path), entry)
+    return list(inputs.values())
+
+
 def _stems_in(folder: Path) -> Counter[str]:
     try:
         return Counter(folded(path.stem) for path in folder.iterdir() if _is_picked(path))

@@ -9,11 +9,15 @@ import pickle
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from ..exporter.findings import Finding, RigidKitError
 from ..exporter.meshfiles.kinds import Convention
 from ..exporter.settings import Layer
+
+if TYPE_CHECKING:
+    from ..exporter.checks.verdict import Verdict
+    from ..exporter.report.page import Chapter
 
 # A Blender binary prints before our code runs; messages start after this line.
 GREETING = b"rigidkit: messages follow\n"
@@ -30,6 +34,8 @@ class Job:
     convention: Convention = field(default_factory=Convention)
     stem: str = ""  # of its outputs, which may name each other
     with_cloth: bool = True  # False leaves cloth at rest, where only the bodies matter
+    check: bool = False  # first, and then make the formats only if it passes
+    report: bool = False  # of that check, for --html
 
 
 @dataclass(frozen=True)
@@ -55,6 +61,8 @@ class Outcome:
     findings: tuple[Finding, ...] = ()
     content: str = ""  # in words
     error: RigidKitError | None = None  # why there are no contents
+    verdict: Verdict | None = None  # its findings are among `findings`
+    chapter: Chapter | None = None
 
 
 def send(pipe: IO[bytes], message: Job | Started | Progress | Outcome) -> None:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from queue import Empty, SimpleQueue
+from typing import TypeVar
 
 from ..exporter.findings import RigidKitError
 from .jobs import Job, Outcome, Progress, Started
@@ -14,6 +15,7 @@ from .process import Chatter, WorkerProcess
 from .terminal import Terminal
 
 _WAKE_INTERVAL = 0.2  # s: on Windows, Ctrl+C does not interrupt an endless wait
+_Item = TypeVar("_Item")
 
 
 @dataclass
@@ -114,6 +116,17 @@ class Pool:
     def _label(self, index: int, verb: str = "Reading") -> str:
         count = f"[{index + 1}/{len(self._jobs)}] " if len(self._jobs) > 1 else ""
         return f"{count}{verb} {self._jobs[index].path}"
+
+
+def in_order(arrivals: Iterable[tuple[int, _Item]]) -> Iterator[_Item]:
+    """By their indices, each as soon as those before it have come, whatever --jobs is."""
+    early: dict[int, _Item] = {}
+    due = 0
+    for index, item in arrivals:
+        early[index] = item
+        while due in early:
+            yield early.pop(due)
+            due += 1
 
 
 def _crashed(cause: str) -> RigidKitError:

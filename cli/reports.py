@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any, get_args
 
 from ..exporter.findings import Finding, RigidKitError, Severity
@@ -15,6 +16,12 @@ def error_lines(error: RigidKitError) -> list[str]:
     finding = error.finding
     parts = ("error", error.path, finding.object, finding.message)
     return [": ".join(part for part in parts if part), f"  {finding.remedy}"]
+
+
+def finding_of(error: RigidKitError, path: object) -> Finding:
+    """As a finding of the file at `path`, which need not be the one at fault."""
+    elsewhere = "" if error.path in ("", str(path)) else f"{error.path}: "
+    return replace(error.finding, message=elsewhere + error.finding.message)
 
 
 def finding_lines(findings: Iterable[Finding], verbose: bool) -> list[str]:

@@ -8,11 +8,15 @@ import sys
 import time
 import traceback
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import IO, NoReturn
 
 from ..exporter import pipeline
+from ..exporter.checks.verdict import passes
 from ..exporter.findings import RigidKitError
 from .jobs import GREETING, Job, Outcome, Progress, Started, receive, send, unexpected
+from .judging import judged
 from .missing import explain_import_error
 
 _PROGRESS_INTERVAL = 0.1  # s: as often as an eye can follow
@@ -64,9 +68,21 @@ def _work(job: Job, progress: _Report) -> Outcome:
     source = read_file(job.path, job.scene, job.convention, job.overrides)
     if job.with_cloth:
         source = add_cloth(source, job.scene, lambda share: progress(share, 1, "Reading cloth in"))
-    draft = pipeline.draft(source, job.formats, job.overrides, progress)
+    assembled, verdict = None, None
+    if job.check:
+        scene, findings, verdict = pipeline.checked(
+            source, job.overrides, partial(progress, activity="Checking")
+        )
+        if not (job.formats and verdict.passed):
+            return judged(job, scene, findings, verdict)
+        assembled = scene, findings
+    draft = pipeline.draft(source, job.formats, job.overrides, progress, assembled)
     contents, findings = draft.finish(job.stem, BlenderPainter)
-    return Outcome(contents, len(draft.scene.bodies), draft.findings + findings, draft.content)
+    if verdict is not None:
+        verdict = replace(verdict, passed=passes(findings, verdict.strict))
+        findings += verdict.findings
+    bodies = len(draft.scene.bodies)
+    return Outcome(contents, bodies, draft.findings + findings, draft.content, verdict=verdict)
 
 
 def _reporter(replies: IO[bytes]) -> _Report:

@@ -43,10 +43,14 @@ def draft(
     formats: Sequence[str],
     overrides: Layer = _NO_OVERRIDES,
     progress: ObjectProgress | None = None,
+    assembled: tuple[Scene, tuple[Finding, ...]] | None = None,
 ) -> Draft:
-    """The long part of an export, which needs no Blender and writes nothing."""
+    """The long part of an export, which needs no Blender and writes nothing.
+
+    `assembled` is what `checked` made of the same source, so that what is written was checked.
+    """
     settings = settings_for(source, overrides)
-    scene, findings = assemble(source, settings, progress)
+    scene, findings = assembled or assemble(source, settings, progress)
     scene, on_clips = with_clips(scene, source.frame_rate, progress)
     played, on_playback = with_playback(source, scene, settings, progress)
     targets = [target.title for target in targets_among(formats)]

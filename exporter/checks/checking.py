@@ -17,7 +17,7 @@ from .overlaps import overlaps
 from .ratios import extreme_ratios
 from .subject import Subject
 from .trial.running import run_trial
-from .verdict import Verdict
+from .verdict import Verdict, passes
 
 _AT_REST = (
     absurd_bodies,
@@ -46,6 +46,6 @@ def check(
     played, in_play = play(subject, lambda share: progress(0.7 + 0.3 * share))
     found += in_trial + in_play
     told = audible(found, subject.settings, subject.source)
-    failing = ("error", "warning") if subject.settings.checks.strict else ("error",)
-    passed = not any(finding.severity in failing for finding in (*earlier, *told))
-    return Verdict(told, len(found) - len(told), totals, motion, tuple(played), passed)
+    strict = subject.settings.checks.strict
+    passed = passes((*earlier, *told), strict)
+    return Verdict(told, len(found) - len(told), totals, motion, tuple(played), passed, strict)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ..findings import Finding
@@ -34,3 +35,9 @@ class Verdict:
     motion: Motion = field(default_factory=Motion)
     playtests: tuple[Played, ...] = ()
     passed: bool = True  # by these findings and by those that came up in making the Scene
+    strict: bool = False
+
+
+def passes(findings: Iterable[Finding], strict: bool) -> bool:
+    failing = ("error", "warning") if strict else ("error",)
+    return not any(finding.severity in failing for finding in findings)

@@ -1,0 +1,30 @@
+"""The outcome of a check, be it made in a worker or, for an exported file, in the command."""
+
+from __future__ import annotations
+
+from ..exporter.checks.checking import check
+from ..exporter.checks.subject import Subject
+from ..exporter.checks.verdict import Verdict
+from ..exporter.findings import Finding, RigidKitError
+from ..exporter.formats.files import load
+from ..exporter.pipeline import settings_for
+from ..exporter.report.page import chapter
+from ..exporter.scene import Scene
+from ..exporter.source import Source
+from .jobs import Job, Outcome
+
+
+def judged(job: Job, scene: Scene, earlier: tuple[Finding, ...], verdict: Verdict) -> Outcome:
+    findings = earlier + verdict.findings
+    part = chapter(str(job.path), findings, (scene, verdict)) if job.report else None
+    return Outcome(bodies=len(scene.bodies), findings=findings, verdict=verdict, chapter=part)
+
+
+def judge_export(job: Job) -> Outcome:
+    """It has no playtests and no settings of its own, so `rigidkit.toml` alone steers the check."""
+    try:
+        scene = load(job.path)
+        settings = settings_for(Source(path=str(job.path)), job.overrides)
+    except RigidKitError as error:
+        return Outcome(error=error)
+    return judged(job, scene, (), check(Subject(scene, settings)))
