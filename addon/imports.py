@@ -14,8 +14,8 @@ from typing import Any
 
 import bpy
 
-from ..exporter.findings import Finding, RigidKitError
-from ..exporter.formats.files import unreadable
+from ..exporter.dependencies import is_there
+from ..exporter.findings import Finding, RigidKitError, unreadable
 from ..exporter.meshfiles.gltf import FACTORS
 from ..exporter.meshfiles.kinds import CUSTOMARY_UP, UNITS, Convention
 from ..exporter.meshfiles.props import as_props, longest_side
@@ -150,7 +150,7 @@ def _find_textures(path: Path, vetted: Vetted, scratch: Path) -> Iterator[Findin
         if stated.is_relative_to(scratch.parent):
             stated = Path(os.path.relpath(stated, scratch))
         places = (folder / name for folder in folders for name in (stated, stated.name))
-        if found := next(filter(os.path.isfile, places), None):
+        if found := next(filter(is_there, places), None):
             _replace_image(image, found)
         elif stated.name:
             lost.add(stated.name)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from ..engine.values import Vector
-from .fixes import Fix
+if TYPE_CHECKING:  # a batch with nothing to do tells its findings without loading the engine
+    from ..engine.values import Vector
+    from .fixes import Fix
 
 Severity = Literal["error", "warning", "note"]
 
@@ -43,3 +45,12 @@ class RigidKitError(Exception):
         finding = self.finding
         parts = (self.path, finding.object, f"{finding.message} {finding.remedy}")
         return ": ".join(part for part in parts if part)
+
+
+def unreadable(path: str | os.PathLike[str], error: OSError) -> RigidKitError:
+    return RigidKitError(
+        "file-unreadable",
+        f"Cannot read it: {error.strerror or error}.",
+        "Check the path, and that you may read it.",
+        path=os.fspath(path),
+    )

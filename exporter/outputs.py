@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,9 +16,9 @@ from .settings import Metrics
 from .shapes.wording import counted
 from .source import Source
 from .spelling import quote, suggest
-from .targets import TARGETS
 from .targets.adaptation import adapt
 from .targets.fractures import INFIX, pieces_apart
+from .targets.known import TARGETS
 from .targets.target import Order, Painter, Target
 
 # Of each format's main file, by the format's name. A folder has none.
@@ -42,6 +42,7 @@ class Draft:
     late: tuple[Finding, ...] = ()  # those that only an export comes upon, and no live model has
     clipped: Scene | None = None  # what the targets get, where clips stand for its soft bodies
     pieces: Draft | None = None  # those of its fractures, which the targets get in further files
+    sift: Callable[[Iterable[Finding]], tuple[Finding, ...]] = tuple  # leaves out the silenced
 
     @property
     def content(self) -> str:
@@ -64,7 +65,7 @@ class Draft:
             more, on_pieces = self.pieces.finish(stem + INFIX, painter_for)
             contents |= {INFIX + end: data for end, data in more.items()}
             findings += (each for each in on_pieces if each.object)  # the rest were told just now
-        return contents, digest(findings)
+        return contents, digest(self.sift(findings))
 
 
 def draft_of(

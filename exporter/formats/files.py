@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..findings import RigidKitError
+from ..findings import RigidKitError, unreadable
 from ..scene import Scene
 from . import binary, text
 from .atomic import write_all
@@ -75,12 +75,3 @@ def decode(data: bytes) -> Scene:
         if data.startswith(start):
             raise wrong_kind(what)
     return text.decode(data)
-
-
-def unreadable(path: str | os.PathLike[str], error: OSError) -> RigidKitError:
-    return RigidKitError(
-        "file-unreadable",
-        f"Cannot read it: {error.strerror or error}.",
-        "Check the path, and that you may read it.",
-        path=os.fspath(path),
-    )

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import json
-import os
 import struct
 from collections.abc import Container
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+from ..dependencies import is_there
 from ..findings import Finding, RigidKitError
 from .vetted import (
     AGAIN,
@@ -86,7 +86,7 @@ def _gather(path: Path, buffers: list[dict[str, Any]]) -> dict[str, Path]:
         if (name := _file_name(buffer)) is None:
             continue
         file = path.parent / name
-        if not os.path.isfile(file):
+        if not is_there(file):
             message = f"Its geometry is in '{name}', which is missing."
             raise RigidKitError("buffer-missing", message, "Put that file beside this one.")
         if file.stat().st_size < buffer["byteLength"]:
@@ -105,7 +105,7 @@ def _gather_images(
     for index, image in enumerate(images):
         if (name := _file_name(image)) is None:
             continue
-        if os.path.isfile(file := path.parent / name):
+        if is_there(file := path.parent / name):
             image.setdefault("name", file.stem)
             image["uri"] = f"image{index}{file.suffix if file.suffix[1:].isalnum() else ''}"
             files[image["uri"]] = file

@@ -6,6 +6,7 @@ import os
 import re
 from pathlib import Path
 
+from ..dependencies import is_there
 from ..findings import Finding
 from .vetted import NUMBER, Vetted, bad_line, plain_text, wrong_kind
 
@@ -41,7 +42,7 @@ def _find(path: Path, stated: str) -> list[Path]:
     stated = stated.strip('"').replace("\\", "/")
     for names in ([stated], stated.split(), [stated.rpartition("/")[2]], [f"{path.stem}.mtl"]):
         files = [path.parent / name for name in names]
-        if all(map(os.path.isfile, files)):
+        if all(map(is_there, files)):
             return files
     return []
 

@@ -1,6 +1,7 @@
 """The formats of other programs. Each target is one package over the Scene.
 
 target        what a target is, and what it asks of Blender
+known         all of them, by name
 features      all that a Scene can use, and who uses it
 abilities     what a target says of each feature
 adaptation    a Scene made fit for a target
@@ -15,11 +16,3 @@ names         users' names as unique names that a program or a disk accepts
 ownership     which files on a disk a target wrote
 table         the abilities of all targets, for the manual
 """
-
-from .gltf import GLTF
-from .godot import GODOT
-from .unreal import UNREAL
-
-TARGETS = {target.name: target for target in (GLTF, GODOT, UNREAL)}
-
-__all__ = ["TARGETS"]

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..findings import RigidKitError
-from .target import MAKER
+from .ownership import MAKER
 
 Json = dict[str, Any]
 

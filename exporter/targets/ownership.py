@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..findings import RigidKitError
-from .target import MAKER
 
+# Stands in the header of every file that a target writes, so that a batch knows it for an output.
+MAKER = "RigidKit"
 _HEADER_BYTES = 4096
 _NAME = re.escape(MAKER.encode())
 # The name alone would not do: a path or an object in another program's file may hold it.

@@ -5,9 +5,9 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable
 
-from . import TARGETS
 from .abilities import Ability, Converted, Held
 from .features import FEATURES
+from .known import TARGETS
 from .telling import BUDGET_KEY
 
 

@@ -12,9 +12,6 @@ from ..shapes import Surface
 from .abilities import Ability
 from .features import Feature
 
-# Stands in the header of every file that a target writes, so that a batch knows it for an output.
-MAKER = "RigidKit"
-
 
 @dataclass(frozen=True)
 class Model:

@@ -15,8 +15,8 @@ from controlled_scenes import DROP, HUBS, MASS, RADIUS, car, controlled, floater
 from native_files import write
 from rigidkit.engine import Body, PathFollower, WorldSettings
 from rigidkit.exporter.settings import Metrics
-from rigidkit.exporter.targets import TARGETS
 from rigidkit.exporter.targets.adaptation import adapt
+from rigidkit.exporter.targets.known import TARGETS
 
 from .readers import godot_project
 

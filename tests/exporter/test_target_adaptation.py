@@ -17,11 +17,12 @@ from rigidkit.exporter.formats.surroundings import SURROUNDING
 from rigidkit.exporter.outputs import placed
 from rigidkit.exporter.scene import Placement, Scene, SceneBody
 from rigidkit.exporter.settings import Metrics
-from rigidkit.exporter.targets import TARGETS, features
+from rigidkit.exporter.targets import features
 from rigidkit.exporter.targets.abilities import Converted, Held, Limitation, Lost
 from rigidkit.exporter.targets.adaptation import adapt
 from rigidkit.exporter.targets.conversions import Substitute, to_hull
 from rigidkit.exporter.targets.features import FEATURES
+from rigidkit.exporter.targets.known import TARGETS
 from rigidkit.exporter.targets.names import folded, unique_names, word
 from rigidkit.exporter.targets.table import table
 from rigidkit.exporter.targets.target import Target

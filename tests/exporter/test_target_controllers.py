@@ -15,9 +15,9 @@ from rigidkit.engine import Body, Governor, PathFollower, Patrol, Sphere
 from rigidkit.exporter import RigidKitError
 from rigidkit.exporter.formats.files import decode, encode
 from rigidkit.exporter.settings import Metrics
-from rigidkit.exporter.targets import TARGETS
 from rigidkit.exporter.targets.adaptation import adapt
 from rigidkit.exporter.targets.glb import Glb
+from rigidkit.exporter.targets.known import TARGETS
 
 PHYSICS = "KHR_physics_rigid_bodies"
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from ..glb import Glb, Json
 from ..names import unique_names
-from ..target import MAKER
+from ..ownership import MAKER
 from . import naming
 from .kinds import Kind
 

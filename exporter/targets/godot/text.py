@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from ....engine.values import Quaternion
 from ...assembly.frames import rotation_matrix
-from ..target import MAKER
+from ..ownership import MAKER
 
 Fields = dict[str, object]  # a node's or a resource's properties, in the order that they are set
 

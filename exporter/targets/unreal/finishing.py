@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ..target import MAKER
+from ..ownership import MAKER
 from .records import Document, Record, blob, int32, int64, text, text_of
 
 _CLASS = "\x00\x01"  # parts an object's name from its class
