@@ -9,6 +9,8 @@ from functools import cached_property
 from ..scene import Scene, SceneBody
 from ..settings import Settings
 from ..source import Source
+from .contacts import Contact, Touches, named, touches_at_start
+from .layout import Layout
 
 
 @dataclass(frozen=True)
@@ -20,3 +22,16 @@ class Subject:
     @cached_property
     def bodies(self) -> Mapping[str, SceneBody]:
         return {entry.name: entry for entry in self.scene.bodies}
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.scene)
+
+    @cached_property
+    def touches(self) -> Touches:
+        return touches_at_start(self.layout)
+
+    @cached_property
+    def contacts(self) -> tuple[Contact, ...]:
+        """The `touches` by name: one for each pair of bodies that touch or overlap at the start."""
+        return named(self.layout, self.touches)
