@@ -12,7 +12,7 @@ from typing import Any, get_args
 
 from . import spelling
 from .findings import RigidKitError
-from .settings import Layer, Playback, Role
+from .settings import TOTALS, Layer, Playback, Role
 from .spelling import quote, suggest
 
 FILE_NAME = "rigidkit.toml"
@@ -60,6 +60,31 @@ _PLAYBACK = _Rule(
     lambda value: value.strip().lower(),
 )
 
+
+def _codes(value: Any) -> tuple[str, ...]:
+    codes = tuple(dict.fromkeys(code.strip().lower() for code in _listed(value)))
+    if codes:
+        from .codes import SILENCEABLE  # which loads every target, and few projects need it
+
+        for code in codes:
+            if code not in SILENCEABLE:
+                nearest = spelling.nearest(code, sorted(SILENCEABLE))
+                raise RigidKitError(
+                    "setting-invalid",
+                    f"silence in [check] holds {quote(code)}, which is no code that can be "
+                    "silenced.",
+                    f'Did you mean "{nearest}"?'
+                    if nearest
+                    else "Give each code in its own quotes, as a finding shows it. An error that "
+                    "stops a file cannot be silenced.",
+                )
+    return codes
+
+
+_CODES = _Rule(
+    'a list of codes in quotes, such as ["mass-ratio", "floor-crack"]', _NAMES.accepts, _codes
+)
+
 # The keys of [export] are fields of a Layer; the other tables are so as a whole.
 TABLES: Mapping[str, Mapping[str, _Rule]] = {
     "metrics": {
@@ -89,6 +114,8 @@ TABLES: Mapping[str, Mapping[str, _Rule]] = {
         "playback": _PLAYBACK,
         "playback_tolerance": _LENGTH,
     },
+    "check": {"seconds": _number("seconds", 0, 3600), "strict": _SWITCH, "silence": _CODES},
+    "budgets": dict.fromkeys(TOTALS, _count(0, 1_000_000_000)),
 }
 
 
@@ -151,7 +178,14 @@ def _layer(document: dict[str, Any]) -> Layer:
         for key, value in _known(entries, TABLES[name], f"[{name}]"):
             tables[name][key] = _checked(f"{key} in [{name}]", value, TABLES[name][key])
     roles = {role: tables["roles"][role] for role in get_args(Role) if role in tables["roles"]}
-    return Layer(tables["metrics"], roles, world=tables["world"], **tables["export"])
+    return Layer(
+        tables["metrics"],
+        roles,
+        world=tables["world"],
+        checks=tables["check"],
+        budgets=tables["budgets"],
+        **tables["export"],
+    )
 
 
 def _known(
@@ -178,7 +212,7 @@ def _known(
 
 def _checked(what: str, value: Any, rule: _Rule) -> Any:
     if not rule.accepts(value):
-        is_quoted = isinstance(value, str) and rule not in (_NAMES, _PLAYBACK)
+        is_quoted = isinstance(value, str) and rule not in (_NAMES, _PLAYBACK, _CODES)
         quotes = ", with no quotes" if is_quoted else ""
         raise RigidKitError(
             "setting-invalid", f"{what} cannot be {quote(value)}.", f"Give {rule.wanted}{quotes}."

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from . import config
 from .assembly import ObjectProgress, assemble
 from .checks.checking import check
 from .checks.subject import Subject
-from .checks.verdict import Verdict
+from .checks.verdict import Verdict, passes
 from .cloth.playing import with_clips
 from .findings import Finding, RigidKitError
 from .outputs import Draft, draft_of, targets_among
 from .playback.recording import with_playback
 from .scene import Scene
 from .settings import Layer, Settings
+from .silencing import audible
 from .soft.playing import with_soft_clips
 from .source import Source
 
@@ -33,9 +35,10 @@ def prepare(
 
     All bodies are still bodies here, for the preview and the bake: `draft` applies their Playback.
     """
-    at_rest, findings = assemble(source, settings_for(source, overrides), progress)
+    settings = settings_for(source, overrides)
+    at_rest, findings = assemble(source, settings, progress)
     scene, on_clips = with_clips(at_rest, source.frame_rate, progress)
-    return scene, findings + on_clips
+    return scene, audible(findings + on_clips, settings, source, scene)
 
 
 def draft(
@@ -57,8 +60,9 @@ def draft(
     native, clipped, on_soft = with_soft_clips(
         source, scene, played, settings.playback, targets, progress
     )
-    made = draft_of(source, native, findings, formats, settings.metrics, progress, clipped)
-    return replace(made, late=on_clips + on_playback + on_soft + made.late)
+    sift = partial(audible, settings=settings, source=source, scene=scene)
+    made = draft_of(source, native, sift(findings), formats, settings.metrics, progress, clipped)
+    return replace(made, late=sift(on_clips + on_playback + on_soft + made.late), sift=sift)
 
 
 def checked(
@@ -71,7 +75,11 @@ def checked(
     scene, findings = assemble(source, settings, progress)
     report = progress or (lambda done, total: None)
     verdict = check(Subject(scene, settings, source), findings, lambda share: report(share, 1))
-    return scene, findings, verdict
+    # The checks hear of what is silenced, so that they keep quiet about what follows from it.
+    told = audible(findings, settings, source, scene)
+    passed = passes(told + verdict.findings, verdict.strict)
+    silenced = verdict.silenced + len(findings) - len(told)
+    return scene, told, replace(verdict, passed=passed, silenced=silenced)
 
 
 def settings_for(source: Source, overrides: Layer = _NO_OVERRIDES) -> Settings:

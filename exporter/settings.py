@@ -12,6 +12,19 @@ Role = Literal["terrain", "prop", "actor", "collectible", "projectile", "trigger
 # What a game gets of a simulated body: the body, or its motion, on a node or on a bone of a skin.
 Playback = Literal["physics", "nodes", "skin"]
 
+# What a budget can limit, by its key in `rigidkit.toml`.
+TOTALS = {
+    "bodies": "Bodies",
+    "dynamic_bodies": "Dynamic bodies",
+    "colliders": "Colliders",
+    "hull_vertices": "Hull vertices",
+    "collision_triangles": "Collision triangles",
+    "visual_triangles": "Visual triangles",
+    "joints": "Joints",
+    "pieces": "Fracture pieces",
+    "particles": "Soft body particles",
+}
+
 
 @dataclass(frozen=True)
 class Metrics:
@@ -54,7 +67,7 @@ class Layer:
     playback: Playback | None = None
     playback_tolerance: float | None = None
     checks: Mapping[str, Any] = field(default_factory=dict)  # by those of Checks' fields
-    budgets: Mapping[str, int] = field(default_factory=dict)  # by the names of the totals
+    budgets: Mapping[str, int] = field(default_factory=dict)  # by the keys of TOTALS
 
 
 @dataclass(frozen=True)

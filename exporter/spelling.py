@@ -31,8 +31,13 @@ def pasted(letter: str) -> str | None:
 def suggest(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the choice nearest to `word`, or all of them if none is near."""
     known = list(choices)
-    nearest = difflib.get_close_matches(word[:100].strip().casefold(), known, n=1)
-    return f'Did you mean "{nearest[0]}"?' if nearest else f"Choose from: {', '.join(known)}."
+    near = nearest(word, known)
+    return f'Did you mean "{near}"?' if near else f"Choose from: {', '.join(known)}."
+
+
+def nearest(word: str, choices: Iterable[str]) -> str | None:
+    """None if no choice is near enough for `word` to be a slip."""
+    return next(iter(difflib.get_close_matches(word[:100].strip().casefold(), choices, n=1)), None)
 
 
 def quote(value: object) -> str:

@@ -55,6 +55,15 @@ def code_of(target: Target, key: str) -> str:
     return f"{target.name}-{key}"
 
 
+def codes_of(target: Target) -> set[str]:
+    """All that this module can tell of `target`."""
+    keys = {BUDGET_KEY}
+    for feature, ability in target.abilities.items():
+        if isinstance(ability, Converted | Lost):
+            keys.add((isinstance(ability, Lost) and ability.key) or feature.key)
+    return {code_of(target, key) for key in keys}
+
+
 def _users(scene: Scene, feature: Feature, ability: Converted | Lost) -> list[str | None]:
     return list((ability.only or feature).users(scene))
 
