@@ -22,6 +22,7 @@ from .jobs import Job
 # Each worker is a whole Blender, of some hundreds of megabytes before it opens a file.
 _MOST_DEFAULT_JOBS = 4
 _LONGEST_SIMULATION = 86_400.0  # s
+_GIT_ARGUMENTS = (1, 7, 9)  # to a diff driver: for a conflict, a change and a rename
 _SWITCHES = ("auto", "keep_addon_properties", "stretch_fast")  # named as in a Layer
 
 
@@ -52,15 +53,26 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     if unknown:
         command.error(f'It takes one file, so "{unknown[0]}" is too much.')
     options.command = argv[0]
+    if options.command == "diff":
+        _count_sides(options, command)
     _refuse_idle_flags(options, command)
     return options
+
+
+def _count_sides(options: argparse.Namespace, command: argparse.ArgumentParser) -> None:
+    if options.git is None and len(options.files) != 2:
+        command.error("Give two files: the old and the new.")
+    if options.git is not None and (options.files or len(options.git) not in _GIT_ARGUMENTS):
+        command.error("--git comes last, and only git gives what follows it.")
 
 
 def _refuse_idle_flags(options: argparse.Namespace, command: argparse.ArgumentParser) -> None:
     """A flag must apply to at least one input. A folder may hold any kind."""
     if options.command == "export" and options.strict is not None and not options.check:
         command.error("--strict applies only with --check.")
-    paths = options.paths if "paths" in options else [options.file]
+    if getattr(options, "git", None):  # one driver serves files of every kind
+        return
+    paths = getattr(options, "paths", None) or getattr(options, "files", None) or [options.file]
     if any(map(os.path.isdir, paths)):
         return
     for name in ("scene", "playback"):
@@ -97,6 +109,7 @@ def _parsers() -> tuple[_Parser, dict[str, argparse.ArgumentParser]]:
         ("inspect", "list a file's bodies, their shapes, and why each was chosen", _add_file),
         ("simulate", "run a file's physics, and say where its bodies end", _add_simulate),
         ("check", "find what will go wrong in the game, and run the playtests", _add_check),
+        ("diff", "say what differs between two files", _add_diff),
     ):
         commands[name] = group.add_parser(
             name, help=summary, description=f"{summary.capitalize()}.", allow_abbrev=False
@@ -150,6 +163,12 @@ def _add_simulate(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--seconds", type=_seconds, default=5.0, metavar="S", help="how long (default: 5)"
     )
+
+
+def _add_diff(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("files", nargs="*", type=_path, metavar="OLD NEW", help=f"each a {KINDS}, or an export")
+    add("--git", nargs=argparse.REMAINDER, help="as git's diff driver; it must come last")
 
 
 def _add_common(parser: argparse.ArgumentParser) -> None:

@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Sequence
 
 from ..exporter.findings import RigidKitError
-from . import check, export, inspection, simulation
+from . import check, diff, export, inspection, simulation
 from .arguments import UsageError, parse
 from .jobs import unexpected
 from .reports import error_lines, file_entry
@@ -20,6 +20,7 @@ _COMMANDS = {
     "inspect": inspection.run,
     "simulate": simulation.run,
     "check": check.run,
+    "diff": diff.run,
 }
 
 

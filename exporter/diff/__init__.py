@@ -1,1 +1,1 @@
-"""What differs between two Scenes."""
+"""What differs between two Scenes. `comparing.compare` is the way in."""
