@@ -12,7 +12,6 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 import numpy as np
-from gallery_drawing import PAPER, collider_part, draw, visual_part
 from matplotlib.figure import Figure
 
 from rigidkit.cli.inputs import gather, needs_blender
@@ -21,10 +20,13 @@ from rigidkit.exporter import load
 from rigidkit.exporter.assembly.frames import rotation_matrix
 from rigidkit.exporter.findings import RigidKitError
 from rigidkit.exporter.pipeline import prepare
+from rigidkit.exporter.report.drawing import draw, framing, points_of
+from rigidkit.exporter.report.solids import collider_part, visual_part
 from rigidkit.exporter.scene import Scene, SceneBody
 from rigidkit.exporter.settings import Layer
 from rigidkit.exporter.source import SourceObject
 
+PAPER = np.array([0.965, 0.965, 0.975])
 _GAP, _CAPTION = 10, 62  # pixels between cards, and under their pictures
 _LETTER = 6.4  # pixels that a letter of a reason takes
 _DPI = 72  # so that a point is a pixel
@@ -66,7 +68,10 @@ def pictures(entry: SceneBody, options: argparse.Namespace) -> Array:
     axes = rotation_matrix(entry.body.rotation)
     mesh = [visual_part(entry.visual, axes)] if entry.visual else []
     parts = [collider_part(each, index, axes) for index, each in enumerate(entry.body.colliders)]
-    return np.hstack(draw([mesh, parts], options.size, options.heading, options.pitch))
+    size = options.size
+    camera = framing(points_of(mesh + parts), size, size, options.heading, options.pitch)
+    both = np.hstack([draw(mesh, camera), draw(parts, camera)])
+    return PAPER + (both[..., :3] - PAPER) * both[..., 3:]
 
 
 def sheet(bodies: list[SceneBody], options: argparse.Namespace) -> Figure:
