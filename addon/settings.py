@@ -109,6 +109,10 @@ class RigidKitTimer(bpy.types.PropertyGroup):
     """Marks the float custom property of the same `name` as a timer."""
 
 
+class RigidKitSilence(bpy.types.PropertyGroup):
+    """Its `name` is the code of a finding."""
+
+
 class RigidKitObjectSettings(bpy.types.PropertyGroup):
     role: field(
         EnumProperty,
@@ -193,6 +197,13 @@ class RigidKitObjectSettings(bpy.types.PropertyGroup):
         "Timers",
         "The float custom properties that count up as the simulation runs",
         type=RigidKitTimer,
+        override={"LIBRARY_OVERRIDABLE", "USE_INSERTION"},
+    )
+    silenced: field(
+        CollectionProperty,
+        "Silenced",
+        "The kinds of finding that are not told of this object",
+        type=RigidKitSilence,
         override={"LIBRARY_OVERRIDABLE", "USE_INSERTION"},
     )
     joint: field(
@@ -384,10 +395,14 @@ class RigidKitSceneSettings(bpy.types.PropertyGroup):
         default={"JSON", "BINARY"},
         options={"ENUM_FLAG"},
     )
+    export_check: field(
+        BoolProperty, "Check First", "Check the level on Export, and write nothing if it fails"
+    )
 
 
 _INNER = (
     RigidKitTimer,
+    RigidKitSilence,
     RigidKitJointSettings,
     RigidKitClothSettings,
     RigidKitBake,

@@ -1,7 +1,8 @@
-"""Counts, measures and an export's outcome, in words."""
+"""Counts, measures and the outcome of an export or a check, in words."""
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import Any
 
 import bpy
@@ -33,3 +34,11 @@ def summary(outcome: Outcome) -> str:
     warnings = sum(finding.severity == "warning" for finding in outcome.findings)
     tail = f", with {counted(warnings, 'warning')}" if warnings else ""
     return f"Exported {outcome.content} to {names}{tail}"
+
+
+def verdict_text(counts: Counter[str], strict: bool) -> str:
+    """Such as "The check failed, with 1 error and 2 warnings". `counts` are by severity."""
+    grave = [counted(counts[kind], kind) for kind in ("error", "warning") if counts[kind]]
+    tail = f", with {' and '.join(grave)}" if grave else ""
+    failed = counts["error"] or (strict and counts["warning"])
+    return f"The check {'failed' if failed else 'passed'}{tail}"

@@ -14,6 +14,7 @@ from .joining import world_box
 _SENSOR = 72.0  # mm, the width of the viewport's camera
 _ROOM = 2.5  # the view's longer side in the object's diameters, so that the shorter one holds it
 _LEAST_RADIUS = 0.5  # in Blender's units, for what has no size
+_SPOT_RADIUS = 2.0  # m round a place on a large object, such as a crack in a floor
 
 
 def select_only(view_layer: Any, obj: Any) -> bool:
@@ -48,6 +49,11 @@ def sphere_around(obj: Any, entry: SceneBody | None, unit: float) -> tuple[Array
     low, high = entry.visual.positions.min(axis=0), entry.visual.positions.max(axis=0)
     center = np.array(Quaternion((w, x, y, z)).to_matrix()) @ (low + high) / 2 + entry.body.position
     return center / unit, float(np.linalg.norm(high - low)) / 2 / unit or _LEAST_RADIUS
+
+
+def sphere_at(position: Any, radius: float, unit: float) -> tuple[Array, float]:
+    """In Blender's units, round a `position` in metres on an object of that `radius`."""
+    return np.divide(position, unit), min(radius, _SPOT_RADIUS / unit)
 
 
 def frame(space: Any, obj: Any, center: Array, radius: float) -> None:

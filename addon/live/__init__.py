@@ -22,9 +22,10 @@ from .keeper import (
     resume,
     unregister,
 )
-from .state import Changes, Model
+from .state import Basis, Changes, Model
 
 __all__ = [
+    "Basis",
     "Changes",
     "Model",
     "is_staging",

@@ -15,7 +15,7 @@ from ...exporter.settings import Settings
 from ...exporter.source import Source
 from ..background import Job
 from .ledger import Ledger
-from .state import Model
+from .state import Basis, Model
 
 READING_SHARE = 0.25  # of the progress bar; fitting has the rest
 
@@ -39,6 +39,8 @@ class Assembler:
         self._setting = setting, settings
         if self._model.error is not None:  # the same input would only fail in the same way
             ledger.is_changed |= self._model.error is not self._failure or bool(ledger.moved)
+        if ledger.is_changed or ledger.moved:
+            self._model.basis = Basis(setting, settings)
         try:
             if ledger.moved and not ledger.is_changed:
                 group = ledger.links.group(ledger.moved)

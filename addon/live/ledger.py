@@ -118,14 +118,14 @@ def _families(placed: Sequence[SourceObject]) -> dict[str, list[SourceObject]]:
 
 
 def _kept(old: SourceObject | None, new: SourceObject) -> SourceObject:
-    return old if old is not None and _is_same(old, new) else new
+    return old if old is not None and is_same(old, new) else new
 
 
-def _is_same(old: Any, new: Any) -> bool:
+def is_same(old: Any, new: Any) -> bool:
     if old is new or type(old) is not type(new) or isinstance(old, SourceMesh):
         return old is new  # equal meshes are one object
     if isinstance(old, np.ndarray):
         return np.array_equal(old, new)
     if is_dataclass(old):
-        return all(map(_is_same, vars(old).values(), vars(new).values()))
+        return all(map(is_same, vars(old).values(), vars(new).values()))
     return bool(old == new)

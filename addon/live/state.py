@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, deque
 from collections.abc import Iterable
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import bpy
@@ -16,8 +16,10 @@ from ...engine.values import Array, Quaternion, Vector, settle
 from ...exporter.assembly.frames import quaternion, rotation_matrix
 from ...exporter.findings import Finding
 from ...exporter.scene import Scene, SceneBody
+from ...exporter.settings import Settings
 from ...exporter.soft.assembling import may_be_repinned
 from ...exporter.soft.entry import SceneSoftBody
+from ...exporter.source import Source, SourceObject
 from .ledger import Ledger
 
 T = TypeVar("T")
@@ -35,6 +37,14 @@ class Changes:
     joints: set[str] = field(default_factory=set)
 
 
+@dataclass(frozen=True, eq=False)
+class Basis:
+    """What a model is made from, but for its objects. Each edit makes a new one."""
+
+    setting: Source = field(default_factory=Source)
+    settings: Settings = field(default_factory=Settings)
+
+
 class Model:
     """Only the main thread uses it, and only `live` changes it."""
 
@@ -45,6 +55,7 @@ class Model:
         self.joint_named: dict[str, Joint] = {}
         self.controllers: dict[object, Controller] = {}  # by the name of the body
         self.settings = WorldSettings()
+        self.basis = Basis()
         self._surroundings: dict[str, Surrounding] = {}
         self.soft_bodies: tuple[SceneSoftBody, ...] = ()
         self.findings: tuple[Finding, ...] = ()
@@ -71,6 +82,20 @@ class Model:
     def surroundings(self) -> tuple[Surrounding, ...]:
         """Its water and explosions. Blender draws force fields itself."""
         return tuple(self._surroundings.values())
+
+    def source(self) -> Source:
+        """The scene as it was last read, without its playtests. It visits every object."""
+        return replace(self.basis.setting, objects=self._ledger.objects())
+
+    def source_of(self, name: str) -> SourceObject | None:
+        entry = self._ledger.entries.get(self._ledger.owners.get(name, 0))
+        return (
+            next((item for item in entry.current() if item.name == name), None) if entry else None
+        )
+
+    def source_of_object(self, obj: Any) -> SourceObject | None:
+        entry = self._ledger.entries.get(obj.session_uid)
+        return self.source_of(entry.name) if entry else None
 
     def body_of(self, obj: Any) -> SceneBody | None:
         """The object's own body, or the one that it is a part of."""

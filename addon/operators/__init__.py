@@ -4,6 +4,7 @@ import bpy
 
 from ..editing import overrides
 from . import (
+    check,
     controls,
     export,
     fracture,
@@ -19,6 +20,7 @@ from . import (
 )
 
 CLASSES = (
+    *check.CLASSES,
     *controls.CLASSES,
     *export.CLASSES,
     *objects.CLASSES,

@@ -2,6 +2,7 @@
 # Blender declares a property as an annotation that is a call, which is no type.
 # mypy: disable-error-code="valid-type"
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ...exporter.assembly.digest import folded
-from ...exporter.findings import RigidKitError
+from ...exporter.findings import Finding, RigidKitError
 from ...exporter.outputs import SUFFIXES
 from .. import exporting, preview
 from ..background import LongOperator, Steps, Work
@@ -21,8 +22,7 @@ _SUFFIX = SUFFIXES["binary"]  # the one that the file browser shows; each format
 _DEFAULT_FORMATS = {"JSON", "BINARY"}
 
 
-def _filepath() -> Any:
-    description = "The file to write. Each format gives it its own suffix"
+def file_path(description: str) -> Any:
     options: Any = {"SKIP_SAVE", *RELATIVE}
     return StringProperty(
         name="File Path", description=description, subtype="FILE_PATH", options=options
@@ -45,17 +45,27 @@ def _collection() -> Any:
 
 
 class _Exporting(LongOperator):
-    filepath: _filepath()
+    filepath: file_path("The file to write. Each format gives it its own suffix")
     collection: _collection()
     formats: _formats()
+    use_check: BoolProperty(
+        name="Check First",
+        description="Check the level, and write nothing if it fails",
+        options={"SKIP_SAVE"},
+    )
 
     def start(self, context: Any) -> Work:
         preview.stop()  # the scene is exported as it was authored
         self._scene = context.scene.session_uid
-        formats = self.formats if self.properties.is_property_set("formats") else None
+        is_set = self.properties.is_property_set
         self._export = exporting.export_of(
-            context.scene, self.filepath, collection=_named(self.collection), formats=formats
+            context.scene,
+            self.filepath,
+            collection=_named(self.collection),
+            formats=self.formats if is_set("formats") else None,
+            check=self.use_check if is_set("use_check") else None,
         )
+        self.activity = "Checking" if self._export.checks else "Fitting"
         return self._export.prepare
 
     def steps(self, context: Any) -> Steps | None:
@@ -65,14 +75,14 @@ class _Exporting(LongOperator):
     def finish(self, result: Any) -> None:
         outcome = self._export.write(result)
         exporting.remember(self._scene, outcome)
-        warned = any(finding.severity == "warning" for finding in outcome.findings)
-        # With no window there is no panel to list the findings in.
-        for finding in folded(outcome.findings) if bpy.app.background else ():
-            self.report({"WARNING" if finding.severity == "warning" else "INFO"}, line(finding))
-        self.report({"WARNING" if warned else "INFO"}, summary(outcome))
+        tell_findings(self, outcome.findings, summary(outcome))
 
     def fail(self, error: RigidKitError) -> None:
-        exporting.remember(self._scene, exporting.Outcome(findings=(error.finding,)))
+        export = getattr(self, "_export", None)  # none if the scene could not be read
+        late = export.late if export else ()
+        exporting.remember(self._scene, exporting.Outcome(findings=(error.finding,), late=late))
+        if export and export.result:
+            _print(self, export.result.findings + late)
         super().fail(error)
 
 
@@ -103,6 +113,8 @@ class RIGIDKIT_OT_export_as(_Exporting):
     def invoke(self, context: Any, event: Any) -> set[Any]:
         if not self.properties.is_property_set("formats"):
             self.formats = stored(context.scene, "export_formats") or _DEFAULT_FORMATS
+        if not self.properties.is_property_set("use_check"):
+            self.use_check = stored(context.scene, "export_check", False)
         last = exporting.last_outcome(context.scene)
         beside = Path(bpy.data.filepath or "untitled").with_suffix(_SUFFIX)
         self.filepath = str(last.files[0] if last and last.files else beside)
@@ -112,20 +124,18 @@ class RIGIDKIT_OT_export_as(_Exporting):
     def execute(self, context: Any) -> set[Any]:
         if not self.options.is_invoke:  # a collection's exporter, which waits for the result
             self.formats = set(self.formats)  # its own, not the scene's, even at their default
+            self.use_check = bool(self.use_check)
             return super().execute(context)
         operators: Any = bpy.ops
-        settings = {name: getattr(self, name) for name in ("filepath", "formats", "collection")}
-        try:
-            operators.rigidkit.export("INVOKE_DEFAULT", **settings)
-        except RuntimeError as error:  # how Blender hands on the other operator's report
-            self.report({"ERROR"}, str(error).removeprefix("Error: ").strip())
-            return {"CANCELLED"}
-        return {"FINISHED"}
+        names = ("filepath", "formats", "collection", "use_check")
+        settings = {name: getattr(self, name) for name in names}
+        return hand_on(self, operators.rigidkit.export, **settings)
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
         layout.use_property_split, layout.use_property_decorate = True, False
         layout.column().prop(self, "formats")
+        layout.prop(self, "use_check")
 
 
 class RIGIDKIT_FH_export(bpy.types.FileHandler):
@@ -143,6 +153,28 @@ def has_folder(scene: Any) -> bool:
 
 def draw_menu_entry(menu: Any, context: Any) -> None:
     menu.layout.operator(RIGIDKIT_OT_export_as.bl_idname, text="RigidKit (.rkb/.glb/.tscn/.fbx)")
+
+
+def hand_on(caller: Any, operator: Any, **settings: Any) -> set[Any]:
+    """From a file browser to the operator that does the work in the background."""
+    try:
+        operator("INVOKE_DEFAULT", **settings)
+    except RuntimeError as error:  # how Blender hands on the other operator's report
+        caller.report({"ERROR"}, str(error).removeprefix("Error: ").strip())
+        return {"CANCELLED"}
+    return {"FINISHED"}
+
+
+def tell_findings(operator: Any, findings: Sequence[Finding], outcome: str) -> None:
+    _print(operator, findings)
+    warned = any(finding.severity != "note" for finding in findings)
+    operator.report({"WARNING" if warned else "INFO"}, outcome)
+
+
+def _print(operator: Any, findings: Sequence[Finding]) -> None:
+    """With no window there is no panel to list them in."""
+    for finding in folded(findings) if bpy.app.background else ():
+        operator.report({"INFO" if finding.severity == "note" else "WARNING"}, line(finding))
 
 
 def _named(name: str) -> Any:

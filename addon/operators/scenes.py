@@ -5,7 +5,7 @@
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, StringProperty
 
 from .. import live, overlay, preview, project
 from ..editing import metrics, revealing
@@ -109,6 +109,9 @@ class RIGIDKIT_OT_show(bpy.types.Operator):
     bl_options = {"INTERNAL", "UNDO"}  # noqa: RUF012
 
     name: StringProperty(name="Name", description="An object or an instance, as it is exported")
+    position: FloatVectorProperty(
+        name="Position", description="A place to look at instead, in metres", options={"SKIP_SAVE"}
+    )
 
     @classmethod
     def poll(cls, context: Any) -> bool:
@@ -127,6 +130,8 @@ class RIGIDKIT_OT_show(bpy.types.Operator):
         if context.space_data and context.space_data.type == "VIEW_3D":
             entry = model.bodies.get(self.name)
             sphere = revealing.sphere_around(obj, entry, model.metres_per_unit)
+            if self.properties.is_property_set("position"):
+                sphere = revealing.sphere_at(self.position, sphere[1], model.metres_per_unit)
             revealing.frame(context.space_data, obj, *sphere)
         return {"FINISHED"}
 

@@ -16,6 +16,7 @@ from . import (
     ragdoll,
     scenes,
     soft,
+    spot,
     top,
     water,
     winds,
@@ -43,6 +44,7 @@ CLASSES = tuple(one for part in _PARTS for one in part.CLASSES)
 
 def register() -> None:
     browsing.register()
+    spot.register()
     for one in CLASSES:
         bpy.utils.register_class(one)
 
@@ -50,4 +52,5 @@ def register() -> None:
 def unregister() -> None:
     for one in reversed(CLASSES):
         bpy.utils.unregister_class(one)
+    spot.unregister()
     browsing.unregister()

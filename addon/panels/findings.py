@@ -1,4 +1,4 @@
-"""The findings: a list, and the chosen one in full."""
+"""The findings: a list, the chosen one in full with its fix, and what is silenced."""
 
 from __future__ import annotations
 
@@ -9,8 +9,12 @@ import bpy
 from ...exporter.findings import Finding
 from ...exporter.shapes.wording import counted
 from .. import live
+from ..checking.listing import MOST_OF_A_KIND, Listing, listing
+from ..checking.mending import mending_of
+from ..checking.results import last_result
+from ..editing.bodies import Refused
 from .base import FoldedPanel, paragraph
-from .browsing import listing, places
+from .browsing import chosen_finding, places, where
 
 _ICONS = {"error": "CANCEL", "warning": "ERROR", "note": "INFO"}
 _MOST_ROWS = 5  # until the artist drags the list longer
@@ -28,8 +32,10 @@ class RIGIDKIT_UL_findings(bpy.types.UIList):
         active: str,
         index: int,
     ) -> None:
-        for finding in listing(context.scene).rows[index : index + 1]:
+        listed = listing(context.scene)
+        for finding in listed.rows[index : index + 1]:
             split = layout.split(factor=0.5)
+            split.active = not listed.is_outdated(finding)
             split.label(
                 text=finding.object or "Scene", icon=_ICONS[finding.severity], translate=False
             )
@@ -59,31 +65,47 @@ class RIGIDKIT_PT_findings(FoldedPanel):
                 row.label(text=f"{counts[severity]:,} ", icon=icon)
 
     def draw(self, context: Any) -> None:
-        layout, model, lists = self.form(), live.model(context.scene), places(context)
-        rows, _, left_out = listing(context.scene)
-        if not rows:
-            done = "Nothing was skipped, repaired or approximated."
+        layout, model, listed = self.form(), live.model(context.scene), listing(context.scene)
+        if finding := chosen_finding(context):
+            _draw_list(layout, places(context), len(listed.rows))
+            draw_finding(box := layout.box(), context, finding)
+            if finding.object:
+                _draw_actions(box, context, finding, listed)
+        elif model.error or not model.is_ready:
             waiting = "Mend the error above first." if model.error else "Looking at the scene..."
-            paragraph(
-                layout, context, done if model.is_ready and not model.error else waiting, dim=True
-            )
-            return
-        _resize(lists.findings, len(rows))  # Blender lets a panel write to the window manager
-        shown = max(2, min(len(rows), _MOST_ROWS))
-        layout.template_list(
-            "RIGIDKIT_UL_findings",
-            "",
-            lists,
-            "findings",
-            lists,
-            "finding",
-            rows=shown,
-            maxrows=shown,
-        )
-        draw_finding(layout.box(), context, rows[min(lists.finding, len(rows) - 1)])
-        if left_out:
-            more = counted(left_out, "more finding")
-            paragraph(layout, context, f"The command rigidkit inspect lists {more}.", dim=True)
+            paragraph(layout, context, waiting, dim=True)
+        else:
+            hint = "" if last_result(context.scene) else " Press Check to try the level out."
+            done = f"Nothing was skipped, repaired or approximated.{hint}"
+            paragraph(layout, context, done, dim=True)
+        if listed.left_out:
+            more = counted(listed.left_out, "more finding")
+            paragraph(layout, context, f"The command rigidkit check lists {more}.", dim=True)
+        layout.operator("rigidkit.save_report", text="Save Report...", icon="FILE_TEXT")
+
+
+class RIGIDKIT_PT_silenced(FoldedPanel):
+    bl_label = "Silenced"
+    bl_parent_id = "RIGIDKIT_PT_findings"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return bool(listing(context.scene).silenced)
+
+    def draw_header_preset(self, context: Any) -> None:
+        self.form().label(text=f"{len(listing(context.scene).silenced):,}  ")
+
+    def draw(self, context: Any) -> None:
+        column, silenced = self.form().column(align=True), listing(context.scene).silenced
+        active = context.view_layer.objects.active
+        own = live.model(context.scene).source_of_object(active) if active else None
+        first = sorted(silenced, key=lambda pair: own is None or pair[0] != own.name)
+        for name, code in first[:MOST_OF_A_KIND]:
+            row = column.row(align=True)
+            row.label(text=f"{name}: {code.replace('-', ' ')}", translate=False)
+            _button(row, "rigidkit.unsilence", name, code, "", "X")
+        if len(silenced) > MOST_OF_A_KIND:
+            paragraph(column, context, "Select another object to see its own.", dim=True)
 
 
 def draw_finding(layout: Any, context: Any, finding: Finding) -> None:
@@ -91,9 +113,38 @@ def draw_finding(layout: Any, context: Any, finding: Finding) -> None:
     name = finding.object or finding.severity.capitalize()
     title.label(text=name, icon=_ICONS[finding.severity], translate=False)
     if finding.object:
-        title.operator("rigidkit.show", text="", icon="RESTRICT_SELECT_OFF").name = finding.object
+        button = title.operator("rigidkit.show", text="", icon="RESTRICT_SELECT_OFF")
+        for setting, value in where(finding).items():
+            setattr(button, setting, value)
     paragraph(layout, context, finding.message)
     paragraph(layout, context, finding.remedy)
+
+
+def _draw_list(layout: Any, lists: Any, count: int) -> None:
+    _resize(lists.findings, count)  # Blender lets a panel write to the window manager
+    shown = max(2, min(count, _MOST_ROWS))
+    layout.template_list(
+        "RIGIDKIT_UL_findings", "", lists, "findings", lists, "finding", rows=shown, maxrows=shown
+    )
+
+
+def _draw_actions(layout: Any, context: Any, finding: Finding, listed: Listing) -> None:
+    if listed.is_outdated(finding):
+        paragraph(layout, context, "Changed since the check.", dim=True)
+        return
+    column = layout.column(align=True)
+    if finding.fix:
+        try:
+            label = mending_of(context.scene, live.model(context.scene), finding).label
+            _button(column, "rigidkit.fix", finding.object, finding.code, label, "MODIFIER")
+        except Refused as reason:
+            paragraph(column, context, f"No quick fix, as it {reason}.", dim=True)
+    _button(column, "rigidkit.silence", finding.object, finding.code, "Silence", "MUTE_IPO_OFF")
+
+
+def _button(layout: Any, operator: str, name: str | None, code: str, text: str, icon: str) -> None:
+    button = layout.operator(operator, text=text, icon=icon)
+    button.name, button.code = name, code
 
 
 def _resize(rows: Any, count: int) -> None:
@@ -103,4 +154,4 @@ def _resize(rows: Any, count: int) -> None:
             rows.add()
 
 
-CLASSES = (RIGIDKIT_UL_findings, RIGIDKIT_PT_findings)
+CLASSES = (RIGIDKIT_UL_findings, RIGIDKIT_PT_findings, RIGIDKIT_PT_silenced)

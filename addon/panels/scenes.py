@@ -105,6 +105,7 @@ class RIGIDKIT_PT_export(FoldedPanel):
         if not has_folder(context.scene):
             paragraph(layout, context, "Until the file is saved, Export asks where.", dim=True)
         layout.column().prop(settings, "export_formats")
+        layout.prop(settings, "export_check")
         layout.prop(settings, "playback")
         _draw_settings(layout, context.scene, (*project.PLAYBACK_UNITS, *project.SWITCHES))
         layout.operator("rigidkit.export_as", text="Export As...", icon="FILEBROWSER")

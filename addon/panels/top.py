@@ -1,12 +1,14 @@
-"""Auto, Export, Preview and Play, with the state of the scene and the next step."""
+"""Auto, Preview, Play, Check and Export, with the state of the scene and the next step."""
 
 from __future__ import annotations
 
 from typing import Any
 
 from .. import background, live, preview, project
+from ..checking.listing import listing
+from ..checking.results import last_result
 from ..exporting import last_outcome
-from ..words import summary
+from ..words import summary, verdict_text
 from .base import SidePanel, paragraph
 from .findings import draw_finding
 
@@ -47,15 +49,17 @@ def _draw_fitting(layout: Any, share: float) -> None:
 
 
 def _draw_buttons(column: Any, auto: bool) -> None:
-    """On two rows, since three labels with their icons do not fit the default width."""
+    """In the order of the work. Three labels with their icons do not fit the default width."""
     column.scale_y = 1.3
     row, icon = column.row(align=True), "CHECKBOX_HLT" if auto else "CHECKBOX_DEHLT"
     row.operator("rigidkit.auto", text="Auto", icon=icon, depress=auto).enable = not auto
-    row.operator("rigidkit.export", text="Export", icon="EXPORT")
     row, session = column.row(align=True), preview.current()
     plays = session is not None and session.pilot is not None
     _draw_switch(row, "rigidkit.preview", "Preview", "PLAY", session is not None and not plays)
     _draw_switch(row, "rigidkit.play", "Play", "GHOST_ENABLED", plays)
+    row = column.row(align=True)
+    row.operator("rigidkit.check", text="Check", icon="CHECKMARK")
+    row.operator("rigidkit.export", text="Export", icon="EXPORT")
 
 
 def _draw_switch(row: Any, operator: str, text: str, icon: str, running: bool) -> None:
@@ -73,8 +77,21 @@ def _draw_news(layout: Any, context: Any, model: Any, auto: bool) -> None:
         draw_finding(box, context, outcome.findings[0])
     elif model.is_ready and (step := _next_step(model, auto)):
         paragraph(layout, context, step)
+    _draw_verdict(layout, context)
     if outcome and outcome.files:
         paragraph(layout, context, f"{summary(outcome)}.", dim=True)
+
+
+def _draw_verdict(layout: Any, context: Any) -> None:
+    if (result := last_result(context.scene)) is None:
+        return
+    listed = listing(context.scene)
+    if listed.edits or not result.has_playtests_of(context.scene):
+        paragraph(layout, context, "The level has changed since its check.", dim=True)
+        return
+    words = verdict_text(listed.counts, result.verdict.strict)
+    is_clean = not (listed.counts["error"] or listed.counts["warning"])
+    paragraph(layout, context, f"{words}." if is_clean else f"{words}. See Findings.")
 
 
 def _next_step(model: Any, auto: bool) -> str:

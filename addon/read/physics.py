@@ -78,6 +78,7 @@ def read_game_settings(obj: Any, unit: float, name: Callable[[Any], str] = name_
         group=_bits(game.group) if game.use_group else None,
         mask=_bits(game.mask) if game.use_mask else None,
         ray_mask=_bits(game.ray_mask) if game.use_ray_mask else None,
+        silenced=read_silenced(obj),
     )
 
 
@@ -104,9 +105,17 @@ def read_surface(material: Any) -> SourceSurface:
 
 
 def read_timers(obj: Any) -> frozenset[str]:
-    if not obj.is_property_set("rigidkit") or not obj.rigidkit.is_property_set("timers"):
+    return _names_in(obj, "timers")
+
+
+def read_silenced(obj: Any) -> frozenset[str]:
+    return _names_in(obj, "silenced")
+
+
+def _names_in(obj: Any, collection: str) -> frozenset[str]:
+    if not obj.is_property_set("rigidkit") or not obj.rigidkit.is_property_set(collection):
         return frozenset()
-    return frozenset(name_of(timer) for timer in obj.rigidkit.timers)
+    return frozenset(map(name_of, getattr(obj.rigidkit, collection)))
 
 
 def read_collection(collection: Any) -> SourceCollection:

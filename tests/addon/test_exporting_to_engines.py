@@ -12,7 +12,7 @@ def yard():
 
 
 def codes(bpy):
-    from rigidkit.addon.panels.browsing import listing
+    from rigidkit.addon.checking.listing import listing
 
     return {finding.code for finding in listing(bpy.context.scene).rows}
 

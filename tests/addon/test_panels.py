@@ -11,7 +11,8 @@ def test_the_top_leads_from_an_untagged_level_to_an_export(bpy, tmp_path):
     s.cube("Floor")
     crate = s.cube("Crate", location=(0, 0, 3))
     shown = draw()
-    assert shown.operators[:4] == [f"rigidkit.{n}" for n in ("auto", "export", "preview", "play")]
+    buttons = ("auto", "preview", "play", "check", "export")
+    assert shown.operators[:5] == [f"rigidkit.{name}" for name in buttons]
     assert "Press Auto" in shown.text and "Select objects" in shown.text
     bpy.ops.rigidkit.auto()
     shown = draw(crate)

@@ -53,7 +53,7 @@ def test_mirrored_joined_instanced_and_thrown_pieces_play_as_simulated(bpy, tmp_
 
 
 def test_a_skin_keeps_properties_and_tells_of_shape_keys(bpy, tmp_path):
-    from rigidkit.addon.panels.browsing import listing
+    from rigidkit.addon.checking.listing import listing
 
     s.assign(bpy.context.scene, frame_end=5).rigidkit.playback = "SKIN"
     gem = s.body(s.cube("Gem"))
