@@ -6,19 +6,24 @@ import argparse
 import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import NoReturn, get_args
+from typing import TYPE_CHECKING, NoReturn
 
 from .. import __version__
-from ..exporter.findings import RigidKitError
 from ..exporter.meshfiles.kinds import CUSTOMARY_UP, UNITS, Convention
-from ..exporter.outputs import SUFFIXES, check_format
-from ..exporter.settings import Layer, Playback
-from ..exporter.spelling import suggest
+from ..exporter.spelling import quote, suggest
+from .batches import Shard
 from .inputs import KINDS, is_blend, needs_blender
-from .jobs import Job
 
+if TYPE_CHECKING:
+    from .jobs import Job
+
+# The exporter's own lists come with NumPy, which parsing must not wait for. A test compares them.
+FORMATS = ("json", "binary", "gltf", "godot", "unreal")
+DEFAULT_FORMATS = ("json", "binary")
+PLAYBACKS = ("physics", "nodes", "skin")
 # Each worker is a whole Blender, of some hundreds of megabytes before it opens a file.
 _MOST_DEFAULT_JOBS = 4
 _LONGEST_SIMULATION = 86_400.0  # s
@@ -53,6 +58,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     if unknown:
         command.error(f'It takes one file, so "{unknown[0]}" is too much.')
     options.command = argv[0]
+    if options.command == "export":
+        options.format = list(dict.fromkeys(options.format or DEFAULT_FORMATS))
     if options.command == "diff":
         _count_sides(options, command)
     _refuse_idle_flags(options, command)
@@ -89,6 +96,9 @@ def _refuse_idle_flags(options: argparse.Namespace, command: argparse.ArgumentPa
 def job_for(
     path: Path, options: argparse.Namespace, formats: Sequence[str] = ("binary",), stem: str = ""
 ) -> Job:
+    from ..exporter.settings import Layer
+    from .jobs import Job
+
     overrides = Layer(**{name: getattr(options, name) for name in (*_SWITCHES, "playback")})
     if options.command in ("check", "export"):
         stated = {name: getattr(options, name, None) for name in ("strict", "seconds")}
@@ -128,9 +138,10 @@ def _add_export(parser: argparse.ArgumentParser) -> None:
         type=_formats,
         action="extend",
         metavar="LIST",
-        help=f"any of {', '.join(SUFFIXES)}, with commas between (default: json,binary)",
+        help=f"any of {', '.join(FORMATS)}, with commas between (default: json,binary)",
     )
     add("--check", action="store_true", help="check each file, and write only those that pass")
+    add("--force", action="store_true", help="also export the files that have not changed")
     _add_batch(parser)
 
 
@@ -152,6 +163,8 @@ def _add_batch(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help=f"files at a time (default: one for each processor, at most {_MOST_DEFAULT_JOBS})",
     )
+    add("--timeout", type=_limit, metavar="SECONDS", help="for each file (default: no limit)")
+    add("--shard", type=_shard, metavar="K/N", help="take only the Kth of N parts of the files")
 
 
 def _add_file(parser: argparse.ArgumentParser) -> None:
@@ -181,7 +194,7 @@ def _add_common(parser: argparse.ArgumentParser) -> None:
     add(
         "--playback",
         type=str.lower,
-        choices=get_args(Playback),
+        choices=PLAYBACKS,
         help="simulate moving bodies now, into animated nodes or one skin (default: physics)",
     )
     add("--up", type=str.lower, choices=("y", "z"), help="of .obj (default: y), .ply and .stl (z)")
@@ -205,11 +218,10 @@ def _page(text: str) -> Path:
 
 def _formats(text: str) -> list[str]:
     names = [name.strip().lower() for name in text.split(",")]
-    try:
-        for name in names:
-            check_format(name)
-    except RigidKitError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
+    for name in names:
+        if name not in FORMATS:
+            hint = suggest(name, FORMATS)
+            raise argparse.ArgumentTypeError(f"There is no format {quote(name)}. {hint}")
     return names
 
 
@@ -217,6 +229,20 @@ def _jobs(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f'Give a whole number of at least 1, not "{text}".')
     return int(text)
+
+
+def _limit(text: str) -> float:
+    with suppress(ValueError):
+        if float(text) > 0:
+            return float(text)
+    raise argparse.ArgumentTypeError(f'Give a number of seconds above 0, not "{text}".')
+
+
+def _shard(text: str) -> Shard:
+    match = re.fullmatch(r"\s*(\d{1,9})\s*/\s*(\d{1,9})\s*", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise argparse.ArgumentTypeError(f'Give K/N, with K from 1 to N, as in 2/8; not "{text}".')
+    return Shard(int(match[1]), int(match[2]))
 
 
 def _seconds(text: str) -> float:

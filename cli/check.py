@@ -15,10 +15,11 @@ from ..exporter.formats.atomic import check_writable, write_all
 from ..exporter.report.page import chapter, page
 from ..exporter.shapes.wording import counted
 from .arguments import job_for
+from .batches import in_order, shard_line, share
 from .inputs import Input, gather_unwritten, needs_blender
 from .jobs import Outcome
 from .judging import judge_export
-from .pool import Pool, in_order
+from .pool import Pool
 from .reports import error_lines, file_entry, finding_lines, finding_of, name_list
 from .terminal import Terminal
 
@@ -26,7 +27,10 @@ from .terminal import Terminal
 def run(options: Namespace, terminal: Terminal) -> bool:
     if options.html:
         check_writable(options.html.parent)
-    inputs = gather_unwritten(options.paths)
+    batch = gather_unwritten(options.paths)
+    inputs = share(batch, options.shard)
+    if options.shard:
+        terminal.say(shard_line(options.shard, len(inputs), len(batch)))
     results: list[tuple[Path, Outcome]] = []
     with closing(_check(inputs, options, terminal)) as arrivals:
         for entry, outcome in zip(inputs, in_order(arrivals), strict=True):
@@ -59,7 +63,8 @@ def _check(
             terminal.announce(f"Checking {entry.path}")
             yield index, judge_export(job)
     indices = list(jobs)
-    with Pool(list(jobs.values()), options.jobs, terminal, options.verbose) as pool:
+    size, limit = options.jobs, options.timeout
+    with Pool(list(jobs.values()), size, terminal, options.verbose, limit) as pool:
         for position, outcome in pool.outcomes():
             yield indices[position], outcome
 

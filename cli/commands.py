@@ -4,23 +4,24 @@ from __future__ import annotations
 
 import traceback
 from collections.abc import Sequence
+from importlib import import_module
 
 from ..exporter.findings import RigidKitError
-from . import check, diff, export, inspection, simulation
+from . import scratch
 from .arguments import UsageError, parse
-from .jobs import unexpected
-from .reports import error_lines, file_entry
+from .reports import error_lines, file_entry, unexpected
 from .terminal import Terminal
 
 DONE, FAILED, WRONG_USAGE = 0, 1, 2
 
-# Each returns whether all went well, or raises what stopped it.
+# Each one's module, which is loaded only when it runs. Its `run` returns whether all went well, or
+# raises what stopped it.
 _COMMANDS = {
-    "export": export.run,
-    "inspect": inspection.run,
-    "simulate": simulation.run,
-    "check": check.run,
-    "diff": diff.run,
+    "export": "export",
+    "inspect": "inspection",
+    "simulate": "simulation",
+    "check": "check",
+    "diff": "diff",
 }
 
 
@@ -33,8 +34,12 @@ def dispatch(argv: Sequence[str], terminal: Terminal) -> int:
     except SystemExit:  # argparse has printed the help or the version
         terminal.result()
         return DONE
+    command = import_module(f".{_COMMANDS[options.command]}", __package__)
+    scratch.sweep()
     try:
-        succeeded = _COMMANDS[options.command](options, terminal)
+        succeeded = command.run(options, terminal)
+    except ImportError:  # of what a command loads late; `run` tells how to mend it
+        raise
     except Exception as error:
         failure = error if isinstance(error, RigidKitError) else unexpected(error)
         if options.verbose and failure is not error:

@@ -1,106 +1,69 @@
-"""`rigidkit export`."""
+"""`rigidkit export`.
+
+What this imports at the top must not load NumPy: a batch in which nothing has changed is over
+sooner than that would be.
+"""
 
 from __future__ import annotations
 
+import time
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Generator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
-from pathlib import Path
 
-from ..exporter.findings import Finding, RigidKitError
-from ..exporter.formats.atomic import check_writable, write_all
-from ..exporter.outputs import placed
-from ..exporter.pipeline import DEFAULT_FORMATS
-from .arguments import job_for
+from . import ledger
+from .batches import in_order, shard_line, share
 from .inputs import Claims, Input, gather
-from .jobs import Outcome
-from .pool import Pool, in_order
 from .reports import error_lines, file_entry, finding_lines, finding_of, name_list
+from .results import Result, failed, recorded
+from .skipping import Recipes, unchanged
 from .terminal import Terminal
 
 
-@dataclass(frozen=True)
-class _Result:
-    path: Path
-    outputs: tuple[Path, ...] = ()
-    bodies: int = 0
-    findings: tuple[Finding, ...] = ()
-    content: str = ""
-    error: RigidKitError | None = None
-
-
 def run(options: Namespace, terminal: Terminal) -> bool:
-    if options.output:
-        check_writable(options.output)
-    inputs = _refuse_unwritable(gather(options.paths, options.output))
-    results: list[_Result] = []
+    began = time.monotonic()
+    batch = gather(options.paths, options.output)  # whole, so that all shards see the same clashes
+    inputs = share(batch, options.shard)
+    if options.shard:
+        terminal.say(shard_line(options.shard, len(inputs), len(batch)))
+    results: list[Result] = []
     told: set[str] = set()
-    with closing(_export(inputs, options, terminal)) as arrivals:
+    with closing(_export(inputs, batch, options, terminal)) as arrivals:
         for result in in_order(arrivals):
             results.append(result)
             _tell(result, told, options, terminal)
     if options.json:
         terminal.result_json({"files": [_entry(result) for result in results]})
     if len(results) > 1:
-        terminal.say(_summary(results, options.verbose))
+        terminal.say(*_summary(results, time.monotonic() - began, options.verbose))
     return not any(result.error for result in results)
 
 
-def _refuse_unwritable(inputs: Sequence[Input]) -> list[Input]:
-    errors: dict[Path, RigidKitError] = {}
-    for folder in {entry.folder for entry in inputs if not entry.error}:
-        try:
-            check_writable(folder)
-        except RigidKitError as error:
-            errors[folder] = error
-    return [replace(entry, error=entry.error or errors.get(entry.folder)) for entry in inputs]
-
-
 def _export(
-    inputs: Sequence[Input], options: Namespace, terminal: Terminal
-) -> Generator[tuple[int, _Result], None, None]:
+    inputs: Sequence[Input], batch: Sequence[Input], options: Namespace, terminal: Terminal
+) -> Generator[tuple[int, Result], None, None]:
+    for folder in {entry.folder for entry in inputs if not entry.error}:
+        ledger.sweep(folder)
+    recipes = Recipes(options)
+    changed = {}
     for index, entry in enumerate(inputs):
         if entry.error:
-            yield index, _failed(entry, entry.error)
-    sound = [index for index, entry in enumerate(inputs) if not entry.error]
-    formats = list(dict.fromkeys(options.format or DEFAULT_FORMATS))
-    jobs = [job_for(inputs[index].path, options, formats, inputs[index].stem) for index in sound]
-    jobs = [replace(job, check=options.check) for job in jobs]
-    claims = Claims(inputs[index] for index in sound)
-    with Pool(jobs, options.jobs, terminal, options.verbose) as pool:
-        for position, outcome in pool.outcomes():
-            yield sound[position], _write(inputs[sound[position]], outcome, claims)
+            yield index, failed(entry, entry.error)
+            continue
+        recipe = recipes.of(entry)  # even under --force: it must be known before a worker reads
+        if not options.force and (record := unchanged(entry, recipe)):
+            yield index, recorded(entry, record, skipped=True)
+        else:
+            changed[index] = entry
+    if changed:
+        from .building import build
+
+        claims = Claims(entry for entry in batch if not entry.error)
+        yield from build(changed, claims, recipes, options, terminal)
 
 
-def _write(entry: Input, outcome: Outcome, claims: Claims) -> _Result:
-    if outcome.error:
-        return _failed(entry, outcome.error)
-    if outcome.verdict and not outcome.verdict.passed:
-        return replace(_failed(entry, _held_back()), findings=outcome.findings)
-    try:
-        files = placed(outcome.contents, entry.folder, entry.stem)
-        claims.claim(entry, list(files))
-        write_all(files)
-    except RigidKitError as error:
-        return _failed(entry, error)
-    return _Result(entry.path, tuple(files), outcome.bodies, outcome.findings, outcome.content)
-
-
-def _failed(entry: Input, error: RigidKitError) -> _Result:
-    error.path = error.path or str(entry.path)
-    return _Result(entry.path, error=error)
-
-
-def _held_back() -> RigidKitError:
-    return RigidKitError(
-        "check-failed",
-        "It failed its check, so nothing was written.",
-        "Mend or silence what the check found, or export without --check.",
-    )
-
-
-def _tell(result: _Result, told: set[str], options: Namespace, terminal: Terminal) -> None:
+def _tell(result: Result, told: set[str], options: Namespace, terminal: Terminal) -> None:
     if result.error:
         # A bad rigidkit.toml or an unwritable folder stops many files, and is told once.
         if str(result.error) not in told:
@@ -108,22 +71,36 @@ def _tell(result: _Result, told: set[str], options: Namespace, terminal: Termina
         told.add(str(result.error))
     elif not options.json:
         outputs = name_list([str(path) for path in result.outputs], options.verbose) or "no file"
-        terminal.result(f"{result.path}: {result.content} -> {outputs}")
+        state = " (unchanged)" if result.skipped else ""
+        terminal.result(f"{result.path}: {result.content} -> {outputs}{state}")
     if lines := finding_lines(result.findings, options.verbose):
         terminal.say(f"In {result.path}:", *(f"  {line}" for line in lines))
 
 
-def _entry(result: _Result) -> dict[str, object]:
+def _entry(result: Result) -> dict[str, object]:
     findings = list(result.findings)
     if result.error:
         findings.append(finding_of(result.error, result.path))
     outputs = [str(path) for path in result.outputs]
-    return file_entry(result.path, findings, bodies=result.bodies, outputs=outputs)
+    details = {"bodies": result.bodies, "outputs": outputs, "skipped": result.skipped}
+    return file_entry(result.path, findings, **details)
 
 
-def _summary(results: Sequence[_Result], verbose: bool) -> str:
-    failed = [str(result.path) for result in results if result.error]
-    if not failed:
-        return f"Exported {len(results):,} files."
-    exported = len(results) - len(failed)
-    return f"Exported {exported:,} of {len(results):,} files. Failed: {name_list(failed, verbose)}"
+def _summary(results: Sequence[Result], seconds: float, verbose: bool) -> list[str]:
+    """Such as "Exported 2 of 9 files in 1.4 s; 6 unchanged, 1 failed.", and who needs a look."""
+    names = {
+        "With warnings": [
+            str(result.path)
+            for result in results
+            if not result.error and any(each.severity == "warning" for each in result.findings)
+        ],
+        "Failed": [str(result.path) for result in results if result.error],
+    }
+    others = Counter(unchanged=sum(result.skipped for result in results))
+    others["failed"] = len(names["Failed"])
+    exported = f"{len(results) - others.total():,} of " if others.total() else ""
+    rest = ", ".join(f"{count:,} {state}" for state, count in others.items() if count)
+    return [
+        f"Exported {exported}{len(results):,} files in {seconds:,.1f} s{rest and '; '}{rest}.",
+        *(f"{label}: {name_list(paths, verbose)}" for label, paths in names.items() if paths),
+    ]

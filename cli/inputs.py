@@ -10,8 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from ..exporter.findings import RigidKitError
-from ..exporter.formats.files import unreadable
+from ..exporter.findings import RigidKitError, unreadable
 from ..exporter.meshfiles.kinds import SUFFIXES, is_mesh_file
 from ..exporter.targets.names import folded
 from ..exporter.targets.ownership import check_not_authored, is_output
@@ -25,6 +24,7 @@ class Input:
     folder: Path = Path()  # of its outputs
     error: RigidKitError | None = None  # why it cannot be exported, where that shows unopened
     has_namesake: bool = False  # another input in its folder differs only in its suffix
+    below: str = ""  # its path from the folder that was given, if one was
 
     @property
     def stem(self) -> str:
@@ -87,7 +87,10 @@ def _is_picked(path: Path) -> bool:
 def _expand(path: Path, output: Path | None) -> list[Input]:
     if not os.path.isdir(path):
         return [Input(path, output or path.parent, check_input(path))]
-    found = list(_walk(path, output or path, frozenset()))
+    found = [
+        replace(entry, below=entry.path.relative_to(path).as_posix())
+        for entry in _walk(path, output or path, frozenset())
+    ]
     return found or [Input(path, error=_empty())]
 
 

@@ -14,6 +14,7 @@ from typing import IO, TYPE_CHECKING
 from ..exporter.findings import Finding, RigidKitError
 from ..exporter.meshfiles.kinds import Convention
 from ..exporter.settings import Layer
+from .stamps import Stamp
 
 if TYPE_CHECKING:
     from ..exporter.checks.verdict import Verdict
@@ -36,6 +37,7 @@ class Job:
     with_cloth: bool = True  # False leaves cloth at rest, where only the bodies matter
     check: bool = False  # first, and then make the formats only if it passes
     report: bool = False  # of that check, for --html
+    with_stamps: bool = False  # of all that it reads, by which a later run can skip it
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,7 @@ class Outcome:
     error: RigidKitError | None = None  # why there are no contents
     verdict: Verdict | None = None  # its findings are among `findings`
     chapter: Chapter | None = None
+    stamps: tuple[Stamp, ...] = ()
 
 
 def send(pipe: IO[bytes], message: Job | Started | Progress | Outcome) -> None:
@@ -76,16 +79,3 @@ def receive(pipe: IO[bytes]) -> object:
         return pickle.load(pipe)
     except (EOFError, OSError, pickle.UnpicklingError):
         return None
-
-
-def unexpected(error: Exception, path: str = "") -> RigidKitError:
-    if isinstance(error, MemoryError):
-        return RigidKitError(
-            "out-of-memory", "Memory ran out.", "Close other programs, or lower --jobs.", path=path
-        )
-    return RigidKitError(
-        "internal-error",
-        f"RigidKit ran into a fault of its own ({type(error).__name__}: {error}).",
-        "Please report it, with what the same command prints under --verbose.",
-        path=path,
-    )

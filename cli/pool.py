@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import math
+import time
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from queue import Empty, SimpleQueue
-from typing import TypeVar
 
 from ..exporter.findings import RigidKitError
 from .jobs import Job, Outcome, Progress, Started
@@ -15,27 +15,39 @@ from .process import Chatter, WorkerProcess
 from .terminal import Terminal
 
 _WAKE_INTERVAL = 0.2  # s: on Windows, Ctrl+C does not interrupt an endless wait
-_Item = TypeVar("_Item")
+_LONGEST_START = 300.0  # s that Blender gets to load, under a shorter time limit: on a cold disk
 
 
 @dataclass
 class _Duty:
     index: int  # of the job in hand
+    deadline: float  # by time.monotonic
     started: bool = False  # it has loaded Blender
     used: bool = False  # it has opened other files before
 
 
 class Pool:
-    """Runs `jobs`, at most `size` at a time. Leaving its `with` block ends every worker."""
+    """Runs `jobs`, at most `size` at a time. Leaving its `with` block ends every worker.
 
-    def __init__(self, jobs: Sequence[Job], size: int, terminal: Terminal, verbose: bool) -> None:
+    A job gets `limit` seconds, from when a worker that has loaded Blender takes it.
+    """
+
+    def __init__(
+        self,
+        jobs: Sequence[Job],
+        size: int,
+        terminal: Terminal,
+        verbose: bool,
+        limit: float | None = None,
+    ) -> None:
+        self._limit = limit or math.inf
         self._jobs = jobs
         self._size = size
         self._terminal = terminal
         self._verbose = verbose
         self._waiting = deque(range(len(jobs)))
         self._workers: dict[WorkerProcess, _Duty] = {}
-        self._events: SimpleQueue[tuple[WorkerProcess, object]] = SimpleQueue()
+        self._events: SimpleQueue[tuple[WorkerProcess, object, float]] = SimpleQueue()
 
     def __enter__(self) -> Pool:
         return self
@@ -52,29 +64,39 @@ class Pool:
         while self._waiting and len(self._workers) < self._size:
             self._hire(self._waiting.popleft())
         while self._workers:
-            worker, message = self._next_event()
-            self._overhear(message)
-            duty = self._workers.get(worker)
-            if duty is None:
-                continue
-            if isinstance(message, Started):
-                duty.started = True
-                if message.error:
-                    raise message.error
-            elif isinstance(message, Progress):
-                share = message.done / max(message.total, 1)
-                self._terminal.status(f"{self._label(duty.index, message.activity)}: {share:.0%}")
-            elif isinstance(message, Outcome):
-                finished = duty.index
-                self._reassign(worker, duty)
-                yield finished, message
-            elif message is None:
-                yield from self._replace(worker, duty)
+            try:
+                worker, message, moment = self._events.get(timeout=_WAKE_INTERVAL)
+            except Empty:
+                moment = time.monotonic()
+            else:
+                yield from self._hear(worker, message, moment)
+            # By the message's own time: an outcome that waited its turn here was not late.
+            for late in [one for one, duty in self._workers.items() if duty.deadline < moment]:
+                yield from self._dismiss(late)
 
-    def _next_event(self) -> tuple[WorkerProcess, object]:
-        while True:
-            with suppress(Empty):
-                return self._events.get(timeout=_WAKE_INTERVAL)
+    def _hear(
+        self, worker: WorkerProcess, message: object, moment: float
+    ) -> Iterator[tuple[int, Outcome]]:
+        self._overhear(message)
+        duty = self._workers.get(worker)
+        if duty is None:
+            return
+        if isinstance(message, Started):
+            duty.started, duty.deadline = True, moment + self._limit
+            if message.error:
+                raise message.error
+        elif isinstance(message, Progress):
+            share = message.done / max(message.total, 1)
+            self._terminal.status(f"{self._label(duty.index, message.activity)}: {share:.0%}")
+        elif isinstance(message, Outcome):
+            finished = duty.index
+            self._reassign(worker, duty)
+            yield finished, message
+        elif message is None:
+            yield from self._replace(worker, duty)
+
+    def _post(self, worker: WorkerProcess, message: object) -> None:
+        self._events.put((worker, message, time.monotonic()))
 
     def _overhear(self, message: object) -> None:
         if self._verbose and isinstance(message, Chatter):
@@ -82,10 +104,10 @@ class Pool:
 
     def _hire(self, index: int) -> None:
         try:
-            worker = WorkerProcess(lambda sender, message: self._events.put((sender, message)))
+            worker = WorkerProcess(self._post)
         except OSError as error:
             raise _unusable(str(error)) from None
-        self._workers[worker] = _Duty(index)
+        self._workers[worker] = _Duty(index, time.monotonic() + max(self._limit, _LONGEST_START))
         self._give(worker, index)
 
     def _give(self, worker: WorkerProcess, index: int) -> None:
@@ -95,6 +117,7 @@ class Pool:
     def _reassign(self, worker: WorkerProcess, duty: _Duty) -> None:
         if self._waiting:
             duty.index, duty.used = self._waiting.popleft(), True
+            duty.deadline = time.monotonic() + self._limit
             self._give(worker, duty.index)
         else:
             worker.stop()
@@ -113,20 +136,19 @@ class Pool:
         if self._waiting:
             self._hire(self._waiting.popleft())
 
+    def _dismiss(self, worker: WorkerProcess) -> Iterator[tuple[int, Outcome]]:
+        """Carry on without `worker`, whose time is up."""
+        worker.stop()
+        duty = self._workers.pop(worker)
+        if not duty.started:
+            raise _unusable("it hangs")
+        if self._waiting:
+            self._hire(self._waiting.popleft())
+        yield duty.index, Outcome(error=_timed_out(self._limit))
+
     def _label(self, index: int, verb: str = "Reading") -> str:
         count = f"[{index + 1}/{len(self._jobs)}] " if len(self._jobs) > 1 else ""
         return f"{count}{verb} {self._jobs[index].path}"
-
-
-def in_order(arrivals: Iterable[tuple[int, _Item]]) -> Iterator[_Item]:
-    """By their indices, each as soon as those before it have come, whatever --jobs is."""
-    early: dict[int, _Item] = {}
-    due = 0
-    for index, item in arrivals:
-        early[index] = item
-        while due in early:
-            yield early.pop(due)
-            due += 1
 
 
 def _crashed(cause: str) -> RigidKitError:
@@ -134,6 +156,14 @@ def _crashed(cause: str) -> RigidKitError:
         "blender-crashed",
         f"Blender crashed on this file ({cause}).",
         "Open it in Blender and save it again; --verbose shows what Blender printed.",
+    )
+
+
+def _timed_out(limit: float) -> RigidKitError:
+    return RigidKitError(
+        "timed-out",
+        f"It took longer than {limit:g} s, and was stopped.",
+        "Raise --timeout, or open the file in Blender to see what is slow.",
     )
 
 

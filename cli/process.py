@@ -6,7 +6,6 @@ import os
 import signal
 import subprocess
 import sys
-import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from threading import Thread
 from typing import IO
 
 from .jobs import GREETING, Job, receive, send
+from .scratch import Scratch
 
 _PATIENCE = 5.0  # s that a process which has closed its pipes gets to finish dying
 
@@ -32,14 +32,13 @@ class WorkerProcess:
     def __init__(self, post: Callable[[WorkerProcess, object], None]) -> None:
         self._post = post
         self.last_words = ""
-        # Blender's temporary files go here, since a worker never exits in a way that clears them.
-        self._scratch = tempfile.TemporaryDirectory(prefix="rigidkit-", ignore_cleanup_errors=True)
+        self._scratch = Scratch()
         self._process = subprocess.Popen(
             command_line(),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            env=os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), self._scratch.name),
+            env=os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), self._scratch.path),
             # Out of Ctrl+C's reach, or a worker's end would look like a crash: `stop` ends it.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
@@ -68,7 +67,7 @@ class WorkerProcess:
         with suppress(OSError):
             self._process.stdin.close()
         self._chatter.join(_PATIENCE)
-        self._scratch.cleanup()
+        self._scratch.remove()
 
     def _read_messages(self, pipe: IO[bytes]) -> None:
         try:

@@ -68,3 +68,16 @@ def _finding_entry(finding: Finding) -> dict[str, Any]:
     always = ("code", "severity", "object", "message", "remedy")
     stated = (key for key in ("position", "others") if getattr(finding, key))
     return {key: getattr(finding, key) for key in (*always, *stated)}
+
+
+def unexpected(error: Exception, path: str = "") -> RigidKitError:
+    if isinstance(error, MemoryError):
+        return RigidKitError(
+            "out-of-memory", "Memory ran out.", "Close other programs, or lower --jobs.", path=path
+        )
+    return RigidKitError(
+        "internal-error",
+        f"RigidKit ran into a fault of its own ({type(error).__name__}: {error}).",
+        "Please report it, with what the same command prints under --verbose.",
+        path=path,
+    )

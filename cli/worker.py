@@ -14,10 +14,16 @@ from typing import IO, NoReturn
 
 from ..exporter import pipeline
 from ..exporter.checks.verdict import passes
+from ..exporter.dependencies import Dependency, from_folder, watching
 from ..exporter.findings import RigidKitError
-from .jobs import GREETING, Job, Outcome, Progress, Started, receive, send, unexpected
+from ..exporter.meshfiles.kinds import is_mesh_file
+from ..exporter.source import Source
+from .jobs import GREETING, Job, Outcome, Progress, Started, receive, send
 from .judging import judged
+from .lifetime import end_with_parent
 from .missing import explain_import_error
+from .reports import unexpected
+from .stamps import Stamp, stamp
 
 _PROGRESS_INTERVAL = 0.1  # s: as often as an eye can follow
 _Report = Callable[..., None]  # takes the fields of a Progress
@@ -25,6 +31,7 @@ _Report = Callable[..., None]  # takes the fields of a Progress
 
 def serve() -> NoReturn:
     try:
+        end_with_parent()
         # Messages keep the real standard output; whatever Blender prints joins standard error.
         replies = os.fdopen(os.dup(1), "wb")
         os.dup2(2, 1)
@@ -48,6 +55,8 @@ def _load_blender() -> Started:
         importlib.import_module("bpy")
     except ImportError as error:
         return Started(explain_import_error(error))
+    for module in ("files", "visuals"):  # now, or the first file's time limit would pay for them
+        importlib.import_module(f"..addon.{module}", __package__)
     return Started()
 
 
@@ -62,10 +71,33 @@ def _attempt(job: Job, progress: _Report) -> Outcome:
 
 
 def _work(job: Job, progress: _Report) -> Outcome:
-    from ..addon.files import add_cloth, read_file
+    source, stamps = _read(job)
+    return replace(_make(job, source, progress), stamps=stamps)
+
+
+def _read(job: Job) -> tuple[Source, tuple[Stamp, ...]]:
+    """The stamps are taken at once, so that a file that is saved during the export is stale."""
+    from ..addon.dependencies import dependencies
+    from ..addon.files import read_file
+
+    folder = job.path.parent
+    own = stamp(Dependency(job.path.name), folder) if job.with_stamps else None
+    began = time.time_ns()
+    with watching() as sought:
+        source = read_file(job.path, job.scene, job.convention, job.overrides)
+    if own is None:
+        return source, ()
+    if is_mesh_file(job.path):
+        named = [Dependency(from_folder(str(folder), str(path))) for path in dict.fromkeys(sought)]
+    else:
+        named = dependencies()
+    return source, (own, *(stamp(each, folder, began) for each in named))
+
+
+def _make(job: Job, source: Source, progress: _Report) -> Outcome:
+    from ..addon.files import add_cloth
     from ..addon.visuals import BlenderPainter
 
-    source = read_file(job.path, job.scene, job.convention, job.overrides)
     if job.with_cloth:
         source = add_cloth(source, job.scene, lambda share: progress(share, 1, "Reading cloth in"))
     assembled, verdict = None, None

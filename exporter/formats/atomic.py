@@ -13,11 +13,12 @@ from pathlib import Path
 from ..findings import RigidKitError
 
 
-def write_all(files: Mapping[Path, bytes]) -> None:
+def write_all(files: Mapping[Path, bytes], drafts_in: Path | None = None) -> None:
     """Write `files` and any folders they need. After a failure, all is as it was before.
 
     Every file is first written whole under another name, so that not even a power cut leaves a
-    part of one under its own.
+    part of one under its own. Those drafts lie beside the files, or in `drafts_in`, where a caller
+    can find what a killed process left. The files then arrive in the order given.
     """
     path = Path()
     try:
@@ -25,26 +26,32 @@ def write_all(files: Mapping[Path, bytes]) -> None:
             drafts = {}
             for path, data in files.items():
                 _make_folder(path.parent, undo)
-                drafts[path] = _spare_name(path.parent, tidy)
+                drafts[path] = _spare_name(_workplace(path.parent, drafts_in), tidy)
                 _write(drafts[path], data)
             with ExitStack() as restore:
                 for path, draft in drafts.items():
-                    _keep_earlier(path, restore, tidy)
+                    _keep_earlier(path, draft.parent, restore, tidy)
                     os.replace(draft, path)
                 restore.pop_all()
             undo.pop_all()
     except OSError as error:
-        raise _unwritable(path, error) from None
+        raise unwritable(path, error) from None
 
 
 def check_writable(folder: Path) -> None:
-    """Refuse a folder that `write_all` would fail in, before any work is spent. Leaves no trace."""
+    """Refuse a folder that `write_all` would fail in, before any work is spent. Leaves no trace.
+
+    It makes no folder, since taking that away again could trip a run that writes there too.
+    """
     try:
+        nearest = next(
+            (step for step in (folder, *folder.parents) if os.path.lexists(step)), folder
+        )
         with ExitStack() as undo:
-            _make_folder(folder, undo)
-            _spare_name(folder, undo).touch(exist_ok=False)
+            _make_folder(nearest, undo)
+            _spare_name(nearest, undo).touch(exist_ok=False)
     except OSError as error:
-        raise _unwritable(folder, error) from None
+        raise unwritable(folder, error) from None
 
 
 def _make_folder(folder: Path, undo: ExitStack) -> None:
@@ -55,6 +62,11 @@ def _make_folder(folder: Path, undo: ExitStack) -> None:
             raise NotADirectoryError(errno.ENOTDIR, f"{step} is a file, not a folder")
         step.mkdir(exist_ok=True)
         undo.callback(_remove, step)
+
+
+def _workplace(folder: Path, wanted: Path | None) -> Path:
+    """A file can be renamed only within its drive."""
+    return wanted if wanted and wanted.stat().st_dev == folder.stat().st_dev else folder
 
 
 def _spare_name(folder: Path, tidy: ExitStack) -> Path:
@@ -71,13 +83,13 @@ def _write(path: Path, data: bytes) -> None:
         os.fsync(file.fileno())
 
 
-def _keep_earlier(path: Path, restore: ExitStack, tidy: ExitStack) -> None:
+def _keep_earlier(path: Path, folder: Path, restore: ExitStack, tidy: ExitStack) -> None:
     if path.is_dir():
         raise IsADirectoryError(errno.EISDIR, "A folder has that name")
     if not path.exists():
         restore.callback(_remove, path)
         return
-    earlier = _spare_name(path.parent, tidy)
+    earlier = _spare_name(folder, tidy)
     try:
         os.link(path, earlier)
     except OSError:  # FAT and many network drives have no hard links
@@ -93,7 +105,7 @@ def _remove(path: Path) -> None:
             path.unlink()
 
 
-def _unwritable(path: Path, error: OSError) -> RigidKitError:
+def unwritable(path: Path, error: OSError) -> RigidKitError:
     full = error.errno == errno.ENOSPC
     return RigidKitError(
         "output-unwritable",

@@ -63,6 +63,7 @@ def export(workshop, authored):
 def test_every_file_is_in_the_folder_and_any_system_can_hold_it(workshop, authored, export):
     folder = export.stem.parent
     written = {path for path in workshop.folder.rglob("*") if path.is_file()} - {authored[0]}
+    written = {path for path in written if path.parent != folder / ".rigidkit"}
     assert written == {path.resolve() for path in export.outputs}
     assert {path.parent for path in written} == {folder, export.file("unreal")}
     assert [path for path in written if NOT_ON_WINDOWS.search(path.name)] == []
