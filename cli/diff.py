@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import tempfile
 from argparse import Namespace
@@ -60,7 +61,8 @@ def _for_git(pair: Sequence[Revision], options: Namespace, terminal: Terminal) -
                     names[file] = f"{side}/{revision.path.as_posix()}"
             opened = open_scenes(list(names), options, _NoProgress())
         except RigidKitError as error:
-            error.path = names.get(Path(error.path), str(paths[1]))
+            # Or it is about a rigidkit.toml, which was found through a link.
+            error.path = names.get(Path(error.path)) or os.path.realpath(error.path)
             if options.json:
                 terminal.result_json(file_entry(error.path, [error.finding]))
             else:

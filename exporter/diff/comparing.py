@@ -18,10 +18,10 @@ from .words import ARROW, number_text, replaced
 
 # What the exporter works out, and from what.
 _CAUSES = {
-    "center_of_mass": {"solid", "visual"},
-    "inertia": {"solid", "visual", "mass", "center_of_mass", "motion"},
-    "error": {"solid", "visual"},
-    "reason": {"solid", "visual", "error", "motion", "role", "trigger"},
+    "center_of_mass": {"solid", "form"},
+    "inertia": {"solid", "form", "mass", "center_of_mass", "motion"},
+    "error": {"solid", "form"},
+    "reason": {"solid", "form", "error", "motion", "role", "trigger"},
 }
 # As an artist would tell them; the rest follow in the Scene's order.
 _FIRST = "name", "kind", "type", "motion", "colliders", "mass", "position", "rotation"
@@ -90,6 +90,8 @@ def _changes(old: Any, new: Any, was: Kind, now: Kind, walker: Walker) -> tuple[
 
 def _topic(change: Change) -> str:
     first = change.field.partition(".")[0]
+    if change.field in ("visual", "visual.positions", "visual.triangles"):
+        return "form"
     return "solid" if first == "colliders" and "material" not in change.field else first
 
 

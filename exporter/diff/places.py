@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ...engine import Cloth, Explosion, ForceField, Governor, Hinge, Joint, Motor, Spring
+from ...engine import Cloth, Explosion, Falloff, ForceField, Governor, Hinge, Joint, Motor, Spring
 
 _FIELDS_BY_UNIT = {
     "kg": "mass",
     "kg/m³": "density",
     "kg m²": "inertia",
-    "m": "radius height size length length_scale penetration_tolerance simulation_distance bulge"
-    " sink error seam step_height jump_height wheelbase distance travel limit rest",
+    "m": "radius radii height size length length_scale penetration_tolerance simulation_distance"
+    " bulge sink error seam step_height jump_height wheelbase distance travel limit rest",
     "m²": "frontal_area",
     "m/s": "velocity speed sleep_speed scatter wind current max_speed speed_limit reverse_speed"
     " target",
@@ -30,6 +30,7 @@ _OWN_UNITS = {
     (Cloth, "stiffness"): "N/m",
     (Cloth, "strength"): "N/m",
     (Explosion, "impulse"): "N s/m²",
+    (Falloff, "power"): "",
     (ForceField, "strength"): "",
     (Governor, "gain"): "N s/m",
     (Motor, "target"): "m",

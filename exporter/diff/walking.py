@@ -13,7 +13,7 @@ from ..clip import Clip
 from ..properties import Property, Reference
 from ..scene import SceneBody
 from ..shapes.wording import counted
-from ..visual import Visual
+from ..visual import Visual, VisualMaterial, VisualPart
 from . import noise
 from .arrays import POINT_LISTS, array_changes, motion_changes
 from .changes import Change
@@ -37,7 +37,11 @@ _COUNTED = {
 _LABELS = {
     (Visual, "positions"): "vertices",
     (Visual, "uvs"): "UVs",
-    (Visual, "parts"): "slot",
+    (Visual, "parts"): "materials",
+    (VisualPart, "material"): "",
+    (VisualPart, "first"): "first triangle",
+    (VisualPart, "count"): "triangles",
+    (VisualMaterial, "name"): "",
     (TriangleMesh, "points"): "vertices",
     (Hull, "points"): "vertices",
     (Clip, "error"): "error",
@@ -125,12 +129,12 @@ class Walker:
             if len(old) != len(new) or any(any(self.changes(place, *pair)) for pair in pairs):
                 yield replaced(place, old, new)
         elif len(old) != len(new):
-            counted_place = replace(place, label=place.label.replace("slot", "slots"))
-            yield told(counted_place, len(old), len(new), f"{len(old):,} {ARROW} {len(new):,}")
+            yield told(place, len(old), len(new), f"{len(old):,} {ARROW} {len(new):,}")
         else:
+            one = replace(place, label=place.label.removesuffix("s"))
             for index, pair in enumerate(zip(old, new, strict=True)):
                 label = "XYZ"[index] if name in ("linear", "angular") else str(index + 1)
-                yield from self.changes(place.item(index, label if len(old) > 1 else ""), *pair)
+                yield from self.changes(one.item(index, label if len(old) > 1 else ""), *pair)
 
     def _pieces(
         self, place: Place, old: Sequence[SceneBody], new: Sequence[SceneBody]
