@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
@@ -11,11 +10,12 @@ from pathlib import Path
 from typing import Any, get_args
 
 from . import spelling
+from .dependencies import project_file
 from .findings import RigidKitError
 from .settings import TOTALS, Layer, Playback, Role
 from .spelling import quote, suggest
 
-FILE_NAME = "rigidkit.toml"
+find = project_file
 
 
 @dataclass(frozen=True)
@@ -117,19 +117,6 @@ TABLES: Mapping[str, Mapping[str, _Rule]] = {
     "check": {"seconds": _number("seconds", 0, 3600), "strict": _SWITCH, "silence": _CODES},
     "budgets": dict.fromkeys(TOTALS, _count(0, 1_000_000_000)),
 }
-
-
-def find(blend: Path) -> Path | None:
-    """The nearest `rigidkit.toml`, in any letter case, so that all systems find the same one."""
-    for folder in Path(os.path.abspath(blend)).parents:
-        try:
-            names = sorted(name for name in os.listdir(folder) if name.lower() == FILE_NAME)
-        except OSError:  # a folder that may be entered but not listed
-            names = []
-        for name in (FILE_NAME, *names):
-            if os.path.isfile(folder / name):
-                return folder / name
-    return None
 
 
 def read(path: Path) -> Layer:

@@ -13,6 +13,7 @@ from .checks.checking import check
 from .checks.subject import Subject
 from .checks.verdict import Verdict, passes
 from .cloth.playing import with_clips
+from .dependencies import PROJECT_FILE, project_file
 from .findings import Finding, RigidKitError
 from .outputs import Draft, draft_of, targets_among
 from .playback.recording import with_playback
@@ -84,7 +85,7 @@ def checked(
 
 def settings_for(source: Source, overrides: Layer = _NO_OVERRIDES) -> Settings:
     """The defaults, under `rigidkit.toml`, under the scene's settings, under `overrides`."""
-    file = config.find(Path(source.path)) if source.path else None
+    file = project_file(Path(source.path)) if source.path else None
     project = config.read(file) if file else Layer()
     try:
         settings = Settings().under(project).under(source.settings).under(overrides)
@@ -97,7 +98,7 @@ def settings_for(source: Source, overrides: Layer = _NO_OVERRIDES) -> Settings:
         raise RigidKitError(
             "setting-invalid",
             f"The metric small ({small:g} m) is greater than large ({large:g} m).",
-            f"Change one of them, in the scene's settings or in {config.FILE_NAME}.",
+            f"Change one of them, in the scene's settings or in {PROJECT_FILE}.",
             path=str(file) if file and not in_scene else source.path,
         )
     return settings

@@ -12,6 +12,7 @@ from ...exporter.assembly.speed import Heights, heights_of
 from ...exporter.findings import Finding, RigidKitError
 from ...exporter.scene import Scene, SceneBody
 from ...exporter.settings import Settings
+from ...exporter.silencing import audible
 from ...exporter.source import Source
 from ..background import Job
 from .ledger import Ledger
@@ -93,6 +94,7 @@ class Assembler:
 
         def work(progress: ObjectProgress) -> Any:
             scene, found = assemble(source, settings, progress, reuse=reuse, on_body=arrive)
+            found = audible(found, settings, source, scene)
             return scene, found, heights_of([one.body for one in scene.bodies], source.gravity)
 
         job = self.job = Job(work)

@@ -11,6 +11,7 @@ import numpy as np
 from ...engine import Body, Capsule, Cone, Cylinder, Hull
 from ...engine.values import ORIGIN
 from ..findings import Finding
+from ..fixes import JoinLayer
 from ..source import RigidBody
 from .digest import MOST_NAMES
 from .frames import rotation_matrix
@@ -211,6 +212,7 @@ def _on_rigid_body(rigid: RigidBody, body: Body) -> Iterator[Finding]:
             body.name,
             "It is in none of the collision collections, so it collides with nothing.",
             "Switch one on under Physics > Rigid Body > Collections.",
+            fix=JoinLayer(),
         )
     if rigid.margin:
         yield Finding(

@@ -238,4 +238,5 @@ def stated(game: GameSettings) -> dict[str, Any]:
     """The settings that the artist has changed. The radius counts only while bounds are off."""
     changed = {name: value for name, value in vars(game).items() if value != vars(_DEFAULTS)[name]}
     changed.pop("radius", None)
+    changed.pop("silenced", None)  # which any object may have, body or not
     return changed if game.bounds else {**changed, "radius": game.radius}

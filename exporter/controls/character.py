@@ -3,24 +3,22 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import numpy as np
 
 from ...engine import Capsule, Character, Collider, Cylinder, Sphere
-from ...engine.collision.forms import form_of
-from ...engine.collision.search import reach_along
 from ...engine.controllers.base import up_of
 from ...engine.controllers.character.definition import Rule
 from ...engine.controllers.character.suitability import check_body, stands_upright
 from ...engine.definitions import Motion
 from ...engine.maths import frame_around
-from ...engine.values import ORIGIN, Array, Vector
+from ...engine.values import ORIGIN, Vector
 from ..assembly.frames import quaternion, rotation_matrix
 from ..findings import Finding
 from ..shapes import Fit
+from ..shapes.bounds import bounds_along
 from .control import Control
 
 if TYPE_CHECKING:
@@ -82,7 +80,7 @@ def _stand_up(rig: Rig, figure: Figure) -> None:
     body, name = rig.body, rig.node.name
     up = rotation_matrix(body.rotation).T @ up_of(rig.world)
     axes = frame_around(up[:, None])[..., 0]
-    low, high = _bounds(body.colliders, axes) if body.colliders else USUAL_BOUNDS
+    low, high = bounds_along(body.colliders, axes) if body.colliders else USUAL_BOUNDS
     x, y, half = ((high - low) / 2).tolist()
     half = half or max(x, y)  # a flat sheet has no height
     radius = max(x, y) or half
@@ -98,18 +96,6 @@ def _stand_up(rig: Rig, figure: Figure) -> None:
     rig.change(name, shape=(collider,), center_of_mass=collider.position)
     reason = Fit((collider,), "a character, which stands upright").reason
     rig.bodies[name] = replace(rig.bodies[name], reason=reason, error=None)
-
-
-def _bounds(colliders: Sequence[Collider], axes: Array) -> Array:
-    """(2, 3) m: the least and the most that they reach along the columns of `axes`."""
-    directions, reaches = np.hstack([-axes, axes]), []
-    for collider in colliders:
-        form, turn = form_of(collider.shape), rotation_matrix(collider.rotation)
-        core = reach_along(form.vertices[..., None], (turn.T @ directions)[..., None])[:, 0]
-        center = turn @ form.center + collider.position
-        reaches.append(core + form.rounding + center @ directions)
-    bounds: Array = np.max(reaches, axis=0).reshape(2, 3) * [[-1], [1]]
-    return bounds
 
 
 def _reshaped(name: str, figure: Figure, had_shape: bool) -> Finding:
