@@ -12,7 +12,7 @@ from ...exporter.findings import Finding
 from ...exporter.fixes import Move
 from ...exporter.scene import Scene
 from ...exporter.settings import Settings
-from ...exporter.source import Source, SourceObject
+from ...exporter.source import Source, SourceMesh, SourceObject
 from ..groups.playtests import read_playtests, stored_playtests
 from ..live.ledger import is_same
 from ..read.layout import object_names
@@ -96,7 +96,15 @@ def _is_alike(before: SourceObject, now: SourceObject) -> bool:
     """One more silence only hides a finding, which needs no new check."""
     if now.game.silenced > before.game.silenced:
         now = replace(now, game=replace(now.game, silenced=before.game.silenced))
+    if before.mesh and now.mesh and _has_same_faces(before.mesh, now.mesh):
+        now = replace(now, mesh=before.mesh)
     return is_same(before, now)
+
+
+def _has_same_faces(before: SourceMesh, now: SourceMesh) -> bool:
+    """No check looks at UVs or colours, and each reading gives a soft body a new mesh."""
+    names = ("positions", "triangles", "slots")
+    return all(is_same(getattr(before, name), getattr(now, name)) for name in names)
 
 
 def _bare(source: Source) -> Source:
