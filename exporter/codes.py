@@ -5,7 +5,7 @@ docs/findings.md explains them, and a test keeps the two alike.
 
 from __future__ import annotations
 
-from .targets import TARGETS
+from .targets.known import TARGETS
 from .targets.telling import codes_of
 
 _WRITTEN_OUT = """
