@@ -20,7 +20,7 @@ from rigidkit.exporter import load
 from rigidkit.exporter.assembly.frames import rotation_matrix
 from rigidkit.exporter.findings import RigidKitError
 from rigidkit.exporter.pipeline import prepare
-from rigidkit.exporter.report.drawing import draw, framing, points_of
+from rigidkit.exporter.report.drawing import draw, framing
 from rigidkit.exporter.report.solids import collider_part, visual_part
 from rigidkit.exporter.scene import Scene, SceneBody
 from rigidkit.exporter.settings import Layer
@@ -68,8 +68,8 @@ def pictures(entry: SceneBody, options: argparse.Namespace) -> Array:
     axes = rotation_matrix(entry.body.rotation)
     mesh = [visual_part(entry.visual, axes)] if entry.visual else []
     parts = [collider_part(each, index, axes) for index, each in enumerate(entry.body.colliders)]
-    size = options.size
-    camera = framing(points_of(mesh + parts), size, size, options.heading, options.pitch)
+    size, clouds = options.size, [part.points for part in mesh + parts]
+    camera = framing(clouds, size, size, options.heading, options.pitch)
     both = np.hstack([draw(mesh, camera), draw(parts, camera)])
     return PAPER + (both[..., :3] - PAPER) * both[..., 3:]
 

@@ -15,7 +15,7 @@ from ..findings import Finding
 from ..scene import Scene, SceneBody
 from ..shapes.wording import counted, error_text, shapes_text
 from ..soft.entry import SceneSoftBody
-from .drawing import draw, framing, points_of
+from .drawing import draw, framing
 from .facts import Cost, cost_of
 from .markup import Content, Html, aside, figure, fold, listed, name, row, table, tag
 from .remarks import gravity
@@ -43,12 +43,11 @@ class Kind:
         return self.members[0]
 
 
-def kinds_of(scene: Scene, findings: Sequence[Finding], prefix: str) -> list[Kind]:
+def kinds_of(scene: Scene, grave: Sequence[Finding], prefix: str) -> list[Kind]:
     """Those that are to blame for something come first, and then the dearest."""
     blamed = defaultdict(list)
-    for finding in sorted(findings, key=gravity):
-        if finding.severity != "note":
-            blamed[finding.object].append(finding)
+    for finding in grave:
+        blamed[finding.object].append(finding)
     groups = defaultdict(list)
     for entry in scene.bodies:
         codes = frozenset(finding.code for finding in blamed.get(entry.name, ()))
@@ -155,7 +154,7 @@ def _pictures(kind: Kind) -> tuple[Html | None, str]:
     parts = [collider_part(each, index, axes) for index, each in enumerate(entry.body.colliders)]
     if not mesh and not parts:
         return None, ""
-    camera = framing(points_of(mesh + parts), _SIZE, _SIZE, _HEADING, _PITCH)
+    camera = framing([part.points for part in mesh + parts], _SIZE, _SIZE, _HEADING, _PITCH)
     ring = None
     if entry.error and entry.error.where and entry.error.worst * camera.scale >= 1:
         x, y, _ = camera.pixels(axes @ entry.error.where).round(1).tolist()
@@ -172,9 +171,8 @@ def _pictures(kind: Kind) -> tuple[Html | None, str]:
         )
         for title, shown, caption in sides
     )
-    return tag("div", figures, class_="pair"), _size(
-        np.ptp(points_of(parts or mesh) @ axes, axis=0)
-    )
+    points = np.vstack([part.points for part in parts or mesh])
+    return tag("div", figures, class_="pair"), _size(np.ptp(points @ axes, axis=0))
 
 
 def _size(sides: Array) -> str:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...engine.maths import runs
 from ...engine.values import Array
-from .solids import Part
+from .solids import Part, bounds_of
 
 _LIGHT = np.array([-0.3, -0.55, 0.78])
 _OVERSAMPLING = 2
@@ -33,27 +33,25 @@ class Camera:
         return (points @ self.view.T - self.center) * self.scale + middle
 
 
-def framing(points: Array, width: int, height: int, heading: float, pitch: float) -> Camera:
-    """One that sees all `points`, (N, 3). Angles are in degrees; zeros look along Y."""
+def framing(
+    clouds: Iterable[Array], width: int, height: int, heading: float, pitch: float
+) -> Camera:
+    """One that sees all the points, (N, 3) each. Angles are in degrees; zeros look along Y."""
     turn, tilt = np.radians([heading, pitch])
     right = np.array([np.cos(turn), np.sin(turn), 0])
     ahead = np.array([-np.sin(turn) * np.cos(tilt), np.cos(turn) * np.cos(tilt), -np.sin(tilt)])
     view = np.array([right, np.cross(ahead, right), ahead])
-    seen = view @ points.T
-    low, high = seen.min(axis=1), seen.max(axis=1)
+    low, high = bounds_of(np.vstack([bounds_of(own @ view.T) for own in clouds if len(own)]))
     scale = _FILLED / max(((high - low)[:2] / (width, height)).max(), 1e-12)
     return Camera(view, (low + high) / 2, scale, width, height)
 
 
-def points_of(parts: Sequence[Part]) -> Array:
-    return np.vstack([part.corners.reshape(-1, 3) for part in parts])
-
-
 def draw(parts: Sequence[Part], camera: Camera) -> Array:
     """(height, width, 4): sRGB, and how much of each pixel is covered."""
-    if not any(len(part.corners) for part in parts):
+    parts = [seen for part in parts if len((seen := _seen(part, camera)).corners)]
+    if not parts:
         return np.zeros((camera.height, camera.width, 4))
-    corners = camera.pixels(points_of(parts)).reshape(-1, 3, 3) * _OVERSAMPLING
+    corners = np.concatenate([part.corners for part in parts])
     owner = np.repeat(np.arange(len(parts)), [len(part.corners) for part in parts])
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-30)
@@ -76,11 +74,25 @@ def draw(parts: Sequence[Part], camera: Camera) -> Array:
     return picture
 
 
+def _seen(part: Part, camera: Camera) -> Part:
+    """In samples, and less the triangles that fall between them, as most of a far mesh's do."""
+    corners = camera.pixels(part.points).reshape(-1, 3, 3) * _OVERSAMPLING
+    low, high = _boxes(corners, camera.width * _OVERSAMPLING, camera.height * _OVERSAMPLING)
+    kept = (high[:, 0] > low[:, 0]) & (high[:, 1] > low[:, 1])
+    return Part(corners[kept], part.colors[kept], part.crease)
+
+
+def _boxes(corners: Array, width: int, height: int) -> tuple[Array, Array]:
+    """(T, 2) each: the first pixel that a triangle may cover, and the one after the last."""
+    a, b, c = corners[:, :, :2].transpose(1, 0, 2)
+    bounds = np.array([np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)])
+    low, high = np.ceil(bounds - 0.5).clip(0, (width, height)).astype(np.int64)
+    return low, high
+
+
 def rasterize(corners: Array, width: int, height: int) -> tuple[Array, Array]:
     """Each pixel's nearest triangle, or -1, and its depth. `corners`, (T, 3, 3), are in pixels."""
-    flat = corners[:, :, :2].transpose(1, 0, 2)
-    bounds = np.minimum.reduce(flat), np.maximum.reduce(flat)
-    low, high = (np.ceil(at - 0.5).clip(0, (width, height)).astype(np.int64) for at in bounds)
+    low, high = _boxes(corners, width, height)
     areas = (high - low).prod(axis=1)
     shown = np.flatnonzero(areas)
     depth, face = np.full(height * width, np.inf), np.full(height * width, -1)

@@ -13,10 +13,12 @@ from ..scene import Scene
 from ..shapes.wording import counted
 from . import charts
 from .bodies import anchors_of, bodies, kinds_of, soft_bodies
+from .level import Level
 from .markup import Content, Html, aside, name, row, table, tag, together
-from .places import Places, playtests
-from .remarks import remarks, tally
+from .overview import overview, spots_of
+from .remarks import grouped, remarks, tally
 from .style import STYLE
+from .trails import playtests
 
 MOST_BYTES = 24 * 2**20  # of whole chapters: about what mail takes, and a browser opens at once
 _STYLE_HASH = base64.b64encode(hashlib.sha256(STYLE.encode()).digest()).decode()
@@ -95,12 +97,15 @@ def page(chapters: Sequence[Chapter]) -> str:
 def _sections(
     prefix: str, findings: Sequence[Finding], scene: Scene, verdict: Verdict
 ) -> dict[str, Html]:
-    kinds, places = kinds_of(scene, findings, prefix), Places(scene, findings)
-    anchors = anchors_of(kinds)
-    found = tag("div", remarks(findings, anchors, places.pins))
-    sections = {"Findings": tag("div", found, places.overview(), class_="split")}
+    grave = [each for group in grouped(findings) for each in group if each.severity != "note"]
+    level = Level(scene, {finding.object: finding.severity for finding in reversed(grave)})
+    kinds, spots = kinds_of(scene, grave, prefix), spots_of(scene, grave) if level else {}
+    anchors, pins = anchors_of(kinds), {finding: pin for pin, finding in enumerate(spots, 1)}
+    found = tag("div", remarks(findings, anchors, pins))
+    picture = overview(level, spots) if level else None
+    sections = {"Findings": tag("div", found, picture, class_="split")}
     if verdict.playtests:
-        sections["Playtests"] = together(playtests(verdict.playtests, places))
+        sections["Playtests"] = together(playtests(verdict.playtests, level))
     sections["Bodies"] = together(bodies(kinds))
     if scene.soft_bodies:
         sections["Soft bodies"] = soft_bodies(scene.soft_bodies)

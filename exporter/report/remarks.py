@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import get_args
 
 from ..findings import Finding, Severity
@@ -18,6 +18,10 @@ _SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 def gravity(finding: Finding) -> int:
     """The gravest has the lowest."""
     return _SEVERITIES.index(finding.severity)
+
+
+def place_text(position: Iterable[float]) -> str:
+    return f"({', '.join(f'{value:z.2f}' for value in position)}) m"
 
 
 def tally(findings: Sequence[Finding]) -> Html:
@@ -94,7 +98,7 @@ def _item(
     ]
     details: list[Content] = []
     if first.position:
-        details.append(f"At {', '.join(f'{value:z.2f}' for value in first.position)} m")
+        details.append(f"At {place_text(first.position)}")
     if first.others:
         others = listed(name(other, anchors.get(other)) for other in first.others[:_SHORT_LIST])
         more = len(first.others) - _SHORT_LIST

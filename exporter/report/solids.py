@@ -21,7 +21,7 @@ _SIDES = 32  # of a round shape
 _CREASE = np.cos(np.radians(17))  # more than the step between a round shape's facets
 _HAIRLINE = np.cos(np.radians(1.5))  # any bend in a hull or a mesh is one of its edges
 _GOLDEN = (5**0.5 - 1) / 2  # steps of this share keep hues apart, however many there are
-_CUBE = np.array(list(product((-0.5, 0.5), repeat=3)))
+CUBE = np.array(list(product((-0.5, 0.5), repeat=3)))
 _CUBE_FACES = np.array(
     [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
 )
@@ -33,6 +33,20 @@ class Part:
     corners: Array  # (T, 3, 3)
     colors: Array  # (T, 3), linear
     crease: float = _CREASE  # faces whose normals agree less get a line between them
+
+    @property
+    def points(self) -> Array:
+        return self.corners.reshape(-1, 3)
+
+    @property
+    def bounds(self) -> tuple[Array, Array]:
+        return bounds_of(self.points)
+
+
+def bounds_of(points: Array) -> tuple[Array, Array]:
+    """The least and the greatest of (N, 3). NumPy finds them far sooner along rows."""
+    rows = np.ascontiguousarray(points.T)
+    return rows.min(axis=1), rows.max(axis=1)
 
 
 def visual_part(visual: Visual, axes: Array) -> Part:
@@ -53,7 +67,8 @@ def collider_part(collider: Collider, index: int, axes: Array) -> Part:
 def corners_of(collider: Collider, sides: int = _SIDES) -> Array:
     """(T, 3, 3), in its body's frame. `sides` is a multiple of four."""
     corners = _corners(collider.shape, sides)
-    return corners @ rotation_matrix(collider.rotation).T + collider.position
+    turned = corners.reshape(-1, 3) @ rotation_matrix(collider.rotation).T
+    return turned.reshape(-1, 3, 3) + collider.position
 
 
 def _corners(shape: Shape, sides: int) -> Array:
@@ -61,7 +76,7 @@ def _corners(shape: Shape, sides: int) -> Array:
         case Hull() | TriangleMesh():
             return shape.points.astype(np.float64)[shape.triangles]
         case Box(size):
-            return (_CUBE * size)[_CUBE_FACES[:, _HALVES].reshape(-1, 3)]
+            return (CUBE * size)[_CUBE_FACES[:, _HALVES].reshape(-1, 3)]
         case Sphere(radius):
             return _turned(_pill(radius, 0.0, sides), sides)
         case Capsule(radius, height):

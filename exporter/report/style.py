@@ -52,7 +52,6 @@ nav { margin-left: auto; display: flex; flex-wrap: wrap; gap: 0 1rem; }
   text-align: center; vertical-align: 1px; }
 .cards { display: grid; gap: .8rem;
   grid-template-columns: repeat(auto-fill, minmax(min(20rem, 100%), 1fr)); }
-.playtests { grid-template-columns: repeat(auto-fill, minmax(min(22rem, 100%), 1fr)); }
 article { padding-bottom: .75rem; overflow: hidden; }
 article > :not(.pair, figure) { margin: .15rem .85rem 0; }
 article > h4:not(.pair) { margin-top: .6rem; }

@@ -26,13 +26,13 @@ from rigidkit.exporter.report.solids import collider_part
 )
 def test_a_shape_two_metres_across_covers_its_outlines_area(shape, area):
     parts = [collider_part(Collider(shape), 0, np.eye(3))]
-    picture = drawing.draw(parts, drawing.framing(drawing.points_of(parts), 100, 100, 0, 0))
+    picture = drawing.draw(parts, drawing.framing([parts[0].points], 100, 100, 0, 0))
     assert picture[..., 3].sum() * (2 / 90) ** 2 == pytest.approx(area, rel=0.02)
 
 
 def test_the_camera_has_x_to_the_right_and_z_up():
     corners = np.array([(-1.0, 0, 1), (1, 0, -1)])
-    pixels = drawing.framing(corners, 200, 100, 0, 0).pixels(corners)
+    pixels = drawing.framing([corners], 200, 100, 0, 0).pixels(corners)
     assert pixels[:, :2] == pytest.approx(np.array([(55, 5), (145, 95)]))
 
 
