@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import numpy as np
 
-from ...engine import Capsule, Character, Collider, Cylinder, Sphere
+from ...engine import Body, Capsule, Character, Collider, Cylinder, Sphere, WorldSettings
 from ...engine.controllers.base import up_of
 from ...engine.controllers.character.definition import Rule
 from ...engine.controllers.character.suitability import check_body, stands_upright
@@ -78,7 +78,16 @@ class CharacterControl(Control):
 def _stand_up(rig: Rig, figure: Figure) -> None:
     """Replace colliders that the factory did not fit for a character with one that bounds them."""
     body, name = rig.body, rig.node.name
-    up = rotation_matrix(body.rotation).T @ up_of(rig.world)
+    collider = upright_collider(body, rig.world, figure)
+    rig.findings.append(_reshaped(name, figure, had_shape=bool(body.colliders)))
+    rig.change(name, shape=(collider,), center_of_mass=collider.position)
+    reason = Fit((collider,), "a character, which stands upright").reason
+    rig.bodies[name] = replace(rig.bodies[name], reason=reason, error=None)
+
+
+def upright_collider(body: Body, world: WorldSettings, figure: Figure) -> Collider:
+    """One that is as tall and as wide as all of the body's."""
+    up = rotation_matrix(body.rotation).T @ up_of(world)
     axes = frame_around(up[:, None])[..., 0]
     low, high = bounds_along(body.colliders, axes) if body.colliders else USUAL_BOUNDS
     x, y, half = ((high - low) / 2).tolist()
@@ -92,10 +101,7 @@ def _stand_up(rig: Rig, figure: Figure) -> None:
     collider = Collider(shapes[figure], tuple(axes @ (low + high) / 2), quaternion(axes))
     if body.colliders:
         collider = replace(collider, material=body.colliders[0].material)
-    rig.findings.append(_reshaped(name, figure, had_shape=bool(body.colliders)))
-    rig.change(name, shape=(collider,), center_of_mass=collider.position)
-    reason = Fit((collider,), "a character, which stands upright").reason
-    rig.bodies[name] = replace(rig.bodies[name], reason=reason, error=None)
+    return collider
 
 
 def _reshaped(name: str, figure: Figure, had_shape: bool) -> Finding:

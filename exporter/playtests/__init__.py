@@ -1,1 +1,13 @@
-"""What the artist states of a level, and whether the engine bears it out."""
+"""What the artist states of a level, and whether the engine bears it out.
+
+statement           a playtest, and its result
+playing             running them all
+naming              from the objects that one names to bodies and places
+watching            "stays" and "enters": one run with nobody playing
+walking             "walks": plan, walk, learn and try again
+walker, goal        who walks, and what counts as being there
+ground              the level held still, on which many scouts walk at once
+scouting, shortcuts finding a route with them, and straightening it
+following           the real walk along a route
+obstacles           why it stopped
+"""
