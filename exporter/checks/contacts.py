@@ -49,6 +49,10 @@ class Touches(Table):
     normal: Array  # (3, M)
     point: Array  # (3, M)
 
+    @property
+    def ends(self) -> Array:
+        return np.array([self.body, self.other])
+
     def turned(self, where: Array) -> Touches:
         """With the two bodies changed round in the columns that `where` marks."""
         body, other = np.where(where, [self.other, self.body], [self.body, self.other])
@@ -68,7 +72,7 @@ def touches_at_start(layout: Layout) -> Touches:
     ends = np.array([own.take(query), other])
     once = (ends[0] < ends[1]) | ~layout.loose.take(pieces.body.take(other))
     found = _between(layout, pieces, ends[:, once])
-    return found.deepest(pair_keys(np.array([found.body, found.other])))
+    return found.deepest(pair_keys(found.ends))
 
 
 def touches_if_moved(layout: Layout, rows: Array, offsets: Array) -> Touches:

@@ -1,12 +1,104 @@
-"""Cracks between the pieces of a floor."""
+"""Cracks between the pieces of a floor, and the piece that is out of place at each."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
+import numpy as np
+
+from ...engine.collision.tree import Tree, boxes_between, overlapping
+from ...engine.dynamics.sleep import islands
+from ...engine.maths import gather, rows_where
+from ...engine.values import Array, vector
 from ..findings import Finding
+from ..shapes.wording import counted, distance_text
+from .gaps import NARROWEST, WIDEST, Gaps, Survey
+from .layout import Layout, pair_keys
+from .rims import Rims, rims_of
 from .subject import Subject
+
+SHORTEST = 0.3  # m, times the length scale: a shorter gap is a notch between two corners
+SAME_WIDTH = 0.05  # cracks that meet, with widths within this share, have one cause
+GRID = 0.05  # m: artists place floors on multiples of this
 
 
 def cracks(subject: Subject) -> Iterator[Finding]:
-    yield from ()
+    layout, scale = subject.layout, subject.scene.settings.length_scale
+    rims = rims_of(layout)
+    if not len(rims):
+        return
+    gaps = Survey(layout, rims, scale).cracks()
+    sides = layout.pieces.body.take(rims.piece.take(gaps.rim))
+    _, crack = np.unique(pair_keys(sides), return_inverse=True)
+    kept = np.bincount(crack, gaps.length).take(crack) >= SHORTEST * scale
+    kept &= np.bitwise_and(*layout.bodies.group.take(sides)) != 0
+    if not kept.any():
+        return
+    gaps, sides = gaps.take(rows_where(kept)), sides[:, kept]
+
+    rank = _suspicion(subject, rims, sides)
+    culprits = np.where(rank.take(sides[0]) > rank.take(sides[1]), *sides)
+    count = len(layout.names)
+    fault = islands(culprits.take(_of_one_cause(gaps, scale)), count).take(culprits)
+    order = np.argsort(fault, kind="stable")
+    for rows in np.split(order, rows_where(np.diff(fault.take(order))) + 1):
+        culprit = culprits.take(rows)[rank.take(culprits.take(rows)).argmax()]
+        yield _finding(layout, int(culprit), gaps.take(rows), gather(sides, rows))
+
+
+def _suspicion(subject: Subject, rims: Rims, sides: Array) -> Array:
+    """(N,): each body's rank. The higher of a crack's two is to blame.
+
+    That is the one at more cracks; else the one with fewer corners that meet another's; else the
+    one that is off the grid, the smaller, the later.
+    """
+    layout, count = subject.layout, len(subject.layout.names)
+    neighbours = np.bincount(np.unique(np.sort(sides, axis=0), axis=1).ravel(), minlength=count)
+    owner = layout.pieces.body.take(rims.piece)
+    own = rows_where(neighbours.take(owner) > 0)
+    corners = boxes_between(rims.start, rims.start)
+    near = overlapping(gather(corners, own) - NARROWEST * subject.scene.settings.length_scale / 4)
+    query, other = Tree.build(corners, owner).search(near, np.zeros(len(own), np.int64))
+    met = np.unique(own.take(query)[owner.take(own.take(query)) != other])
+    flush = np.bincount(owner.take(met), minlength=count) / np.maximum(
+        np.bincount(owner, minlength=count), 1
+    )
+    steps = np.array([entry.position for entry in subject.scene.bodies]) / GRID
+    off_grid = (np.abs(steps - steps.round()) > 1e-3).any(axis=1)
+    order = np.lexsort((-layout.sizes.round(4), off_grid, -flush, neighbours, flush == 0))
+    return np.argsort(order)
+
+
+def _of_one_cause(gaps: Gaps, scale: float) -> Array:
+    """(2, M): the stretches that meet and are equally wide, as round tiles that are too small."""
+    room = gaps.length / 2 + WIDEST * scale
+    boxes = boxes_between(gaps.middle - room, gaps.middle + room)
+    tree = Tree.build(boxes, np.arange(len(gaps)))
+    pairs = np.array(tree.search(overlapping(boxes), np.zeros(len(gaps), np.int64)))
+    one, other = gaps.width.take(pairs)
+    return pairs[:, np.abs(one - other) < SAME_WIDTH * one]
+
+
+def _finding(layout: Layout, culprit: int, gaps: Gaps, sides: Array) -> Finding:
+    own = rows_where((sides == culprit).any(axis=0))
+    widest = own[gaps.width.take(own).round(5).argmax()]
+    neighbour = int(sides[:, widest].sum()) - culprit
+    keys = pair_keys(sides)
+    along = rows_where(keys == keys[widest])
+    others = [
+        row for row in dict.fromkeys([neighbour, *sides.T.ravel().tolist()]) if row != culprit
+    ]
+    between = "two of its parts" if neighbour == culprit else f'it and "{layout.names[neighbour]}"'
+    more = len(np.unique(keys)) - 1
+    return Finding(
+        "floor-crack",
+        "warning",
+        layout.names[culprit],
+        f"A crack {distance_text(gaps.width[widest])} wide and "
+        f"{distance_text(gaps.length.take(along).sum())} long lies between {between}. "
+        "Feet, wheels and small props will catch in it."
+        + (f" The same fault leaves {counted(more, 'more crack')}." if more else ""),
+        "Move or widen the piece until they meet, or lay a collider under the crack.",
+        vector("a place", gaps.middle[:, widest]),
+        tuple(layout.names[row] for row in others),
+    )

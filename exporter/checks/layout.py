@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 import numpy as np
 
 from ...engine import Character, Collider, Sphere, World
@@ -10,7 +12,16 @@ from ...engine.collision.closest import cores_of
 from ...engine.collision.pieces import pieces_of
 from ...engine.collision.search import reach_along
 from ...engine.controllers.base import up_of
-from ...engine.maths import dot, gather, groups_of, length, starts_of, unrotate
+from ...engine.maths import (
+    dot,
+    frame_around,
+    gather,
+    groups_of,
+    length,
+    rotate,
+    starts_of,
+    unrotate,
+)
 from ...engine.queries import Filter, Hits, Paths, Queries
 from ...engine.values import IDENTITY, Array
 from ..scene import Scene
@@ -39,13 +50,25 @@ class Layout:
             if isinstance(controller, Character):
                 self.loose[self.rows[str(controller.body)]] = True
         bodies.ray_mask[:] = ~self.loose
+        self.loose &= bodies.piece_count > 0
 
         named = (end for joint in scene.joints for end in (joint.body, joint.base))
         ends = [self.rows[end] if isinstance(end, str) else -1 for end in named]
         links = np.array(ends, np.int64).reshape(-1, 2).T
         passing = np.array([not joint.collide for joint in scene.joints], bool)
         self.jointed: Array = np.isin(np.arange(len(bodies)), links)
-        self._passing = pair_keys(links[:, passing])
+        self._joined, self._passing = pair_keys(links), pair_keys(links[:, passing])
+
+        # (N,) m: the radius of a ball about each body's centre of mass that holds it.
+        self.sizes: Array = np.zeros(len(bodies))
+        radii = length(self.pieces.local_position) + self.pieces.size
+        np.maximum.at(self.sizes, self.pieces.body, radii)
+
+    def ups(self, count: int) -> Array:
+        return np.repeat(self.up[:, None], count, axis=1)
+
+    def are_joined(self, ends: Array) -> Array:
+        return np.isin(pair_keys(ends), self._joined)
 
     def collide(self, ends: Array) -> Array:
         """(M,): whether the two bodies of each column, (2, M), stop each other."""
@@ -53,9 +76,9 @@ class Layout:
         return solid & filters_agree(self.bodies, ends) & ~np.isin(pair_keys(ends), self._passing)
 
     def cast(self, start: Array, heading: Array, radius: float = 0.0) -> Hits:
-        """Rays, or balls of `radius`, from each `start`, (3, Q), along one `heading`."""
+        """Rays, or balls of `radius`, from each `start`, (3, Q), along one heading or its own."""
         count = start.shape[1]
-        paths = Paths(start, np.repeat(heading[:, None], count, 1), np.full(count, np.inf))
+        paths = Paths(start, heading.reshape(3, -1) + 0 * start, np.full(count, np.inf))
         if not radius:
             return self.queries.cast_rays(paths, _FIXED)
         return self.queries.cast_shapes((Collider(Sphere(radius)),), paths, _level(count), _FIXED)
@@ -90,13 +113,33 @@ class Layout:
         """(n,) m: from side to side along each direction."""
         return self.reach(rows, directions) + self.reach(rows, -directions)
 
-    def sizes(self) -> Array:
-        """(N,) m: the radius of a ball about each body's centre of mass that holds it."""
-        sizes = np.zeros(len(self.bodies))
-        np.maximum.at(
-            sizes, self.pieces.body, length(self.pieces.local_position) + self.pieces.size
+    def breadth(self, rows: Array) -> Array:
+        """(n,) m: the lesser of each body's two level widths."""
+        distinct, place = np.unique(rows, return_inverse=True)
+        x, y, _ = frame_around(self.ups(len(distinct))).transpose(1, 0, 2)
+        return np.minimum(self.width(distinct, x), self.width(distinct, y)).take(place)
+
+    def hearts(self, rows: Array) -> Array:
+        """(3, n) m: a point deep in each body's thickest piece. A ring's centre is not in it."""
+        pieces = self.pieces.take(self._thickest.take(rows))
+        core = gather(self.geometry.shapes.core, pieces.shape)
+        return pieces.position + rotate(pieces.axes, core)
+
+    def triangles_of(self, shapes: Array) -> tuple[Array, Array]:
+        """The first triangle of each of these meshes, and how many it has."""
+        first = self.geometry.shapes.first_vertex.take(shapes)
+        # The triangles lie in the order of their meshes, as the vertices do.
+        start, end = self.geometry.triangles.corners[0].searchsorted(
+            [first, first + self.geometry.shapes.vertex_count.take(shapes)]
         )
-        return sizes
+        return start, end - start
+
+    @cached_property
+    def _thickest(self) -> Array:
+        """(N,): a piece of each body that has any."""
+        thickness = self.geometry.shapes.thickness.take(self.pieces.shape)
+        order = np.lexsort((-thickness, self.pieces.body))
+        return order.take(self.bodies.first_piece, mode="clip") if len(order) else order
 
 
 def pair_keys(ends: Array) -> Array:

@@ -1,0 +1,104 @@
+"""Rims: the edges at which something that can be stood on ends."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...engine.collision.forms import Kind
+from ...engine.collision.geometry import Geometry
+from ...engine.facets import weld
+from ...engine.maths import LAST, NEXT, cross, dot, gather, rotate, rows_where, runs, unit
+from ...engine.table import Table
+from ...engine.values import Array
+from .layout import Layout, pair_keys
+
+# The cosine of the steepest floor. A chamfer of 45° counts, so that a rim lies at its foot.
+LEVEL = math.cos(math.radians(50))
+BATCH = 1 << 16  # triangles at a time, whose arrays stay in the processor's cache
+
+
+@dataclass
+class Rims(Table):
+    """R edges, in the world. Seen from above, the floor lies to the left of each."""
+
+    start: Array  # (3, R) m
+    end: Array  # (3, R) m
+    piece: Array  # (R,)
+    faces_up: Array  # (R,) bool: not so a ceiling, or a floor whose normals are flipped
+
+
+def rims_of(layout: Layout) -> Rims:
+    """Those of the static boxes, hulls and triangle meshes that are no triggers."""
+    bodies, pieces = layout.bodies, layout.pieces
+    fixed = (bodies.static & ~bodies.trigger & (bodies.group != 0)).take(pieces.body)
+    kind = layout.geometry.shapes.kind.take(pieces.shape)
+    solids = rows_where(fixed & ((kind == Kind.BOX) | (kind == Kind.HULL)))
+    meshes = rows_where(fixed & (kind == Kind.MESH))
+    first, count = layout.triangles_of(pieces.shape.take(meshes))
+    piece, triangle = np.repeat(meshes, count), runs(first, count)
+    parts = (slice(start, start + BATCH) for start in range(0, len(piece), BATCH))
+    found = [_of_triangles(layout, piece[part], triangle[part]) for part in parts]
+    rims = Rims.join([_of_solids(layout, solids), *found])
+    axes, origin = gather(pieces.axes, rims.piece), gather(pieces.position, rims.piece)
+    rims.start, rims.end = origin + rotate(axes, rims.start), origin + rotate(axes, rims.end)
+    return rims
+
+
+def _ups(layout: Layout, piece: Array) -> Array:
+    """(3, n): up, in each piece's frame."""
+    return dot(gather(layout.pieces.axes, piece), layout.up[:, None, None])
+
+
+def _of_solids(layout: Layout, solids: Array) -> Rims:
+    """The sides of level faces that no two of them share, in their pieces' frames."""
+    geometry, shape = layout.geometry, layout.pieces.shape.take(solids)
+    count = geometry.shapes.face_count.take(shape)
+    piece = np.repeat(solids, count)
+    faces = geometry.faces.take(runs(geometry.shapes.first_face.take(shape), count))
+    level = rows_where(dot(faces.plane[:3], _ups(layout, piece)) > LEVEL)
+    faces, piece = faces.take(level), piece.take(level)
+
+    corner = runs(faces.first_corner, faces.corner_count)
+    piece, first, sides = (
+        np.repeat(each, faces.corner_count)
+        for each in (piece, faces.first_corner, faces.corner_count)
+    )
+    start, end = gather(geometry.corners, corner), _following(geometry, corner, first, sides)
+    rims = Rims(start, end, piece, np.ones(len(piece), bool))
+    if not len(rims):
+        return rims
+    _, ends = weld(np.vstack([np.hstack([start, end]), np.tile(piece, 2)]).T)
+    _, edge, uses = np.unique(
+        pair_keys(ends.reshape(2, -1)), return_inverse=True, return_counts=True
+    )
+    return rims.take(rows_where(uses.take(edge) == 1))
+
+
+def _following(geometry: Geometry, corner: Array, first: Array, sides: Array) -> Array:
+    return gather(geometry.corners, first + (corner - first + 1) % sides)
+
+
+def _of_triangles(layout: Layout, piece: Array, triangle: Array) -> Rims:
+    """The sides of level triangles with no neighbour, or one that falls steeply away."""
+    geometry, ups = layout.geometry, _ups(layout, piece)
+    corners = geometry.triangle_corners(triangle)
+    lift = dot(unit(cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])), ups)
+    level = rows_where(np.abs(lift) > LEVEL)
+    start, ups, triangle, piece, lift = (
+        gather(each, level) for each in (corners, ups, triangle, piece, lift)
+    )
+    end, wing = start.take(NEXT, axis=1), gather(geometry.triangles.wings, triangle)
+    is_border = wing == gather(geometry.triangles.corners, triangle).take(LAST, axis=0)
+    # From the edge, square to it, into the neighbour.
+    along, to_wing = unit(end - start), gather(geometry.vertices[:3], wing) - start
+    beyond = unit(to_wing - along * dot(to_wing, along))
+    outward = cross(along, ups[:, None]) * np.sign(lift)
+    falls = (dot(beyond, ups[:, None]) < 0) & (dot(beyond, unit(outward)) < LEVEL)
+
+    side, row = np.nonzero(is_border | falls)
+    start, end, faces_up = start[:, side, row], end[:, side, row], lift.take(row) > 0
+    start, end = np.where(faces_up, [start, end], [end, start])
+    return Rims(start, end, piece.take(row), faces_up)
