@@ -8,13 +8,11 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING
 
-from ..engine import Character
 from ..engine.values import Quaternion, Vector
+from ..exporter.checks.trial.falling import Underside, held_by, loose_in, walkers_of
 from ..exporter.formats.controllers import CONTROLLER
 from ..exporter.scene import Scene
 from ..exporter.shapes.wording import counted
-from ..exporter.targets.controllers import ray_tyres
-from .falling import Underside, held_by
 from .opening import open_scene
 from .reports import file_entry, finding_lines, name_list
 from .terminal import Terminal, table
@@ -116,9 +114,7 @@ def _advance(world: World, seconds: float, terminal: Terminal) -> list[_JointEnd
 def _endings(scene: Scene, world: World, joints: Sequence[_JointEnding]) -> list[_Ending]:
     bodies = [entry.body for entry in scene.bodies]
     kinds = {controller.body: CONTROLLER.tag(controller) for controller in scene.controllers}
-    # These are kinematic, but nothing holds them up.
-    walkers = {each.body for each in scene.controllers if isinstance(each, Character)}
-    loose = walkers | {tyre.body for _, tyre in ray_tyres(scene)}
+    walkers, loose = walkers_of(scene), loose_in(scene)
     underside = Underside(bodies, scene.settings.gravity, loose)
     broken = {fracture.body for fracture in world.fractures if fracture.broken}
     pieces = (piece for piece in world.bodies[len(bodies) :] if piece.in_play)

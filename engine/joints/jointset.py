@@ -142,6 +142,11 @@ class JointSet:
         )
         return [float(value) for value in reading.values[:, 0]]
 
+    def measure_all(self, bodies: Bodies) -> Array:
+        """(6, J): every joint's."""
+        gauge = Gauge(self.frames, self._segments)
+        return gauge.read(self.frames.poses(bodies), self.state.values).values
+
     def set_motor(self, row: int, coordinate: int, motor: Motor) -> bool:
         """Returns whether there was a motor to replace."""
         rows = self.rows

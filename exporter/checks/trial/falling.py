@@ -7,8 +7,21 @@ from collections.abc import Container, Iterable, Sequence
 
 import numpy as np
 
-from ..engine import Body, Box, Capsule, Cone, Hull, MultiSphere, Shape, Sphere, TriangleMesh
-from ..engine.values import Array, Quaternion, Vector
+from ....engine import (
+    Body,
+    Box,
+    Capsule,
+    Character,
+    Cone,
+    Hull,
+    MultiSphere,
+    Shape,
+    Sphere,
+    TriangleMesh,
+)
+from ....engine.values import ORIGIN, Array, Quaternion, Vector
+from ...scene import Scene
+from ...targets.controllers import ray_tyres
 
 
 class Underside:
@@ -22,25 +35,35 @@ class Underside:
         self, bodies: Sequence[Body], gravity: Vector, loose: Container[object] = ()
     ) -> None:
         """`loose` names kinematic bodies that can fall."""
-        self._down = np.array(gravity) / (np.linalg.norm(gravity) or 1.0)
+        self.down = np.array(gravity) / (np.linalg.norm(gravity) or 1.0)
         solid = (body for body in bodies if not body.trigger and body.name not in loose)
         ground = [body for body in solid if body.motion != "dynamic"]
-        self._depth = max(
-            (_reach(body, body.position, body.rotation, self._down) for body in ground or bodies),
+        self.depth = max(
+            (reach(body, body.position, body.rotation, self.down) for body in ground or bodies),
             default=0.0,
         )
 
     def lower_to(self, body: Body, position: Vector, rotation: Quaternion) -> None:
         """Take in a carrier, such as a lift, where it has got to."""
-        self._depth = max(self._depth, _reach(body, position, rotation, self._down))
+        self.depth = max(self.depth, reach(body, position, rotation, self.down))
 
     def has_lost(
         self, body: Body, position: Vector, rotation: Quaternion, velocity: Vector
     ) -> bool:
         """Whether `body`, which can fall, is wholly below it, and still going down."""
-        if self._down @ velocity <= 0:
+        if self.down @ velocity <= 0:
             return False
-        return -_reach(body, position, rotation, -self._down) > self._depth
+        return -reach(body, position, rotation, -self.down) > self.depth
+
+
+def walkers_of(scene: Scene) -> set[object]:
+    """The names of its characters."""
+    return {each.body for each in scene.controllers if isinstance(each, Character)}
+
+
+def loose_in(scene: Scene) -> set[object]:
+    """The names of the bodies that are kinematic, but that nothing holds up."""
+    return walkers_of(scene) | {tyre.body for _, tyre in ray_tyres(scene)}
 
 
 def held_by(anchors: Iterable[object], links: Iterable[tuple[object, object]]) -> set[object]:
@@ -58,7 +81,7 @@ def held_by(anchors: Iterable[object], links: Iterable[tuple[object, object]]) -
     return held
 
 
-def _reach(body: Body, position: Vector, rotation: Quaternion, direction: Array) -> float:
+def reach(body: Body, position: Vector, rotation: Quaternion, direction: Array) -> float:
     """How far along the unit vector `direction` the body's farthest point lies."""
     local = _unturned(rotation, direction)
     reaches = (
@@ -66,6 +89,11 @@ def _reach(body: Body, position: Vector, rotation: Quaternion, direction: Array)
         for collider in body.colliders
     )
     return float(direction @ position + max(reaches, default=0.0))
+
+
+def extent(body: Body, rotation: Quaternion, direction: Array) -> float:
+    """How thick the body is along the unit vector `direction`."""
+    return reach(body, ORIGIN, rotation, direction) + reach(body, ORIGIN, rotation, -direction)
 
 
 def _unturned(rotation: Quaternion, vector: Array) -> Array:

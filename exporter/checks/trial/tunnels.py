@@ -1,0 +1,124 @@
+"""Hits that an engine with no continuous collision could miss."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ....engine import Sphere
+from ....engine.values import Array, Vector
+from ...findings import Finding
+from .causes import Cause, Causes
+from .falling import extent
+from .run import Run, place
+from .wording import along_with, figure, length_text
+
+# Such an engine pushes an overlap out on the nearer side. So a body is lost once a tick takes it
+# through half of its own and the obstacle's thickness together. At this share of the two, that
+# happens in one hit of four, depending on where the tick before left it.
+THROUGH = 2 / 3
+
+# m a tick. Engines look a little ahead: Bullet by 4 cm around each of two shapes.
+LEAST_STEP = 0.08
+
+CROWD = 3  # if so many would pass through one obstacle, it is the obstacle that is too thin
+
+_PROBE = 1e-4  # m: the radius of a point
+
+
+@dataclass(frozen=True)
+class _Hit:
+    obstacle: int
+    speed: float  # m/s along the normal
+    thickness: float  # m, of the obstacle
+    position: Vector
+
+
+class Tunnels:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._hits: dict[int, _Hit] = {}  # the fastest of each body
+        # What hangs on a joint is not lost, and the artist cannot change a piece.
+        tied = {end for joint in run.scene.joints for end in run.ends(joint)}
+        self._single = np.array([n not in tied and not run.is_piece(n) for n in range(len(run))])
+
+    def watch(self) -> None:
+        run, met = self._run, self._run.meetings
+        if not met.bodies.size:
+            return
+        approaches = run.approaches()
+        speeds, side, each = approaches.sum(axis=0), approaches.argmax(axis=0), met.bodies.shape[1]
+        body, obstacle = met.bodies[side, np.arange(each)], met.bodies[1 - side, np.arange(each)]
+        wanted = (speeds * run.tick > LEAST_STEP * run.scale) & self._single[body]
+        # Loose things of a size that miss each other go unnoticed.
+        larger = run.monitor.reach[obstacle] > 3 * run.monitor.reach[body]
+        wanted &= run.before.dynamic[body] & (larger | ~run.before.dynamic[obstacle])
+        rows = np.flatnonzero(wanted)
+        if len(rows):
+            heading = met.normal[:, rows] * (1 - 2 * side[rows])
+            self._measure(body[rows], obstacle[rows], speeds[rows], met.point[:, rows].T, heading.T)
+
+    def _measure(
+        self, bodies: Array, obstacles: Array, speeds: Array, points: Array, headings: Array
+    ) -> None:
+        run = self._run
+        own = [self._extent(body, heading) for body, heading in zip(bodies, headings, strict=True)]
+        room = speeds * run.tick / THROUGH - own  # the thickest obstacle that each could pass
+        rows = np.flatnonzero(room > 0)
+        if not len(rows):
+            return
+        # Look back from behind it. A rug on a thick floor is as good as that floor.
+        behind = points[rows] + headings[rows] * room[rows, None]
+        buried = run.world.overlap_many(Sphere(_PROBE * run.scale), behind)
+        backs = run.world.raycast_many(behind, -headings[rows], room[rows]).distances
+        for row, inside, back in zip(rows.tolist(), buried, backs.tolist(), strict=True):
+            body, obstacle, speed = int(bodies[row]), int(obstacles[row]), float(speeds[row])
+            thickness = max(float(room[row]) - back, 0.0)
+            if not run.bodies[obstacle].ray_mask or not run.handles[obstacle].in_play:
+                thickness = self._extent(obstacle, headings[row])
+            known = self._hits.get(body)
+            if not inside and thickness < room[row] and (known is None or speed > known.speed):
+                self._hits[body] = _Hit(obstacle, speed, thickness, place(points[row]))
+
+    def _extent(self, body: int, direction: Array) -> float:
+        return extent(self._run.bodies[body], self._run.handles[body].rotation, direction)
+
+    def findings(self, causes: Causes) -> Iterator[Finding]:
+        run, groups = self._run, defaultdict(list)
+        for body in sorted(self._hits, key=lambda body: -self._hits[body].speed):
+            if Cause.FAULT not in causes.of(body):
+                meant = run.bodies[body].continuous or bool(causes.own[body] & Cause.SHOT)
+                groups[self._hits[body].obstacle, meant].append(body)
+        for (obstacle, meant), bodies in groups.items():
+            if len(bodies) >= CROWD and not run.is_piece(obstacle):
+                yield self._finding(bodies, meant, blame_obstacle=True)
+            else:
+                yield from (self._finding([body], meant) for body in bodies)
+
+    def _finding(self, bodies: list[int], meant: bool, blame_obstacle: bool = False) -> Finding:
+        run, hit = self._run, self._hits[bodies[0]]
+        body, obstacle = run.bodies[bodies[0]], run.bodies[hit.obstacle].name
+        thick = "a surface with no thickness"
+        if hit.thickness > 2 * _PROBE * run.scale:
+            thick = f"which is {length_text(hit.thickness)} thick"
+        step = f"reaches {figure(hit.speed)} m/s, {length_text(hit.speed * run.tick)} a tick"
+        remedy = (
+            f"Thicken {obstacle}, or give {body.name} the role Projectile, which has continuous"
+            " collision."
+        )
+        if body.continuous:
+            remedy = f"For such an engine, turn on Stretch Fast, or thicken {obstacle}."
+        return Finding(
+            "would-tunnel",
+            "note" if meant else "warning",
+            obstacle if blame_obstacle else body.name,
+            f"{body.name if blame_obstacle else 'It'} {step}, against {obstacle}, {thick}. In an"
+            f" engine without continuous collision it can pass through"
+            f"{along_with(bodies[1:]).replace('as do', 'as can')}.",
+            remedy,
+            hit.position,
+            run.names(bodies if blame_obstacle else [hit.obstacle]),
+        )
