@@ -48,7 +48,7 @@ def exceeded(subject: Subject, totals: Sequence[Total]) -> Iterator[Finding]:
 
 
 def costs_of(entry: SceneBody) -> dict[str, int]:
-    """What a body adds to the totals while it is whole. An instance costs what its original does."""
+    """What a body adds to the totals while it is whole."""
     shapes = [collider.shape for collider in entry.body.colliders]
     return {
         "bodies": 1,

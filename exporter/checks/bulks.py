@@ -128,13 +128,14 @@ class Bulks(dict[str, Bulk]):
     def usual_density(self) -> float | None:
         """None unless most of the level was given real masses. Many games keep to none."""
         real = [one.density for one in self.kinds if one.is_real and one.origin != "default mass"]
-        return median_high(real) if real and 2 * len(real) >= len(self.kinds) else None
+        if not real or 2 * len(real) < len(self.kinds):
+            return None
+        return median_high([*real, DEFAULT_DENSITY])  # wood has the casting vote among a few
 
     def usual_mass(self, bulk: Bulk) -> float | None:
-        """That of most bodies of its shape, where this one differs from them."""
+        """That of most bodies of its shape, where there are enough to tell."""
         masses = self._masses[bulk.form]
-        usual = masses[len(masses) // 2]
-        return usual if len(masses) > 2 and usual != bulk.mass else None
+        return masses[len(masses) // 2] if len(masses) > 2 else None
 
     @cached_property
     def _masses(self) -> dict[Form, list[float]]:

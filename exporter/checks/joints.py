@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain
 
 import numpy as np
 
@@ -27,8 +26,7 @@ UNSEEN_OFFSET = 0.01  # m, for things of the world's length scale
 UNSEEN_ANGLE = math.radians(3)
 # A pivot is astray if it lies this many of a body's lengths from both bodies, and not between them.
 ASTRAY = 2
-# Two hinges bind if their axes differ by more than UNSEEN_ANGLE, and a motor turns nothing beyond:
-SQUARE = math.radians(80)
+SQUARE = math.radians(80)  # axes this far apart were set at a right angle, by eye
 
 Fault = tuple[str, str]  # a message and its remedy
 
@@ -84,7 +82,9 @@ def _idle(joint: Joint, subject: Subject) -> Fault | None:
 def _strains(subject: Subject) -> dict[int, Fault]:
     """By row: the joints that start beyond what they allow, as the engine measures them."""
     layout, joints = subject.layout, subject.scene.joints
-    ends = [[layout.rows.get(end, -1) for end in (one.body, one.base)] for one in joints]  # type: ignore[arg-type]
+    ends = [
+        [layout.rows[str(end)] if end else -1 for end in (one.body, one.base)] for one in joints
+    ]
     held = JointSet()
     held.add(joints, np.array(ends, np.int64).T, layout.bodies)
     rows = held.rows
@@ -155,7 +155,7 @@ def _astray(joint: Joint, subject: Subject, bulks: Bulks) -> Fault | None:
         if segment_distance(np.zeros(3), *(flat(arm(end)) for end in moving)) <= room:
             return None
     elif _can_swing(flat(arm(nearest)), axis, subject.layout.up) and pivot.any():
-        return None
+        return None  # but one at the very origin was left where it was added
     return (
         f'Its pivot is {distance_text(gap(nearest))} from "{nearest.name}", which will swing round '
         "that far point.",
@@ -165,7 +165,7 @@ def _astray(joint: Joint, subject: Subject, bulks: Bulks) -> Fault | None:
 
 def _can_swing(arm: Array, axis: Array, up: Array) -> bool:
     """As a pendulum does: about a level axis, from no higher than its pivot, or little more."""
-    return abs(axis @ up) < math.cos(SQUARE) and arm @ up < math.cos(SQUARE) * np.linalg.norm(arm)
+    return _are_square(axis, up) and arm @ up < math.cos(SQUARE) * np.linalg.norm(arm)
 
 
 def _clashes(subject: Subject) -> dict[int, Fault]:
@@ -180,7 +180,7 @@ def _clashes(subject: Subject) -> dict[int, Fault]:
         lasting = [joints[row] for row in rows if _is_lasting(joints[row])]
         welds, hinges = ([one for one in lasting if type(one) is kind] for kind in (Fixed, Hinge))
         for row in rows:
-            if fault := _clash(joints[row], list(chain(welds[:1], hinges[:1])), subject):
+            if fault := _clash(joints[row], welds[:1] + hinges[:1], subject):
                 found[row] = fault
     return found
 
@@ -204,13 +204,16 @@ def _clash(joint: Joint, others: Sequence[Joint], subject: Subject) -> Fault | N
                     f'It is not in line with the hinge "{other.name}", so the two jam.',
                     "Put both on one axis, or delete one: a single hinge holds a door.",
                 )
-        elif _is_bare_motor(joint):
-            if abs(rotation_matrix(joint.rotation)[:, 0] @ axis) < math.cos(SQUARE):
-                return (
-                    f'It drives across the hinge "{other.name}", so it turns nothing.',
-                    "A motor turns about its X axis, and a hinge about its Z. Line those two up.",
-                )
+        elif _is_bare_motor(joint) and _are_square(rotation_matrix(joint.rotation)[:, 0], axis):
+            return (
+                f'It drives across the hinge "{other.name}", so it turns nothing.',
+                "A motor turns about its X axis, and a hinge about its Z. Line those two up.",
+            )
     return None
+
+
+def _are_square(first: Array, second: Array) -> bool:
+    return bool(abs(first @ second) < math.cos(SQUARE))
 
 
 def _is_bare_motor(joint: Joint) -> bool:

@@ -104,9 +104,9 @@ def _dead_floors(subject: Subject, company: _Company) -> dict[str, list[str]]:
     floors: dict[str, list[str]] = {}
     for row, under, gap in zip(rows, hits.body, hits.distance - below, strict=True):
         body = subject.scene.bodies[row].body
-        if under >= 0 and layout.names[under] in dead and _is_sound(_filter(body)):
-            if abs(gap) < RESTING or not company.meets(body, "fixed"):
-                floors.setdefault(layout.names[under], []).append(body.name)
+        needs_it = abs(gap) < RESTING or not company.meets(body, "fixed")
+        if under >= 0 and layout.names[under] in dead and needs_it and _is_sound(_filter(body)):
+            floors.setdefault(layout.names[under], []).append(body.name)
     # Between one body and its floor, the one that left the first layer is the odd one.
     return {
         name: fallers

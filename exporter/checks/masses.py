@@ -93,7 +93,7 @@ def _wrong_mass(bulk: Bulk, bulks: Bulks) -> Finding:
             "Give its Density in kg/m³: wood has 500, water 1,000 and steel 7,800.",
         )
     twins = bulks.usual_mass(bulk)
-    if twins is None or not AIR <= twins / bulk.form.volume <= OSMIUM:
+    if twins is None or twins == bulk.mass or not AIR <= twins / bulk.form.volume <= OSMIUM:
         twins = None
     likely = twins or float(f"{(bulks.usual_density or DEFAULT_DENSITY) * bulk.form.volume:.2g}")
     has = "still has Blender's default mass of" if bulk.origin == "default mass" else "weighs"

@@ -25,7 +25,7 @@ from .subject import Subject
 # engines let a stack drift by one to three centimeters.
 EXTREME = 100
 # Where it only dangles from it, and so has just itself to carry.
-EXTREME_UNLOADED = 2000
+EXTREME_UNLOADED = 1000
 COMFORTABLE = 20  # what a remedy aims for
 BEARING = 0.5  # a contact bears weight if its normal is within 60° of up
 
@@ -97,9 +97,9 @@ class _Frame:
         """A crate that stands on the floor is none the worse for a pebble under its edge."""
         for heavy, under in self._under.items():
             supports = [each for each in under if each is not None]
-            if len(supports) == len(under) and None not in self._joined.get(heavy, ()):
-                if _is_extreme(heavy.mass, sum(support.mass for support in supports)):
-                    yield from (_Load(heavy, light, "contact") for light in supports)
+            is_held = None in under or None in self._joined.get(heavy, ())
+            if not is_held and _is_extreme(heavy.mass, sum(each.mass for each in supports)):
+                yield from (_Load(heavy, light, "contact") for light in supports)
 
     def better_mass(self, culprit: Bulk, loads: list[_Load]) -> float | None:
         """A real one that ends these ratios, and starts no other."""
@@ -112,9 +112,12 @@ class _Frame:
         near = (each.get(culprit, ()) for each in (self._joined, self._under, self._over))
         partners = [other.mass for others in near for other in others if other is not None]
         for mass in (self._bulks.usual_mass(culprit), float(f"{eased:.2g}")):
-            if mass and mass >= LIGHTEST_TYPED and AIR <= mass / culprit.form.volume <= OSMIUM:
-                if not any(_is_extreme(max(mass, other), min(mass, other)) for other in partners):
-                    return mass
+            if not (
+                mass and mass >= LIGHTEST_TYPED and AIR <= mass / culprit.form.volume <= OSMIUM
+            ):
+                continue
+            if not any(_is_extreme(max(mass, other), min(mass, other)) for other in partners):
+                return mass
         return None
 
     def _bears(self, light: Bulk, heavy: Bulk) -> bool:
@@ -122,9 +125,9 @@ class _Frame:
         seen, waiting = {heavy, light}, [light]
         while waiting:
             link = waiting.pop()
-            if any(support is not heavy for support in self._under.get(link, ())):
-                if heavy not in self._under:  # or else it merely trails on the floor
-                    return True
+            stands = any(support is not heavy for support in self._under.get(link, ()))
+            if stands and heavy not in self._under:  # or else it merely trails on the floor
+                return True
             for other in self._joined[link]:
                 if other is None:
                     return True
@@ -146,8 +149,10 @@ def _odd_one(load: _Load, bulks: Bulks) -> Bulk:
     def excess(bulk: Bulk) -> float:
         usual = bulks.usual_mass(bulk)
         by_density = math.log(bulk.density / (bulks.usual_density or DEFAULT_DENSITY))
-        # To differ from its twins is the surer sign, so it counts double.
-        return by_density if usual is None else 2 * math.log(bulk.mass / usual)
+        if usual is None:
+            return by_density
+        # Its twins are the surer sign: to differ from them counts double; to agree, half.
+        return by_density / 2 if usual == bulk.mass else 2 * math.log(bulk.mass / usual)
 
     return load.heavy if excess(load.heavy) > -excess(load.light) else load.light
 
