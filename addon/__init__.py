@@ -17,12 +17,13 @@ from . import (
     overlay,
     panels,
     play,
+    playtests,
     preview,
     settings,
 )
 
 # Each after what it needs.
-_PARTS = (operators, panels, live, overlay, editable, preview, play, baking, cloth)
+_PARTS = (operators, panels, live, overlay, editable, preview, play, baking, cloth, playtests)
 _commands: list[Any] = []  # the handle of `--command rigidkit`, while it is registered
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -54,6 +54,9 @@ class _State:
 
 
 _state = _State()
+
+# Each gives more to paint for a scene, whatever the switches say.
+EXTRAS: list[Callable[[Any], Sequence[tuple[list[Page], Pen]]]] = []
 
 
 def show_run(view: RunView | None) -> None:
@@ -105,9 +108,10 @@ def _guarded(draw: Callable[[Any], None]) -> None:
     """A fault is told once, where a handler that raised would tell it at every frame."""
     context: Any = bpy.context
     try:
-        if not switches.of(context).show and _state.run is None:
-            _state.fault = ""
+        if is_off := not switches.of(context).show and _state.run is None:
             following.forget()
+        if is_off and not _extras(context):
+            _state.fault = ""
         elif context.space_data.overlay.show_overlays and not _state.fault:
             draw(context)
     except Exception as error:
@@ -117,9 +121,13 @@ def _guarded(draw: Callable[[Any], None]) -> None:
 
 
 def _draw_strokes(context: Any) -> None:
-    if work := [*_switched_on(context), *_part_of_preview(context)]:
+    if work := [*_switched_on(context), *_part_of_preview(context), *_extras(context)]:
         _state.painter = _state.painter or Painter()
         _state.painter.paint(_camera(context), work)
+
+
+def _extras(context: Any) -> list[tuple[list[Page], Pen]]:
+    return [work for extra in EXTRAS for work in extra(context.scene)]
 
 
 def _switched_on(context: Any) -> _Work:

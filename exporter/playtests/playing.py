@@ -79,7 +79,9 @@ def _part_of(progress: Progress, part: int, parts: int) -> Progress:
 
 def _played(tests: Sequence[Playtest], outcomes: dict[Playtest, Outcome]) -> list[Played]:
     pairs = ((test, outcomes[test]) for test in tests)
-    return [Played(test.claim, each.passed, each.text, each.trail) for test, each in pairs]
+    return [
+        Played(test.claim, each.passed, each.text, each.trail, each.remedy) for test, each in pairs
+    ]
 
 
 def _incomplete(test: Playtest, outcome: Outcome) -> Finding:

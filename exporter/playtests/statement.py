@@ -42,3 +42,4 @@ class Played:
     passed: bool
     outcome: str  # a sentence
     trail: tuple[Vector, ...] = ()  # m: the way that the body took, to where it stopped
+    remedy: str = ""  # of one that did not pass
