@@ -1,4 +1,4 @@
-"""HTML in which every string is text, unless `tag` made it. No other module writes a bracket."""
+"""HTML in which every string is text, unless `tag` made it."""
 
 from __future__ import annotations
 
@@ -14,7 +14,6 @@ from .png import png_of
 
 # Control characters, undecodable bytes, and the marks that would reverse the words after a name.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
-_VOID = ("meta", "img")
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,7 @@ def tag(element: str, /, *content: Content, **attributes: str | float | None) ->
         for key, value in attributes.items()
         if value is not None
     )
-    return Html(f"<{start}>" if element in _VOID else f"<{start}>{_code(content)}</{element}>")
+    return Html(f"<{start}>" if element == "meta" else f"<{start}>{_code(content)}</{element}>")
 
 
 def together(*content: Content) -> Html:
