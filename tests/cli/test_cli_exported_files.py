@@ -11,11 +11,11 @@ from command_runs import finish, run, start
 from scipy.spatial.transform import Rotation
 
 import rigidkit
-from rigidkit.cli.falling import Underside
 from rigidkit.cli.reports import finding_lines
 from rigidkit.cli.terminal import table
 from rigidkit.engine import Body, Box, Capsule, Collider, Cone, Cylinder, Hull, MultiSphere, Sphere
 from rigidkit.exporter import Finding, Scene, load, save
+from rigidkit.exporter.checks.trial.falling import Underside
 from rigidkit.exporter.scene import Placement, SceneBody
 from rigidkit.exporter.shapes.request import FitError
 
