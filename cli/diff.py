@@ -14,8 +14,7 @@ from pathlib import Path
 from ..exporter.diff.changes import Difference
 from ..exporter.diff.comparing import compare
 from ..exporter.diff.words import ARROW
-from ..exporter.findings import Finding, RigidKitError
-from ..exporter.formats.files import unreadable
+from ..exporter.findings import Finding, RigidKitError, unreadable
 from ..exporter.scene import Scene
 from .inputs import needs_blender
 from .opening import Opened, open_scenes

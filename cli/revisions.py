@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..exporter import config
+from ..exporter.dependencies import project_file
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def at_home(content: Path, path: Path, scratch: Path) -> Path:
         with suppress(OSError):  # the folder is gone, or Windows allows no links
             for name in set(os.listdir(real)) - set(os.listdir(mirror)):
                 (mirror / name).symlink_to(real / name, os.path.isdir(real / name))
-    settings = config.find(home)
+    settings = project_file(home)
     if settings and not (mirrored := scratch / settings.relative_to(home.anchor)).exists():
         shutil.copyfile(settings, mirrored)
     return copy

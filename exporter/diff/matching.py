@@ -10,6 +10,7 @@ from typing import Any
 from ...engine import Joint
 from ..scene import SceneBody
 from ..soft.entry import SceneSoftBody
+from .members import type_of
 
 Key = Callable[[Any, Mapping[str, str]], Hashable]  # of a thing, and new names by the old
 _PLACE_DIGITS = 3  # of a metre: a rename moves nothing, so a millimetre is ample
@@ -49,8 +50,12 @@ def match_attached(old: Sequence[Any], new: Sequence[Any], renames: Mapping[str,
     keys: list[Key] = [
         _name,
         lambda thing, _: thing,  # so that unnamed ones of one kind may come in any order
-        lambda thing, names: (type(thing), _ends(thing, names), getattr(thing, "position", None)),
-        lambda thing, names: None if _name(thing) else (type(thing), _ends(thing, names)),
+        lambda thing, names: (
+            type_of(thing),
+            _ends(thing, names),
+            getattr(thing, "position", None),
+        ),
+        lambda thing, names: None if _name(thing) else (type_of(thing), _ends(thing, names)),
         lambda thing, names: None if _name(thing) else _ends(thing, names),
     ]
     return _match(old, new, keys, renames)
@@ -79,7 +84,7 @@ def _name(thing: object, _: object = None) -> str:
 
 def _ends(thing: Any, renames: Mapping[str, str]) -> tuple[str, ...]:
     ends = (thing.body, thing.base) if isinstance(thing, Joint) else (getattr(thing, "body", None),)
-    return tuple(renames.get(end, end) for end in ends if end is not None)
+    return tuple(renames.get(str(end), str(end)) for end in ends if end is not None)
 
 
 def _solids(entry: object) -> tuple[object, ...]:

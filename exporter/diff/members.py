@@ -21,7 +21,8 @@ def has_members(value: object) -> bool:
 
 def members(value: Any) -> Mapping[str, Any]:
     """All that a file stores of `value`. An entry's engine body is merged into it."""
-    own = {name: getattr(value, name) for name in _names(type(value))}
+    kind: type = type(value)
+    own = {name: getattr(value, name) for name in _names(kind)}
     if isinstance(value, SceneBody | SceneSoftBody):
         return {**members(own.pop("body")), **own}
     if isinstance(value, Surface):
