@@ -98,7 +98,7 @@ def _to_draw(kinds: Sequence[Kind]) -> set[str]:
         seen[family] += 1
     drawn, triangles = set[str](), 0
     for kind in sorted(kinds, key=lambda kind: turns[kind.anchor]):
-        more = kind.cost.triangles + kind.cost.visual_triangles
+        more = kind.cost.collision_triangles + kind.cost.visual_triangles
         if len(drawn) < MOST_CARDS and triangles + more <= _MOST_TRIANGLES:
             drawn.add(kind.anchor)
             triangles += more
@@ -227,8 +227,10 @@ def _cost(kind: Kind) -> str:
     cost = kind.cost
     counts = {
         ("hull vertex", "hull vertices"): cost.hull_vertices,
-        ("triangle", ""): cost.triangles,
+        ("triangle", ""): cost.collision_triangles,
         ("piece when broken", "pieces when broken"): cost.pieces,
     }
     words = [counted(count, *noun) for noun, count in counts.items() if count]
-    return ", ".join([counted(cost.shapes, "shape"), *words]) + " each" * (len(kind.members) > 1)
+    return ", ".join([counted(cost.colliders, "collider"), *words]) + " each" * (
+        len(kind.members) > 1
+    )

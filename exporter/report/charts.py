@@ -47,11 +47,14 @@ def motion(run: Motion, anchors: Mapping[str, str]) -> Iterator[Content]:
     times, speeds = np.array(run.times), np.array(run.speeds)
     top, left = sound[speeds[sound].argmax()], run.awake[-1]
     peak = (name(run.fastest[top], anchors.get(run.fastest[top])), " is the fastest, with ")
-    ending = f"{counted(left, 'body is', 'bodies are')} still awake" if left else "all is asleep"
+    if left:
+        ending = f"{counted(left, 'body is', 'bodies are')} still awake after {times[-1]:.3g} s."
+    else:
+        ending = f"All is asleep after {times[np.flatnonzero([1, *run.awake])[-1]]:.3g} s."
     yield tag(
         "p",
-        (peak, f"{speeds[top]:,.2f} m/s at {times[top]:.2f} s. ") if run.fastest[top] else None,
-        f"After {times[-1]:.3g} s, {ending}.",
+        (peak, f"{speeds[top]:,.2f} m/s at {times[top]:.2f} s. ") if speeds[top] else None,
+        ending,
     )
     yield _plot(
         "Speed of the fastest body, in m/s",

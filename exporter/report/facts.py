@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from typing import Any
 
-from ...engine import Hull, TriangleMesh
 from ...engine.definitions import is_ever_dynamic
+from ..checks.budgets import costs_of
 from ..scene import Scene, SceneBody
 from ..shapes.wording import shapes_text
 from ..soft.entry import SceneSoftBody
@@ -14,29 +14,23 @@ from ..soft.entry import SceneSoftBody
 
 @dataclass(frozen=True)
 class Cost:
-    """What a game has to store and test for one body."""
+    """What one body adds to the totals of these names."""
 
-    shapes: int
+    colliders: int
     hull_vertices: int
-    triangles: int  # of its triangle mesh colliders
-    pieces: int  # that it breaks into
+    collision_triangles: int
     visual_triangles: int
+    pieces: int
 
     @property
     def elements(self) -> int:
-        """A rough measure by which to sort bodies."""
-        return self.shapes + self.hull_vertices + self.triangles + self.pieces
+        """A rough measure of what collision has to store and test, by which to sort bodies."""
+        return self.colliders + self.hull_vertices + self.collision_triangles + self.pieces
 
 
 def cost_of(entry: SceneBody) -> Cost:
-    shapes = [collider.shape for collider in entry.body.colliders]
-    return Cost(
-        len(shapes),
-        sum(len(shape.points) for shape in shapes if isinstance(shape, Hull)),
-        sum(len(shape.triangles) for shape in shapes if isinstance(shape, TriangleMesh)),
-        len(entry.fracture.pieces) if entry.fracture else 0,
-        len(entry.visual.triangles) if entry.visual else 0,
-    )
+    costs = costs_of(entry)
+    return Cost(*(costs[field.name] for field in fields(Cost)))
 
 
 def facts(scene: Scene) -> dict[str, Any]:

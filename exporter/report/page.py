@@ -21,6 +21,7 @@ from .style import STYLE
 from .trails import playtests
 
 MOST_BYTES = 24 * 2**20  # of whole chapters: about what mail takes, and a browser opens at once
+_HALVES = ("Totals", "Motion")  # sections that stand side by side on a wide screen
 _STYLE_HASH = base64.b64encode(hashlib.sha256(STYLE.encode()).digest()).decode()
 # Should a name ever get through as markup, it still could not run, load or restyle anything.
 _POLICY = (
@@ -122,12 +123,16 @@ def _chapter(
     ids = {title: f"{anchor}-{title.split()[0].lower()}" for title in sections}
     links = [tag("a", title, href=f"#{ids[title]}") for title in sections]
     nav = tag("nav", links) if len(links) > 1 else None
+    parts = (
+        tag("section", tag("h3", key), own, id=ids[key], class_="half" if key in _HALVES else None)
+        for key, own in sections.items()
+    )
     return tag(
         "section",
         tag("h2", name(path)),
         tag("div", _verdict(passed), tally(findings), nav, class_="status"),
         aside(summary),
-        (tag("section", tag("h3", key), own, id=ids[key]) for key, own in sections.items()),
+        parts,
         class_="chapter",
         id=anchor,
     )

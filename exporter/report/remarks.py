@@ -31,7 +31,7 @@ def tally(findings: Sequence[Finding]) -> Html:
         for severity in _SEVERITIES
         if counts[severity]
     ]
-    return listed(chips, " ")
+    return listed(chips or [tag("span", "no findings", class_="copies")], " ")
 
 
 def grouped(findings: Sequence[Finding]) -> list[list[Finding]]:

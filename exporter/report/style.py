@@ -32,8 +32,11 @@ summary { cursor: pointer; color: var(--link); margin: .3rem 0; }
 .chip.verdict { background: var(--tone); color: var(--card); }
 .chapter + .chapter, .scroll + .chapter { margin-top: 3rem; padding-top: 2rem;
   border-top: 2px solid var(--rule); }
+@media (min-width: 60rem) { .chapter { display: grid; grid-template-columns: 1fr 1fr;
+    column-gap: 1.5rem; } .chapter > :not(.half) { grid-column: 1 / -1; } }
 .status { display: flex; flex-wrap: wrap; gap: .4rem; align-items: baseline; }
 nav { margin-left: auto; display: flex; flex-wrap: wrap; gap: 0 1rem; }
+.chapter > section { min-width: 0; }
 .split { display: grid; gap: 0 1.5rem; align-items: start;
   grid-template-columns: repeat(auto-fit, minmax(min(26rem, 100%), 1fr)); }
 .split > .place { position: sticky; top: 1rem; }
@@ -46,7 +49,7 @@ nav { margin-left: auto; display: flex; flex-wrap: wrap; gap: 0 1rem; }
 .finding .aside { margin: 0; }
 .clear { border-left: 4px solid var(--pass); }
 .remedy { margin-top: .45rem; }
-.remedy::before { content: "To mend it: "; color: var(--tone); font-weight: 600; }
+.remedy::before { content: "Remedy: "; color: var(--tone); font-weight: 600; }
 .number { display: inline-block; min-width: 1.25rem; margin-right: .35rem; border-radius: 1rem;
   background: var(--tone); color: var(--card); font-size: .75rem; line-height: 1.25rem;
   text-align: center; vertical-align: 1px; }

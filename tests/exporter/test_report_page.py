@@ -84,7 +84,7 @@ def test_a_card_has_its_bodys_pictures_reason_error_and_cost(root):
     assert texts(cards[3], "p") == ["dynamic · 1 to 2 kg"]
     assert texts(cards[3], "details/bdi") == ["Crate 1", "Crate 2"]
     rock = cards[1]
-    facts = ["small, convex, dynamic", "bulge 12 mm, sink 3 mm", "1 shape, 4 hull vertices"]
+    facts = ["small, convex, dynamic", "bulge 12 mm, sink 3 mm", "1 collider, 4 hull vertices"]
     assert texts(rock, "dl/dd")[:3] == facts
     assert texts(rock, ".//figcaption") == ["Mesh: 4 triangles", "Collider: hull"]
     mesh, collider = (
@@ -124,7 +124,7 @@ def test_the_plots_follow_the_run(root):
     )
     assert " ".join(texts(speed, ".//text")) == "0 2 4 6 8 0 s 0.5 s 1 s 1.5 s 2 s"
     assert texts(awake, ".//title")[2] == "1.00 s: 2 awake"
-    summary = "Rock is the fastest, with 8.00 m/s at 0.50 s. After 2 s, all is asleep."
+    summary = "Rock is the fastest, with 8.00 m/s at 0.50 s. All is asleep after 2 s."
     assert summary in texts(root, ".//p")
 
 
@@ -204,7 +204,7 @@ def test_characters_that_cannot_be_seen_are_spelt_out():
 
 def test_the_facts_are_json():
     *_, floor, rock = json.loads(json.dumps(facts(yard()), allow_nan=False))["bodies"]
-    assert (floor["mass"], floor["error"], floor["cost"]["triangles"]) == (None, None, 4)
+    assert (floor["mass"], floor["error"], floor["cost"]["collision_triangles"]) == (None, None, 4)
     assert rock == {
         "name": "Rock",
         "motion": "dynamic",
@@ -213,5 +213,7 @@ def test_the_facts_are_json():
         "shape": "hull",
         "reason": "hull, 12 mm: small, convex, dynamic",
         "error": {"bulge": 0.012, "sink": 0.003, "where": [1, 0, 0]},
-        "cost": dict(shapes=1, hull_vertices=4, triangles=0, pieces=0, visual_triangles=4),
+        "cost": dict(
+            colliders=1, hull_vertices=4, collision_triangles=0, pieces=0, visual_triangles=4
+        ),
     }
