@@ -49,8 +49,8 @@ class Form:
     @cached_property
     def volume(self) -> float:
         """m³"""
-        solid, (length, width, _) = mass_properties(self.colliders).volume, self.sides
-        sheet = SHEET * length * length * width
+        solid, (longest, width, _) = mass_properties(self.colliders).volume, self.sides
+        sheet = SHEET * longest * longest * width
         return max(solid, sheet if self.sides[2] < SHEET * width or not solid else 0, 1e-30)
 
 

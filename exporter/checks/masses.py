@@ -112,6 +112,7 @@ def _wrong_mass(bulk: Bulk, bulks: Bulks) -> Finding:
 class _Sizes:
     def __init__(self, subject: Subject, movers: list[Bulk]) -> None:
         self._movers, self._metrics = movers, subject.settings.metrics
+        self._radii = dict(zip(subject.layout.names, subject.layout.sizes.tolist(), strict=True))
         self._unit = subject.scene.settings.length_scale
         self._largest = max(LARGEST_MOVING * self._unit, HUGE * self._metrics.large)
         self._smallest = min(SMALLEST * self._unit, MINUTE * self._metrics.small)
@@ -141,8 +142,10 @@ class _Sizes:
         return None
 
     def of_fixture(self, bulk: Bulk) -> Finding | None:
-        is_out = not self._smallest <= bulk.size <= LARGEST_FIXED * self._unit
-        return self._beyond_engines(bulk) if is_out else None
+        largest = LARGEST_FIXED * self._unit
+        if 2 * self._smallest < self._radii[bulk.name] < largest / 2:  # most need no measuring
+            return None
+        return None if self._smallest <= bulk.size <= largest else self._beyond_engines(bulk)
 
     def of_mover(self, bulk: Bulk, skew: int) -> Finding | None:
         """An odd size is a slip if its mass belies it, and meant if a typed mass bears it out."""

@@ -17,12 +17,12 @@ from ..assembly.bodies import DEFAULT_DENSITY
 from ..findings import Finding
 from ..fixes import SetMass
 from .bulks import AIR, OSMIUM, Bulk, Bulks, figure_text, mass_text
-from .joints import holds_nothing
+from .joint_facts import holds_nothing
 from .masses import LIGHTEST_TYPED, absurd_among
 from .subject import Subject
 
 # Where the light body bears the heavy one. See heavy100 in docs/benchmarks.md: at this ratio other
-# engines let a stack drift by one to three centimeters.
+# engines let a stack drift by up to three centimeters.
 EXTREME = 100
 # Where it only dangles from it, and so has just itself to carry.
 EXTREME_UNLOADED = 1000
