@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from ..exporter.targets.names import folded
 from .inputs import Input
-from .stamps import digest
+from .stamps import digest_of_name
 
 _Item = TypeVar("_Item")
 
@@ -28,8 +27,8 @@ class Shard:
         return f"{self.number}/{self.count}"
 
     def holds(self, entry: Input) -> bool:
-        name = folded(entry.below or entry.path.name).encode("utf-8", "backslashreplace")
-        return int(digest(name), 16) % self.count == self.number - 1
+        name = entry.below or entry.path.name
+        return int(digest_of_name(name), 16) % self.count == self.number - 1
 
 
 def share(inputs: Sequence[Input], shard: Shard | None) -> list[Input]:

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import time
 from argparse import Namespace
-from collections import Counter
 from collections.abc import Generator, Sequence
 from contextlib import closing
 
@@ -36,7 +35,7 @@ def run(options: Namespace, terminal: Terminal) -> bool:
     if options.json:
         terminal.result_json({"files": [_entry(result) for result in results]})
     if len(results) > 1:
-        terminal.say(*_summary(results, time.monotonic() - began, options.verbose))
+        terminal.say(_summary(results, time.monotonic() - began, options.verbose))
     return not any(result.error for result in results)
 
 
@@ -86,21 +85,18 @@ def _entry(result: Result) -> dict[str, object]:
     return file_entry(result.path, findings, **details)
 
 
-def _summary(results: Sequence[Result], seconds: float, verbose: bool) -> list[str]:
-    """Such as "Exported 2 of 9 files in 1.4 s; 6 unchanged, 1 failed.", and who needs a look."""
-    names = {
-        "With warnings": [
-            str(result.path)
-            for result in results
-            if not result.error and any(each.severity == "warning" for each in result.findings)
-        ],
-        "Failed": [str(result.path) for result in results if result.error],
-    }
-    others = Counter(unchanged=sum(result.skipped for result in results))
-    others["failed"] = len(names["Failed"])
-    exported = f"{len(results) - others.total():,} of " if others.total() else ""
-    rest = ", ".join(f"{count:,} {state}" for state, count in others.items() if count)
-    return [
-        f"Exported {exported}{len(results):,} files in {seconds:,.1f} s{rest and '; '}{rest}.",
-        *(f"{label}: {name_list(paths, verbose)}" for label, paths in names.items() if paths),
+def _summary(results: Sequence[Result], seconds: float, verbose: bool) -> str:
+    """Such as "Exported 2 of 9 files in 1.4 s; 6 unchanged, 1 failed.", and which need a look."""
+    lost = [str(result.path) for result in results if result.error]
+    warned = [
+        str(result.path)
+        for result in results
+        if not result.error and any(each.severity == "warning" for each in result.findings)
     ]
+    others = {"unchanged": sum(result.skipped for result in results), "failed": len(lost)}
+    rest = ", ".join(f"{count:,} {state}" for state, count in others.items() if count)
+    exported = f"{len(results) - sum(others.values()):,} of " if rest else ""
+    line = f"Exported {exported}{len(results):,} files in {seconds:,.1f} s{rest and '; '}{rest}."
+    if warned:
+        line += f" With warnings: {name_list(warned, verbose)}."
+    return f"{line} Failed: {name_list(lost, verbose)}" if lost else line

@@ -19,7 +19,7 @@ from ..exporter.findings import Finding, Severity
 from ..exporter.targets.names import folded
 from .inputs import Input
 from .locks import lock
-from .stamps import Stamp, digest_of_parts
+from .stamps import Stamp, digest_of_name
 
 FOLDER = ".rigidkit"
 
@@ -42,13 +42,13 @@ class Record:
 
 def place(folder: Path, stem: str) -> Path:
     """Stems that some system takes for the same share a record."""
-    return folder / FOLDER / f"{digest_of_parts([folded(stem)])[:32]}.json"
+    return folder / FOLDER / f"{digest_of_name(stem)[:32]}.json"
 
 
 def read(folder: Path, stem: str) -> Record | None:
     try:
         return _decode(json.loads(place(folder, stem).read_bytes()))
-    except (OSError, ValueError, TypeError, LookupError, RecursionError):
+    except (OSError, ValueError, TypeError, LookupError, OverflowError, RecursionError):
         return None
 
 

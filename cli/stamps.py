@@ -13,6 +13,7 @@ from glob import glob
 from pathlib import Path
 
 from ..exporter.dependencies import Dependency
+from ..exporter.targets.names import folded
 
 # ns within which two saves may get the same time: a kernel's tick, and the 2 s of a FAT disk.
 _FINE_GRAIN, _COARSE_GRAIN = 50_000_000, 2_000_000_000
@@ -46,6 +47,11 @@ def stamp(dependency: Dependency, folder: Path, read_since: int | None = None) -
 
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
+
+
+def digest_of_name(name: str) -> str:
+    """The same for names that some system takes for the same."""
+    return digest(folded(name).encode("utf-8", "backslashreplace"))
 
 
 def digest_of_parts(parts: Iterable[object]) -> str:
