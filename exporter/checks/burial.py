@@ -9,12 +9,14 @@ import numpy as np
 from ...engine import ForceField, Governor, Water
 from ...engine.collision.tree import boxes_between
 from ...engine.dynamics.sleep import islands
-from ...engine.facets import is_closed
-from ...engine.maths import dot, frame_around, gather, rows_where, unrotate
+from ...engine.maths import LAST, NEXT, dot, frame_around, gather, rows_where, unrotate
+from ...engine.queries import Hits
 from ...engine.values import Array
+from ..shapes.measuring.topology import net_edges
 from ..shapes.measuring.winding import Winding
 from .contacts import Touches
 from .layout import Layout, pair_keys
+from .rims import LEVEL
 from .subject import Subject
 
 BEARS = 0.5  # the least cosine between up and the normal of a contact that holds a body up
@@ -28,6 +30,7 @@ ROOMY = 4.0
 
 FLOOR_WIDTH = 1.5  # m: what is narrower is a shelf or a table
 DEEPEST = 10.0  # m, or a body's sizes: what is farther overhead is a roof or a bridge
+RAYS = 5  # that `_around` casts for each body
 
 
 class Interiors:
@@ -60,11 +63,16 @@ class Interiors:
 
 
 def _winding(layout: Layout, shape: int) -> Winding | None:
+    """None unless the mesh is closed."""
     geometry, ((start,), (count,)) = layout.geometry, layout.triangles_of(np.array([shape]))
+    own = slice(start, start + count)
+    corners, wings = geometry.triangles.corners[:, own], geometry.triangles.wings[:, own]
+    unpaired = wings == corners.take(LAST, axis=0)
+    if not count or len(net_edges(corners[unpaired], corners.take(NEXT, axis=0)[unpaired])):
+        return None
     first = geometry.shapes.first_vertex[shape]
-    points = geometry.vertices[:3, first : first + geometry.shapes.vertex_count[shape]].T
-    triangles = geometry.triangles.corners[:, start : start + count].T - first
-    return Winding(points, triangles) if len(triangles) and is_closed(points, triangles) else None
+    points = geometry.vertices[:3, first : first + geometry.shapes.vertex_count[shape]]
+    return Winding(points.T, corners.T - first)
 
 
 def sealed(subject: Subject, interiors: Interiors, resting: Touches) -> Touches:
@@ -91,9 +99,7 @@ def under_floor(subject: Subject) -> Touches:
     layout, touches, up = subject.layout, subject.touches, subject.layout.up
     rows = rows_where(layout.loose)
     hearts, ups = layout.hearts(rows), layout.ups(len(rows))
-    drop = layout.reach(rows, -ups) + up @ hearts
-    soles = hearts - ups * drop
-    above = layout.cast(soles - ups * RAISED * drop, up)
+    above = layout.cast(layout.soles(rows), up)
     scale = subject.scene.settings.length_scale
     covered = above.distance < DEEPEST * np.maximum(scale, layout.sizes.take(rows))
     floors = np.maximum(above.body, 0)
@@ -101,25 +107,31 @@ def under_floor(subject: Subject) -> Touches:
     found = Touches(rows, floors, above.distance, ups, hearts).take(rows_where(covered))
     least = np.maximum(FLOOR_WIDTH * scale, 2 * layout.sizes.take(found.body))
     found = found.take(rows_where(layout.breadth(found.other) >= least))
+    lifts = layout.reach(found.other, found.normal) - up @ found.point + RAISED * scale
+    tops = _around(layout, found.body, found.point + found.normal * lifts)
+    found.depth = np.fmax(
+        found.depth, up @ (tops.point[:, : len(found)] - layout.soles(found.body))
+    )
+    is_level = (up @ tops.normal > LEVEL).reshape(RAYS, -1).sum(axis=0) > RAYS / 2
+    found = found.take(rows_where(is_level))
     if not len(found):
         return found
 
     safe = np.ones(len(layout.names), bool)
-    safe[found.body] = _may_stay_up(subject, found.body) | _has_ground(layout, found.body)
+    below = _around(layout, found.body, layout.soles(found.body)).body.reshape(RAYS, -1)
+    safe[found.body] = _may_stay_up(subject, found.body) | (below >= 0).any(axis=0)
     is_fixed = ~layout.loose.take(touches.other)
     safe[touches.body[is_fixed & (up @ touches.normal > -BEARS)]] = True
     heap = islands(touches.ends[:, ~is_fixed], len(safe))
     return found.take(rows_where(~np.isin(heap.take(found.body), heap[safe])))
 
 
-def _has_ground(layout: Layout, rows: Array) -> Array:
-    """(n,): whether anything lies below each one's heart, or halfway out to any of its sides."""
+def _around(layout: Layout, rows: Array, starts: Array) -> Hits:
+    """Rays down from the `starts`, then from halfway out to each of the bodies' four sides."""
     x, y, _ = frame_around(layout.up[:, None])[..., 0].T
-    hearts, spread = layout.hearts(rows), layout.sizes.take(rows) / 2
-    starts = np.hstack([hearts + np.outer(way, spread) for way in (0 * x, x, -x, y, -y)])
-    starts -= layout.up[:, None] * np.tile(layout.reach(rows, -layout.ups(len(rows))), 5)
-    starts -= np.outer(layout.up, layout.up @ starts)  # level with its lowest point
-    return (layout.cast(starts, -layout.up).body >= 0).reshape(5, -1).any(axis=0)
+    spread = layout.sizes.take(rows) / 2
+    places = [starts + np.outer(way, spread) for way in (0 * x, x, -x, y, -y)]
+    return layout.cast(np.hstack(places), -layout.up)
 
 
 def _may_stay_up(subject: Subject, rows: Array) -> Array:

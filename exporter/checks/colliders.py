@@ -55,6 +55,11 @@ class Bounds:
         return (self.collider - self.mesh) * [[-1], [1]]
 
     @property
+    def error(self) -> FitError:
+        """The least that the error can be."""
+        return FitError(max(self.overhang.max(), 0.0), max(-self.overhang.min(), 0.0))
+
+    @property
     def shift(self) -> Array:
         """(3,) m: how far both of the collider's ends lie to one side of the mesh's."""
         low, high = self.collider - self.mesh
@@ -77,9 +82,13 @@ def stray_colliders(subject: Subject) -> Iterator[Finding]:
         if not (entry.error and entry.visual and _is_judged(entry)):
             continue
         # The collider's size stands in for the mesh's here, to spare most bodies all the rest.
-        if entry.error.worst <= tolerance_for(subject.settings.metrics, layout.sizes[row]):
+        is_close = entry.error.worst <= tolerance_for(subject.settings.metrics, layout.sizes[row])
+        if is_close and not _has_base_mesh(entry):
             continue
-        if fault := _fault(subject, entry, entry.error, _bounds(subject, row)):
+        bounds = _bounds(subject, row)
+        # The error is measured against a base mesh, not against what the modifiers make of it.
+        error = bounds.error if _has_base_mesh(entry) and len(entry.sources) == 1 else entry.error
+        if fault := _fault(subject, entry, error, bounds):
             original = entry.sources[0].original if entry.sources else ""
             alike[original or entry.name].append((entry, fault))
     if not alike:

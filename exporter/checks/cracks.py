@@ -12,12 +12,12 @@ from ...engine.maths import gather, rows_where
 from ...engine.values import Array, vector
 from ..findings import Finding
 from ..shapes.wording import counted, distance_text
-from .gaps import NARROWEST, WIDEST, Gaps, Survey
+from .gaps import NARROWEST, Gaps, Survey
 from .layout import Layout, pair_keys
 from .rims import Rims, rims_of
 from .subject import Subject
 
-SHORTEST = 0.3  # m, times the length scale: a shorter gap is a notch between two corners
+SHORTEST = 0.6  # m, times the length scale: a shorter gap is a notch, or parts two walls' tops
 SAME_WIDTH = 0.05  # cracks that meet, with widths within this share, have one cause
 GRID = 0.05  # m: artists place floors on multiples of this
 
@@ -29,7 +29,10 @@ def cracks(subject: Subject) -> Iterator[Finding]:
         return
     gaps = Survey(layout, rims, scale).cracks()
     sides = layout.pieces.body.take(rims.piece.take(gaps.rim))
-    _, crack = np.unique(pair_keys(sides), return_inverse=True)
+    if not len(gaps):
+        return
+    meeting = _meeting(gaps)
+    crack = islands(meeting[:, np.equal(*pair_keys(sides).take(meeting))], len(gaps))
     kept = np.bincount(crack, gaps.length).take(crack) >= SHORTEST * scale
     kept &= np.bitwise_and(*layout.bodies.group.take(sides)) != 0
     if not kept.any():
@@ -38,8 +41,10 @@ def cracks(subject: Subject) -> Iterator[Finding]:
 
     rank = _suspicion(subject, rims, sides)
     culprits = np.where(rank.take(sides[0]) > rank.take(sides[1]), *sides)
-    count = len(layout.names)
-    fault = islands(culprits.take(_of_one_cause(gaps, scale)), count).take(culprits)
+    meeting = _meeting(gaps)
+    one, other = gaps.width.take(meeting)
+    alike = meeting[:, np.abs(one - other) < SAME_WIDTH * one]
+    fault = islands(culprits.take(alike), len(layout.names)).take(culprits)
     order = np.argsort(fault, kind="stable")
     for rows in np.split(order, rows_where(np.diff(fault.take(order))) + 1):
         culprit = culprits.take(rows)[rank.take(culprits.take(rows)).argmax()]
@@ -69,14 +74,12 @@ def _suspicion(subject: Subject, rims: Rims, sides: Array) -> Array:
     return np.argsort(order)
 
 
-def _of_one_cause(gaps: Gaps, scale: float) -> Array:
-    """(2, M): the stretches that meet and are equally wide, as round tiles that are too small."""
-    room = gaps.length / 2 + WIDEST * scale
+def _meeting(gaps: Gaps) -> Array:
+    """(2, M): the pairs of stretches that run into each other, or nearly."""
+    room = gaps.length / 2 + gaps.width
     boxes = boxes_between(gaps.middle - room, gaps.middle + room)
     tree = Tree.build(boxes, np.arange(len(gaps)))
-    pairs = np.array(tree.search(overlapping(boxes), np.zeros(len(gaps), np.int64)))
-    one, other = gaps.width.take(pairs)
-    return pairs[:, np.abs(one - other) < SAME_WIDTH * one]
+    return np.array(tree.search(overlapping(boxes), np.zeros(len(gaps), np.int64)))
 
 
 def _finding(layout: Layout, culprit: int, gaps: Gaps, sides: Array) -> Finding:

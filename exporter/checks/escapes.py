@@ -66,6 +66,7 @@ def without_clashes(layout: Layout, rows: Array, offsets: Array) -> Array:
 
 def _through_cover(layout: Layout, rows: Array, offsets: Array) -> Array:
     """(3, n): on to the next surface above each one's heart, if there is one."""
-    hearts, ups = layout.hearts(rows), layout.ups(len(rows))
+    hearts = layout.hearts(rows)
     cover = layout.cast(hearts + offsets, layout.up).distance
-    return ups * np.where(cover < np.inf, cover + layout.reach(rows, -ups) + layout.up @ hearts, 0)
+    rise = cover + layout.up @ (hearts - layout.soles(rows))
+    return np.outer(layout.up, np.where(cover < np.inf, rise, 0))

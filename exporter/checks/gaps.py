@@ -19,6 +19,7 @@ NARROWEST = 0.008  # nothing that a game simulates fits into less
 WIDEST = 0.25  # a foot's length. More is plain to see, and meant to be jumped
 STEP = 0.15  # rims whose heights differ by more belong to different floors
 FACING = math.cos(math.radians(12))  # rims at a greater angle make a corner, not a crack
+TILTED = math.cos(math.radians(0.2))  # a slope that would close a deep, narrow gap to a plumb line
 STRETCH = 1.0  # rims are judged in lengths of at most this, since things may cover a part
 MOST_STRETCHES = 64  # of one pair of rims
 
@@ -38,10 +39,11 @@ class Gaps(Table):
     """G stretches of gap."""
 
     rim: Array  # (2, G): the two sides
-    middle: Array  # (3, G) m: level with the lower side
+    middle: Array  # (3, G) m
     across: Array  # (3, G): from the first side to the second, level
     width: Array  # (G,) m
     length: Array  # (G,) m
+    rise: Array  # (G,) m: from the first side to the second
 
 
 class Survey:
@@ -56,10 +58,12 @@ class Survey:
 
     def cracks(self) -> Gaps:
         gaps = self._stretches(self._facing())
-        for test in (self._is_open, self._is_between_floors):
-            if len(gaps):
-                gaps = gaps.take(rows_where(test(gaps)))
-        return gaps
+        if not len(gaps):
+            return gaps
+        drop = self._drop(gaps)
+        deep = rows_where(drop > np.maximum(SHALLOW * self._scale, gaps.width))
+        gaps, drop = gaps.take(deep), drop.take(deep)
+        return gaps.take(rows_where(self._is_between_floors(gaps, drop))) if len(gaps) else gaps
 
     def _near(self, boxes: Array) -> tuple[Array, Array]:
         return self._tree.search(overlapping(boxes), np.zeros(boxes.shape[1], np.int64))
@@ -97,26 +101,30 @@ class Survey:
         share = (place - first.take(pair)) / (last - first).take(pair)
         there = other.end + (other.start - other.end) * share
         rise = dot(there - here, self._up)
-        middle = (here + there - self._up * np.abs(rise)) / 2
-        gaps = Gaps(gather(pairs, pair), middle, outward, dot(there - here, outward), size)
+        middle = (here + there) / 2
+        gaps = Gaps(gather(pairs, pair), middle, outward, dot(there - here, outward), size, rise)
         return gaps.take(rows_where(np.abs(rise) < STEP * self._scale))
 
-    def _is_open(self, gaps: Gaps) -> Array:
-        """(G,): whether nothing covers it, and nothing lies close beneath."""
-        layout, scale = self._layout, self._scale
-        above = gaps.middle + self._up * HEADROOM * scale
-        drop = self._drop(above) - HEADROOM * scale
-        is_deep = drop > np.maximum(SHALLOW * scale, gaps.width)
-        return is_deep & ~layout.is_taken(above, NARROWEST * scale / 4)
+    def _drop(self, gaps: Gaps) -> Array:
+        """(G,) m: how far below its lower side a ball can go; under zero if the gap is covered.
 
-    def _drop(self, places: Array) -> Array:
-        """(G,) m. A small ball falls, as a ray could slip through a seam that is flush."""
-        radius = NARROWEST * self._scale / 4
-        return self._layout.cast(places, -self._layout.up, radius).distance + radius
+        A ray could slip through a seam that is flush. The ball goes straight down, and also square
+        to a slope, as the sides of tilted slabs do.
+        """
+        layout, drop = self._layout, np.full(len(gaps), -np.inf)
+        radius, height = NARROWEST * self._scale / 4, HEADROOM * self._scale
+        normals = unit(gather(self._rims.normal, gaps.rim).sum(axis=1))
+        for ways, rows in (
+            (layout.ups(len(gaps)), np.arange(len(gaps))),
+            (normals, rows_where(layout.up @ normals < TILTED)),
+        ):
+            start, down = gather(gaps.middle + ways * height, rows), -gather(ways, rows)
+            fall = layout.cast(start, down, radius).distance + radius - height
+            drop[rows] = np.maximum(drop[rows], np.where(layout.is_taken(start, radius), -1, fall))
+        return drop - np.abs(gaps.rise) / 2
 
-    def _is_between_floors(self, gaps: Gaps) -> Array:
-        layout, scale = self._layout, self._scale
-        drop, result = self._drop(gaps.middle), np.ones(len(gaps), bool)
+    def _is_between_floors(self, gaps: Gaps, drop: Array) -> Array:
+        layout, scale, result = self._layout, self._scale, np.ones(len(gaps), bool)
         for rim, back in zip(gaps.rim, (-gaps.across, gaps.across), strict=True):
             lip = gaps.middle + back * gaps.width / 2
             width = self._width_behind(rim, lip, back)

@@ -125,6 +125,11 @@ class Layout:
         core = gather(self.geometry.shapes.core, pieces.shape)
         return pieces.position + rotate(pieces.axes, core)
 
+    def soles(self, rows: Array) -> Array:
+        """(3, n) m: under each one's heart, and level with its lowest point."""
+        hearts, ups = self.hearts(rows), self.ups(len(rows))
+        return hearts - ups * (self.reach(rows, -ups) + self.up @ hearts)
+
     def triangles_of(self, shapes: Array) -> tuple[Array, Array]:
         """The first triangle of each of these meshes, and how many it has."""
         first = self.geometry.shapes.first_vertex.take(shapes)

@@ -125,7 +125,7 @@ def _finding(subject: Subject, case: Case) -> Finding:
         message = f"It is sealed inside the mesh of {host}, {depth} under its surface."
         remedy = "Move it out. If that mesh is a room, flip its normals, or give it thick walls."
     elif worst.kind == "under":
-        message = f"It lies {depth} under {host}, with nothing below it to land on."
+        message = f"It reaches {depth} under the top of {host}, with nothing below to land on."
         remedy = "Move it up on to the floor."
     elif worst.kind == "sunk":
         message = f"It is buried in {host}, {depth} deep."

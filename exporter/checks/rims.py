@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...engine.collision.features import triangle_normal
 from ...engine.collision.forms import Kind
 from ...engine.collision.geometry import Geometry
 from ...engine.facets import weld
@@ -27,6 +28,7 @@ class Rims(Table):
     start: Array  # (3, R) m
     end: Array  # (3, R) m
     piece: Array  # (R,)
+    normal: Array  # (3, R): of the floor, upward
     faces_up: Array  # (R,) bool: not so a ceiling, or a floor whose normals are flipped
 
 
@@ -44,6 +46,7 @@ def rims_of(layout: Layout) -> Rims:
     rims = Rims.join([_of_solids(layout, solids), *found])
     axes, origin = gather(pieces.axes, rims.piece), gather(pieces.position, rims.piece)
     rims.start, rims.end = origin + rotate(axes, rims.start), origin + rotate(axes, rims.end)
+    rims.normal = rotate(axes, rims.normal)
     return rims
 
 
@@ -67,7 +70,8 @@ def _of_solids(layout: Layout, solids: Array) -> Rims:
         for each in (piece, faces.first_corner, faces.corner_count)
     )
     start, end = gather(geometry.corners, corner), _following(geometry, corner, first, sides)
-    rims = Rims(start, end, piece, np.ones(len(piece), bool))
+    normal = np.repeat(faces.plane[:3], faces.corner_count, axis=1)
+    rims = Rims(start, end, piece, normal, np.ones(len(piece), bool))
     if not len(rims):
         return rims
     _, ends = weld(np.vstack([np.hstack([start, end]), np.tile(piece, 2)]).T)
@@ -85,10 +89,11 @@ def _of_triangles(layout: Layout, piece: Array, triangle: Array) -> Rims:
     """The sides of level triangles with no neighbour, or one that falls steeply away."""
     geometry, ups = layout.geometry, _ups(layout, piece)
     corners = geometry.triangle_corners(triangle)
-    lift = dot(unit(cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])), ups)
+    normal = triangle_normal(corners)
+    lift = dot(normal, ups)
     level = rows_where(np.abs(lift) > LEVEL)
-    start, ups, triangle, piece, lift = (
-        gather(each, level) for each in (corners, ups, triangle, piece, lift)
+    start, ups, triangle, piece, normal, lift = (
+        gather(each, level) for each in (corners, ups, triangle, piece, normal, lift)
     )
     end, wing = start.take(NEXT, axis=1), gather(geometry.triangles.wings, triangle)
     is_border = wing == gather(geometry.triangles.corners, triangle).take(LAST, axis=0)
@@ -101,4 +106,4 @@ def _of_triangles(layout: Layout, piece: Array, triangle: Array) -> Rims:
     side, row = np.nonzero(is_border | falls)
     start, end, faces_up = start[:, side, row], end[:, side, row], lift.take(row) > 0
     start, end = np.where(faces_up, [start, end], [end, start])
-    return Rims(start, end, piece.take(row), faces_up)
+    return Rims(start, end, piece.take(row), gather(normal * np.sign(lift), row), faces_up)
