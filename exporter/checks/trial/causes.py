@@ -42,7 +42,7 @@ class Cause(IntFlag):
     STEERED = auto()  # by a controller or a motor
     CARRIED = auto()  # or pushed, by a kinematic body that moves
     SHOT = auto()  # it is a projectile, or was in an explosion, or is a piece
-    THROWN = auto()  # it starts with a velocity or a spin
+    THROWN = auto()  # it starts with a velocity or a spin, or gets one from its keys
     BLOWN = auto()  # by wind or a force field
     AFLOAT = auto()
 
@@ -58,8 +58,10 @@ class Causes:
         self.links: Array = self._links[0]  # (2, M): all that touched or were tied, after `close`
         self._moved: Array = np.zeros(len(run), bool)
         self._fields = [each for each in scene.surroundings if isinstance(each, ForceField)]
+        self._wind = any(isinstance(each, Air) and any(each.wind) for each in scene.surroundings)
+        self.windy = self._wind or bool(self._fields)  # anywhere in the level
         waters = (each.body for each in scene.surroundings if isinstance(each, Water))
-        self.waters = set(run.numbered(waters))
+        self._waters = set(run.numbered(waters))
 
         self.known = [each for each in known if each.code in UPSETTING and each.severity != "note"]
         joints = {joint.name: joint for joint in scene.joints}
@@ -80,7 +82,7 @@ class Causes:
         shot = (entry.name for entry in scene.bodies if entry.role == "projectile")
         self._mark([*run.numbered(shot), *range(len(scene.bodies), len(run))], Cause.SHOT)
         self.own[(run.speeds > 0) | (run.start.spin > 0)] |= Cause.THROWN
-        if any(isinstance(each, Air) and any(each.wind) for each in scene.surroundings):
+        if self._wind:
             self.own |= Cause.BLOWN
 
     def watch(self) -> None:
@@ -95,7 +97,7 @@ class Causes:
                 self.own[self._within(event.point, blast.radius)] |= Cause.SHOT
             elif event.kind == "fracture" and body is not None:
                 self._links.append(self._pieces_of(body))
-            elif body in self.waters and other is not None:
+            elif body in self._waters and other is not None:
                 self.own[other] |= Cause.AFLOAT
         if run.ticks == 1 or run.every(_LOOK_INTERVAL):
             for field in self._fields:
@@ -106,6 +108,7 @@ class Causes:
         self.links = links = np.hstack(self._links)
         for mover, other in (links, links[::-1]):
             self.own[other[self._moved[mover]]] |= Cause.CARRIED
+        self.own[self._moved] |= Cause.THROWN
         self.company = islands(links[:, self.free[links].all(axis=0)], len(self._run))
         self._shared = np.zeros_like(self.own)
         np.bitwise_or.at(self._shared, self.company, self.own)

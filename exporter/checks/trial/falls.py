@@ -1,166 +1,121 @@
-"""Who is to blame for the bodies that fell out of the world."""
+"""The findings for the bodies that fell out of the world."""
 
 from __future__ import annotations
 
 import itertools
-from collections import defaultdict
-from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
 from ....engine.dynamics.sleep import islands
-from ....engine.values import Array
 from ...findings import Finding
 from ...shapes.wording import counted
-from .beneath import Survey, Underlay
-from .causes import Cause, Causes
-from .falling import extent
+from .causes import Causes
 from .losses import Losses
+from .reasons import Why, reasons_of
 from .run import Run, place
 from .wording import along_with, figure
 
-# Loose things go over an edge in any lively level. Where these sent them, that is no fault.
-_SENT = Cause.STEERED | Cause.CARRIED | Cause.SHOT | Cause.BLOWN | Cause.AFLOAT
-
-MOST_HOLES = 5  # with more places than this that lack a floor, it is the floor that is missing
-
-
-class Why(NamedTuple):
-    """Bodies that fell for the same reason share a finding."""
-
-    kind: Literal["void", "edge", "sent", "loose", "trigger", "unmet", "scenery", "told"]
-    name: str = ""  # of what was under them
+CROWD = 3  # if so many go off one piece of ground, that is one matter
+MOST_SPILLS = 10  # with more, it is the level that lacks a floor
 
 
 def falls(run: Run, losses: Losses, causes: Causes) -> Iterator[Finding]:
     fallen = [body for group in causes.companies(losses.lost) for body in group]
     if not fallen:
         return
-    groups = defaultdict(list)
-    for body, why in _reasons(run, losses, causes, fallen).items():
+    reasons, groups = reasons_of(run, losses, causes, fallen), defaultdict(list)
+    for body, why in reasons.items():
         groups[why].append(body)
-    groups.pop(Why("told"), None)
-    for why, bodies in groups.items():
-        if why.kind == "sent" or (why.kind == "void" and not losses.has_ground):
-            yield from _remark(run, losses, why, bodies)
-            continue
-        causes.blame(bodies)
-        if why.kind == "void":
-            yield from (_unfloored(run, losses, each) for each in _holes(run, losses, bodies))
-        elif why.kind == "edge":
-            yield from (_over_edge(run, losses, why, each) for each in _parted(causes, bodies))
-        else:
-            yield _let_through(run, losses, why, bodies)
+    causes.blame(groups.pop(Why("told"), []))
+    sent = groups.pop(Why("sent"), [])
+    if not losses.has_ground and Why("void") in groups:
+        yield _groundless(run, groups.pop(Why("void")))
+    layers = Counter((body.group, body.mask) for body in run.bodies)
+    for kind in ("scenery", "trigger", "unmet", "loose"):
+        whys = sorted(
+            (why for why in groups if why.kind == kind), key=lambda why: -len(groups[why])
+        )
+        for floors in [whys] if len(whys) > MOST_SPILLS else ([why] for why in whys):
+            bodies = [body for why in floors for body in groups.pop(why)]
+            causes.blame(bodies)
+            yield _let_through(run, losses, floors, bodies, layers)
+
+    companies = causes.companies(itertools.chain(*groups.values()))
+    for spill in _spills(run, losses, companies, reasons):
+        causes.blame(spill)
+        yield _spilt(run, losses, spill, reasons)
+    untold = itertools.chain(*causes.companies(sent))
+    if names := run.names(sorted(untold, key=lambda body: losses.lost[body].time)):
+        yield Finding(
+            "falls-out",
+            "note",
+            names[0],
+            f"It is shot, driven or pushed out of the world{along_with(names[1:])}.",
+            "If that is not meant, put a wall in the way. Else have the game remove it.",
+            others=names[1:],
+        )
 
 
-def _reasons(run: Run, losses: Losses, causes: Causes, fallen: list[int]) -> dict[int, Why]:
-    """A body that stood on another which fell has that one's reason."""
-    faulty = {each.object for each in causes.known}
-    cracked = {
-        n
-        for each in causes.known
-        if each.code == "floor-crack"
-        for n in (each.object, *each.others)
-    }
-    survey, down = Survey(run, losses.down, faulty), losses.down
-    starts = run.start.center.T[fallen]
-    ends = np.array([losses.lost[body].center for body in fallen])
-    over_ends = ends + np.outer((starts - ends) @ down, down)
-    lower: dict[int, int] = {}
-    reasons: dict[int, Why] = {}
-    unders = survey.under(fallen, starts), survey.under(fallen, over_ends)
-    for body, first, last in zip(fallen, *unders, strict=True):
-        ground = run.bodies[losses.last_ground[body]].name if losses.last_ground[body] >= 0 else ""
-        if first and first.kind == "body":
-            if run.numbers[first.name] not in losses.lost:
-                ground = ground or first.name
-            elif not ground:
-                lower[body] = run.numbers[first.name]
-        why = _reason(run, causes, body, ground, last if ground else first)
-        told = why.name in cracked or (why.kind != "edge" and why.name in faulty)
-        reasons[body] = Why("told") if told else why
-    for body in sorted(lower, key=lambda body: -down @ run.start.center[:, body]):
-        base = lower[body]
-        if base in reasons and reasons[base].kind == "void" and _is_floor(run, down, base):
-            reasons[base] = Why("loose", run.bodies[base].name)
-        reasons[body] = reasons.get(base, Why("told"))
-    return reasons
+def _spills(
+    run: Run, losses: Losses, companies: list[list[int]], reasons: Mapping[int, Why]
+) -> list[list[int]]:
+    """The groups that fell together, through one hole, or in a crowd off one piece of ground."""
+    bodies, alike = list(itertools.chain(*companies)), defaultdict(list)
+    for body in bodies:
+        alike[reasons[body]].append(body)
+    links = _neighbours(run, losses, alike.pop(Why("void"), []))
+    crowds = (group for group in alike.values() if len(group) >= CROWD)
+    links += [(group[0], body) for group in (*companies, *crowds) for body in group]
+    label, spills = islands(np.array(links, np.int64).reshape(-1, 2).T, len(run)), defaultdict(list)
+    for body in bodies:
+        spills[label[body]].append(body)
+    return list(spills.values()) if len(spills) <= MOST_SPILLS else [bodies]
 
 
-def _reason(run: Run, causes: Causes, body: int, ground: str, under: Underlay | None) -> Why:
-    """`ground` is what it left, if it ever had any."""
-    shot = causes.own[body] & Cause.SHOT
-    if run.is_piece(body) or shot or (ground and causes.of(body) & _SENT):
-        return Why("sent")
-    if under is None or under.kind == "body":
-        if ground:
-            return Why("edge", ground)
-        return Why("sent" if causes.own[body] & Cause.AFLOAT else "void")
-    return Why("told") if under.kind == "mesh" else Why(under.kind, under.name)
-
-
-def _is_floor(run: Run, down: Array, number: int) -> bool:
-    body = run.bodies[number]
-    width = 2 * run.monitor.reach[number]
-    is_large = width >= run.subject.settings.metrics.large
-    return bool(is_large and extent(body, body.rotation, down) < width / 4)
-
-
-def _holes(run: Run, losses: Losses, bodies: list[int]) -> list[list[int]]:
-    """`bodies`, in groups that start near each other as seen from above."""
+def _neighbours(run: Run, losses: Losses, bodies: list[int]) -> list[tuple[int, int]]:
+    """Pairs that join up those of `bodies` which start near each other, as seen from above."""
+    if not bodies:
+        return []
     across = np.linalg.svd(losses.down[None])[2][1:]
-    side = max(run.subject.settings.metrics.large, 2 * np.median(run.monitor.reach[bodies]))
+    side = max(run.subject.settings.metrics.large, 2 * float(np.median(run.monitor.reach[bodies])))
     cells = [tuple(cell) for cell in (across @ run.start.center[:, bodies] // side).T.tolist()]
-    holder = {cell: row for row, cell in enumerate(cells)}
-    links = [
-        (row, holder[near])
-        for row, (x, y) in enumerate(cells)
+    holder = dict(zip(cells, bodies, strict=True))
+    return [
+        (body, holder[near])
+        for body, (x, y) in zip(bodies, cells, strict=True)
         for near in itertools.product((x - 1, x, x + 1), (y - 1, y, y + 1))
         if near in holder
     ]
-    holes = defaultdict(list)
-    for body, label in zip(bodies, islands(np.array(links).T, len(bodies)).tolist(), strict=True):
-        holes[label].append(body)
-    return list(holes.values()) if len(holes) <= MOST_HOLES else [bodies]
 
 
-def _parted(causes: Causes, bodies: list[int]) -> list[list[int]]:
-    """By company, unless so many go over one edge that it is one matter."""
-    parts = defaultdict(list)
-    for body in bodies:
-        parts[causes.company[body]].append(body)
-    return list(parts.values()) if len(parts) < 3 else [bodies]
+def _spilt(run: Run, losses: Losses, bodies: list[int], reasons: Mapping[int, Why]) -> Finding:
+    """It blames the lowest of those with no floor, or else the first to go."""
+
+    def rank(body: int) -> tuple[bool, float]:
+        if reasons[body].kind == "void":
+            return False, float(-losses.down @ run.start.center[:, body])
+        return True, losses.lost[body].time
+
+    first, *rest = sorted(bodies, key=rank)
+    why, others = reasons[first], run.names(rest)
+    message = "It has no floor under it, and falls out of the world"
+    remedy = "Put a floor there, move it over one, or make it static."
+    if why.kind == "edge":
+        time, others = figure(losses.lost[first].time), (*others, why.name)
+        message = f"It goes off {why.name}, and within {time} s falls out of the world"
+        remedy = "Set it where it stays, raise its Friction or Rolling friction, or wall it in."
+    message += f"{along_with(rest)}."
+    position = place(run.start.center[:, first])
+    return Finding("falls-out", "error", run.bodies[first].name, message, remedy, position, others)
 
 
-def _unfloored(run: Run, losses: Losses, bodies: list[int]) -> Finding:
-    first, *rest = sorted(bodies, key=lambda body: -losses.down @ run.start.center[:, body])
-    return Finding(
-        "falls-out",
-        "error",
-        run.bodies[first].name,
-        f"It has no floor under it, and falls out of the world{along_with(rest)}.",
-        "Put a floor there, move it over one, or make it static.",
-        place(run.start.center[:, first]),
-        run.names(rest),
-    )
-
-
-def _over_edge(run: Run, losses: Losses, why: Why, bodies: list[int]) -> Finding:
-    first, *rest = sorted(bodies, key=lambda body: losses.lost[body].time)
-    return Finding(
-        "falls-out",
-        "error",
-        run.bodies[first].name,
-        f"It goes off {why.name}, and within {figure(losses.lost[first].time)} s falls out of the"
-        f" world{along_with(rest)}.",
-        "Set it where it stays, raise its Friction or Rolling friction, or put a wall in its way.",
-        place(run.start.center[:, first]),
-        run.names([*rest, run.numbers[why.name]]),
-    )
-
-
-def _let_through(run: Run, losses: Losses, why: Why, bodies: list[int]) -> Finding:
+def _let_through(
+    run: Run, losses: Losses, floors: list[Why], bodies: list[int], layers: Counter[tuple[int, int]]
+) -> Finding:
+    """It blames the first of `floors`, which are all of one kind."""
+    why, *more = floors
     culprit, others = why.name, [name for name in run.names(bodies) if name != why.name]
     who = f"{others[0]} falls" if len(others) == 1 else f"{len(others):,} bodies fall"
     message, remedy = {
@@ -182,11 +137,13 @@ def _let_through(run: Run, losses: Losses, why: Why, bodies: list[int]) -> Findi
             "Put it on a layer that they collide with.",
         ),
     }[why.kind]
-    if why.kind == "unmet" and _is_the_odd_one(run, bodies, run.numbers[why.name]):
+    if why.kind == "unmet" and _is_rarer(run, layers, bodies[0], run.numbers[why.name]):
         culprit, others = others[0], [*others[1:], why.name]
         message = f"Its collision layers let it fall through {why.name}, and out of the world"
         message += f"{along_with(bodies[1:])}."
         remedy = f"Put it on a layer that {why.name} collides with."
+    elif more:
+        message += f" The same goes for {counted(len(more), 'more piece')} of floor."
     return Finding(
         "falls-out",
         "error" if losses.has_ground or why.kind != "scenery" else "warning",
@@ -194,34 +151,23 @@ def _let_through(run: Run, losses: Losses, why: Why, bodies: list[int]) -> Findi
         message,
         remedy,
         place(run.start.center[:, bodies[0]]),
-        tuple(others),
+        tuple(dict.fromkeys([*others, *(each.name for each in more)])),
     )
 
 
-def _is_the_odd_one(run: Run, bodies: list[int], floor: int) -> bool:
-    """Whether the layers of those that fell are rarer in the level than the floor's."""
-    layers = [(body.group, body.mask) for body in run.bodies]
-    return layers.count(layers[bodies[0]]) <= layers.count(layers[floor])
+def _is_rarer(run: Run, layers: Counter[tuple[int, int]], body: int, floor: int) -> bool:
+    """Whether the body's layers are no commoner in the level than the floor's."""
+    own, other = (layers[run.bodies[n].group, run.bodies[n].mask] for n in (body, floor))
+    return own <= other
 
 
-def _remark(run: Run, losses: Losses, why: Why, bodies: list[int]) -> Iterator[Finding]:
-    names = run.names(sorted(bodies, key=lambda body: losses.lost[body].time))
-    if why.kind == "void":
-        yield Finding(
-            "falls-out",
-            "note",
-            None,
-            f"There is no ground, so {counted(len(bodies), 'body falls', 'bodies fall')} freely,"
-            " and how things come to rest was not checked.",
-            "If this is a level, give its floor the role Terrain. A prop needs none.",
-            others=names,
-        )
-    elif names:
-        yield Finding(
-            "falls-out",
-            "note",
-            names[0],
-            f"It is shot, driven or pushed out of the world{along_with(names[1:])}.",
-            "If that is not meant, put a wall in the way. Else have the game remove it.",
-            others=names[1:],
-        )
+def _groundless(run: Run, bodies: list[int]) -> Finding:
+    return Finding(
+        "falls-out",
+        "note",
+        None,
+        f"There is no ground, so {counted(len(bodies), 'body falls', 'bodies fall')} freely, and"
+        " how things come to rest was not checked.",
+        "If this is a level, give its floor the role Terrain. A prop needs none.",
+        others=run.names(bodies),
+    )

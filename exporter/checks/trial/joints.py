@@ -27,6 +27,7 @@ BENT = math.radians(15)
 _LOOKS = 3
 _LOOK_INTERVAL = 0.1  # s
 
+_AT_ONCE = 0.1  # s: too soon for wind or a carrier to have built up a load
 _SWING = 1.0  # s after a break for which the load is still measured: a swing's peak comes later
 _MEANT = Cause.STEERED | Cause.CARRIED | Cause.SHOT | Cause.THROWN | Cause.BLOWN
 
@@ -58,11 +59,11 @@ class Breaks:
             by_body.setdefault(_moving_end(run, causes, entry[1]), []).append(entry)
         weak = []
         for group in causes.companies(by_body):
-            time, joint, position = by_body[group[0]][0]
             # A blow is reported up to a tick after the one in which it lands.
-            unstruck = struck[causes.company[group[0]]] > time + 1.5 * run.tick
-            if unstruck and not self._is_driven(causes, group[0], time):
-                weak.append((time, joint, position, sum(len(by_body[n]) for n in group) - 1))
+            until = struck[causes.company[group[0]]] - 1.5 * run.tick
+            unstruck = [entry for body in group for entry in by_body[body] if entry[0] < until]
+            if unstruck and not self._is_driven(causes, group[0], unstruck[0][0]):
+                weak.append((*unstruck[0], len(unstruck) - 1))
                 causes.blame(group)
         if not weak:
             return
@@ -84,7 +85,7 @@ class Breaks:
 
     def _is_driven(self, causes: Causes, body: int, time: float) -> bool:
         """Whatever its company meets later, a joint that goes at once went under its weight."""
-        at_once = time <= _LOOK_INTERVAL
+        at_once = time <= _AT_ONCE
         blasted = causes.own[body] & (Cause.SHOT | Cause.THROWN | Cause.STEERED)
         return bool(blasted if at_once else causes.of(body) & _MEANT)
 

@@ -67,9 +67,9 @@ class Losses:
         run, now = self._run, self._run.now
         depths = self.down @ now.center
         carriers = self._ground & now.awake & ~now.dynamic
-        for carrier in np.flatnonzero(carriers & (depths + run.monitor.reach > self._depth)):
+        for carrier in np.flatnonzero(carriers & (depths + run.monitor.reach > self.depth)):
             self._lower_to(carrier)
-        low = (now.dynamic | self._walks) & self._heavy & (depths > self._depth)
+        low = (now.dynamic | self._walks) & self._heavy & (depths > self.depth)
         sunken = {
             number
             for number in np.flatnonzero(low & (self.down @ now.velocity > 0)).tolist()
@@ -89,7 +89,8 @@ class Losses:
         return {number for number in sunken if run.bodies[number].name not in held}
 
     @property
-    def _depth(self) -> float:
+    def depth(self) -> float:
+        """m along gravity: of the world's underside."""
         return self._underside.depth
 
     def _is_below(self, number: int) -> bool:

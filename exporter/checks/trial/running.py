@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ....engine import Explosion, ForceField
+from ....engine import Explosion, ForceField, PathFollower
 from ....engine.definitions import is_ever_dynamic
 from ...findings import Finding
 from ...scene import Scene
@@ -21,6 +21,7 @@ from .joints import Breaks, Tears
 from .losses import Losses
 from .run import Run
 from .settling import Settling
+from .soft import SoftFaults
 from .tunnels import Tunnels
 
 MOST_SAMPLES = 300  # of the motion: about what a plot can show
@@ -35,25 +36,27 @@ def run_trial(
     scene, seconds = subject.scene, subject.settings.checks.seconds
     ticks = math.floor(seconds * scene.settings.tick_rate + 1e-9)
     movable = any(is_ever_dynamic(entry.body) for entry in scene.bodies) or walkers_of(scene)
-    if not ticks or not movable:
+    if not ticks or not (movable or (scene.soft_bodies and scene.bodies)):
         return Motion(), []
     run = Run(subject)
     causes, losses = Causes(run, known), Losses(run)
     breaks, flings, tears = Breaks(run), Flings(run), Tears(run)
     tunnels, settling = Tunnels(run), Settling(run, seconds)
+    soft = SoftFaults(run, losses)
     samples, last_cue = [_sample(run)], _last_cue(scene)
     for tick in range(ticks):
         progress(tick / ticks)
         run.advance()
-        for watcher in (causes, breaks, flings, tears, tunnels, settling, losses):
+        for watcher in (causes, breaks, flings, tears, tunnels, settling, losses, soft):
             watcher.watch()
         samples.append(_sample(run))
-        if run.now.time > last_cue and _is_still(run):
+        if run.now.time > last_cue and not run.now.awake.any() and soft.are_done():
             break
     losses.close()
     causes.close()
     # Causes come before their effects: each of these is quiet about what an earlier one told.
     found = [*breaks.findings(causes), *flings.findings(causes), *tears.findings(causes)]
+    found += soft.findings(causes)
     found += falls(run, losses, causes)
     found += settling.findings(causes)
     found += tunnels.findings(causes)
@@ -70,13 +73,8 @@ def _last_cue(scene: Scene) -> float:
             cues.append(each.time or 0.0)
         elif isinstance(each, ForceField) and (each.keyframes or each.strengths):
             cues.append(math.inf)
-    return math.inf if scene.controllers else max(cues)
-
-
-def _is_still(run: Run) -> bool:
-    if run.now.awake.any():
-        return False
-    return all(soft.asleep for soft in run.world.soft_bodies)
+    pausing = any(isinstance(each, PathFollower) for each in scene.controllers)
+    return math.inf if pausing else max(cues)
 
 
 def _sample(run: Run) -> _Sample:

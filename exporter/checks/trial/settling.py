@@ -117,12 +117,12 @@ class Settling:
         elastic = any(each.material.restitution >= _ELASTIC for each in body.colliders)
         if cause & _DRIVEN:
             return None
+        if self._reversals[number] > TREMBLING * self._seconds * 2 / 3 and Cause.BLOWN not in cause:
+            return "trembles", "Give it room, lower its Bounciness, or raise its Damping."
         if bounces and elastic:
             return "bounces", "Lower its Bounciness, or raise its Damping."
         if Cause.BLOWN in cause:
             return None
-        if self._reversals[number] > TREMBLING * self._seconds * 2 / 3:
-            return "trembles", "Give it room, even out the masses around it, or raise its Damping."
         if sprung:
             return "bobs on a spring", "Give the spring some Damping."
         if sprung is not None:

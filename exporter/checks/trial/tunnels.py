@@ -11,10 +11,11 @@ import numpy as np
 from ....engine import Sphere
 from ....engine.values import Array, Vector
 from ...findings import Finding
+from ...shapes.wording import counted
 from .causes import Cause, Causes
 from .falling import extent
 from .run import Run, place
-from .wording import along_with, figure, length_text
+from .wording import figure, length_text
 
 # Such an engine pushes an overlap out on the nearer side. So a body is lost once a tick takes it
 # through half of its own and the obstacle's thickness together. At this share of the two, that
@@ -70,18 +71,26 @@ class Tunnels:
         rows = np.flatnonzero(room > 0)
         if not len(rows):
             return
+        headings, room, struck = headings[rows], room[rows], obstacles[rows].tolist()
+        points = self._on_surface(points[rows], headings, struck)
         # Look back from behind it. A rug on a thick floor is as good as that floor.
-        behind = points[rows] + headings[rows] * room[rows, None]
-        buried = run.world.overlap_many(Sphere(_PROBE * run.scale), behind)
-        backs = run.world.raycast_many(behind, -headings[rows], room[rows]).distances
-        for row, inside, back in zip(rows.tolist(), buried, backs.tolist(), strict=True):
-            body, obstacle, speed = int(bodies[row]), int(obstacles[row]), float(speeds[row])
-            thickness = max(float(room[row]) - back, 0.0)
-            if not run.bodies[obstacle].ray_mask or not run.handles[obstacle].in_play:
-                thickness = self._extent(obstacle, headings[row])
-            known = self._hits.get(body)
-            if not inside and thickness < room[row] and (known is None or speed > known.speed):
-                self._hits[body] = _Hit(obstacle, speed, thickness, place(points[row]))
+        behind, probe = points + headings * room[:, None], _PROBE * run.scale
+        buried = run.world.overlap_many(Sphere(probe), behind)
+        backs = run.world.raycast_many(behind, -headings, room + probe).distances
+        for row, (body, speed) in enumerate(zip(bodies[rows].tolist(), speeds[rows], strict=True)):
+            thickness = max(float(room[row] - backs[row]), 0.0)
+            if np.isinf(backs[row]):  # rays cannot see it, or this one grazed its edge
+                thickness = self._extent(struck[row], headings[row])
+            faster = body not in self._hits or speed > self._hits[body].speed
+            if faster and not buried[row] and thickness < room[row]:
+                self._hits[body] = _Hit(struck[row], float(speed), thickness, place(points[row]))
+
+    def _on_surface(self, points: Array, headings: Array, obstacles: list[int]) -> Array:
+        """A meeting's point may lie on the body, which may have bounced away."""
+        run = self._run
+        hits = run.world.raycast_many(points - headings * _PROBE * run.scale, headings)
+        found = [hit is run.handles[n] for hit, n in zip(hits.bodies, obstacles, strict=True)]
+        return np.where(np.array(found)[:, None], hits.points, points)
 
     def _extent(self, body: int, direction: Array) -> float:
         return extent(self._run.bodies[body], self._run.handles[body].rotation, direction)
@@ -101,6 +110,9 @@ class Tunnels:
     def _finding(self, bodies: list[int], meant: bool, blame_obstacle: bool = False) -> Finding:
         run, hit = self._run, self._hits[bodies[0]]
         body, obstacle = run.bodies[bodies[0]], run.bodies[hit.obstacle].name
+        more = f", as can {counted(len(bodies) - 1, 'more body', 'more bodies')}" * (
+            len(bodies) > 1
+        )
         thick = "a surface with no thickness"
         if hit.thickness > 2 * _PROBE * run.scale:
             thick = f"which is {length_text(hit.thickness)} thick"
@@ -116,8 +128,7 @@ class Tunnels:
             "note" if meant else "warning",
             obstacle if blame_obstacle else body.name,
             f"{body.name if blame_obstacle else 'It'} {step}, against {obstacle}, {thick}. In an"
-            f" engine without continuous collision it can pass through"
-            f"{along_with(bodies[1:]).replace('as do', 'as can')}.",
+            f" engine without continuous collision it can pass through{more}.",
             remedy,
             hit.position,
             run.names(bodies if blame_obstacle else [hit.obstacle]),
