@@ -114,6 +114,7 @@ def _entry(path: Path, outcome: Outcome) -> dict[str, Any]:
                 for total in verdict.totals
             },
             "motion": asdict(verdict.motion),
+            **outcome.facts,
         }
     return file_entry(path, _findings(path, outcome), **details) | {"ok": _passed(outcome)}
 

@@ -64,6 +64,7 @@ class Outcome:
     content: str = ""  # in words
     error: RigidKitError | None = None  # why there are no contents
     verdict: Verdict | None = None  # its findings are among `findings`
+    facts: Mapping[str, object] = field(default_factory=dict)  # of a checked Scene, for --json
     chapter: Chapter | None = None
     stamps: tuple[Stamp, ...] = ()
 

@@ -8,6 +8,7 @@ from ..exporter.checks.verdict import Verdict
 from ..exporter.findings import Finding, RigidKitError
 from ..exporter.formats.files import load
 from ..exporter.pipeline import settings_for
+from ..exporter.report.facts import facts
 from ..exporter.report.page import chapter
 from ..exporter.scene import Scene
 from ..exporter.source import Source
@@ -17,7 +18,7 @@ from .jobs import Job, Outcome
 def judged(job: Job, scene: Scene, earlier: tuple[Finding, ...], verdict: Verdict) -> Outcome:
     findings = earlier + verdict.findings
     part = chapter(str(job.path), findings, (scene, verdict)) if job.report else None
-    return Outcome(bodies=len(scene.bodies), findings=findings, verdict=verdict, chapter=part)
+    return Outcome(findings=findings, verdict=verdict, facts=facts(scene), chapter=part)
 
 
 def judge_export(job: Job) -> Outcome:
