@@ -79,7 +79,7 @@ class Export:
         if draft is None:
             raise _held_back()
         contents, findings = draft.finish(self.stem, BlenderPainter)
-        self.late = self.on_cloth + findings
+        self.late = draft.sift(self.on_cloth) + findings
         if self.result:
             if not passes(findings, self.result.verdict.strict):
                 raise _held_back()

@@ -80,8 +80,13 @@ def examine(
 
 
 def remember(result: Result) -> None:
+    from .. import playtests  # late, as its panel needs the tab, which needs this module
+
     forget()
-    _last[result.source.scene_uid] = result
+    source = result.source
+    _last[source.scene_uid] = result
+    if result.is_whole:
+        playtests.remember(source.scene_uid, source.playtests, result.verdict.playtests)
 
 
 def forget() -> None:

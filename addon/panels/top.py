@@ -23,10 +23,7 @@ class RIGIDKIT_PT_top(SidePanel):
         layout, model = self.form(), live.model(context.scene)
         auto = project.is_auto(context.scene)
         _draw_buttons(layout.column(align=True), auto)
-        job = background.LongOperator.running
-        if job is not None:
-            layout.progress(factor=job.share, text=background.progress_text(job))
-        elif model.progress is not None or not model.is_ready:
+        if model.progress is not None or not model.is_ready:
             _draw_fitting(layout, model.progress or 0.0)
         elif model.bodies or model.soft_bodies:
             counts = [
@@ -57,7 +54,10 @@ def _draw_buttons(column: Any, auto: bool) -> None:
     plays = session is not None and session.pilot is not None
     _draw_switch(row, "rigidkit.preview", "Preview", "PLAY", session is not None and not plays)
     _draw_switch(row, "rigidkit.play", "Play", "GHOST_ENABLED", plays)
-    row = column.row(align=True)
+    row, job = column.row(align=True), background.LongOperator.running
+    if job is not None:  # a disabled button under the pointer would stay so after the work
+        row.progress(factor=job.share, text=background.progress_text(job))
+        return
     row.operator("rigidkit.check", text="Check", icon="CHECKMARK")
     row.operator("rigidkit.export", text="Export", icon="EXPORT")
 
