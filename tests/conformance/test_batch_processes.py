@@ -1,4 +1,4 @@
-"""Batches with real workers that hang or are killed, and the benchmark's command."""
+"""Batches with real workers that hang or are killed."""
 
 import json
 import os
@@ -12,7 +12,6 @@ import pytest
 
 from rigidkit.exporter import load
 
-ROOT = Path(__file__).parents[2]
 COMMAND = [sys.executable, "-P", "-m", "rigidkit"]
 # The command, but killed outright between the two outputs of b.blend.
 DYING = """
@@ -125,10 +124,3 @@ def test_a_worker_that_hangs_dies_with_its_command(bpy):
         until(lambda: not is_alive(worker))
     finally:
         os.close(pipe)
-
-
-def test_the_benchmark_runs():
-    line = [sys.executable, ROOT / "benchmarks/batch.py", "--files", "2", "-o", "figures.json"]
-    subprocess.run(line, check=True, capture_output=True)
-    found = json.loads(Path("figures.json").read_text())
-    assert (found["same"], found["skipped"], found["imported"]) == (True, 2, [])

@@ -1,4 +1,4 @@
-"""The batch benchmark's verdicts. Its command runs in tests/conformance/test_batch_processes.py."""
+"""The batch benchmark's verdicts. Its command runs in the `peers` stage of CI."""
 
 import pytest
 
