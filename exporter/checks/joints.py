@@ -109,5 +109,5 @@ def _apart(joint: Joint, gap: str) -> Fault:
 def _beyond_limits(excess: str) -> Fault:
     return (
         f"It starts {excess} outside its limits, so it snaps into them.",
-        "Widen the limits to hold the start pose. All but a distance count from there, as zero.",
+        "Widen the limits to hold the start pose. Angles and offsets are zero there.",
     )

@@ -74,4 +74,4 @@ def astray(joint: Joint, subject: Subject, bulks: Bulks) -> Fault | None:
 
 def _can_swing(arm: Array, axis: Array, up: Array) -> bool:
     """As a pendulum does: about a level axis, from no higher than its pivot, or little more."""
-    return are_square(axis, up) and arm @ up < math.cos(SQUARE) * np.linalg.norm(arm)
+    return are_square(axis, up) and bool(arm @ up < math.cos(SQUARE) * np.linalg.norm(arm))
