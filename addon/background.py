@@ -39,7 +39,7 @@ class Job:
     def __init__(self, work: Work, activity: str = "Fitting", steps: Steps | None = None) -> None:
         self.share, self._activity = 0.0, activity
         self.result: Future[Any] = Future()
-        self._cancelled, self._start = False, time.monotonic()
+        self.is_cancelled, self._start = False, time.monotonic()
         self._work, self.steps = work, steps
         if steps is None:
             self._begin()
@@ -65,7 +65,7 @@ class Job:
             self.result.set_exception(error)
 
     def cancel(self) -> None:
-        self._cancelled = True
+        self.is_cancelled = True
         if self.steps is not None:
             self.steps.close()
             self.steps = None
@@ -80,7 +80,7 @@ class Job:
             self.result.set_exception(error)
 
     def _progress(self, done: float, total: int) -> None:
-        if self._cancelled:
+        if self.is_cancelled:
             raise Cancelled
         self.share = done / total
 
@@ -160,7 +160,7 @@ class LongOperator(bpy.types.Operator):
         return {"RUNNING_MODAL"}
 
     def modal(self, context: Any, event: Any) -> set[Any]:
-        if event.type == "ESC" and event.value == "PRESS":
+        if self._job.is_cancelled or (event.type == "ESC" and event.value == "PRESS"):
             self.cancel(context)
             self.report({"INFO"}, f"{self.bl_label} was cancelled.")
             return {"CANCELLED"}

@@ -56,6 +56,13 @@ def sphere_at(position: Any, radius: float, unit: float) -> tuple[Array, float]:
     return np.divide(position, unit), min(radius, _SPOT_RADIUS / unit)
 
 
+def sphere_showing(position: Any, center: Array, radius: float, unit: float) -> tuple[Array, float]:
+    """An object's own sphere where that shows the `position` well, or else one round that."""
+    place, near = sphere_at(position, radius, unit)
+    is_shown = near == radius and np.linalg.norm(place - center) <= 2 * radius  # there is room
+    return (center, radius) if is_shown else (place, near)
+
+
 def frame(space: Any, obj: Any, center: Array, radius: float) -> None:
     if space.local_view and obj.select_get():
         obj.local_view_set(space, True)

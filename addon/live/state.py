@@ -122,6 +122,12 @@ class Model:
             return likely
         return next((obj for obj in bpy.data.objects if obj.session_uid == uid), None)
 
+    def holder_of(self, name: str) -> Any:
+        """As `object_for`, and also for what is named after an object, as a ragdoll's limb is."""
+        while name and name not in self._ledger.owners:
+            name = name.rpartition("/")[0]
+        return self.object_for(name)
+
     def changes(self, since: int) -> Changes | None:
         """What happened after the version `since`. None: anything may have."""
         if not self._oldest <= since <= self.version:

@@ -122,7 +122,7 @@ class _OnFinding(bpy.types.Operator):
 
     def holder(self, context: Any, model: live.Model) -> Any:
         """The object, or the instancer of an instance."""
-        obj = model.object_for(self.name) or context.scene.objects.get(self.name)
+        obj = model.holder_of(self.name) or context.scene.objects.get(self.name)
         if obj is None:
             raise Refused("is not in the scene")
         return obj

@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, StringProperty
 
-from .. import live, overlay, preview, project
+from .. import background, live, overlay, preview, project
 from ..editing import metrics, revealing
 from ..editing.access import assign, is_editable
 from ..read.text import name_of
@@ -102,6 +102,18 @@ class RIGIDKIT_OT_set_collection_role(OnCollection):
         return {"FINISHED"}
 
 
+class RIGIDKIT_OT_cancel(bpy.types.Operator):
+    bl_idname = "rigidkit.cancel"
+    bl_label = "Cancel"
+    bl_description = "Stop the work that is running, as Esc does"
+    bl_options = {"INTERNAL"}  # noqa: RUF012
+
+    def execute(self, context: Any) -> set[Any]:
+        if job := background.LongOperator.running:
+            job.cancel()  # its operator tidies up at the next event
+        return {"FINISHED"}
+
+
 class RIGIDKIT_OT_show(bpy.types.Operator):
     bl_idname = "rigidkit.show"
     bl_label = "Show Object"
@@ -120,7 +132,7 @@ class RIGIDKIT_OT_show(bpy.types.Operator):
 
     def execute(self, context: Any) -> set[Any]:
         model = live.model(context.scene)
-        obj = model.object_for(self.name) or context.scene.objects.get(self.name)
+        obj = model.holder_of(self.name) or context.scene.objects.get(self.name)
         if obj is None:
             self.report({"WARNING"}, f"The scene has no object '{self.name}'.")
             return {"CANCELLED"}
@@ -131,13 +143,14 @@ class RIGIDKIT_OT_show(bpy.types.Operator):
             entry = model.bodies.get(self.name)
             sphere = revealing.sphere_around(obj, entry, model.metres_per_unit)
             if self.properties.is_property_set("position"):
-                sphere = revealing.sphere_at(self.position, sphere[1], model.metres_per_unit)
+                sphere = revealing.sphere_showing(self.position, *sphere, model.metres_per_unit)
             revealing.frame(context.space_data, obj, *sphere)
         return {"FINISHED"}
 
 
 CLASSES = (
     RIGIDKIT_OT_auto,
+    RIGIDKIT_OT_cancel,
     RIGIDKIT_OT_set_metrics,
     RIGIDKIT_OT_toggle_override,
     RIGIDKIT_OT_set_collection_role,

@@ -28,7 +28,7 @@ def spot(context: Any) -> Any:
     if finding is None or finding.position is None or listing(context.scene).is_outdated(finding):
         return None
     active = context.view_layer.objects.active
-    if active is None or active != model.object_for(finding.object or ""):
+    if active is None or active != model.holder_of(finding.object or ""):
         return None
     return np.divide(finding.position, model.metres_per_unit)
 

@@ -23,7 +23,9 @@ class RIGIDKIT_PT_top(SidePanel):
         layout, model = self.form(), live.model(context.scene)
         auto = project.is_auto(context.scene)
         _draw_buttons(layout.column(align=True), auto)
-        if model.progress is not None or not model.is_ready:
+        if job := background.LongOperator.running:
+            layout.progress(factor=job.share, text=background.progress_text(job))
+        elif model.progress is not None or not model.is_ready:
             _draw_fitting(layout, model.progress or 0.0)
         elif model.bodies or model.soft_bodies:
             counts = [
@@ -54,9 +56,9 @@ def _draw_buttons(column: Any, auto: bool) -> None:
     plays = session is not None and session.pilot is not None
     _draw_switch(row, "rigidkit.preview", "Preview", "PLAY", session is not None and not plays)
     _draw_switch(row, "rigidkit.play", "Play", "GHOST_ENABLED", plays)
-    row, job = column.row(align=True), background.LongOperator.running
-    if job is not None:  # a disabled button under the pointer would stay so after the work
-        row.progress(factor=job.share, text=background.progress_text(job))
+    row = column.row(align=True)
+    if background.LongOperator.running:  # a disabled button under the pointer would stay so
+        row.operator("rigidkit.cancel", icon="X")
         return
     row.operator("rigidkit.check", text="Check", icon="CHECKMARK")
     row.operator("rigidkit.export", text="Export", icon="EXPORT")
@@ -71,6 +73,8 @@ def _draw_news(layout: Any, context: Any, model: Any, auto: bool) -> None:
     outcome = last_outcome(context.scene)
     if model.error:
         draw_finding(layout.box(), context, model.error)
+    elif outcome and outcome.failed and outcome.findings[0].code == "check-failed":
+        paragraph(layout, context, "Check First held the last export back.")
     elif outcome and outcome.failed:
         box = layout.box()
         box.label(text="The last export wrote nothing.")

@@ -127,3 +127,23 @@ def test_a_linked_object_is_left_alone_but_its_instancer_takes_a_silence(bpy, me
     assert mend({"Copy/Barrel": SetMass(3)}) == [] and "as it is linked" in draw().text
     bpy.ops.rigidkit.silence(name="Copy/Barrel", code="buried")
     assert copy.rigidkit.silenced.keys() == ["buried"] and "Wrong." not in draw().text
+
+
+def test_a_limb_is_silenced_on_its_armature(bpy, mend):
+    rig = s.add("Rig", bpy.data.armatures.new("Rig"))
+    assert mend({"Rig/Shin": SetMass(3)}) == []
+    bpy.ops.rigidkit.silence(name="Rig/Shin", code="buried")
+    assert rig.rigidkit.silenced.keys() == ["buried"] and "Wrong." not in draw().text
+
+
+@pytest.mark.usefixtures("bpy")
+def test_a_place_is_framed_unless_its_object_shows_it():
+    from rigidkit.addon.editing.revealing import sphere_showing
+
+    def framed(position, radius):  # in a scene whose unit is 10 cm
+        center, around = sphere_showing(position, np.zeros(3), radius, 0.1)
+        return [*center, around]
+
+    assert framed((0.4, 0, 0), 5) == [0, 0, 0, 5]
+    assert framed((3, 0, 0), 5) == pytest.approx([30, 0, 0, 5])
+    assert framed((3, 0, 0), 500) == pytest.approx([30, 0, 0, 20])

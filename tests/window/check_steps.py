@@ -64,8 +64,9 @@ def cancel(window):
     yield from window.press("rigidkit.check(")
     assert window.window.modal_operators
     yield from window.screenshot("checking")
-    yield from window.key("ESC")
-    assert not window.window.modal_operators and result(window) is None
+    yield from window.press("rigidkit.cancel(")
+    yield from window.until(lambda: not window.window.modal_operators, "the check to stop")
+    assert result(window) is None
     pipeline.check = real
 
 
