@@ -20,6 +20,7 @@ WIDEST = 0.25  # a foot's length. More is plain to see, and meant to be jumped
 STEP = 0.15  # rims whose heights differ by more belong to different floors
 FACING = math.cos(math.radians(12))  # rims at a greater angle make a corner, not a crack
 TILTED = math.cos(math.radians(0.2))  # a slope that would close a deep, narrow gap to a plumb line
+KINK = math.cos(math.radians(46))  # the sharpest bend between two floors, as at a steep ramp
 STRETCH = 1.0  # rims are judged in lengths of at most this, since things may cover a part
 MOST_STRETCHES = 64  # of one pair of rims
 
@@ -135,7 +136,17 @@ class Survey:
             is_slab = (depth > drop) | (side > gaps.width + STEP * scale)
             is_storey = (width >= ROOM * scale) & is_slab & self._rims.faces_up.take(rim)
             result &= is_storey | np.isinf(drop)
-        return result
+        return result & self._goes_on(gaps)
+
+    def _goes_on(self, gaps: Gaps) -> Array:
+        """(G,): whether the ground slopes alike some way back from both rims. Two roofs do not."""
+        back = PLANK * self._scale / 2 + gaps.width / 2
+        above = gaps.middle + self._up * (2 * back + STEP * self._scale)
+        one, other = (
+            self._layout.cast(above + way * back, -self._layout.up).normal
+            for way in (gaps.across, -gaps.across)
+        )
+        return dot(one, other) > KINK
 
     def _width_behind(self, rim: Array, lip: Array, back: Array) -> Array:
         """(G,) m: from each `lip` along `back`, to where that piece's floor next ends."""

@@ -15,7 +15,7 @@ from ...engine.values import Array
 from ..shapes.traits import tolerance_for
 from .burial import BEARS, Interiors, sealed, under_floor
 from .contacts import Touches
-from .layout import pair_keys
+from .layout import Layout, pair_keys
 from .subject import Subject
 
 # An overlap does not show while it is under any of these.
@@ -131,13 +131,18 @@ def cases_of(subject: Subject, intrusions: list[Intrusion], deep: Array) -> Iter
         if not layout.loose[each.other]:
             at_fixed[each.other].append(each)
     content = np.bincount(sound.other, minlength=count)
-    blamed = {row for row, own in at_fixed.items() if _is_misplaced(own, content[row], layout.up)}
+    tangle = islands(_links(layout, intrusions), count)
+    blamed = {
+        row
+        for row, own in at_fixed.items()
+        if len({tangle[each.body] for each in own}) >= MANY
+        and _is_misplaced(own, content[row], layout.up)
+    }
     yield from (Case(row, at_fixed[row]) for row in sorted(blamed))
 
     rest = [each for each in intrusions if each.other not in blamed]
-    links = np.array([(e.body, e.other) for e in rest if layout.loose[e.other]], np.int64)
     buried = np.isin(sound.ends, [each.body for each in rest if each.kind != "overlap"]).all(axis=0)
-    knot = islands(np.hstack([links.reshape(-1, 2).T, sound.ends[:, buried]]), count)
+    knot = islands(np.hstack([_links(layout, rest), sound.ends[:, buried]]), count)
     knots: dict[int, list[Intrusion]] = defaultdict(list)
     for each in rest:
         knots[knot[each.body]].append(each)
@@ -148,9 +153,15 @@ def cases_of(subject: Subject, intrusions: list[Intrusion], deep: Array) -> Iter
         yield Case(_culprit(subject, own, rests), own)
 
 
+def _links(layout: Layout, intrusions: list[Intrusion]) -> Array:
+    """(2, M): the pairs in which both are loose."""
+    pairs = [(each.body, each.other) for each in intrusions if layout.loose[each.other]]
+    return np.array(pairs, np.int64).reshape(-1, 2).T
+
+
 def _is_misplaced(intrusions: list[Intrusion], content: int, up: Array) -> bool:
     """Of something fixed, at which `content` other bodies rest as they should."""
-    if len(intrusions) < MANY or len(intrusions) < MOST * (len(intrusions) + content):
+    if len(intrusions) < MOST * (len(intrusions) + content):
         return False
     depths = [each.depth for each in intrusions if abs(each.normal @ up) > BEARS]
     return len(depths) < len(intrusions) or max(depths) < ALIKE * min(depths)

@@ -85,6 +85,12 @@ def test_a_turned_piece_leaves_a_wedge():
     assert each.position[1] < 0
 
 
+def test_a_ramp_that_falls_short_of_its_landing():
+    ramp = turned([slab("hull", "Ramp", (2, 0, 0), (4, 2, 0.2))], 0, -25, 0, offset=(0.04, 0, 0))
+    (each,) = found_in(pair(0)[0], *ramp)
+    assert "40 mm wide and 2 m long" in each.message
+
+
 def test_a_crack_within_one_mesh():
     halves = (surfaces.placed(surfaces.box(4, 4, 0.3), offset=(x, 0, 0)) for x in (-2, 2.05))
     (each,) = found_in(fixed("Level", (0, 0, 0), mesh(surfaces.joined(*halves))))
@@ -126,6 +132,8 @@ def test_gaps_that_are_meant_or_harmless_raise_nothing():
         *(fixed(f"Flag {x}", (x, 90, 0), chamfered) for x in (0, 4)),
         *pair(0.03, 100),
         fixed("Hollow wall", (0, 100, 1.5), mesh(surfaces.box(0.2, 4, 3))),
+        *turned(pair(0, 120)[:1], 0, 35, 0, offset=(-0.2, 0, 0)),  # the eaves of two roofs
+        *turned(pair(0, 120)[1:], 0, -35, 0),
         slab("box", "Corner", (-2, 110, 0), (4, 4, 0.3)),
         slab("box", "Opposite", (2.03, 113.9, 0), (4, 4, 0.3)),
     )
