@@ -39,7 +39,7 @@ def lively():
         crate("Puck", 0, 5, material=Material(0), velocity=(1, 0, 0)),
         crate("Bob", 0, 10, 3),
         ball("Clock", 1, 15, 3),
-        ball("Rattle", 0, -5, 0.26, velocity=(0, 0, 2), material=rubber(1)),
+        ball("Rattle", 0, -5, 0.3, velocity=(0, 0, 6), material=rubber(1)),
         ball("Balloon", 0, 20, 1, gravity_scale=-0.1),
     ]
     sound = [

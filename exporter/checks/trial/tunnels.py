@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ....engine import Sphere
+from ....engine import Sphere, TriangleMesh
 from ....engine.values import Array, Vector
 from ...findings import Finding
 from ...shapes.wording import counted
@@ -76,10 +76,13 @@ class Tunnels:
         # Look back from behind it. A rug on a thick floor is as good as that floor.
         behind, probe = points + headings * room[:, None], _PROBE * run.scale
         buried = run.world.overlap_many(Sphere(probe), behind)
-        backs = run.world.raycast_many(behind, -headings, room + probe).distances
+        backs = run.world.raycast_many(behind, -headings, room + probe)
         for row, (body, speed) in enumerate(zip(bodies[rows].tolist(), speeds[rows], strict=True)):
-            thickness = max(float(room[row] - backs[row]), 0.0)
-            if np.isinf(backs[row]):  # rays cannot see it, or this one grazed its edge
+            thickness = max(float(room[row] - backs.distances[row]), 0.0)
+            # Rays may not see the obstacle, or this one may have grazed its edge.
+            missed = backs.bodies[row] in (None, run.handles[body])
+            shapes = (each.shape for each in run.bodies[struck[row]].colliders)
+            if missed and not any(isinstance(shape, TriangleMesh) for shape in shapes):
                 thickness = self._extent(struck[row], headings[row])
             faster = body not in self._hits or speed > self._hits[body].speed
             if faster and not buried[row] and thickness < room[row]:
