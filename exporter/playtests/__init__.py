@@ -7,7 +7,8 @@ watching            "stays" and "enters": one run with nobody playing
 walking             "walks": plan, walk, learn and try again
 walker, goal        who walks, and what counts as being there
 ground              the level held still, on which many scouts walk at once
-scouting, shortcuts finding a route with them, and straightening it
+scouting, chart     finding a route with them
+shortcuts           straightening it
 following           the real walk along a route
 obstacles           why it stopped
 """

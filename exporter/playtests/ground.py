@@ -6,6 +6,7 @@ narrow doors mean to it just what they mean in the game. It only takes longer st
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
@@ -18,12 +19,14 @@ from ...engine.controllers.character.walkers import NOBODY, Walkers
 from ...engine.table import Table
 from ...engine.values import ORIGIN, Array
 from ..assembly.frames import quaternion
-from .extent import layers_agree
+from .extent import Extent, layers_agree
 from .walker import Walker
 
 FIXED, LOOSE, GOAL, _SCOUT = 1, 2, 4, 8  # the groups of the bodies here, and their ray masks
 
 FASTEST_FALL = 4  # radii in a stride: a faster scout would have to look at much of the level
+LIGHT = 0.01  # the share of its gravity that it has on the ground, for the same reason
+MOST_JAMS = 2  # ways in which a body is pushed in vain, before it is left alone
 
 
 class Kind(IntEnum):
@@ -55,6 +58,7 @@ class Ground:
 
     def __init__(self, walker: Walker, goal: Body | None) -> None:
         self.walker = walker
+        self._jams: Counter[str] = Counter()
         self.upright = quaternion(np.column_stack([walker.across, walker.up]))
         gravity, scale = -walker.up * walker.radius, walker.scene.settings.length_scale
         self.world = world = World(gravity=gravity, tick_rate=1, length_scale=scale)
@@ -76,6 +80,7 @@ class Ground:
         walkers = self._kinds.take(scouts.kind)
         walkers.position = scouts.position - up * sag
         walkers.velocity = wish * scouts.grounded - up * scouts.fall
+        walkers.gravity *= np.where(scouts.grounded, LIGHT, 1)
         Stride(self._simulation, walkers, None).take()
         fall = (-walkers.height(walkers.velocity)).clip(0, FASTEST_FALL * self.walker.radius)
         return Scouts(scouts.kind, walkers.position + up * sag, fall, walkers.platform != NOBODY)
@@ -100,13 +105,26 @@ class Ground:
         )
         return np.array([bool(bodies) for bodies in found], bool)
 
-    def fasten(self, name: str) -> bool:
-        """Take a loose body for fixed from now on. False if it was not loose."""
-        bodies = self._simulation.bodies
-        if name not in self.world or bodies.group[row := self.world[name]._row] != LOOSE:
+    def learn(self, stuck: Body) -> bool:
+        """Take in that a loose body, as it lay, would move no farther. False if that is no news.
+
+        One that had moved is expected to end up there again, like a door that stands wide open.
+        One that had not, or that keeps getting in the way, is fixed where it starts.
+        """
+        if stuck.name not in self.world:  # a piece of something that broke
             return False
-        bodies.group[row] = FIXED
-        bodies.ray_mask[row] ^= FIXED | LOOSE
+        handle, bodies = self.world[stuck.name], self._simulation.bodies
+        if bodies.group[handle._row] != LOOSE:
+            return False
+        extent = Extent(stuck)
+        moved = np.linalg.norm(extent.corners(stuck) - extent.corners(handle), axis=1).max()
+        self._jams[stuck.name] += 1
+        if moved > self.walker.radius and self._jams[stuck.name] <= MOST_JAMS:
+            self.world.add(replace(_held_still(stuck, FIXED, FIXED), name=""))
+            self.world._current()
+        else:
+            bodies.group[handle._row] = FIXED
+            bodies.ray_mask[handle._row] ^= FIXED | LOOSE
         return True
 
     def _scout(self, kind: Kind) -> Body:

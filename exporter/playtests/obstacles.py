@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...engine import BodyHandle, World
+from ...engine import Body, BodyHandle, World
 from ...engine.controllers.character.surroundings import Surroundings
 from ...engine.controllers.character.walkers import NOBODY
 from ...engine.maths import unit
@@ -28,6 +28,7 @@ class Stop:
     remedy: str
     bodies: tuple[str, ...] = ()  # that hold it
     may_pass: bool = False  # by itself, in time
+    loose: Body | None = None  # the one that would not give way, as it lies
 
 
 @dataclass(frozen=True)
@@ -90,12 +91,13 @@ def _out_of_reach(walker: Walker, goal: Goal, center: Array) -> Stop:
 
 def _unyielding(walker: Walker, body: BodyHandle) -> Stop:
     name = body.name
+    lying = replace(body.definition, position=body.position, rotation=body.rotation)
     if body.motion == "kinematic":
         remedy = f"Move {name}, or animate it out of the way."
-        return Stop(f"{name} stays in the way", remedy, (name,), may_pass=True)
+        return Stop(f"{name} stays in the way", remedy, (name,), may_pass=True, loose=lying)
     reason = f"{name} does not give way to its push of {walker.character.push_force:g} N"
     remedy = f"Make {name} lighter or free to move, or raise the character's Push Force."
-    return Stop(reason, remedy, (name,))
+    return Stop(reason, remedy, (name,), loose=lying)
 
 
 def _beyond(walker: Walker, feet: Array, touch: _Touch, height: float, side: int = 1) -> Array:

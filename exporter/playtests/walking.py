@@ -43,7 +43,7 @@ def walk(test: Playtest, walker: Walker, where: Body | Array, tick: Callable[[],
         if done.stop is None:
             return _outcome(test, walker, goal, done)
         failures.append(done)
-        if not any([ground.fasten(name) for name in done.stop.bodies]):
+        if not (done.stop.loose and ground.learn(done.stop.loose)):
             if (again := follow(ground, goal, route, CAREFUL * speed, tick)).stop is None:
                 return _outcome(test, walker, goal, again)
             shunned.append(again.centers[-1])
