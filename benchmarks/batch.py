@@ -21,6 +21,10 @@ from run import check_output, machine, write_whole
 
 SPEED_UP, REBUILD_SHARE = 5, 1 / 20  # the targets
 REBUILDS = 5
+# Blender's meshes and the shape that each gets. A hull takes far longer to fit than the others, and
+# no batch can spare that time.
+PRIMITIVES = {"cube": "BOX", "uv_sphere": "SPHERE", "cylinder": "CYLINDER"}
+SETS = {"primitives": PRIMITIVES, "hulls": PRIMITIVES | {"monkey": "CONVEX_HULL"}}
 COMMAND = [sys.executable, "-P", "-m", "rigidkit", "export"]
 
 # The least that one Blender for each file can do: no command around it, no record, no slow exit.
@@ -54,6 +58,7 @@ sys.addaudithook(note)
 
 @dataclass(frozen=True)
 class Figures:
+    name: str  # of the set
     files: int
     jobs: int
     apart: float  # s on the clock, as are the next two
@@ -65,11 +70,10 @@ class Figures:
     versions: list[str]
 
 
-def author(folder: Path, count: int) -> None:
+def author(folder: Path, shapes: dict[str, str], count: int) -> None:
     """Each file is a floor and 4 to 12 rigid bodies, by its own seed. Ends the process."""
     import bpy
 
-    shapes = {"cube": "BOX", "uv_sphere": "SPHERE", "cylinder": "CYLINDER", "monkey": "CONVEX_HULL"}
     for index in range(count):
         chance = random.Random(index)
         bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
@@ -109,10 +113,10 @@ def contents(folder: Path) -> dict[str, bytes]:
     return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
 
 
-def measure(work: Path, count: int, jobs: int) -> Figures:
+def measure(work: Path, name: str, count: int, jobs: int) -> Figures:
     inputs, apart, together = work / "in", work / "apart", work / "together"
-    inputs.mkdir()
-    timed([sys.executable, __file__, "--files", count, "--author", inputs])
+    inputs.mkdir(parents=True)
+    timed([sys.executable, __file__, name, "--files", count, "--author", inputs])
     files = sorted(inputs.iterdir())
     # This warms the disk and compiles the modules for both, and proves that the witness can see.
     if "bpy" not in imports_of([*COMMAND, files[0], "-o", work / "warm"], work / "control"):
@@ -127,6 +131,7 @@ def measure(work: Path, count: int, jobs: int) -> Figures:
     batch, _ = timed(line)
     rebuilds = [timed(line) for _ in range(REBUILDS)]
     return Figures(
+        name=name,
         files=count,
         jobs=jobs,
         apart=alone,
@@ -164,13 +169,14 @@ def verdicts(found: Figures) -> list[tuple[str, str, bool]]:
 def report(found: Figures) -> str:
     answers = {True: "yes", False: "**no**"}
     rows = [(target, measured, answers[holds]) for target, measured, holds in verdicts(found)]
-    setting = f"{found.files} files, {found.jobs} at a time; {'; '.join(found.versions)}."
-    return f"{table(('Target', 'Measured', 'Holds'), rows)}\n\n{setting}"
+    setting = f"{found.name.capitalize()}: {found.files} files, {found.jobs} at a time; {'; '.join(found.versions)}."
+    return f"{setting}\n\n{table(('Target', 'Measured', 'Holds'), rows)}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
+    add("sets", nargs="*", metavar="SET", help=f"any of {', '.join(SETS)} (default: all)")
     add("--files", type=int, default=100, help="how many (default: 100)")
     add("--jobs", type=int, default=min(os.cpu_count() or 1, 4), help="at a time, in both ways")
     add("-o", "--output", type=Path, help="also write the figures there, as JSON")
@@ -178,17 +184,20 @@ def main() -> None:
     arguments = parser.parse_args()
     if min(arguments.files, arguments.jobs) < 1:
         parser.error("--files and --jobs must be at least 1")
+    names = list(dict.fromkeys(arguments.sets or SETS))
+    if not SETS.keys() >= set(names):
+        parser.error(f"the sets are {', '.join(SETS)}")
     if arguments.author:
-        author(arguments.author, arguments.files)
+        author(arguments.author, SETS[names[0]], arguments.files)
     check_output(parser, arguments.output)
     with tempfile.TemporaryDirectory() as work:
         # Compiled modules are kept, as in any installation: else each Blender would compile anew.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ.setdefault("PYTHONPYCACHEPREFIX", os.path.join(work, "compiled"))
-        found = measure(Path(work), arguments.files, arguments.jobs)
+        found = [measure(Path(work, one), one, arguments.files, arguments.jobs) for one in names]
     if arguments.output:
-        write_whole(arguments.output, json.dumps(asdict(found), indent=1))
-    print(report(found))
+        write_whole(arguments.output, json.dumps(list(map(asdict, found)), indent=1))
+    print("\n\n".join(map(report, found)))
 
 
 if __name__ == "__main__":

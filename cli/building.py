@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from argparse import Namespace
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from .jobs import Outcome
 from .pool import Pool
 from .results import Result, failed, recorded
 from .skipping import Recipes, source_of
-from .stamps import digest
+from .stamps import digest, status_of
 from .terminal import Terminal
 
 
@@ -96,10 +97,13 @@ def _record(
 def _write(entry: Input, record: ledger.Record, files: Mapping[Path, bytes]) -> None:
     """The record arrives first, so no output is ever unowned. It holds only once they all have."""
     hidden = entry.folder / ledger.FOLDER
-    own = {ledger.place(entry.folder, entry.stem): record.encode()}
+    place = ledger.place(entry.folder, entry.stem)
+    own = {place: record.encode()}
     if not (hidden / ".gitignore").exists():
         own[hidden / ".gitignore"] = b"*\n"
     write_all({**own, **files}, drafts_in=hidden)
+    with suppress(RigidKitError):  # without this, the next run is merely slower
+        write_all({place: replace(record, status=status_of(files)).encode()})
 
 
 def _held_back() -> RigidKitError:

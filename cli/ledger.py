@@ -34,6 +34,7 @@ class Record:
     bodies: int
     content: str
     findings: tuple[Finding, ...]
+    status: str = ""  # of its outputs once all had arrived, which spares reading them
 
     def encode(self) -> bytes:
         findings = tuple(replace(finding, fix=None) for finding in self.findings)
@@ -121,6 +122,7 @@ def _decode(data: Any) -> Record:
         int(data["bodies"]),
         _text(data["content"]),
         tuple(map(_finding, data["findings"])),
+        _text(data["status"]),
     )
 
 

@@ -10,10 +10,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from .. import __version__
-from ..exporter.dependencies import from_folder, project_file
+from ..exporter.dependencies import project_file
 from . import ledger
 from .inputs import Input, is_blend
-from .stamps import digest_of_file, digest_of_parts
+from .stamps import digest_of_file, digest_of_parts, status_of
 
 # The options that change no output. Any other counts, so a new one cannot be forgotten.
 _IDLE = frozenset({"paths", "output", "jobs", "timeout", "shard", "force", "json", "verbose"})
@@ -40,8 +40,10 @@ class Recipes:
 
 def source_of(entry: Input) -> str:
     """The input, from the folder of its outputs, so that the two can move together."""
-    relative = from_folder(os.path.realpath(entry.folder), os.path.realpath(entry.path))
-    return relative.replace(os.sep, "/")
+    source = os.path.realpath(entry.path)
+    with suppress(ValueError):  # it is on another drive
+        source = os.path.relpath(source, os.path.realpath(entry.folder))
+    return source.replace(os.sep, "/")
 
 
 def unchanged(entry: Input, recipe: str) -> ledger.Record | None:
@@ -51,9 +53,16 @@ def unchanged(entry: Input, recipe: str) -> ledger.Record | None:
         record is not None
         and (record.recipe, record.source) == (recipe, source_of(entry))
         and all(stamp.holds(entry.path.parent) for stamp in record.stamps)
-        and all(digest_of_file(entry.folder / name) == was for name, was in record.outputs.items())
+        and _is_intact(record, entry.folder)
     )
     return record if holds else None
+
+
+def _is_intact(record: ledger.Record, folder: Path) -> bool:
+    outputs = {folder / name: was for name, was in record.outputs.items()}
+    if record.status and record.status == status_of(outputs):
+        return True
+    return all(digest_of_file(path) == was for path, was in outputs.items())
 
 
 def _blender_version() -> str:

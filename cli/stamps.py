@@ -45,6 +45,14 @@ def stamp(dependency: Dependency, folder: Path, read_since: int | None = None) -
     return Stamp(dependency, _content(files), _status(files) if is_settled else "")
 
 
+def status_of(paths: Iterable[Path]) -> str:
+    """A digest that changes whenever one of these files is written. Empty if one is missing."""
+    try:
+        return digest_of_parts(_marks(os.stat(path)) for path in paths)
+    except (OSError, ValueError):
+        return ""
+
+
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 

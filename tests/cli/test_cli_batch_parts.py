@@ -22,7 +22,7 @@ from rigidkit.exporter.dependencies import Dependency
 # As version 0.1 writes it. Later versions must still see whose the outputs are.
 RECORD = """{
  "source": "../in/yard.blend", "owned": ["yard.rkb"], "outputs": {"yard.rkb": "ee01"},
- "recipe": "a145", "bodies": 2, "content": "2 bodies",
+ "recipe": "a145", "bodies": 2, "content": "2 bodies", "status": "4c70",
  "stamps": [{"dependency": {"path": "bake", "patterns": ["*.exr"]}, "content": "4f", "status": ""}],
  "findings": [{"code": "flung", "severity": "warning", "object": "Crate", "message": "It flies.",
   "remedy": "Move it.", "position": [1.0, 2.0, 3.0], "others": ["Wall"], "fix": null}]
