@@ -1,0 +1,1 @@
+"""Seeded levels, sound or with one planted fault. Nothing here knows the checks' thresholds."""
