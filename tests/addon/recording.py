@@ -46,7 +46,7 @@ class Recorder:
         self.buttons.append(Button(name, text, depress))
         return self.buttons[-1]
 
-    def operator_menu_enum(self, name, field, text):
+    def operator_menu_enum(self, name, field, text, **_):
         self.menus[name] = text
         button = self.operator(name)
         assert field in button.known
