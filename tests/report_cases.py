@@ -62,8 +62,9 @@ def named_chapter(text):
     """`text` stands in every place that a user's words can reach."""
     rope = SceneSoftBody(Rope([(0, 0, 0), (0, 0, 1)], name=text + " rope"))
     names = text, text + " twin", text + " copy"
+    balls = [Body(Sphere(1), name=name, trigger=True) for name in names]  # no level to draw
     scene = Scene(
-        bodies=tuple(SceneBody(Body(Sphere(1), name=name), reason=text) for name in names),
+        bodies=tuple(SceneBody(ball, reason=text) for ball in balls),
         soft_bodies=(rope,),
     )
     verdict = Verdict(

@@ -50,7 +50,8 @@ def motion(run: Motion, anchors: Mapping[str, str]) -> Iterator[Content]:
     if left:
         ending = f"{counted(left, 'body is', 'bodies are')} still awake after {times[-1]:.3g} s."
     else:
-        ending = f"All is asleep after {times[np.flatnonzero([1, *run.awake])[-1]]:.3g} s."
+        quiet = times[np.flatnonzero([1, *run.awake])[-1]]
+        ending = f"No body in the level is awake after {quiet:.3g} s."
     yield tag(
         "p",
         (peak, f"{speeds[top]:,.2f} m/s at {times[top]:.2f} s. ") if speeds[top] else None,

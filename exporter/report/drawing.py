@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -29,7 +30,7 @@ class Camera:
 
     def pixels(self, points: Array) -> Array:
         """(..., 3): x and y from the picture's top left corner, and depth."""
-        middle = (self.width / 2, self.height / 2, 0)
+        middle = np.array([self.width, self.height, 0]) / 2
         return (points @ self.view.T - self.center) * self.scale + middle
 
 
@@ -68,7 +69,8 @@ def draw(parts: Sequence[Part], camera: Camera) -> Array:
     crease = np.array([part.crease for part in parts])[owner]
     samples[_lines(face, depth, owner, normals, crease), :3] *= 0.55
     steps = range(_OVERSAMPLING)
-    picture = np.sum([samples[y::_OVERSAMPLING, x::_OVERSAMPLING] for y in steps for x in steps], 0)
+    rows = reduce(np.add, (samples[y::_OVERSAMPLING] for y in steps))
+    picture = reduce(np.add, (rows[:, x::_OVERSAMPLING] for x in steps))
     picture[..., :3] /= np.maximum(picture[..., 3:], 1)
     picture[..., 3] /= _OVERSAMPLING**2
     return picture

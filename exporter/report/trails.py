@@ -26,6 +26,8 @@ def playtests(all_played: Sequence[Played], level: Level | None) -> Iterator[Con
     cards = []
     for number, played in enumerate(sorted(all_played, key=lambda each: each.passed)):
         word, tone = ("Passed", "pass") if played.passed else ("Failed", "error")
+        if not played.passed and not played.trail:
+            word, tone = "Not run", "warning"
         title = tag("h4", tag("span", word, class_=f"chip {tone}"), " ", played.claim)
         picture = _picture(played.trail, level) if level and number < MOST_TRAILS else None
         cards.append(tag("article", picture, title, tag("p", played.outcome), class_=tone))

@@ -17,10 +17,12 @@ from report_cases import HOSTILE, named_chapter, yard, yard_chapter
 from rigidkit.engine import Body, Box, Sphere
 from rigidkit.exporter.checks.verdict import Motion, Verdict
 from rigidkit.exporter.findings import Finding
+from rigidkit.exporter.playtests.statement import Played
 from rigidkit.exporter.report import bodies, charts, markup, page, remarks
 from rigidkit.exporter.report.drawing import framing
 from rigidkit.exporter.report.facts import facts
 from rigidkit.exporter.report.level import Level
+from rigidkit.exporter.report.trails import playtests
 from rigidkit.exporter.scene import Scene, SceneBody
 
 
@@ -107,6 +109,11 @@ def test_a_failed_playtest_comes_first_and_shows_where_it_stopped(root):
     assert start < stop
 
 
+def test_a_playtest_that_could_not_start_is_not_called_failed():
+    cards = markup.tag("div", playtests([Played("A body stays put", False, "No body.")], None))
+    assert texts(parsed(cards.code), ".//h4") == ["Not run A body stays put"]
+
+
 def test_totals_stand_against_their_budgets(root):
     table = root.find(".//table[@class='totals']/tbody")
     assert [texts(row, "td") for row in table] == [
@@ -124,8 +131,8 @@ def test_the_plots_follow_the_run(root):
     )
     assert " ".join(texts(speed, ".//text")) == "0 2 4 6 8 0 s 0.5 s 1 s 1.5 s 2 s"
     assert texts(awake, ".//title")[2] == "1.00 s: 2 awake"
-    summary = "Rock is the fastest, with 8.00 m/s at 0.50 s. All is asleep after 2 s."
-    assert summary in texts(root, ".//p")
+    peak = "Rock is the fastest, with 8.00 m/s at 0.50 s."
+    assert f"{peak} No body in the level is awake after 2 s." in texts(root, ".//p")
 
 
 def test_a_long_run_keeps_its_spike_and_survives_a_blowup():
