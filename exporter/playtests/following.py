@@ -20,10 +20,10 @@ PASSED = 0.3  # it makes for the next point from this near to one
 LOOKAHEAD = 1.5  # it aims this far along its leg, which brings it back to the line
 HEADWAY = 0.1  # to gain less is to be stuck
 
-STUCK_SECONDS = 0.4  # without headway, after which it looks at what holds it, and sidesteps
-SIDESTEP_SECONDS = 0.4  # to each side in turn
+STUCK_SECONDS = 0.4  # without headway, after which it looks at what holds it
+SIDESTEP_SECONDS = 0.4  # to each side in turn, to work a loose body free
 SIDESTEP = math.radians(55)
-PATIENCE = 2.4  # s without headway, after which it gives up
+PATIENCE = 2.4  # s without headway, after which it gives up pushing
 LONG_PATIENCE = 15.0  # s, at a body that moves by itself, such as a sliding door
 CREEP = 0.2  # the share of its speed at which it takes a hairpin, or steps off a ledge
 
@@ -109,7 +109,7 @@ def follow(
     handle, course = world[walker.body.name], Course(walker, route, speed)
     centers, footing = [walker.start], (0, "")  # the last tick on the ground, and on what
     best, since, stop = (0, math.inf), 0, None  # its leg and the way left of it; at which tick
-    rate = world.settings.tick_rate
+    stopped, rate = 0, world.settings.tick_rate
     while not goal.reached(centers[-1][:, None])[0]:
         tick()
         center, now = centers[-1], len(centers) - 1
@@ -117,6 +117,8 @@ def follow(
         if course.is_done:
             return Walk(centers, obstacle(ground, world, goal, None))
         if course.is_under(center):
+            if stop:  # it sidestepped off a ledge
+                return Walk(centers[: stopped + 1], stop)
             return Walk(centers[: footing[0] + 1], fallen(walker, footing[1]))
         if course.leg > best[0] or left < best[1] - HEADWAY * walker.radius:
             best, since, stop = (course.leg, left), now, None
@@ -124,9 +126,9 @@ def follow(
         if stuck > STUCK_SECONDS and now / rate > speed / walker.character.acceleration:
             if stop is None:
                 stop, stopped = obstacle(ground, world, goal, course.heading), now
-            if stuck > (LONG_PATIENCE if stop.may_pass else PATIENCE):
+            if stuck > _patience(stop):
                 return Walk(centers[: stopped + 1], stop)
-            if not stop.may_pass:
+            if stop.loose and not stop.may_pass:
                 velocity = _sidestep(velocity, walker.up, stuck - STUCK_SECONDS)
         handle.controller.target = velocity
         world.step(1 / rate)
@@ -134,6 +136,10 @@ def follow(
         if platform := handle.controller.platform:
             footing = now + 1, platform.name
     return Walk(centers, None)
+
+
+def _patience(stop: Stop) -> float:
+    return LONG_PATIENCE if stop.may_pass else PATIENCE if stop.loose else 2 * STUCK_SECONDS
 
 
 def _sidestep(velocity: Array, up: Array, seconds: float) -> Array:

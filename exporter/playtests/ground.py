@@ -14,8 +14,11 @@ import numpy as np
 
 from ...engine import Body, Character, Collider, RayHits, Shape, Sphere, World
 from ...engine.controllers.character.definition import STEEPEST
+from ...engine.controllers.character.sightings import Sightings
 from ...engine.controllers.character.stride import Stride
+from ...engine.controllers.character.surroundings import Surroundings
 from ...engine.controllers.character.walkers import NOBODY, Walkers
+from ...engine.maths import length
 from ...engine.table import Table
 from ...engine.values import ORIGIN, Array
 from ..assembly.frames import quaternion
@@ -53,6 +56,16 @@ class Scouts(Table):
         return cls(kind, position, np.zeros(len(kind)), np.ones(len(kind), bool))
 
 
+class _LongStride(Stride):
+    """It looks no farther than it goes. A character also looks for ground twice that far down."""
+
+    def _look_around(self, known: Sightings | None) -> Surroundings:
+        walkers = self._walkers
+        stride = length(walkers.velocity) + walkers.gravity
+        reach = np.maximum(walkers.step_height, walkers.radius) + stride
+        return Surroundings(self._simulation, walkers, reach, stride, known=known)
+
+
 class Ground:
     """Its tick is one second, so that a velocity is a stride."""
 
@@ -81,7 +94,7 @@ class Ground:
         walkers.position = scouts.position - up * sag
         walkers.velocity = wish * scouts.grounded - up * scouts.fall
         walkers.gravity *= np.where(scouts.grounded, LIGHT, 1)
-        Stride(self._simulation, walkers, None).take()
+        _LongStride(self._simulation, walkers, None).take()
         fall = (-walkers.height(walkers.velocity)).clip(0, FASTEST_FALL * self.walker.radius)
         return Scouts(scouts.kind, walkers.position + up * sag, fall, walkers.platform != NOBODY)
 

@@ -138,7 +138,8 @@ def watch(scene: Scene, watches: Sequence[Watch], progress: Callable[[float], No
     """Run the level until each of them has seen enough."""
     world, rate = scene.world(), scene.settings.tick_rate
     world.report_contacts = any(isinstance(each, Stays) for each in watches)
-    bottom = heights_of([entry.body for entry in scene.bodies], scene.settings.gravity).bottom
+    fixed = [entry.body for entry in scene.bodies if entry.body.motion == "static"]
+    bottom = heights_of(fixed, scene.settings.gravity).bottom
     abyss = -bottom - ABYSS * scene.settings.length_scale if math.isfinite(bottom) else -math.inf
     longest = max(each.test.duration for each in watches)
     step = max(round(LOOK_SECONDS * rate), 1) / rate
