@@ -1,5 +1,7 @@
 """A checked level with something in every part of the report."""
 
+import io
+
 import numpy as np
 
 from rigidkit.engine import Body, Box, Hull, Rope, Sphere, TriangleMesh
@@ -25,6 +27,13 @@ HOSTILE = [
     "javascript:void(0)",
     "{0} %s \\ 🦊 箱  שלום",
 ]
+
+
+def pixels_of(png):
+    """(height, width, 4), as Pillow reads it."""
+    from PIL import Image
+
+    return np.asarray(Image.open(io.BytesIO(png)).convert("RGBA"))
 
 
 def yard():

@@ -1,7 +1,6 @@
 """The report's page, as Python's own HTML parser reads it."""
 
 import base64
-import io
 import json
 import math
 from html.parser import HTMLParser
@@ -11,9 +10,8 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image
 
-from report_cases import HOSTILE, named_chapter, yard, yard_chapter
+from report_cases import HOSTILE, named_chapter, pixels_of, yard, yard_chapter
 from rigidkit.engine import Body, Box, Sphere
 from rigidkit.exporter.checks.verdict import Motion, Verdict
 from rigidkit.exporter.findings import Finding
@@ -90,7 +88,7 @@ def test_a_card_has_its_bodys_pictures_reason_error_and_cost(root):
     assert texts(rock, "dl/dd")[:3] == facts
     assert texts(rock, ".//figcaption") == ["Mesh: 4 triangles", "Collider: hull"]
     mesh, collider = (
-        np.asarray(Image.open(io.BytesIO(base64.b64decode(data))).convert("RGBA"))[..., 3] > 0
+        pixels_of(base64.b64decode(data))[..., 3] > 0
         for data in (image.get("href").partition(",")[2] for image in rock.iter("image"))
     )
     assert (mesh == collider).mean() > 0.999  # the hull of a tetrahedron is itself

@@ -1,11 +1,9 @@
 """That the report's pictures are true to the shapes."""
 
-import io
-
 import numpy as np
 import pytest
-from PIL import Image
 
+from report_cases import pixels_of
 from rigidkit.engine import Box, Capsule, Collider, Cone, Cylinder, Hull, MultiSphere, Sphere
 from rigidkit.exporter.report import drawing
 from rigidkit.exporter.report.png import png_of
@@ -57,6 +55,6 @@ def test_pillow_reads_the_png(colors, slack):
     palette = np.column_stack([random.random((colors, 2)), np.ones((colors, 2))])
     picture = palette[random.integers(colors, size=(40, 70))]
     picture[:5] = 0
-    read = np.asarray(Image.open(io.BytesIO(png_of(picture))).convert("RGBA"))
+    read = pixels_of(png_of(picture))
     assert np.abs(read - 255 * picture).max() < slack
     assert (read[:5, :, 3] == 0).all()
