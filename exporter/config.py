@@ -10,12 +10,9 @@ from pathlib import Path
 from typing import Any, get_args
 
 from . import spelling
-from .dependencies import project_file
 from .findings import RigidKitError
 from .settings import TOTALS, Layer, Playback, Role
 from .spelling import quote, suggest
-
-find = project_file
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import math
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache, cached_property
-from statistics import median_high
+from statistics import median_high, median_low
 from typing import Literal
 
 import numpy as np
@@ -131,6 +131,11 @@ class Bulks(dict[str, Bulk]):
         if not real or 2 * len(real) < len(self.kinds):
             return None
         return median_high([*real, DEFAULT_DENSITY])  # wood has the casting vote among a few
+
+    @cached_property
+    def middle_density(self) -> float:
+        """Of the bodies that have weight, real or not. There must be one."""
+        return median_low(bulk.density for bulk in self.values() if bulk.has_weight)
 
     def usual_mass(self, bulk: Bulk) -> float | None:
         """That of most bodies of its shape, where there are enough to tell."""

@@ -13,7 +13,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ...engine import Wheel
-from ..assembly.bodies import DEFAULT_DENSITY
 from ..findings import Finding
 from ..fixes import SetMass
 from .bulks import AIR, OSMIUM, Bulk, Bulks, figure_text, mass_text
@@ -148,7 +147,7 @@ def _odd_one(load: _Load, bulks: Bulks) -> Bulk:
 
     def excess(bulk: Bulk) -> float:
         usual = bulks.usual_mass(bulk)
-        by_density = math.log(bulk.density / (bulks.usual_density or DEFAULT_DENSITY))
+        by_density = math.log(bulk.density / (bulks.usual_density or bulks.middle_density))
         if usual is None:
             return by_density
         # Its twins are the surer sign: to differ from them counts double; to agree, half.

@@ -9,12 +9,15 @@ from format_examples import DOCS
 from rest_levels import blamed, box, floor, level, link
 
 from hand_built import empty, instance, thing
+from rigidkit.engine import Rope
 from rigidkit.exporter import RigidKitError, config, pipeline
 from rigidkit.exporter.checks.budgets import exceeded, totals_of
 from rigidkit.exporter.codes import SILENCEABLE
 from rigidkit.exporter.findings import Finding
+from rigidkit.exporter.scene import SceneFracture
 from rigidkit.exporter.settings import TOTALS, Checks, Layer, Settings
 from rigidkit.exporter.silencing import audible
+from rigidkit.exporter.soft.entry import SceneSoftBody
 from rigidkit.exporter.source import GameSettings, RigidBody, Source
 
 MESH = RigidBody(active=False, shape="mesh")
@@ -37,6 +40,16 @@ def test_totals_count_what_the_game_gets():
     bodies = {"bodies": 3, "dynamic_bodies": 2, "colliders": 3, "joints": 1}
     cubes = {"hull_vertices": 8, "collision_triangles": 12, "visual_triangles": 4 * 12}
     assert amounts == {**bodies, **cubes, "pieces": 0, "particles": 0}
+
+
+def test_pieces_and_particles_have_totals_of_their_own():
+    subject = level(box("Jar"))
+    (jar,) = subject.scene.bodies
+    jar = replace(jar, fracture=SceneFracture((jar,) * 5, threshold=1))
+    rope = SceneSoftBody(Rope([(0, 0, height) for height in range(7)], name="Rope"))
+    scene = replace(subject.scene, bodies=(jar,), soft_bodies=(rope,))
+    amounts = {total.name: total.amount for total in totals_of(replace(subject, scene=scene))}
+    assert (amounts["bodies"], amounts["pieces"], amounts["particles"]) == (1, 5, 7)
 
 
 def test_a_budget_may_be_met_and_an_object_is_blamed_only_if_it_stands_out():

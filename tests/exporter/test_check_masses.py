@@ -117,6 +117,8 @@ def with_aerial(mass):
         (with_aerial(0.02), "Aerial"),
         (stack(50, 50, 4000), None),
         (stack(50, 50, 9000), "S2"),
+        ((*stack(1, 1, 500), box("Toy", 0.5, 1, (5, 0, 1))), "S2"),  # the one mass that was typed
+        ((*stack(1, 500), box("A", 2, 1, (5, 0, 1)), box("B", 3, 1, (9, 0, 2))), "S1"),
         (stack(9000, 50, 50), None),  # the heavy one is below
         (stack(300, 2, 300, 300), "S1"),
         ((*stack(900), box("Pebble", 0.1, 1, (0.3, 0, -0.05))), None),  # the floor bears it
