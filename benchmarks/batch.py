@@ -169,7 +169,8 @@ def verdicts(found: Figures) -> list[tuple[str, str, bool]]:
 def report(found: Figures) -> str:
     answers = {True: "yes", False: "**no**"}
     rows = [(target, measured, answers[holds]) for target, measured, holds in verdicts(found)]
-    setting = f"{found.name.capitalize()}: {found.files} files, {found.jobs} at a time; {'; '.join(found.versions)}."
+    size = f"{found.name.capitalize()}: {found.files} files, {found.jobs} at a time"
+    setting = f"{'; '.join([size, *found.versions])}."
     return f"{setting}\n\n{table(('Target', 'Measured', 'Holds'), rows)}"
 
 
