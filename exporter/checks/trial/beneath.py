@@ -33,7 +33,9 @@ class Survey:
         self._things: dict[BodyHandle, Underlay] = {}
         for entry in run.scene.bodies:
             self._add(entry, entry.body.colliders, "body")
-        for each in (*run.scene.scenery, *(e for e in run.scene.bodies if e.name in misfits)):
+        drawn: list[SceneBody | Placement] = [e for e in run.scene.bodies if e.name in misfits]
+        drawn += run.scene.scenery
+        for each in drawn:
             if each.visual and len(each.visual.triangles):
                 mesh = Collider(TriangleMesh(each.visual.positions, each.visual.triangles))
                 self._add(each, [mesh], "mesh" if isinstance(each, SceneBody) else "scenery")
@@ -50,9 +52,10 @@ class Survey:
             if not rows:
                 break
             hits = self._world.raycast_many(origins[rows], self._down)
-            struck = [each for each in zip(rows, hits.bodies, hits.points, strict=True) if each[1]]
-            for row, handle, point in struck:
-                found[row] = handle and self._concern(bodies[row], self._things[handle], point)
+            answers = zip(rows, hits.bodies, hits.points, strict=True)
+            struck = [(row, self._things[hit], point) for row, hit, point in answers if hit]
+            for row, thing, point in struck:
+                found[row] = self._concern(bodies[row], thing, point)
                 origins[row] = point + self._down * _PAST * self._run.scale
             rows = [row for row, *_ in struck if found[row] is None]
         return found

@@ -91,7 +91,9 @@ class Causes:
             self._links.append(run.meetings.bodies)
         self._moved |= (run.now.awake > run.now.dynamic) & (run.speeds + run.now.spin > 0)
         for event in events(run.world, ("explosion", "trigger_enter", "fracture")):
-            body, other = (each and run.numbers[each.name] for each in (event.body, event.other))
+            body, other = (
+                run.numbers[each.name] if each else None for each in (event.body, event.other)
+            )
             if event.explosion and event.point:
                 blast: Explosion = event.explosion.definition
                 self.own[self._within(event.point, blast.radius)] |= Cause.SHOT
