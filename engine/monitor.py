@@ -41,7 +41,9 @@ class Monitor:
         world.report_contacts = True
         self._world, self._simulation = world, world._current()
         self.mass: Array = self._simulation.bodies.mass  # (N,) kg
-        self.reach: Array = self._simulation.bodies.reach  # (N,) m: see `Bodies`
+        self.radius: Array = np.zeros_like(self.mass)  # (N,) m: holds it, about its centre of mass
+        pieces = self._simulation.pieces
+        np.maximum.at(self.radius, pieces.body, length(pieces.local_position) + pieces.size)
 
     def moment(self) -> Moment:
         bodies = self._simulation.bodies

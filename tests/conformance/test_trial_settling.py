@@ -37,6 +37,7 @@ def lively():
     faulty = [
         ball("Superball", 0, 0, 2, material=rubber(1), **BLENDER),
         crate("Puck", 0, 5, material=Material(0), velocity=(1, 0, 0)),
+        ball("Top", 0, -10, material=Material(0), angular_velocity=(0, 0, 3)),
         crate("Bob", 0, 10, 3),
         ball("Clock", 1, 15, 3),
         ball("Rattle", 0, -5, 0.3, velocity=(0, 0, 6), material=rubber(1)),
@@ -82,6 +83,7 @@ def test_only_what_nothing_drives_or_damps_is_told(lively):
     manners = {
         "Superball": "bounces",
         "Puck": "rolls or slides at up to 1 m/s",
+        "Top": "spins at up to 0.75 m/s",
         "Bob": "bobs on a spring",
         "Clock": "swings",
         "Rattle": "trembles",

@@ -124,17 +124,20 @@ def tunnelling():
         *(Body(sheet, name="Sheet", motion="static", position=(30, 0, 0)), pebble("On sheet", 30)),
         *(slab("Pane", 40, 0.05), *(pebble(f"Hail {n}", 39 + n) for n in range(3))),
         *(slab("Target", 50, 0.05), pebble("Bullet", 50, continuous=True)),
+        pebble("Meteor", 51, continuous=True),
         *(replace(slab("Unseen", 60), ray_mask=0), pebble("On unseen", 60)),
         *(pebble("Rubber", 80, material=rubber), slab("Court", 80, 0.05)),
         *(slab("Kerb", 90), pebble("Clipper", 91.9999)),
         *(slab("Lake", 70, 0.05), ball("Skimmer", 69, z=0.06, radius=0.05, velocity=(14, 0, -1))),
     ]
-    return trial(level(bodies), seconds=0.2)[1]
+    return trial(level(bodies, {"Bullet": "projectile"}), seconds=0.2)[1]
 
 
 def test_only_what_can_pass_through_would_tunnel(tunnelling):
     assert told(tunnelling, "would-tunnel") == {
-        **dict.fromkeys(("Pebble", "Rubber", "On sheet", "Pane"), ("would-tunnel", "warning")),
+        **dict.fromkeys(
+            ("Pebble", "Rubber", "On sheet", "Pane", "Meteor"), ("would-tunnel", "warning")
+        ),
         "Bullet": ("would-tunnel", "note"),
     }
 
@@ -172,6 +175,8 @@ def violent():
         *(keyed("Glitch", 10, [0, 1 / 60], [(0, 0.1), (0, 0.3)]), crate("Tossed", 10, z=0.45)),
         *(keyed("Lift", 15, [0, 1], [(0, 0.1), (0, 4.1)]), crate("Lifted", 15, z=0.45)),
         *(crate("Leaf", 20, mass=0.1), crate("Kite", 30, mass=1), crate("Keg", 40)),
+        *(crate("Brick", 20, 1, mass=9), crate("Block", 20, 2, mass=9)),
+        *(crate("Blown", -20), crate("Blown too", -21)),
         ball("Thrown", 50, z=1, velocity=(0, 0, 9)),
         *(crate("Sign", 60, z=3, mass=50), crate("Tag", 60, z=2, mass=10)),
         crate("Sound sign", 65, z=3, mass=50),
@@ -184,14 +189,17 @@ def violent():
         *(weld("Strong", "Sound sign", 65, 600), weld("Bracket", "Shelf", 70, 200)),
         *(Ball("Racked", name="Post"), Ball("Racked", "Tug", name="Chain", position=(79.5, 0, 3))),
     )
-    fans = (ForceField("wind", 20, position=(x, 0, 0), falloff=Falloff(end=4)) for x in (20, 30))
+    fans = (
+        ForceField("wind", strength, name=name, position=(x, 0, 0), falloff=Falloff(end=4))
+        for name, x, strength in (("Draft", 20, 20), ("Fan", 30, 20), ("Jet", -20, 200))
+    )
     surroundings = (*fans, Explosion(position=(40, 0, -0.0), radius=2, cover=False))
     return trial(level(bodies, joints=joints, surroundings=surroundings), seconds=0.7)[1]
 
 
 def test_what_is_flung_by_mistake_is_told_and_what_is_meant_to_fly_is_not(violent):
     assert told(violent, "flung") == dict.fromkeys(
-        ("Wound", "Glitch", "Leaf"), ("flung", "warning")
+        ("Wound", "Glitch", "Leaf", "Jet"), ("flung", "warning")
     )
     # A spring gives ω times its distance from the balance: √(1000 / 10) (1 - 10 g / 1000).
     (wound,) = (finding for finding in violent if finding.object == "Wound")

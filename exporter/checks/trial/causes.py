@@ -20,6 +20,7 @@ from ....engine.joints.definitions import Joint
 from ....engine.joints.layout import layout_of
 from ....engine.joints.parts import Freedom
 from ....engine.maths import length
+from ....engine.monitor import Moment
 from ....engine.observation import events
 from ....engine.values import Array
 from ...findings import Finding
@@ -96,14 +97,14 @@ class Causes:
             )
             if event.explosion and event.point:
                 blast: Explosion = event.explosion.definition
-                self.own[self._within(event.point, blast.radius)] |= Cause.SHOT
+                self.own[self._within(event.point, blast.radius, run.before)] |= Cause.SHOT
             elif event.kind == "fracture" and body is not None:
                 self._links.append(self._pieces_of(body))
             elif body in self._waters and other is not None:
                 self.own[other] |= Cause.AFLOAT
         if run.ticks == 1 or run.every(_LOOK_INTERVAL):
             for field in self._fields:
-                self.own[self._within(field.position, _range(field))] |= Cause.BLOWN
+                self.own[self._within(field.position, _range(field), run.before)] |= Cause.BLOWN
 
     def close(self) -> None:
         """Form the companies, once the run is over."""
@@ -132,12 +133,20 @@ class Causes:
             groups[self.company[body]].append(body)
         return [group for group in groups.values() if Cause.FAULT not in self.of(group[0])]
 
+    def field_on(self, body: int) -> tuple[str, Array] | None:
+        """The strongest named field in which it starts, and all that is free and starts in that."""
+        for field in sorted(self._fields, key=lambda field: -abs(field.strength)):
+            inside = self._within(field.position, _range(field), self._run.start) & self.free
+            if field.name and inside[body]:
+                return field.name, inside & self._run.start.dynamic
+        return None
+
     def _mark(self, bodies: list[int], cause: Cause) -> None:
         self.own[bodies] |= cause
 
-    def _within(self, point: Sequence[float], distance: float) -> Array:
-        away = length(self._run.before.center - np.array(point)[:, None])
-        result: Array = away - self._run.monitor.reach <= distance
+    def _within(self, point: Sequence[float], distance: float, moment: Moment) -> Array:
+        away = length(moment.center - np.array(point)[:, None])
+        result: Array = away - self._run.monitor.radius <= distance
         return result
 
     def _pieces_of(self, whole: int) -> Array:

@@ -79,7 +79,7 @@ def _neighbours(run: Run, losses: Losses, bodies: list[int]) -> list[tuple[int, 
     if not bodies:
         return []
     across = np.linalg.svd(losses.down[None])[2][1:]
-    side = max(run.subject.settings.metrics.large, 2 * float(np.median(run.monitor.reach[bodies])))
+    side = max(run.subject.settings.metrics.large, 2 * float(np.median(run.monitor.radius[bodies])))
     cells = [tuple(cell) for cell in (across @ run.start.center[:, bodies] // side).T.tolist()]
     holder = dict(zip(cells, bodies, strict=True))
     return [

@@ -16,6 +16,7 @@ from .wording import along_with, figure
 
 START = 0.5  # s: what happens by then looks like part of loading the level
 FLUNG = 3.0  # m/s beyond what falling explains: enough to leap half a metre
+BLOWN = 10.0  # m/s: wind, fields and water are there to move things, but not at twice gravity
 
 # A whip's tip and a seesaw's light end are fast on their neighbours' energy. In a fling, the
 # company as a whole gains at least this share of what the fast body has.
@@ -68,20 +69,23 @@ class Flings:
         # Going fast counts; being lifted slowly to a height does not.
         flung &= (speeds >= FLUNG * run.scale) & (totals[:, causes.company] >= _GAIN * energies)
         suspects = np.flatnonzero(flung.any(axis=0))
-        order = np.lexsort((-speeds.max(axis=0)[suspects], flung.argmax(axis=0)[suspects]))
+        peaks = speeds.max(axis=0)
+        order = np.lexsort((-peaks[suspects], flung.argmax(axis=0)[suspects]))
         springs, jumpers = self._springs(causes), self._jumpers(causes, speeds)
         for group in causes.companies(suspects[order].tolist()):
             company = int(causes.company[group[0]])
-            speed = float(speeds[:, group[0]].max())
-            found = self._judge(group, speed, causes, springs.get(company), jumpers.get(company))
+            if Cause.FAULT in causes.of(company):  # a field that flung an earlier group
+                continue
+            found = self._judge(group, peaks, causes, springs.get(company), jumpers.get(company))
             if found:
                 causes.blame(group)
                 yield found
 
     def _judge(
-        self, group: list[int], speed: float, causes: Causes, spring: str | None, jumper: int | None
+        self, group: list[int], peaks: Array, causes: Causes, spring: str | None, jumper: int | None
     ) -> Finding | None:
         run, cause, first = self._run, causes.of(group[0]), self._run.bodies[group[0]].name
+        speed = float(peaks[group[0]])
         figures = f"at {figure(speed)} m/s as the level starts"
         culprit, message = first, f"It is flung {figures}{along_with(group[1:])}."
         if jumper is not None:
@@ -91,10 +95,18 @@ class Flings:
         elif cause & (Cause.STEERED | Cause.CARRIED | Cause.SHOT | Cause.THROWN):
             return None
         elif cause & (Cause.BLOWN | Cause.AFLOAT) and spring is None:
-            if speed < run.subject.settings.metrics.fast:
+            if speed < BLOWN * run.scale:
                 return None
             force = "force field or wind" if Cause.BLOWN in cause else "water"
             remedy = f"Raise its Mass: it is too light for the {force} that it starts in."
+            # One light body among many that stay is at fault itself.
+            name, inside = causes.field_on(group[0]) or ("", np.zeros(len(run), bool))
+            thrown = np.flatnonzero(inside & (peaks >= BLOWN * run.scale)).tolist()
+            if name and 2 * len(thrown) >= np.count_nonzero(inside):
+                culprit, group = name, [*group, *thrown]
+                causes.blame(group)
+                message = f"It flings {first} {figures}."
+                remedy = "Lower its Strength, or give what is in it more Mass."
         elif spring is not None:
             culprit = spring or first
             message = f"A spring that starts far from its rest flings {first} {figures}."

@@ -20,7 +20,7 @@ from .wording import figure, length_text
 BLOW = 0.7  # m/s: a slower meeting, as after a drop of 2 cm, is only a load being taken up
 
 # A joint shows as torn when it gapes by this much (m) and by this share of its smaller body's
-# reach, or is bent so far (rad) beyond its limits, at so many looks in a row.
+# radius, or is bent so far (rad) beyond its limits, at so many looks in a row.
 TORN = 0.02
 TORN_SHARE = 0.1
 BENT = math.radians(15)
@@ -116,7 +116,7 @@ class Tears:
             if (handle := joints[row]) is None:
                 continue
             joint, gap, bend = handle.definition, float(gaps[row]), float(bends[row])
-            size = min(run.monitor.reach[n] for n in run.ends(joint))
+            size = min(run.monitor.radius[n] for n in run.ends(joint))
             share = max(gap / max(TORN * run.scale, TORN_SHARE * size), bend / BENT)
             if share < 1 or not run.now.dynamic[run.ends(joint)].any():
                 continue

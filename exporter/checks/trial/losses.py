@@ -67,7 +67,7 @@ class Losses:
         run, now = self._run, self._run.now
         depths = self.down @ now.center
         carriers = self._ground & now.awake & ~now.dynamic
-        for carrier in np.flatnonzero(carriers & (depths + run.monitor.reach > self.depth)):
+        for carrier in np.flatnonzero(carriers & (depths + run.monitor.radius > self.depth)):
             self._lower_to(carrier)
         low = (now.dynamic | self._walks) & self._heavy & (depths > self.depth)
         sunken = {

@@ -79,6 +79,6 @@ def _reason(run: Run, causes: Causes, body: int, ground: str, under: Underlay | 
 
 def _is_floor(run: Run, down: Array, number: int) -> bool:
     body = run.bodies[number]
-    width = 2 * run.monitor.reach[number]
+    width = 2 * run.monitor.radius[number]
     is_large = width >= run.subject.settings.metrics.large
     return bool(is_large and extent(body, body.rotation, down) < width / 4)

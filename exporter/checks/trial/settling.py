@@ -50,9 +50,9 @@ class Settling:
         self._hits[run.meetings.bodies] += 1
 
     def _paces(self) -> Array:
-        """(N,) m/s: of its centre, or of a point halfway out as it spins."""
+        """(N,) m/s: of its centre, or of its outline as it spins."""
         run = self._run
-        result: Array = np.maximum(run.speeds, run.now.spin * run.monitor.reach / 2)
+        result: Array = np.maximum(run.speeds, run.now.spin * run.monitor.radius)
         return result
 
     def findings(self, causes: Causes) -> Iterator[Finding]:
@@ -74,7 +74,7 @@ class Settling:
         # What is on its way down, through the air or along a slope, has yet to arrive.
         descent = self._lowest[1] - self._highest[0]
         steady = self._highest[1] >= self._lowest[0] - RESTLESS * run.scale
-        going &= ~(steady & (descent > np.maximum(run.monitor.reach, RESTLESS * run.scale)))
+        going &= ~(steady & (descent > np.maximum(run.monitor.radius, RESTLESS * run.scale)))
         suspects = np.flatnonzero(going)
         if not len(suspects):
             return
@@ -132,6 +132,8 @@ class Settling:
             return "swings", "Raise its Damping."
         if bounces and not touches:
             return "bounces", "Lower the Bounciness of it and what it hits, or raise its Damping."
+        if touches and self._run.speeds[number] < RESTLESS * self._run.scale:
+            return "spins", "Raise its Friction or its Angular Damping."
         if touches or self._hits[number]:
             return "rolls or slides", "Raise its Friction, Rolling friction or Damping."
         if body.gravity_scale < 0:

@@ -55,7 +55,7 @@ class Tunnels:
         body, obstacle = met.bodies[side, np.arange(each)], met.bodies[1 - side, np.arange(each)]
         wanted = (speeds * run.tick > LEAST_STEP * run.scale) & self._single[body]
         # Loose things of a size that miss each other go unnoticed.
-        larger = run.monitor.reach[obstacle] > 3 * run.monitor.reach[body]
+        larger = run.monitor.radius[obstacle] > 3 * run.monitor.radius[body]
         wanted &= run.before.dynamic[body] & (larger | ~run.before.dynamic[obstacle])
         rows = np.flatnonzero(wanted)
         if len(rows):
@@ -102,7 +102,7 @@ class Tunnels:
         run, groups = self._run, defaultdict(list)
         for body in sorted(self._hits, key=lambda body: -self._hits[body].speed):
             if Cause.FAULT not in causes.of(body):
-                meant = run.bodies[body].continuous or bool(causes.own[body] & Cause.SHOT)
+                meant = bool(causes.own[body] & Cause.SHOT)
                 groups[self._hits[body].obstacle, meant].append(body)
         for (obstacle, meant), bodies in groups.items():
             if len(bodies) >= CROWD and not run.is_piece(obstacle):
@@ -126,6 +126,7 @@ class Tunnels:
         )
         if body.continuous:
             remedy = f"For such an engine, turn on Stretch Fast, or thicken {obstacle}."
+            remedy += "" if meant else f" For any other, give {body.name} the role Projectile."
         return Finding(
             "would-tunnel",
             "note" if meant else "warning",
