@@ -79,7 +79,7 @@ def stray_colliders(subject: Subject) -> Iterator[Finding]:
     layout, bodies = subject.layout, subject.scene.bodies
     alike: dict[object, list[tuple[SceneBody, str]]] = defaultdict(list)
     for row, entry in enumerate(bodies):
-        if not (entry.error and entry.visual and _is_judged(entry)):
+        if not (entry.error and entry.visual and entry.visual.positions.size and _is_judged(entry)):
             continue
         # The collider's size stands in for the mesh's here, to spare most bodies all the rest.
         is_close = entry.error.worst <= tolerance_for(subject.settings.metrics, layout.sizes[row])
@@ -103,7 +103,7 @@ def stray_colliders(subject: Subject) -> Iterator[Finding]:
         near = (name for own in (entry.name, *copies) for name in pushed[own])
         loose = [name for name in near if layout.loose[layout.rows[name]]]
         also = f" So it is with {counted(len(copies), 'more instance')}." if copies else ""
-        where = entry.error and entry.error.where
+        where = entry.error.where if entry.error else None
         yield Finding(
             "collider-far-from-mesh",
             "warning",

@@ -18,13 +18,14 @@ from .rims import Rims, rims_of
 from .subject import Subject
 
 SHORTEST = 0.6  # m, times the length scale: a shorter gap is a notch, or parts two walls' tops
+SLENDER = 7.0  # times its width, at least. Boulders that lie side by side leave stubbier gaps
 SAME_WIDTH = 0.05  # cracks that meet, with widths within this share, have one cause
 GRID = 0.05  # m: artists place floors on multiples of this
 
 
 def cracks(subject: Subject) -> Iterator[Finding]:
     layout, scale = subject.layout, subject.scene.settings.length_scale
-    rims = rims_of(layout)
+    rims = rims_of(layout, SHORTEST * scale)
     if not len(rims):
         return
     gaps = Survey(layout, rims, scale).cracks()
@@ -33,14 +34,15 @@ def cracks(subject: Subject) -> Iterator[Finding]:
         return
     meeting = _meeting(gaps)
     crack = islands(meeting[:, np.equal(*pair_keys(sides).take(meeting))], len(gaps))
-    kept = np.bincount(crack, gaps.length).take(crack) >= SHORTEST * scale
+    extent, area = (np.bincount(crack, gaps.length * each).take(crack) for each in (1, gaps.width))
+    kept = extent >= np.maximum(SHORTEST * scale, SLENDER * area / extent)
     kept &= np.bitwise_and(*layout.bodies.group.take(sides)) != 0
     if not kept.any():
         return
     gaps, sides = gaps.take(rows_where(kept)), sides[:, kept]
 
     rank = _suspicion(subject, rims, sides)
-    culprits = np.where(rank.take(sides[0]) > rank.take(sides[1]), *sides)
+    culprits = np.where(rank.take(sides[0]) > rank.take(sides[1]), sides[0], sides[1])
     meeting = _meeting(gaps)
     one, other = gaps.width.take(meeting)
     alike = meeting[:, np.abs(one - other) < SAME_WIDTH * one]

@@ -23,6 +23,8 @@ TILTED = math.cos(math.radians(0.2))  # a slope that would close a deep, narrow 
 KINK = math.cos(math.radians(46))  # the sharpest bend between two floors, as at a steep ramp
 STRETCH = 1.0  # rims are judged in lengths of at most this, since things may cover a part
 MOST_STRETCHES = 64  # of one pair of rims
+SLIVER = 1e-4  # a shorter stretch is rounding, where two corners meet
+BATCH = 2048  # rims at a time, since each of a fine mesh's has hundreds of neighbours
 
 PLANK = 0.6  # what is narrower behind its rim is a plank, a tread or the top of a wall
 SPACING = 0.15  # of that width: a wider gap is the spacing of stepping stones
@@ -58,7 +60,8 @@ class Survey:
         self._tree = Tree.build(self._boxes, np.arange(len(rims)))
 
     def cracks(self) -> Gaps:
-        gaps = self._stretches(self._facing())
+        batches = np.split(np.arange(len(self._rims)), range(BATCH, len(self._rims), BATCH))
+        gaps = Gaps.join([self._stretches(self._facing(rows)) for rows in batches])
         if not len(gaps):
             return gaps
         drop = self._drop(gaps)
@@ -69,9 +72,10 @@ class Survey:
     def _near(self, boxes: Array) -> tuple[Array, Array]:
         return self._tree.search(overlapping(boxes), np.zeros(boxes.shape[1], np.int64))
 
-    def _facing(self) -> Array:
-        """(2, M): the pairs of rims that are near each other and look at each other, in order."""
-        one, other = self._near(self._boxes - WIDEST * self._scale)
+    def _facing(self, rows: Array) -> Array:
+        """(2, M): each of these rims with each later one that is near and looks at it."""
+        query, other = self._near(gather(self._boxes, rows) - WIDEST * self._scale)
+        one = rows.take(query)
         facing = dot(gather(self._outward, one), gather(self._outward, other)) < -FACING
         pairs = np.array([one, other])[:, facing & (one < other)]
         return gather(pairs, np.lexsort(pairs))
@@ -90,7 +94,7 @@ class Survey:
         crossings = first + (limits - near) / spread
         low = np.maximum.reduce([0 * first, first, crossings.min(axis=0)])
         high = np.minimum.reduce([span, last, crossings.max(axis=0)])
-        common = np.maximum(high - low, 0) * (high - low > NARROWEST * self._scale)
+        common = np.where(high - low > SLIVER * self._scale, high - low, 0)
 
         count = np.minimum(np.ceil(common / (STRETCH * self._scale)), MOST_STRETCHES)
         count = count.astype(np.int64)

@@ -99,6 +99,10 @@ def intrusions_of(subject: Subject, interiors: Interiors, deep: Array) -> list[I
     layout, touches = subject.layout, subject.touches
     pinned = ~layout.loose | ~layout.bodies.unlocked[:3].any(axis=0) & layout.bodies.dynamic
     wanted = deep & ~pinned.take(touches.ends).all(axis=0)
+    # A ragdoll's capsules are not the artist's, and may press on each other as flesh does.
+    figure = islands(layout.links, len(layout.names))
+    is_limb = np.array([entry.bone is not None for entry in subject.scene.bodies])
+    wanted &= ~(is_limb.take(touches.ends).all(axis=0) & np.equal(*figure.take(touches.ends)))
     found = touches.take(rows_where(wanted))
     sizes = layout.sizes.take(found.ends)
     found = found.turned(layout.loose.take(found.other) & (sizes[1] < sizes[0]))
@@ -154,9 +158,9 @@ def cases_of(subject: Subject, intrusions: list[Intrusion], deep: Array) -> Iter
 
 
 def _links(layout: Layout, intrusions: list[Intrusion]) -> Array:
-    """(2, M): the pairs in which both are loose."""
+    """(2, M): the pairs of loose bodies that are in each other, or joined."""
     pairs = [(each.body, each.other) for each in intrusions if layout.loose[each.other]]
-    return np.array(pairs, np.int64).reshape(-1, 2).T
+    return np.hstack([np.array(pairs, np.int64).reshape(-1, 2).T, layout.links])
 
 
 def _is_misplaced(intrusions: list[Intrusion], content: int, up: Array) -> bool:

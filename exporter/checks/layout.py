@@ -57,6 +57,8 @@ class Layout:
         links = np.array(ends, np.int64).reshape(-1, 2).T
         passing = np.array([not joint.collide for joint in scene.joints], bool)
         self.jointed: Array = np.isin(np.arange(len(bodies)), links)
+        # (2, J): the joints between two loose bodies.
+        self.links: Array = links[:, np.append(self.loose, False).take(links).all(axis=0)]
         self._joined, self._passing = pair_keys(links), pair_keys(links[:, passing])
 
         # (N,) m: the radius of a ball about each body's centre of mass that holds it.

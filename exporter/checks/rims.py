@@ -9,9 +9,9 @@ import numpy as np
 
 from ...engine.collision.features import triangle_normal
 from ...engine.collision.forms import Kind
-from ...engine.collision.geometry import Geometry
+from ...engine.dynamics.sleep import islands
 from ...engine.facets import weld
-from ...engine.maths import LAST, NEXT, cross, dot, gather, rotate, rows_where, runs, unit
+from ...engine.maths import LAST, NEXT, cross, dot, gather, length, rotate, rows_where, runs, unit
 from ...engine.table import Table
 from ...engine.values import Array
 from .layout import Layout, pair_keys
@@ -32,8 +32,8 @@ class Rims(Table):
     faces_up: Array  # (R,) bool: not so a ceiling, or a floor whose normals are flipped
 
 
-def rims_of(layout: Layout) -> Rims:
-    """Those of the static boxes, hulls and triangle meshes that are no triggers."""
+def rims_of(layout: Layout, shortest: float) -> Rims:
+    """Those of static boxes, hulls and meshes, where they run on for `shortest` (m) at least."""
     bodies, pieces = layout.bodies, layout.pieces
     fixed = (bodies.static & ~bodies.trigger & (bodies.group != 0)).take(pieces.body)
     kind = layout.geometry.shapes.kind.take(pieces.shape)
@@ -44,6 +44,11 @@ def rims_of(layout: Layout) -> Rims:
     parts = (slice(start, start + BATCH) for start in range(0, len(piece), BATCH))
     found = [_of_triangles(layout, piece[part], triangle[part]) for part in parts]
     rims = Rims.join([_of_solids(layout, solids), *found])
+    # Leaving out short chains spares the survey all foliage and gravel.
+    ends = _numbered_ends(rims)
+    chain = islands(ends, ends.size).take(ends[0])
+    lengths = np.bincount(chain, length(rims.end - rims.start)).take(chain)
+    rims = rims.take(rows_where(lengths >= shortest))
     axes, origin = gather(pieces.axes, rims.piece), gather(pieces.position, rims.piece)
     rims.start, rims.end = origin + rotate(axes, rims.start), origin + rotate(axes, rims.end)
     rims.normal = rotate(axes, rims.normal)
@@ -69,20 +74,19 @@ def _of_solids(layout: Layout, solids: Array) -> Rims:
         np.repeat(each, faces.corner_count)
         for each in (piece, faces.first_corner, faces.corner_count)
     )
-    start, end = gather(geometry.corners, corner), _following(geometry, corner, first, sides)
+    start, end = (gather(geometry.corners, first + (corner - first + i) % sides) for i in (0, 1))
     normal = np.repeat(faces.plane[:3], faces.corner_count, axis=1)
     rims = Rims(start, end, piece, normal, np.ones(len(piece), bool))
-    if not len(rims):
-        return rims
-    _, ends = weld(np.vstack([np.hstack([start, end]), np.tile(piece, 2)]).T)
     _, edge, uses = np.unique(
-        pair_keys(ends.reshape(2, -1)), return_inverse=True, return_counts=True
+        pair_keys(_numbered_ends(rims)), return_inverse=True, return_counts=True
     )
     return rims.take(rows_where(uses.take(edge) == 1))
 
 
-def _following(geometry: Geometry, corner: Array, first: Array, sides: Array) -> Array:
-    return gather(geometry.corners, first + (corner - first + 1) % sides)
+def _numbered_ends(rims: Rims) -> Array:
+    """(2, R): a number for each start and each end, the same where those of one piece meet."""
+    places = np.vstack([np.hstack([rims.start, rims.end]), np.tile(rims.piece, 2)])
+    return weld(places.T)[1].reshape(2, -1)
 
 
 def _of_triangles(layout: Layout, piece: Array, triangle: Array) -> Rims:

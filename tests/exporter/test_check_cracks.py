@@ -134,6 +134,7 @@ def test_gaps_that_are_meant_or_harmless_raise_nothing():
         fixed("Hollow wall", (0, 100, 1.5), mesh(surfaces.box(0.2, 4, 3))),
         *turned(pair(0, 120)[:1], 0, 35, 0, offset=(-0.2, 0, 0)),  # the eaves of two roofs
         *turned(pair(0, 120)[1:], 0, -35, 0),
+        *pair(0.2, 130, sides=(3, 1, 1)),  # boulders
         slab("box", "Corner", (-2, 110, 0), (4, 4, 0.3)),
         slab("box", "Opposite", (2.03, 113.9, 0), (4, 4, 0.3)),
     )

@@ -15,6 +15,7 @@ from hand_built import flat_mesh, outline, thing, to_world
 from rigidkit.engine import Capsule, Character, Cone, Hinge, Sphere, Water, WorldSettings
 from rigidkit.exporter.checks.overlaps import overlaps
 from rigidkit.exporter.fixes import Refit
+from rigidkit.exporter.ragdoll.bones import Bone
 from rigidkit.exporter.source import RigidBody
 
 KINDS = ["box", "hull", "mesh", "sheet"]
@@ -107,6 +108,21 @@ def test_a_raised_floor_is_blamed_and_not_all_that_stands_on_it():
     assert [(name, len(each.others), each.fix) for name, each in found.items()] == [
         ("Floor", 5, None)
     ]
+
+
+def test_a_machine_that_is_sunk_is_one_fault_and_not_the_floors():
+    wheels = [loose(f"Wheel {x}", (x, 0, 0.3), Sphere(0.5)) for x in (-3, -1, 1, 3)]
+    joints = tuple(Hinge(wheel.name, "Cart") for wheel in wheels)
+    (name,) = found_in(ground(), loose("Cart", (0, 0, 1), (7, 1, 1)), *wheels, joints=joints)
+    assert name.startswith("Wheel")
+
+
+def test_the_limbs_of_one_ragdoll_may_press_on_each_other():
+    limbs = loose("Arm", (0, 0, 1)), loose("Leg", (0.5, 0, 1)), loose("Hips", (0, 0, 3))
+    plain = subject_of(*limbs, joints=(Hinge("Arm", "Hips"), Hinge("Leg", "Hips")))
+    boned = tuple(replace(entry, bone=Bone("Rig", entry.name)) for entry in plain.scene.bodies)
+    assert len(list(overlaps(plain))) == 1
+    assert not list(overlaps(replace(plain, scene=replace(plain.scene, bodies=boned))))
 
 
 def test_a_row_that_is_packed_too_tight_is_one_fault_with_no_fix():
