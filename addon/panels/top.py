@@ -94,6 +94,7 @@ def _draw_verdict(layout: Any, context: Any) -> None:
         paragraph(layout, context, "The level has changed since its check.", dim=True)
         return
     words = verdict_text(listed.counts, result.verdict.strict)
+    words += "" if result.is_whole else " (one collection only)"
     is_clean = not (listed.counts["error"] or listed.counts["warning"])
     paragraph(layout, context, f"{words}." if is_clean else f"{words}. See Findings.")
 

@@ -89,6 +89,12 @@ def test_check_first_holds_an_export_back(bpy, crate, project):
     assert "The check passed." in draw().text
 
 
+def test_a_collection_is_checked_alone(bpy, crate, project):
+    s.body(s.cube("Shelf", s.collection("Kit"), location=(0, 0, 9)), type="PASSIVE")
+    bpy.ops.rigidkit.export(collection="Kit", use_check=True)
+    assert "The check passed (one collection only)." in draw().text
+
+
 def test_the_report_is_written_where_it_is_asked_for(bpy, crate, project):
     crate.name = "<b>Crate"
     bpy.ops.rigidkit.check(filepath="//reports/")
