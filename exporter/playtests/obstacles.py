@@ -53,7 +53,7 @@ def obstacle(ground: Ground, world: World, goal: Goal, heading: Array | None) ->
     center = walker.offset + world[walker.body.name].position
     touches = [] if heading is None else _touches(walker, world, heading)
     if heading is None or not touches:
-        return _out_of_reach(walker, goal, center)
+        return out_of_reach(walker, goal, center)
     if loose := [touch.body for touch in touches if touch.body.motion != "static"]:
         return _unyielding(walker, loose[0])
     feet = center - walker.up * walker.half_height
@@ -80,7 +80,7 @@ def _touches(walker: Walker, world: World, heading: Array) -> list[_Touch]:
     return sorted(found, key=lambda touch: -float(touch.inward @ heading))
 
 
-def _out_of_reach(walker: Walker, goal: Goal, center: Array) -> Stop:
+def out_of_reach(walker: Walker, goal: Goal, center: Array) -> Stop:
     rise = float((goal.place - center) @ walker.up) + walker.half_height
     if 0 <= rise <= 2 * walker.half_height:
         return Stop("it finds no way on", f"Widen the way, or move {goal.name} into the open.")

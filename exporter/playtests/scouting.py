@@ -57,6 +57,10 @@ class Search:
         self._arrival: int | None = None
         self.gave_up = False  # before it had been everywhere that the walker can go
 
+    @property
+    def has_arrived(self) -> bool:
+        return self._arrival is not None
+
     def route(self) -> Array | None:
         """(n, 3) m: one that the walker can take, if what is loose gives way."""
         start = self._walker.start[:, None]

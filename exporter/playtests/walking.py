@@ -16,6 +16,7 @@ from ..shapes.wording import distance_text, error_text
 from .following import Walk, follow
 from .goal import Goal
 from .ground import Ground
+from .obstacles import out_of_reach
 from .outcome import Outcome, seconds_text, trail_of
 from .scouting import Search
 from .shortcuts import straightened
@@ -48,12 +49,22 @@ def walk(test: Playtest, walker: Walker, where: Body | Array, tick: Callable[[],
                 return _outcome(test, walker, goal, again)
             shunned.append(again.centers[-1])
     if not failures:
-        failures.append(follow(ground, goal, straightened(ground, search.best_try()), speed, tick))
+        failures.append(_best_try(ground, goal, search, tick))
     nearest = min(failures, key=lambda each: goal.distances(each.centers[-1][:, None])[0])
     outcome = _outcome(test, walker, goal, nearest)
     if search.gave_up and not outcome.passed:
         return replace(outcome, text=outcome.text + _GAVE_UP)
     return outcome
+
+
+def _best_try(ground: Ground, goal: Goal, search: Search, tick: Callable[[], None]) -> Walk:
+    """What stands under a goal that nothing leads up to is not to blame."""
+    walker, route = ground.walker, straightened(ground, search.best_try())
+    done = follow(ground, goal, route, walker.character.speed, tick)
+    is_overhead = (goal.place - done.centers[-1]) @ walker.up > walker.half_height
+    if done.stop and is_overhead and not search.has_arrived:
+        return replace(done, stop=out_of_reach(walker, goal, done.centers[-1]))
+    return done
 
 
 def _outcome(test: Playtest, walker: Walker, goal: Goal, done: Walk) -> Outcome:

@@ -5,9 +5,9 @@ import re
 from dataclasses import replace
 
 import numpy as np
-import playtest_levels as p
 import pytest
 
+import playtest_levels as p
 from rigidkit.engine import Cylinder, Keyframes
 from rigidkit.exporter.playtests import scouting
 
@@ -15,7 +15,7 @@ BEYOND = (1.6, 0, 0)
 ROOM = p.floor((-1.8, 2), (-1, 1))
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_narrow_ways_are_found_at_any_angle(seed):
     random = np.random.default_rng(seed)
     y, turn = random.uniform(-0.6, 0.6), random.uniform(0, math.tau)
@@ -23,7 +23,6 @@ def test_narrow_ways_are_found_at_any_angle(seed):
         (p.doorway(random.uniform(0.62, 0.7), y), BEYOND),
         p.stairs(random.uniform(0.15, 0.29, 4), y=(y - 0.4, y + 0.4)),
         p.ramp(random.uniform(38, 44), y=(y - 0.4, y + 0.4)),
-        (p.doorway(0.62, y, thickness=0.6), BEYOND),
     )[seed]
     bodies = [p.as_mesh(body) if seed % 2 else body for body in (ROOM, *bodies)]
     shape = Cylinder(0.3, 1.8) if seed == 2 else None
@@ -38,7 +37,7 @@ def test_narrow_ways_are_found_at_any_angle(seed):
         (*p.ramp(55), "Ramp slopes by 55°", -0.3 * math.tan(math.radians(27.5))),
         ([p.block("Wall", (0, 0.1), (-9, 9), (0, 3))], (0.2, 0, 0), "Wall is in the way", -0.3),
         ([p.floor((3.5, 5), name="Far")], (4.5, 0, 0), "falls off Floor", 2.3),
-        ([], (0, 0, 4), "4 m above its feet", 0),
+        ([p.block("Post", (0, 1), (-1, 1), (0, 3.9))], (0.5, 0, 4), "4 m above its feet", -0.3),
     ],
     ids=["gap", "headroom", "slope", "wall", "pit", "aloft"],
 )

@@ -5,11 +5,11 @@ import re
 from dataclasses import replace
 
 import numpy as np
-import playtest_levels as p
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import playtest_levels as p
 from rigidkit.engine import Body, Sphere
 from rigidkit.exporter.playtests.outcome import MOST_POINTS, trail_of
 from rigidkit.exporter.playtests.statement import Playtest
