@@ -33,19 +33,28 @@ def overlaps(subject: Subject) -> Iterator[Finding]:
     intrusions = intrusions_of(subject, interiors, deep)
     if not intrusions:
         return
-    told, hollows = _told_of(subject), Hollows(subject)
-    filled: dict[int | None, list[Intrusion]] = defaultdict(list)
-    for each in intrusions:
-        if each.body not in told and each.other not in told:
-            filled[hollows.filler(each)].append(each)
-
-    cases = list(cases_of(subject, filled.pop(None, []), deep))
+    told = _told_of(subject)
+    untold = [each for each in intrusions if each.body not in told and each.other not in told]
+    plain, filled = _by_cause(subject, untold)
+    cases = list(cases_of(subject, plain, deep))
     moves = _moves(subject, interiors, cases)
     for case in cases:
         yield replace(_finding(subject, case), fix=moves.get(case.culprit))
-    for host, own in filled.items():
-        assert host is not None
-        yield _in_hollow(subject, Case(host, own))
+    culprits = {case.culprit for case in cases}
+    yield from (_in_hollow(subject, case) for case in filled if case.culprit not in culprits)
+
+
+def _by_cause(subject: Subject, intrusions: list[Intrusion]) -> tuple[list[Intrusion], list[Case]]:
+    """Those that come of a wrong place, and those of each collider that fills a hollow."""
+    hollows, loose = Hollows(subject), subject.layout.loose
+    hosts = {each: hollows.filler(each) for each in intrusions}
+    ends = (end for each, host in hosts.items() if host is None for end in (each.body, each.other))
+    misplaced = {end for end in ends if loose[end]}
+    plain: list[Intrusion] = []
+    filled: dict[int, list[Intrusion]] = defaultdict(list)
+    for each, host in hosts.items():
+        (plain if host is None or host in misplaced else filled[host]).append(each)
+    return plain, [Case(host, own) for host, own in filled.items()]
 
 
 def _told_of(subject: Subject) -> set[int]:
@@ -158,8 +167,8 @@ def _in_hollow(subject: Subject, case: Case) -> Finding:
         "warning",
         entry.name,
         f"Its collider ({shapes_text(entry.body.colliders)}) fills room that its mesh leaves free, "
-        f'so "{names[worst.other]}"{more} will be pushed out, by up to '
-        f"{distance_text(worst.depth)}.",
+        f'and so overlaps "{names[worst.other]}"{more}, by up to {distance_text(worst.depth)}. '
+        "They will be pushed apart.",
         "Give it a shape that keeps its hollows: Compound, or Mesh if it is static.",
         vector("a place", worst.point),
         tuple(names[row] for row in case.others),

@@ -228,6 +228,8 @@ def test_a_hull_that_fills_a_bowl_is_blamed_and_not_the_fruit():
     fruit = [box(f"Apple {x}", 0.08, 0.2, (x, 0, middle)) for x in (-0.1, 0.1)]
     (each,) = overlaps(level(bowl, *fruit))
     assert (each.object, len(each.others), each.fix) == ("Bowl", 2, Refit())
+    sunk = box("Shelf", (2, 2, 0.2), at=(0, 0, cup.points[:, 2].min()), active=False)
+    assert len(list(overlaps(level(bowl, sunk, *fruit)))) == 1
     in_its_side = box("Apple", 0.08, 0.2, (0.27, 0, middle))
     assert blamed(overlaps(level(bowl, in_its_side))) == [("buried", "Apple")]
 
