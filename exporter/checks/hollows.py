@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 
+from ...engine import TriangleMesh
 from ...engine.facets import area_vectors, unit, weld
 from ...engine.values import Array
 from ..assembly.frames import rotation_matrix
@@ -33,6 +34,8 @@ class Hollows:
         guest, host = sorted((intrusion.body, intrusion.other), key=self._bulge)
         if self._bulge(host) < intrusion.depth / 2:
             return None
+        if any(isinstance(each.shape, TriangleMesh) for each in self._bodies[guest].body.colliders):
+            return None  # a sheet has no inside, and can cut a mesh between the samples
         return host if self._is_outside(self._bodies[guest], self._bodies[host]) else None
 
     def _bulge(self, row: int) -> float:

@@ -230,6 +230,15 @@ def test_a_hull_that_fills_a_bowl_is_blamed_and_not_the_fruit():
     assert (each.object, len(each.others), each.fix) == ("Bowl", 2, Refit())
     sunk = box("Shelf", (2, 2, 0.2), at=(0, 0, cup.points[:, 2].min()), active=False)
     assert len(list(overlaps(level(bowl, sunk, *fruit)))) == 1
+    square = surfaces.grid(9)
+    road = thing(
+        "Road",
+        (1, 0.5, middle),
+        mesh=flat_mesh(square.points, square.triangles),
+        rigid_body=RigidBody(active=False, shape="mesh"),
+    )
+    (cut,) = overlaps(level(bowl, road))
+    assert "fills room" not in cut.message
     in_its_side = box("Apple", 0.08, 0.2, (0.27, 0, middle))
     assert blamed(overlaps(level(bowl, in_its_side))) == [("buried", "Apple")]
 
