@@ -135,10 +135,11 @@ def _stamp(data: Any) -> Stamp:
 def _finding(data: Any) -> Finding:
     if data["severity"] not in get_args(Severity):
         raise ValueError(data["severity"])
-    words: list[Any] = [_text(data[key]) for key in ("code", "severity", "message", "remedy")]
-    words.insert(2, None if data["object"] is None else _text(data["object"]))
+    code, message, remedy = (_text(data[key]) for key in ("code", "message", "remedy"))
+    name = None if data["object"] is None else _text(data["object"])
     position: Any = data["position"] and tuple(map(float, data["position"]))
-    return replace(Finding(*words), position=position, others=tuple(map(_text, data["others"])))
+    others = tuple(map(_text, data["others"]))
+    return Finding(code, data["severity"], name, message, remedy, position, others)
 
 
 def _text(value: object) -> str:

@@ -18,6 +18,7 @@ def calls():
 def sources(layer):
     """All but where the two types are defined, and where docs/targets.md's are made."""
     made = {ROOT / "exporter" / "findings.py", ROOT / "exporter" / "targets" / "telling.py"}
+    made.add(ROOT / "cli" / "ledger.py")  # it reads back those of an earlier run
     return set((ROOT / layer).rglob("*.py")) - made
 
 
