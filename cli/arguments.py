@@ -6,27 +6,21 @@ import argparse
 import os
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 from .. import __version__
 from ..exporter.meshfiles.kinds import CUSTOMARY_UP, UNITS, Convention
-from ..exporter.spelling import quote, suggest
-from .batches import Shard
+from ..exporter.spelling import suggest
+from . import values
 from .inputs import KINDS, is_blend, needs_blender
 
 if TYPE_CHECKING:
     from .jobs import Job
 
-# The exporter's own lists come with NumPy, which parsing must not wait for. A test compares them.
-FORMATS = ("json", "binary", "gltf", "godot", "unreal")
-DEFAULT_FORMATS = ("json", "binary")
-PLAYBACKS = ("physics", "nodes", "skin")
 # Each worker is a whole Blender, of some hundreds of megabytes before it opens a file.
 _MOST_DEFAULT_JOBS = 4
-_LONGEST_SIMULATION = 86_400.0  # s
 _GIT_ARGUMENTS = (1, 7, 9)  # to a diff driver: for a conflict, a change and a rename
 _SWITCHES = ("auto", "keep_addon_properties", "stretch_fast")  # named as in a Layer
 
@@ -59,7 +53,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         command.error(f'It takes one file, so "{unknown[0]}" is too much.')
     options.command = argv[0]
     if options.command == "export":
-        options.format = list(dict.fromkeys(options.format or DEFAULT_FORMATS))
+        options.format = list(dict.fromkeys(options.format or values.DEFAULT_FORMATS))
     if options.command == "diff":
         _count_sides(options, command)
     _refuse_idle_flags(options, command)
@@ -131,14 +125,14 @@ def _parsers() -> tuple[_Parser, dict[str, argparse.ArgumentParser]]:
 
 def _add_export(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("paths", nargs="+", type=_path, metavar="PATH", help=f"a {KINDS}, or a folder")
-    add("-o", "--output", type=_path, metavar="DIR", help="default: beside each input")
+    add("paths", nargs="+", type=values.path, metavar="PATH", help=f"a {KINDS}, or a folder")
+    add("-o", "--output", type=values.path, metavar="DIR", help="default: beside each input")
     add(
         "--format",
-        type=_formats,
+        type=values.formats,
         action="extend",
         metavar="LIST",
-        help=f"any of {', '.join(FORMATS)}, with commas between (default: json,binary)",
+        help=f"any of {', '.join(values.FORMATS)}, with commas between (default: json,binary)",
     )
     add("--check", action="store_true", help="check each file, and write only those that pass")
     add("--force", action="store_true", help="also export the files that have not changed")
@@ -147,9 +141,20 @@ def _add_export(parser: argparse.ArgumentParser) -> None:
 
 def _add_check(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("paths", nargs="+", type=_path, metavar="PATH", help=f"a {KINDS}, an export, or a folder")
-    add("--html", type=_page, metavar="FILE", help="also write a report")
-    add("--seconds", type=_seconds, metavar="S", help="of the trial run, at most (default: 10)")
+    add(
+        "paths",
+        nargs="+",
+        type=values.path,
+        metavar="PATH",
+        help=f"a {KINDS}, an export, or a folder",
+    )
+    add("--html", type=values.page, metavar="FILE", help="also write a report")
+    add(
+        "--seconds",
+        type=values.seconds,
+        metavar="S",
+        help="of the trial run, at most (default: 10)",
+    )
     _add_batch(parser)
 
 
@@ -158,29 +163,40 @@ def _add_batch(parser: argparse.ArgumentParser) -> None:
     add("--strict", action=argparse.BooleanOptionalAction, help="let a warning fail the check")
     add(
         "--jobs",
-        type=_jobs,
+        type=values.jobs,
         default=min(os.cpu_count() or 1, _MOST_DEFAULT_JOBS),
         metavar="N",
         help=f"files at a time (default: one for each processor, at most {_MOST_DEFAULT_JOBS})",
     )
-    add("--timeout", type=_limit, metavar="SECONDS", help="for each file (default: no limit)")
-    add("--shard", type=_shard, metavar="K/N", help="take only the Kth of N parts of the files")
+    add("--timeout", type=values.limit, metavar="SECONDS", help="for each file (default: no limit)")
+    add(
+        "--shard",
+        type=values.shard,
+        metavar="K/N",
+        help="take only the Kth of N parts of the files",
+    )
 
 
 def _add_file(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=_path, metavar="FILE", help=f"a {KINDS}, or an export")
+    parser.add_argument("file", type=values.path, metavar="FILE", help=f"a {KINDS}, or an export")
 
 
 def _add_simulate(parser: argparse.ArgumentParser) -> None:
     _add_file(parser)
     parser.add_argument(
-        "--seconds", type=_seconds, default=5.0, metavar="S", help="how long (default: 5)"
+        "--seconds", type=values.seconds, default=5.0, metavar="S", help="how long (default: 5)"
     )
 
 
 def _add_diff(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("files", nargs="*", type=_path, metavar="OLD NEW", help=f"each a {KINDS}, or an export")
+    add(
+        "files",
+        nargs="*",
+        type=values.path,
+        metavar="OLD NEW",
+        help=f"each a {KINDS}, or an export",
+    )
     add("--git", nargs=argparse.REMAINDER, help="as git's diff driver; it must come last")
 
 
@@ -194,63 +210,10 @@ def _add_common(parser: argparse.ArgumentParser) -> None:
     add(
         "--playback",
         type=str.lower,
-        choices=PLAYBACKS,
+        choices=values.PLAYBACKS,
         help="simulate moving bodies now, into animated nodes or one skin (default: physics)",
     )
     add("--up", type=str.lower, choices=("y", "z"), help="of .obj (default: y), .ply and .stl (z)")
     add("--unit", type=str.lower, choices=UNITS, help="of .obj, .ply and .stl (default: m)")
     add("--json", action="store_true", help="print the result as JSON")
     add("--verbose", action="store_true", help="show Blender's own output, and cut no list short")
-
-
-def _path(text: str) -> Path:
-    if not text:  # an unset shell variable, which Path would take for the current folder
-        raise argparse.ArgumentTypeError("The path is empty.")
-    return Path(os.path.expanduser(text))
-
-
-def _page(text: str) -> Path:
-    """By its suffix, so that `--html level.blend` does not write over the level."""
-    if not text.lower().endswith((".html", ".htm")):
-        raise argparse.ArgumentTypeError(f'Give a name that ends in .html, not "{text}".')
-    return _path(text)
-
-
-def _formats(text: str) -> list[str]:
-    names = [name.strip().lower() for name in text.split(",")]
-    for name in names:
-        if name not in FORMATS:
-            hint = suggest(name, FORMATS)
-            raise argparse.ArgumentTypeError(f"There is no format {quote(name)}. {hint}")
-    return names
-
-
-def _jobs(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f'Give a whole number of at least 1, not "{text}".')
-    return int(text)
-
-
-def _limit(text: str) -> float:
-    with suppress(ValueError):
-        if float(text) > 0:
-            return float(text)
-    raise argparse.ArgumentTypeError(f'Give a number of seconds above 0, not "{text}".')
-
-
-def _shard(text: str) -> Shard:
-    match = re.fullmatch(r"\s*(\d{1,9})\s*/\s*(\d{1,9})\s*", text)
-    if not match or not 1 <= int(match[1]) <= int(match[2]):
-        raise argparse.ArgumentTypeError(f'Give K/N, with K from 1 to N, as in 2/8; not "{text}".')
-    return Shard(int(match[1]), int(match[2]))
-
-
-def _seconds(text: str) -> float:
-    try:
-        if 0 <= float(text) <= _LONGEST_SIMULATION:
-            return float(text)
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(
-        f'Give a number from 0 to {_LONGEST_SIMULATION:g}, not "{text}".'
-    )

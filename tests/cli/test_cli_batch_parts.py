@@ -12,7 +12,7 @@ from typing import get_args
 import pytest
 from command_runs import run
 
-from rigidkit.cli import arguments, ledger, scratch
+from rigidkit.cli import ledger, scratch, values
 from rigidkit.cli.batches import Shard, share
 from rigidkit.cli.inputs import Input, gather
 from rigidkit.cli.stamps import Stamp, stamp
@@ -30,9 +30,9 @@ RECORD = """{
 
 
 def test_the_flags_offer_what_the_exporter_has():
-    assert tuple(outputs.SUFFIXES) == arguments.FORMATS
-    assert arguments.DEFAULT_FORMATS == pipeline.DEFAULT_FORMATS
-    assert get_args(settings.Playback) == arguments.PLAYBACKS
+    assert tuple(outputs.SUFFIXES) == values.FORMATS
+    assert values.DEFAULT_FORMATS == pipeline.DEFAULT_FORMATS
+    assert get_args(settings.Playback) == values.PLAYBACKS
 
 
 def test_deciding_what_to_skip_loads_neither_numpy_nor_blender():
