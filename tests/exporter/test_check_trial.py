@@ -81,7 +81,7 @@ def test_each_fall_is_told_once_of_its_cause(falling):
 
 
 def test_a_prop_with_no_ground_is_no_fault_and_its_motion_is_a_free_fall():
-    motion, found = trial(level([crate("Prop", 0)]))
+    motion, found = trial(level([crate("Prop", 0), crate("Hook", 0, z=3, motion="static")]))
     assert told(found) == {None: ("falls-out", "note")}
     assert motion.speeds[:20] == pytest.approx([G * time for time in motion.times[:20]])
     assert (motion.fastest[1], motion.awake[1], motion.awake[-1]) == ("Prop", 1, 0)

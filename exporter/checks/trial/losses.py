@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....engine import Governor, Water
+from ....engine.definitions import is_ever_dynamic
 from ....engine.values import Array
 from .falling import Underside, held_by, loose_in, walkers_of
 from .run import Run
@@ -33,10 +34,13 @@ class Losses:
         )
         self._underside = Underside(bodies, scene.settings.gravity, loose)
         self.down = self._underside.down
+        # What hangs above all else, such as a hook, is no ground.
+        above = self.down @ run.start.center[:, : len(bodies)] < self.depth
+        stands = [is_ever_dynamic(body) or body.name in loose for body in bodies]
+        self.has_ground = bool(self._ground.any() and (scene.soft_bodies or any(above & stands)))
         waters = run.numbered(each.body for each in scene.surroundings if isinstance(each, Water))
         for water in waters:
             self._lower_to(water)
-        self.has_ground = bool(self._ground.any())
         self._walks = np.zeros(len(run), bool)
         self._walks[run.numbered(walkers_of(scene))] = True
         self._heavy = np.array([body.gravity_scale > 0 for body in run.bodies])
