@@ -175,7 +175,8 @@ def test_version_and_help():
 
 def test_the_manual_gives_every_option_and_no_other():
     manual = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
-    helps = [run(*name, "--help").stdout for name in ([], ["export"], ["inspect"], ["simulate"])]
+    names = ("export", "inspect", "simulate", "check", "diff")
+    helps = [run("--help").stdout, *(run(name, "--help").stdout for name in names)]
     offered = {flag for text in helps for flag in re.findall(r"(?<=[ [])--[a-z-]+[a-z]", text)}
     documented = set(re.findall(r"--[a-z][a-z-]+", manual))
     assert documented - {"--background", "--command"} == offered - {"--help"}
