@@ -44,7 +44,7 @@ def density_in_grams_per_milliliter(level: Level, parts: Parts) -> list[str]:
     return [crate]
 
 
-@missized(sets.yard, also="mass-absurd density-absurd")
+@missized(sets.yard, also="mass-absurd density-absurd body-invalid")
 def imported_too_large(level: Level, parts: Parts) -> list[str]:
     level.scale(parts["barrel"], level.one_of(100, 1000))
     return [parts["barrel"]]

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from rigidkit.exporter.findings import Finding
+from rigidkit.exporter.findings import Finding, RigidKitError
 from rigidkit.exporter.pipeline import checked
 from rigidkit.exporter.source import Source
 
@@ -64,6 +64,9 @@ def planted(name: str, seed: int) -> tuple[Source, Collection[str | None]]:
 
 def score(name: str, seed: int) -> Score:
     source, culprits = planted(name, seed)
-    _, findings, verdict = checked(source)
+    try:
+        _, findings, verdict = checked(source)
+    except RigidKitError as refusal:
+        return Score(name, seed, culprits, [refusal.finding])
     alarms = [each for each in (*findings, *verdict.findings) if each.severity != "note"]
     return Score(name, seed, culprits, alarms)
