@@ -90,7 +90,8 @@ def test_only_what_nothing_drives_or_damps_is_told(lively):
         "Balloon": "rises",
     }
     assert told(found) == dict.fromkeys(manners, ("never-settles", "warning"))
-    assert all(manners[finding.object] in finding.message for finding in found)
+    for finding in found:
+        assert manners[finding.object] in finding.message
 
 
 def test_a_long_run_is_sampled_down_with_its_peaks(lively):

@@ -24,6 +24,7 @@ from ....engine.monitor import Moment
 from ....engine.observation import events
 from ....engine.values import Array
 from ...findings import Finding
+from ..joints import LEFT_OUT
 from .run import Run
 
 # After one of these, a body's motion says nothing new.
@@ -32,6 +33,7 @@ UPSETTING = frozenset(
         *("starts-inside", "buried", "collider-far-from-mesh", "floor-crack"),
         *("mass-absurd", "density-absurd", "size-absurd", "mass-ratio", "joint-broken"),
         *("no-collision-layer", "collides-with-nothing"),
+        *LEFT_OUT,
     }
 )
 

@@ -21,6 +21,7 @@ RESTLESS = 0.05  # m/s: slower motion is not seen
 KEPT = 0.9
 
 TREMBLING = 8.0  # reversals a second: more than any swing of a thing that can be seen
+_NOISE = 1e-3  # m/s: what stands still reverses at random, but more slowly than this
 _ELASTIC = 0.95  # the bounciness from which a body needs no drive to go on
 _DRIVEN = Cause.STEERED | Cause.CARRIED | Cause.AFLOAT
 
@@ -46,7 +47,8 @@ class Settling:
         np.maximum(self._peak[third], self._paces(), out=self._peak[third])
         np.minimum(self._highest[third], depth, out=self._highest[third])
         np.maximum(self._lowest[third], depth, out=self._lowest[third])
-        self._reversals += (run.now.velocity * run.before.velocity).sum(axis=0) < 0
+        back = (run.now.velocity * run.before.velocity).sum(axis=0) < 0
+        self._reversals += back & (run.speeds > _NOISE * run.scale)
         self._hits[run.meetings.bodies] += 1
 
     def _paces(self) -> Array:
