@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from ...engine.joints.definitions import Joint
 from ..constraints import Constraint
@@ -38,11 +39,19 @@ class Joiner:
         try:
             site = self._site(node, constraint)
         except _LeftOut as reason:
-            self._findings.extend(reason.args if constraint.enabled else ())
+            if constraint.enabled:
+                self._findings.append(replace(reason.args[0], others=self._ends(node, constraint)))
             return None
         if not constraint.in_world:
             self._findings.append(_outside_world(node))
         return make_joint(constraint, site, self._findings)
+
+    def _ends(self, node: Node, constraint: Constraint) -> tuple[str, ...]:
+        """The names of those of its ends that are bodies."""
+        names = filter(None, (constraint.first, constraint.second))
+        ends = (self._references.find(name, node) for name in names)
+        bodies = (self._plans[end].root for end in ends if end is not None and end in self._plans)
+        return tuple(dict.fromkeys(body.name for body in bodies))
 
     def _site(self, node: Node, constraint: Constraint) -> Site:
         own, names = constraint.joint, (constraint.first, constraint.second)

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
+import numpy as np
+
 from ...engine.joints.definitions import Joint
 from ..cloth.advice.giving import cloth_advice
 from ..constraints import Constraint
@@ -17,6 +19,7 @@ from ..ragdoll.assembling import with_ragdolls
 from ..scene import Placement, Scene, SceneBody
 from ..settings import Settings
 from ..shapes import Fit
+from ..shapes.bounds import bounds_along
 from ..shapes.measuring.weighing import union_mass
 from ..shapes.request import Progress
 from ..shapes.stretching import stretched
@@ -222,15 +225,19 @@ class _Assembly:
         return node.source.properties
 
     def _body(self, plan: BodyPlan, progress: Progress) -> tuple[SceneBody, Fit]:
-        root = plan.root
+        root, fit = plan.root, Fit(())
         try:
             fit = self._fitter.fit(plan, progress)
             keyframes = keyframes_of(root, self._source.frame_rate, self.findings)
             body = make_body(plan, fit, keyframes, self._weigh)
         except ValueError as error:
+            fault = str(error).removeprefix(f"body {root.name!r}: ")
+            if fault.startswith(("inertia", "mass")) and fit.colliders:  # both follow its size
+                length = np.ptp(bounds_along(fit.colliders, np.eye(3)), axis=0).max()
+                fault += f", and it is {distance_text(length)} long"
             raise RigidKitError(
                 "body-invalid",
-                f"It cannot be a body: {str(error).removeprefix(f'body {root.name!r}: ')}.",
+                f"It cannot be a body: {fault}.",
                 "Correct that setting, or the object's size.",
                 path=self._source.path,
                 object=root.name,

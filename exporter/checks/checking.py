@@ -10,7 +10,7 @@ from ..silencing import audible
 from .budgets import exceeded, totals_of
 from .colliders import stray_colliders
 from .cracks import cracks
-from .joints import broken_joints
+from .joints import broken_joints, unless_let_go
 from .layers import lonely_bodies
 from .masses import absurd_bodies
 from .overlaps import overlaps
@@ -39,7 +39,7 @@ def check(
     found: list[Finding] = []
     for number, look in enumerate(_AT_REST):
         progress(0.2 * number / len(_AT_REST))
-        found += look(subject)
+        found += unless_let_go(look(subject), earlier, subject)
     totals = totals_of(subject)
     found += exceeded(subject, totals)
     motion, in_trial = run_trial(subject, [*earlier, *found], lambda run: progress(0.2 + 0.5 * run))

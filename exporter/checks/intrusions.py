@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -136,10 +136,12 @@ def cases_of(subject: Subject, intrusions: list[Intrusion], deep: Array) -> Iter
             at_fixed[each.other].append(each)
     content = np.bincount(sound.other, minlength=count)
     tangle = islands(_links(layout, intrusions), count)
+    # What is in two fixed bodies at once is itself astray, and speaks against neither.
+    hosts = Counter(each.body for own in at_fixed.values() for each in own)
     blamed = {
         row
         for row, own in at_fixed.items()
-        if len({tangle[each.body] for each in own}) >= MANY
+        if len({tangle[each.body] for each in own if hosts[each.body] == 1}) >= MANY
         and _is_misplaced(own, content[row], layout.up)
     }
     yield from (Case(row, at_fixed[row]) for row in sorted(blamed))

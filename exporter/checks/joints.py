@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -26,6 +26,26 @@ from .joint_facts import (
 )
 from .pivots import astray, near_pivots
 from .subject import Subject
+
+# The constraints that gave no joint. Each finding's `others` are the bodies that it leaves loose.
+LEFT_OUT = frozenset(
+    ("constraint-missing-end", "constraint-one-body", "constraint-end-not-body", "joint-incomplete")
+)
+
+
+def unless_let_go(
+    found: Iterable[Finding], earlier: Iterable[Finding], subject: Subject
+) -> list[Finding]:
+    """Without the overlaps that a constraint would allow, had it not been left out."""
+    ends = {name for each in earlier if each.code in LEFT_OUT for name in each.others}
+    loose = {
+        name for name in ends & subject.bodies.keys() if is_ever_dynamic(subject.bodies[name].body)
+    }
+    return [
+        each
+        for each in found
+        if each.code != "starts-inside" or loose.isdisjoint((each.object, *each.others))
+    ]
 
 
 def broken_joints(subject: Subject) -> Iterator[Finding]:

@@ -10,6 +10,9 @@ import math
 from collections.abc import Iterator
 from statistics import median_high, median_low
 
+import numpy as np
+
+from ...engine import Water
 from ..assembly.bodies import DEFAULT_DENSITY
 from ..findings import Finding
 from ..fixes import SetMass
@@ -54,7 +57,7 @@ def absurd_bodies(subject: Subject) -> Iterator[Finding]:
         skew = _skew(bulk, bulks) if bulk.has_weight else 0
         finding = sizes.of_mover(bulk, skew) if name in movers else sizes.of_fixture(bulk)
         if finding is None and (skew or (bulk.has_weight and bulk.mass > HEAVIEST)):
-            finding = _wrong_mass(bulk, bulks)
+            finding = None if _was_left_active(subject, bulk) else _wrong_mass(bulk, bulks)
         if finding is not None:
             told.add(thing)
             yield finding
@@ -77,6 +80,18 @@ def _skew(bulk: Bulk, bulks: Bulks) -> int:
     if bulk.entry.body.continuous:  # shot is made heavy on purpose, to knock things over
         most *= ODD_DENSITY
     return (bulk.density > most) - (bulk.density < least)
+
+
+def _was_left_active(subject: Subject, bulk: Bulk) -> bool:
+    """A piece of the level with no mass typed and no ground under it. The trial tells its fall."""
+    layout, is_large = subject.layout, bulk.size >= subject.settings.metrics.large
+    rows = np.array([layout.rows[bulk.name]])
+    if bulk.origin != "default mass" or not is_large or layout.jointed[rows[0]]:
+        return False
+    has_ground = bool((layout.bodies.static & ~layout.bodies.trigger).any())
+    may_float = any(isinstance(each, Water) for each in subject.scene.surroundings)
+    falls = has_ground and any(subject.scene.settings.gravity) and not may_float
+    return falls and bool(layout.cast(layout.hearts(rows), -layout.up).body[0] < 0)
 
 
 def _wrong_mass(bulk: Bulk, bulks: Bulks) -> Finding:

@@ -143,18 +143,23 @@ def _finding(subject: Subject, case: Case) -> Finding:
         remedy = "If it is a stray duplicate, delete it. Otherwise move it clear."
     else:
         message = f"It starts {depth} inside {host}, and will be pushed out."
+    culprit, involved = names[case.culprit], [names[row] for row in others]
     if not is_fixed and subject.layout.are_joined(np.array([[worst.body], [worst.other]]))[0]:
         remedy = "Tick Disable Collisions on the constraint that joins them, or move them apart."
+        joint = subject.joint_names.get(frozenset((culprit, names[worst.other])))
+        if joint and not buried:
+            message = f'It lets "{culprit}" collide with {host}, which it starts {depth} inside.'
+            culprit, involved = joint, [culprit, *involved]
     if len(others) > 1 and not is_fixed:
         message += f" This involves {more}."
     return Finding(
         "buried" if buried else "starts-inside",
         "error" if buried else "warning",
-        names[case.culprit],
+        culprit,
         message,
         remedy,
         vector("a place", worst.point),
-        tuple(names[row] for row in others),
+        tuple(involved),
     )
 
 

@@ -24,6 +24,11 @@ class Subject:
         return {entry.name: entry for entry in self.scene.bodies}
 
     @cached_property
+    def joint_names(self) -> Mapping[frozenset[object], str]:
+        """By the names of the two bodies that each joins."""
+        return {frozenset((each.body, each.base)): each.name for each in self.scene.joints}
+
+    @cached_property
     def layout(self) -> Layout:
         return Layout(self.scene)
 
