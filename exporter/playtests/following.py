@@ -72,7 +72,7 @@ class Course:
     def velocity(self, center: Array) -> Array:
         walker = self._walker
         rest = walker.level(self._points[self.leg + 1] - center)
-        along = max(rest @ self.heading, 0.0)
+        along = max(float(rest @ self.heading), 0.0)
         aim = rest - self.heading * max(along - LOOKAHEAD * walker.radius, 0)
         braking = math.sqrt(self._speeds[self.leg] ** 2 + walker.character.acceleration * along)
         velocity: Array = unit(aim) * min(self._speed, braking)

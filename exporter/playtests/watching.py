@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ...engine import Body, World
+from ...engine import Body, Character, World
 from ...engine.controllers.base import up_of
 from ..assembly.speed import heights_of
 from ..scene import Scene
@@ -67,7 +67,19 @@ class Stays(Watch):
         self._most = max(self._most, np.linalg.norm(self._corners - self._start, axis=1).max())
         if self._left is None and self._most > self.test.drift:
             self._left = world.time
+            self._struck_by = self._struck_by or self._pushers(world)[:1]
         self.is_over = world.time >= self.test.duration - TIME_ROUNDING
+
+    def _pushers(self, world: World) -> tuple[str, ...]:
+        """A character pushes from a hair's breadth away, which makes no contact."""
+        handle, found = world[self._body.name], []
+        characters = (each for each in world.controllers if isinstance(each.definition, Character))
+        for body in (each.body for each in characters if each.body is not handle):
+            corners = Extent(body.definition).corners(body)
+            gap = self._extent.distances(handle, corners.mean(axis=0)[None])[0]
+            if any(body.velocity) and gap < math.dist(corners[0], corners[-1]) / 2:
+                found.append(body.name)
+        return tuple(found)
 
     def _note_blows(self, world: World) -> None:
         for event in world.events if world.time > SETTLING else ():

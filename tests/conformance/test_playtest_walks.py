@@ -87,6 +87,13 @@ def test_it_walks_through_what_it_does_not_collide_with_and_into_a_trigger():
     assert played.passed and played.trail[-1][0] == pytest.approx(0.7 + 2 / 60, abs=2.1 / 60)
 
 
+def test_a_body_that_a_character_pushes_away_names_it():
+    crate = p.block("Crate", (-0.7, -0.1), (-0.3, 0.3), (0, 0.6), "dynamic", mass=10)
+    scene = p.level([ROOM, crate], BEYOND, target=(1, 0, 0))
+    _, (finding,) = p.run(scene, p.Playtest("stays", "Crate", seconds=0.6))
+    assert finding.others == ("Hero",)
+
+
 def test_a_search_that_is_cut_short_says_so(monkeypatch):
     monkeypatch.setattr(scouting, "MOST_PLACES", 5)
     assert "too large to search" in p.walked(p.level([ROOM], (0, 0, 4))).outcome
