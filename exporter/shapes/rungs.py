@@ -68,7 +68,8 @@ class Rungs:
         slack = 0.0 if exact else HULL_SLACK * traits.tolerance
         hull, sink = budget_hull(traits.envelope, traits.metrics.max_hull_vertices, slack)
         fits = [self._hull(hull, sink)]
-        if sink > slack and traits.envelope.front is None:  # the budget binds, so share the error
+        # Where the budget binds, share the error; unless it is a hollow's, which that would deepen.
+        if sink > max(slack, fits[0].error.bulge) and traits.envelope.front is None:
             outer = straddling(traits.envelope, hull)
             fits.append(self._hull(outer, overhang(traits.envelope, outer)))
         return min(fits, key=lambda fit: fit.error.worst)
