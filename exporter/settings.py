@@ -63,6 +63,7 @@ class Layer:
     auto: bool | None = None
     keep_addon_properties: bool | None = None
     stretch_fast: bool | None = None
+    legacy: bool | None = None  # read the game engine's settings; None: if it is a game
     world: Mapping[str, Any] = field(default_factory=dict)  # by those of WorldSettings' fields
     playback: Playback | None = None
     playback_tolerance: float | None = None
