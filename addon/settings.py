@@ -140,6 +140,21 @@ class RigidKitObjectSettings(bpy.types.PropertyGroup):
     )
     ghost: field(BoolProperty, "Ghost", "Report overlaps, and let other bodies pass through")
     never_sleeps: field(BoolProperty, "Never Sleeps", "Keep simulating the body when it rests")
+    template: field(
+        BoolProperty, "Template", "Start disabled, with its children, for the game to spawn"
+    )
+    continuous: field(
+        BoolProperty, "Continuous", "Use continuous collision, however slowly the body starts"
+    )
+    inertia_scale: field(
+        FloatProperty,
+        "Inertia Scale",
+        "How many times as hard to turn the body is as its shape and mass make it",
+        default=1.0,
+        min=1e-3,
+        soft_min=0.1,
+        soft_max=10.0,
+    )
     loop: field(BoolProperty, "Loop", "Repeat the Animated motion, as the timeline does")
     playback: _playback()
     use_bounds: field(

@@ -104,6 +104,9 @@ class GameSettings:
     actor: bool = False
     ghost: bool = False
     never_sleeps: bool = False
+    template: bool = False  # it and all under it start disabled, for the game to spawn
+    continuous: bool = False  # however slowly it starts
+    inertia_scale: float = 1.0  # times the inertia that its shape and mass give
     bounds: bool = True  # off: a moving body is a sphere of `radius`, a static one its mesh
     radius: float = 1.0  # about the origin; the object's scale does not apply
     density: float | None = None  # kg/m³; gives the mass, in place of any other
