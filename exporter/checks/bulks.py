@@ -149,14 +149,3 @@ class Bulks(dict[str, Bulk]):
             if bulk.has_weight:
                 masses[bulk.form].append(bulk.mass)
         return masses
-
-
-def figure_text(value: float) -> str:
-    """Three digits, with no exponent for as long as that is readable."""
-    rounded = float(f"{value:.3g}")
-    return f"{rounded:,.0f}" if 100 <= rounded < 1e13 else f"{rounded:g}"
-
-
-def mass_text(mass: float) -> str:
-    """In kilograms, as Blender's field is."""
-    return f"{figure_text(mass)} kg"

@@ -22,7 +22,7 @@ from ..fixes import Refit
 from ..scene import SceneBody
 from ..shapes.request import FitError
 from ..shapes.traits import tolerance_for
-from ..shapes.wording import counted, distance_text, shapes_text
+from ..shapes.wording import counted, length_text, shapes_text
 from .subject import Subject
 
 TOLERANCES = 3.0  # no error under so many times the tolerance is worth a word
@@ -163,7 +163,7 @@ def _fault(subject: Subject, entry: SceneBody, error: FitError, bounds: Bounds) 
         return None
     shifted = bounds.shift > np.maximum(SHIFTED * sides, least)
     if shifted.any():
-        return f"lies {distance_text(float(np.linalg.norm(bounds.shift)))} away from its mesh"
+        return f"lies {length_text(float(np.linalg.norm(bounds.shift)))} away from its mesh"
 
     far, is_fixed = max(OUTSIZED * sides.max(), least), entry.body.motion != "dynamic"
     if is_fixed:  # it may be thicker than its mesh below, where nothing goes
@@ -171,15 +171,15 @@ def _fault(subject: Subject, entry: SceneBody, error: FitError, bounds: Bounds) 
     if _stands_for_a_figure(subject, entry):
         far *= 2  # arms and tails stick out of a capsule
     if min(overhang.max(), error.bulge) > far:
-        return f"reaches {distance_text(overhang.max())} beyond its mesh"
+        return f"reaches {length_text(overhang.max())} beyond its mesh"
     if min(-overhang.min(), error.sink) > far and not (is_fixed and bounds.is_trunk):
-        return f"leaves {distance_text(error.sink)} of its mesh sticking out"
+        return f"leaves {length_text(error.sink)} of its mesh sticking out"
 
     wall = max(WALL * subject.scene.settings.length_scale, WALL_SHARE * diagonal, least)
     is_convex = not isinstance(entry.body.colliders[0].shape, TriangleMesh)
     suspect = is_fixed and is_convex and _is_chosen(entry) and error.bulge > wall
     if suspect and _is_opening(entry, error, bounds):
-        return f"fills an opening or a hollow, up to {distance_text(error.bulge)} from its mesh"
+        return f"fills an opening or a hollow, up to {length_text(error.bulge)} from its mesh"
     return None
 
 

@@ -11,7 +11,7 @@ from ...engine.dynamics.sleep import islands
 from ...engine.maths import gather, rows_where
 from ...engine.values import Array, vector
 from ..findings import Finding
-from ..shapes.wording import counted, distance_text
+from ..shapes.wording import counted, length_text
 from .gaps import NARROWEST, Gaps, Survey
 from .layout import Layout, pair_keys
 from .rims import Rims, rims_of
@@ -99,8 +99,8 @@ def _finding(layout: Layout, culprit: int, gaps: Gaps, sides: Array) -> Finding:
         "floor-crack",
         "warning",
         layout.names[culprit],
-        f"A crack {distance_text(gaps.width[widest])} wide and "
-        f"{distance_text(gaps.length.take(along).sum())} long lies between {between}. "
+        f"A crack {length_text(gaps.width[widest])} wide and "
+        f"{length_text(gaps.length.take(along).sum())} long lies between {between}. "
         "Feet, wheels and small props will catch in it."
         + (f" The same fault leaves {counted(more, 'more crack')}." if more else ""),
         "Move or widen the piece until they meet, or lay a collider under the crack.",

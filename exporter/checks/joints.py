@@ -13,7 +13,7 @@ from ...engine.joints.jointset import JointSet
 from ...engine.joints.rows import Part
 from ...engine.values import Array
 from ..findings import Finding
-from ..shapes.wording import distance_text
+from ..shapes.wording import length_text
 from .bulks import Bulks
 from .jams import clashes_of
 from .joint_facts import (
@@ -108,7 +108,7 @@ def _strains(subject: Subject, pairs: Array) -> dict[int, Fault]:
         for row in np.flatnonzero(angles > UNSEEN_ANGLE).tolist()
     }
     for row in np.flatnonzero(offsets > unseen).tolist():
-        faults[row] = _apart(joints[row], distance_text(offsets[row]))
+        faults[row] = _apart(joints[row], length_text(offsets[row]))
     return faults
 
 

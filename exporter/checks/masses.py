@@ -16,8 +16,8 @@ from ...engine import Water
 from ..assembly.bodies import DEFAULT_DENSITY
 from ..findings import Finding
 from ..fixes import SetMass
-from ..shapes.wording import distance_text
-from .bulks import AIR, OSMIUM, Bulk, Bulks, figure_text, mass_text
+from ..shapes.wording import figure_text, length_text, mass_text
+from .bulks import AIR, OSMIUM, Bulk, Bulks
 from .subject import Subject
 
 # In any level. Games fake small, heavy shot and huge, light props, but not by more than this.
@@ -57,7 +57,7 @@ def absurd_bodies(subject: Subject) -> Iterator[Finding]:
         skew = _skew(bulk, bulks) if bulk.has_weight else 0
         finding = sizes.of_mover(bulk, skew) if name in movers else sizes.of_fixture(bulk)
         if finding is None and (skew or (bulk.has_weight and bulk.mass > HEAVIEST)):
-            finding = None if _was_left_active(subject, bulk) else _wrong_mass(bulk, bulks)
+            finding = None if was_left_active(subject, bulk) else _wrong_mass(bulk, bulks)
         if finding is not None:
             told.add(thing)
             yield finding
@@ -82,7 +82,7 @@ def _skew(bulk: Bulk, bulks: Bulks) -> int:
     return (bulk.density > most) - (bulk.density < least)
 
 
-def _was_left_active(subject: Subject, bulk: Bulk) -> bool:
+def was_left_active(subject: Subject, bulk: Bulk) -> bool:
     """A piece of the level with no mass typed and no ground under it. The trial tells its fall."""
     layout, is_large = subject.layout, bulk.size >= subject.settings.metrics.large
     rows = np.array([layout.rows[bulk.name]])
@@ -95,7 +95,7 @@ def _was_left_active(subject: Subject, bulk: Bulk) -> bool:
 
 
 def _wrong_mass(bulk: Bulk, bulks: Bulks) -> Finding:
-    density, size = f"{figure_text(bulk.density)} kg/m³", distance_text(bulk.size)
+    density, size = f"{figure_text(bulk.density)} kg/m³", length_text(bulk.size)
     verdict = "denser than any metal" if bulk.density > OSMIUM else "lighter than air"
     if bulk.is_real:
         verdict = "more than game engines take"
@@ -144,7 +144,7 @@ class _Sizes:
             forms = {bulk.form for bulk in out}
             is_most = len(forms) > max(2, len({bulk.form for bulk in self._movers}) / 2)
             if is_most and any(not self._smallest <= one.size <= self._largest for one in out):
-                size = distance_text(median_high(bulk.size for bulk in out))
+                size = length_text(median_high(bulk.size for bulk in out))
                 return Finding(
                     "size-absurd",
                     "warning",
@@ -184,7 +184,7 @@ class _Sizes:
             "size-absurd",
             "warning",
             bulk.name,
-            f"It is {distance_text(bulk.size)} long, which is too {how} for a game's physics.",
+            f"It is {length_text(bulk.size)} long, which is too {how} for a game's physics.",
             _SCALE_REMEDY,
         )
 
@@ -195,7 +195,7 @@ def _odd_size(bulk: Bulk, usual: float) -> Finding:
         "size-absurd",
         "warning",
         bulk.name,
-        f"It is {distance_text(bulk.size)} long{weight}, where other things that move are about "
-        f"{distance_text(usual)}.",
+        f"It is {length_text(bulk.size)} long{weight}, where other things that move are about "
+        f"{length_text(usual)}.",
         _SCALE_REMEDY,
     )

@@ -12,7 +12,7 @@ from ...engine.maths import rows_where
 from ...engine.values import Array, vector
 from ..findings import Finding
 from ..fixes import Move
-from ..shapes.wording import counted, distance_text, shapes_text
+from ..shapes.wording import counted, length_text, shapes_text
 from .burial import BEARS, Interiors
 from .colliders import closer_fit, stray_colliders
 from .escapes import escapes, without_clashes
@@ -121,7 +121,7 @@ def _is_twin(subject: Subject, intrusion: Intrusion) -> bool:
 
 def _finding(subject: Subject, case: Case) -> Finding:
     names, worst = subject.layout.names, case.own[0]
-    host, depth, others = f'"{names[worst.other]}"', distance_text(worst.depth), case.others
+    host, depth, others = f'"{names[worst.other]}"', length_text(worst.depth), case.others
     more = counted(len(others) - 1, "more body", "more bodies")
     is_fixed = not subject.layout.loose[case.culprit]
     buried = (case.intrusions[0] if is_fixed else worst).kind != "overlap"
@@ -172,7 +172,7 @@ def _in_hollow(subject: Subject, case: Case) -> Finding:
         "warning",
         entry.name,
         f"Its collider ({shapes_text(entry.body.colliders)}) fills room that its mesh leaves free, "
-        f'and so overlaps "{names[worst.other]}"{more}, by up to {distance_text(worst.depth)}. '
+        f'and so overlaps "{names[worst.other]}"{more}, by up to {length_text(worst.depth)}. '
         "They will be pushed apart.",
         "Give it a shape that keeps its hollows: Compound, or Mesh if it is static.",
         vector("a place", worst.point),

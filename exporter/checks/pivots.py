@@ -10,7 +10,7 @@ from ...engine import Ball, ConeTwist, Hinge, Joint
 from ...engine.definitions import is_ever_dynamic
 from ...engine.facets import segment_distance
 from ...engine.values import ORIGIN, Array
-from ..shapes.wording import distance_text
+from ..shapes.wording import length_text
 from .bulks import Bulk, Bulks
 from .joint_facts import (
     SQUARE,
@@ -66,7 +66,7 @@ def astray(joint: Joint, subject: Subject, bulks: Bulks) -> Fault | None:
     elif _can_swing(flat(arm(nearest)), axis, subject.layout.up) and pivot.any():
         return None  # but one at the very origin was left where it was added
     return (
-        f'Its pivot is {distance_text(gap(nearest))} from "{nearest.name}", which will swing round '
+        f'Its pivot is {length_text(gap(nearest))} from "{nearest.name}", which will swing round '
         "that far point.",
         "Move the constraint's object to where the two should be joined.",
     )

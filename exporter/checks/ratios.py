@@ -15,9 +15,10 @@ from typing import Literal
 from ...engine import Wheel
 from ..findings import Finding
 from ..fixes import SetMass
-from .bulks import AIR, OSMIUM, Bulk, Bulks, figure_text, mass_text
+from ..shapes.wording import figure_text, mass_text
+from .bulks import AIR, OSMIUM, Bulk, Bulks
 from .joint_facts import holds_nothing
-from .masses import LIGHTEST_TYPED, absurd_among
+from .masses import LIGHTEST_TYPED, absurd_among, was_left_active
 from .subject import Subject
 
 # Where the light body bears the heavy one. See heavy100 in docs/benchmarks.md: at this ratio other
@@ -48,6 +49,8 @@ def extreme_ratios(subject: Subject) -> Iterator[Finding]:
     frame = _Frame(subject, bulks)
     loads = [*frame.on_joints(), *frame.in_stacks()]
     told = absurd_among(subject) if loads else set()
+    lights = {load.light for load in loads}
+    told |= {light.name for light in lights if was_left_active(subject, light)}
     blamed: dict[Bulk, list[_Load]] = defaultdict(list)
     for load in loads:
         if not told & {load.heavy.name, load.light.name}:

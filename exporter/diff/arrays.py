@@ -8,11 +8,11 @@ import numpy as np
 
 from ...engine.values import Array
 from ..clip import Clip
-from ..shapes.wording import counted
+from ..shapes.wording import counted, length_text
 from . import noise
 from .changes import Change
 from .places import Place
-from .words import ARROW, angle_text, length_text, told
+from .words import ARROW, angle_text, told
 
 POINT_LISTS = frozenset({"points", "positions", "centers"})
 _NORMAL_NOISE = 2e-3  # a small face's normal magnifies its corners' noise; this is 0.1 degrees

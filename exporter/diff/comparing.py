@@ -8,13 +8,13 @@ from typing import Any
 
 from ...engine import Joint
 from ..scene import Placement, Scene, SceneBody
-from ..shapes.wording import shapes_text
+from ..shapes.wording import number_text, shapes_text
 from .changes import Change, Difference, Kind
 from .matching import Matching, match_attached, match_objects
 from .members import members, type_of
 from .places import Place
 from .walking import Walker
-from .words import ARROW, number_text, replaced
+from .words import ARROW, replaced
 
 # What the exporter works out, and from what.
 _CAUSES = {

@@ -12,7 +12,7 @@ from ...engine import Hull, Keyframes, TriangleMesh
 from ..clip import Clip
 from ..properties import Property, Reference
 from ..scene import SceneBody
-from ..shapes.wording import counted
+from ..shapes.wording import counted, length_text
 from ..visual import Visual, VisualMaterial, VisualPart
 from . import noise
 from .arrays import POINT_LISTS, array_changes, motion_changes
@@ -20,7 +20,7 @@ from .changes import Change
 from .colliders import collider_changes
 from .members import has_members, members, type_of
 from .places import Place
-from .words import ARROW, LONGEST_LIST, angle_text, length_text, replaced, told
+from .words import ARROW, LONGEST_LIST, angle_text, replaced, told
 
 _NAMING = frozenset({"body", "base", "carrier", "leader", "wagons", "armature"})
 _POINTS = frozenset({"position", "base_position", "center_of_mass", "where", "point"})

@@ -14,7 +14,7 @@ from ...engine.values import ALL_BITS
 from ..clip import Clip
 from ..properties import Property, Reference
 from ..scene import SceneFracture
-from ..shapes.wording import counted
+from ..shapes.wording import counted, number_text
 from ..soft.entry import Surface
 from ..visual import Visual, VisualMaterial
 from .changes import Change
@@ -42,19 +42,6 @@ def replaced(place: Place, old: object, new: object) -> Change:
 
 def told(place: Place, old: object, new: object, words: str) -> Change:
     return Change(place.field, plain(old), plain(new), place.says(words))
-
-
-def number_text(value: float, digits: int = _DIGITS[0]) -> str:
-    if 10 ** (digits - 1) <= abs(value) < 1e9:
-        return f"{value:,.0f}"
-    return f"{value:z.{digits}g}"
-
-
-def length_text(metres: float) -> str:
-    scale, unit = (1, "m") if metres >= 0.9995 else (100, "cm")
-    if metres < 0.009995:
-        scale, unit = 1000, "mm"
-    return f"{number_text(metres * scale)} {unit}"
 
 
 def angle_text(radians: float) -> str:

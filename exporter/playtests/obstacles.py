@@ -12,7 +12,7 @@ from ...engine.controllers.character.surroundings import Surroundings
 from ...engine.controllers.character.walkers import NOBODY
 from ...engine.maths import unit
 from ...engine.values import Array
-from ..shapes.wording import distance_text, error_text
+from ..shapes.wording import length_text
 from .goal import Goal
 from .ground import Ground
 from .walker import Walker
@@ -84,7 +84,7 @@ def out_of_reach(walker: Walker, goal: Goal, center: Array) -> Stop:
     rise = float((goal.place - center) @ walker.up) + walker.half_height
     if 0 <= rise <= 2 * walker.half_height:
         return Stop("it finds no way on", f"Widen the way, or move {goal.name} into the open.")
-    where = f"{error_text(abs(rise))} {'above' if rise > 0 else 'below'} its feet"
+    where = f"{length_text(abs(rise))} {'above' if rise > 0 else 'below'} its feet"
     remedy = f"Add stairs or a ramp, or move {goal.name}. A playtest never jumps or rides a lift."
     return Stop(f"{goal.name} is {where}, and no way leads there", remedy)
 
@@ -122,8 +122,8 @@ def _low_ceiling(ground: Ground, feet: Array, touch: _Touch) -> Stop | None:
     if not _is_clear(ground, feet + walker.up * knee, under):
         return None
     reason = (
-        f"there is {distance_text(room)} of headroom under {ceiling.name}, "
-        f"and it is {distance_text(height)} tall"
+        f"there is {length_text(room)} of headroom under {ceiling.name}, "
+        f"and it is {length_text(height)} tall"
     )
     return Stop(reason, f"Raise {ceiling.name}, or make the character shorter.", (ceiling.name,))
 
@@ -142,8 +142,8 @@ def _narrow_gap(ground: Ground, touches: list[_Touch], heading: Array) -> Stop |
     names = tuple(dict.fromkeys((one.body.name, other.body.name)))
     where = f"in {names[0]}" if len(names) == 1 else "between {} and {}".format(*sorted(names))
     reason = (
-        f"the gap {where} is {distance_text(width)} wide, "
-        f"and it is {distance_text(2 * walker.radius)} wide"
+        f"the gap {where} is {length_text(width)} wide, "
+        f"and it is {length_text(2 * walker.radius)} wide"
     )
     return Stop(reason, "Widen the gap, or make the character thinner.", tuple(sorted(names)))
 
@@ -169,8 +169,8 @@ def _rise(ground: Ground, feet: Array, touch: _Touch) -> Stop | None:
     if step <= character.step_height:
         return None
     reason = (
-        f"the step onto {name} is {distance_text(step)} high, "
-        f"{error_text(step - character.step_height)} more than its Step Height"
+        f"the step onto {name} is {length_text(step)} high, "
+        f"{length_text(step - character.step_height)} more than its Step Height"
     )
     return Stop(
         reason, "Lower the step, add a ramp, or raise the character's Step Height.", (name,)

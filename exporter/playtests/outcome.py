@@ -36,7 +36,3 @@ def trail_of(points: Sequence[Array]) -> tuple[Vector, ...]:
     rounded = [(x, y, z) for x, y, z in ((point.round(4) + 0.0).tolist() for point in points)]
     moves = [point for k, point in enumerate(rounded) if k == 0 or point != rounded[k - 1]]
     return (*moves[: -1 : math.ceil(len(moves) / (MOST_POINTS - 1))], moves[-1])
-
-
-def seconds_text(seconds: float) -> str:
-    return f"{float(f'{seconds:.3g}'):g} s"

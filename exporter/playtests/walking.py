@@ -12,12 +12,12 @@ import numpy as np
 
 from ...engine import Body
 from ...engine.values import Array, Vector
-from ..shapes.wording import distance_text, error_text
+from ..shapes.wording import length_text, seconds_text
 from .following import Walk, follow
 from .goal import Goal
 from .ground import Ground
 from .obstacles import out_of_reach
-from .outcome import Outcome, seconds_text, trail_of
+from .outcome import Outcome, trail_of
 from .scouting import Search
 from .shortcuts import straightened
 from .statement import Playtest
@@ -74,14 +74,14 @@ def _outcome(test: Playtest, walker: Walker, goal: Goal, done: Walk) -> Outcome:
     if stop := done.stop:
         feet = done.centers[-1] - walker.up * walker.half_height
         left = min(goal.distances(each[:, None])[0] for each in (feet, done.centers[-1]))
-        text = f"It stops {error_text(float(left))} from {goal.name}: {stop.reason}."
+        text = f"It stops {length_text(float(left))} from {goal.name}: {stop.reason}."
         return Outcome(text, stop.remedy, stop.bodies, trail(done.centers))
     rate = walker.scene.settings.tick_rate
     seconds = (len(done.centers) - 1) / rate
     if not seconds:
         return Outcome("It is there from the start.", trail=trail(done.centers))
     walked = float(np.linalg.norm(np.diff(done.centers, axis=0), axis=1).sum())
-    text = f"after {seconds_text(seconds)} and {distance_text(walked)}."
+    text = f"after {seconds_text(seconds)} and {length_text(walked)}."
     if test.seconds is None or seconds <= test.seconds:
         return Outcome(f"It arrives {text}", trail=trail(done.centers))
     remedy = "Shorten its way, raise its Speed, or give the playtest more time."

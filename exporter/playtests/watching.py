@@ -11,9 +11,9 @@ from ...engine import Body, Character, World
 from ...engine.controllers.base import up_of
 from ..assembly.speed import heights_of
 from ..scene import Scene
-from ..shapes.wording import error_text
+from ..shapes.wording import length_text, seconds_text
 from .extent import Extent, layers_agree
-from .outcome import Incomplete, Outcome, seconds_text, trail_of
+from .outcome import Incomplete, Outcome, trail_of
 from .statement import Playtest
 
 LOOK_SECONDS = 0.05  # between two looks: a body falls 12 mm from rest in that time
@@ -89,7 +89,7 @@ class Stays(Watch):
                         self._struck_by = (other.name,)
 
     def outcome(self) -> Outcome:
-        trail, moved = trail_of(self._trail), error_text(float(self._most))
+        trail, moved = trail_of(self._trail), length_text(float(self._most))
         if self._left is None and not self._end:
             return Outcome(f"It moves by {moved}.", trail=trail)
         if self._left is None:
@@ -97,7 +97,7 @@ class Stays(Watch):
         else:
             text = f"It leaves its place after {seconds_text(self._left)}, and "
             text += f"{self._end}." if self._end else f"moves by {moved} in all."
-            text += "" if self._end else f" {error_text(self.test.drift)} is allowed."
+            text += "" if self._end else f" {length_text(self.test.drift)} is allowed."
         if self._struck_by:
             (other,) = self._struck_by
             return Outcome(f"{text} {other} hits it.", f"Keep {other} away.", (other,), trail)
@@ -133,7 +133,7 @@ class Enters(Watch):
         trail, goal = trail_of(self._trail), self._trigger.name
         if self._entered is None:
             end = self._end or ("comes to rest" if self._rests else "goes on moving")
-            near = f"Its middle comes no nearer in time than {error_text(float(self._nearest))}."
+            near = f"Its middle comes no nearer in time than {length_text(float(self._nearest))}."
             remedy = f"Follow its trail in the Playtests panel, and clear its way or move {goal}."
             return Outcome(f"It {end} outside {goal}. {near}", remedy, (goal,), trail)
         if self._entered == 0:

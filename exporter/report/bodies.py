@@ -13,7 +13,7 @@ from ...engine.values import Array
 from ..assembly.frames import rotation_matrix
 from ..findings import Finding
 from ..scene import Scene, SceneBody
-from ..shapes.wording import counted, error_text, shapes_text
+from ..shapes.wording import counted, error_text, figure_text, number_text, shapes_text
 from ..soft.entry import SceneSoftBody
 from .drawing import draw, framing
 from .facts import Cost, cost_of
@@ -177,7 +177,7 @@ def _pictures(kind: Kind) -> tuple[Html | None, str]:
 
 def _size(sides: Array) -> str:
     scale, unit = (1, "m") if sides.max() >= 0.1 else (1000, "mm")
-    figures = (f"{float(f'{side:.3g}'):g}" for side in (scale * sides).round(4))
+    figures = map(figure_text, (scale * sides).round(4))
     return " \N{MULTIPLICATION SIGN} ".join(figures) + f" {unit}"
 
 
@@ -206,7 +206,7 @@ def _motion(entry: SceneBody) -> str:
 def _masses(kind: Kind) -> list[str]:
     masses = [entry.body.mass for entry in kind.members if is_ever_dynamic(entry.body)]
     ends = (min(masses), max(masses)) if masses else ()
-    words = dict.fromkeys(f"{mass:,.0f}" if mass >= 100 else f"{mass:.3g}" for mass in ends)
+    words = dict.fromkeys(map(number_text, ends))
     return [f"{' to '.join(words)} kg"] if words else []
 
 

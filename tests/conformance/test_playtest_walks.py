@@ -32,7 +32,7 @@ def test_narrow_ways_are_found_at_any_angle(seed):
 @pytest.mark.parametrize(
     ("bodies", "goal", "words", "x"),
     [
-        (p.doorway(0.5, 0.6), BEYOND, "between Left and Right is 500 mm wide", -0.17),
+        (p.doorway(0.5, 0.6), BEYOND, "between Left and Right is 50 cm wide", -0.17),
         (p.doorway(1, height=1.5), BEYOND, "1.5 m of headroom under Lintel", -0.3),
         (*p.ramp(55), "Ramp slopes by 55°", -0.3 * math.tan(math.radians(27.5))),
         ([p.block("Wall", (0, 0.1), (-9, 9), (0, 3))], (0.2, 0, 0), "Wall is in the way", -0.3),

@@ -50,9 +50,9 @@ def test_colliders_that_are_astray_too_large_or_too_small():
     )
     for name, words in {
         "Left behind": "lies 5 m away",
-        "Raised": "lies 300 mm away",
-        "Large": "reaches 500 mm beyond",
-        "Small": "leaves 606 mm",  # from corner to corner: 0.35 √3
+        "Raised": "lies 30 cm away",
+        "Large": "reaches 50 cm beyond",
+        "Small": "leaves 60.6 cm",  # from corner to corner: 0.35 √3
         "Plank": "beyond its mesh",
         "Gate": "fills an opening",
         "Fence": "leaves 4 m",

@@ -52,14 +52,14 @@ def test_any_two_kinds_of_floor_at_any_slope_and_heading(seed):
     assert [{each.object, *each.others} for each in found] == [
         {f"Left {10 * i}", f"Right {10 * i}"} for i in range(len(kinds))
     ]
-    told = [float(each.message.split()[2]) for each in found]
+    told = [10 * float(each.message.split()[2]) for each in found]  # from centimetres
     assert told == pytest.approx(widths, rel=0.07 if seed else 1e-3)  # it is measured level
 
 
 def test_the_finding_says_where_and_how_large():
     (each,) = found_in(*pair(0.03))
     assert (each.code, each.severity, each.object) == ("floor-crack", "warning", "Right 0.0")
-    assert 'A crack 30 mm wide and 4 m long lies between it and "Left 0.0".' in each.message
+    assert 'A crack 3 cm wide and 4 m long lies between it and "Left 0.0".' in each.message
     assert each.position[::2] == pytest.approx((0.015, 0))
 
 
@@ -88,13 +88,13 @@ def test_a_turned_piece_leaves_a_wedge():
 def test_a_ramp_that_falls_short_of_its_landing():
     ramp = turned([slab("hull", "Ramp", (2, 0, 0), (4, 2, 0.2))], 0, -25, 0, offset=(0.04, 0, 0))
     (each,) = found_in(pair(0)[0], *ramp)
-    assert "40 mm wide and 2 m long" in each.message
+    assert "4 cm wide and 2 m long" in each.message
 
 
 def test_a_crack_within_one_mesh():
     halves = (surfaces.placed(surfaces.box(4, 4, 0.3), offset=(x, 0, 0)) for x in (-2, 2.05))
     (each,) = found_in(fixed("Level", (0, 0, 0), mesh(surfaces.joined(*halves))))
-    assert "50 mm wide and 4 m long lies between two of its parts" in each.message
+    assert "5 cm wide and 4 m long lies between two of its parts" in each.message
 
 
 def test_an_upper_floor_can_crack_but_furniture_cannot():

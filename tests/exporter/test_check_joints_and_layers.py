@@ -39,7 +39,7 @@ def rope(length):
         ([hinge(degrees=(1, 90))], None),
         ([hinge(degrees=(30, 90))], "30° outside its limits"),
         ([slider(-1, 0)], None),
-        ([slider(0.25, 1)], "250 mm outside its limits"),
+        ([slider(0.25, 1)], "25 cm outside its limits"),
         ([rope(3.5)], None),
         ([rope(2)], "1 m outside its limits"),
         ([link("J", None, "Post", EDGE)], 'holds only "Post"'),
@@ -73,7 +73,7 @@ def test_a_pivot_between_two_moving_bodies_is_sound_and_one_beside_them_is_not()
 @pytest.mark.parametrize(
     ("joint", "words"),
     [
-        (Ball("Door", position=EDGE, base_position=(4.5, 0.3, 1.4)), "start 500 mm apart"),
+        (Ball("Door", position=EDGE, base_position=(4.5, 0.3, 1.4)), "start 50 cm apart"),
         (Path("Door", points=[(0, 0, 3), (9, 0, 3)]), "2 m off its path"),
     ],
 )

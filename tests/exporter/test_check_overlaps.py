@@ -59,7 +59,7 @@ def test_what_is_in_or_under_a_floor_is_moved_on_to_it(kind):
         assert each.fix.offset == pytest.approx((0, 0, 0.5 - heights[name]), abs=1e-4)
         assert each.others == ("Floor",)
         assert each.severity == ("error" if each.code == "buried" else "warning")
-    assert '200 mm inside "Floor"' in found["Sunk"].message
+    assert '20 cm inside "Floor"' in found["Sunk"].message
 
 
 def test_overlaps_that_are_meant_raise_nothing():

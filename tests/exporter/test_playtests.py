@@ -67,7 +67,7 @@ def test_a_body_that_drops_fails_where_it_lands(watched):
     assert (finding.code, finding.severity, finding.object) == ("playtest-failed", "error", "Hung")
     assert finding.position == played.trail[-1] == pytest.approx((2.5, 0.5, 0.5), abs=2e-3)
     assert 0 <= seconds(played) - math.sqrt(2 * 0.05 / 9.81) + 1 / 60 < 0.07
-    assert "Hung stays put for 1 s" in finding.message and "moves by 500 mm" in finding.message
+    assert "Hung stays put for 1 s" in finding.message and "moves by 50 cm" in finding.message
 
 
 def test_a_body_that_is_knocked_away_names_what_hit_it(watched):
@@ -130,7 +130,7 @@ def test_a_walk_stops_at_the_one_step_that_is_too_high():
     steps, top = p.stairs([0.2, 0.38], y=(-0.5, 0.5))
     scene = p.level([p.floor((-1, 0), (-0.5, 0.5)), *steps], top, start=(-0.6, 0, 0))
     (played,), (finding,) = p.run(scene, Playtest("walks", "Hero", "Exit"))
-    assert "380 mm high, 80 mm more than its Step Height" in played.outcome
+    assert "38 cm high, 8 cm more than its Step Height" in played.outcome
     assert (finding.object, finding.others) == ("Hero", ("Step1",))
     assert finding.position[::2] == pytest.approx((0, 0.2), abs=0.02)
 

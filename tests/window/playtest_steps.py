@@ -19,7 +19,7 @@ def scenario(w):
     yield from w.turn()
     yield from w.screenshot("failed")
     played = results.result_of(scene, item)
-    assert "200 mm high, 100 mm more" in played.outcome, played.outcome
+    assert "20 cm high, 10 cm more" in played.outcome, played.outcome
     w.notes["pixels of the trail"] = reds(w) - before
 
     yield from w.press("rigidkit.show_playtest_end(")

@@ -15,7 +15,7 @@ from ...findings import Finding
 from ...shapes.wording import counted
 from .causes import Cause, Causes
 from .run import Run, place
-from .wording import figure, length_text
+from .wording import figure, rough_length
 
 BLOW = 0.7  # m/s: a slower meeting, as after a drop of 2 cm, is only a load being taken up
 
@@ -136,7 +136,7 @@ class Tears:
             causes.blame(group)
             joint, *rest = (joint for body in group for joint in by_body[body])
             tear = self._tears[joint]
-            how = f"pulled {length_text(tear.gap)} apart"
+            how = f"pulled {rough_length(tear.gap)} apart"
             if tear.share == tear.bend / BENT:
                 how = f"forced {math.degrees(tear.bend):.0f}° beyond what it allows"
             follow = f" {counted(len(rest), 'more joint gives', 'more joints give')} with it."

@@ -15,7 +15,7 @@ from ...shapes.wording import counted
 from .causes import Cause, Causes
 from .falling import extent
 from .run import Run, place
-from .wording import figure, length_text
+from .wording import figure, rough_length
 
 # Such an engine pushes an overlap out on the nearer side. So a body is lost once a tick takes it
 # through half of its own and the obstacle's thickness together. At this share of the two, that
@@ -27,6 +27,7 @@ LEAST_STEP = 0.08
 
 CROWD = 3  # if so many would pass through one obstacle, it is the obstacle that is too thin
 
+_DEPTHS = 1.0, 0.5, 0.25  # the shares of what a body could pass, from which to look back
 _PROBE = 1e-4  # m: the radius of a point
 
 
@@ -73,20 +74,28 @@ class Tunnels:
             return
         headings, room, struck = headings[rows], room[rows], obstacles[rows].tolist()
         points = self._on_surface(points[rows], headings, struck)
-        # Look back from behind it. A rug on a thick floor is as good as that floor.
-        behind, probe = points + headings * room[:, None], _PROBE * run.scale
-        buried = run.world.overlap_many(Sphere(probe), behind)
-        backs = run.world.raycast_many(behind, -headings, room + probe)
-        for row, (body, speed) in enumerate(zip(bodies[rows].tolist(), speeds[rows], strict=True)):
-            thickness = max(float(room[row] - backs.distances[row]), 0.0)
-            # Rays may not see the obstacle, or this one may have grazed its edge.
-            missed = backs.bodies[row] in (None, run.handles[body])
-            shapes = (each.shape for each in run.bodies[struck[row]].colliders)
-            if missed and not any(isinstance(shape, TriangleMesh) for shape in shapes):
-                thickness = self._extent(struck[row], headings[row])
-            faster = body not in self._hits or speed > self._hits[body].speed
-            if faster and not buried[row] and thickness < room[row]:
-                self._hits[body] = _Hit(struck[row], float(speed), thickness, place(points[row]))
+        # Look back from behind it. A rug on a thick floor is as good as that floor. But a box
+        # under a table does not thicken the table, so look from nearer too, for a gap that it fits.
+        probe, passed = _PROBE * run.scale, np.zeros(len(rows), bool)
+        for share in _DEPTHS:
+            depths = share * room
+            behind = points + headings * depths[:, None]
+            buried = run.world.overlap_many(Sphere(probe), behind)
+            backs = run.world.raycast_many(behind, -headings, depths + probe)
+            for row in np.flatnonzero(~passed).tolist():
+                body, speed = int(bodies[rows[row]]), float(speeds[rows[row]])
+                thickness = max(float(depths[row] - backs.distances[row]), 0.0)
+                # Rays may not see the obstacle, or this one may have grazed its edge.
+                missed = backs.bodies[row] in (None, run.handles[body])
+                shapes = (each.shape for each in run.bodies[struck[row]].colliders)
+                if missed and not any(isinstance(shape, TriangleMesh) for shape in shapes):
+                    thickness = self._extent(struck[row], headings[row])
+                gap = 0.0 if share == 1 else own[rows[row]]
+                passed[row] = not buried[row] and thickness + gap < depths[row]
+                if passed[row] and (body not in self._hits or speed > self._hits[body].speed):
+                    self._hits[body] = _Hit(struck[row], speed, thickness, place(points[row]))
+            if passed.all():
+                break
 
     def _on_surface(self, points: Array, headings: Array, obstacles: list[int]) -> Array:
         """A meeting's point may lie on the body, which may have bounced away."""
@@ -118,8 +127,8 @@ class Tunnels:
         )
         thick = "a surface with no thickness"
         if hit.thickness > 2 * _PROBE * run.scale:
-            thick = f"which is {length_text(hit.thickness)} thick"
-        step = f"reaches {figure(hit.speed)} m/s, {length_text(hit.speed * run.tick)} a tick"
+            thick = f"which is {rough_length(hit.thickness)} thick"
+        step = f"reaches {figure(hit.speed)} m/s, {rough_length(hit.speed * run.tick)} a tick"
         remedy = (
             f"Thicken {obstacle}, or give {body.name} the role Projectile, which has continuous"
             " collision."

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sized
 
-from ...shapes.wording import counted, distance_text
+from ...shapes.wording import counted, length_text, number_text
+
+_DIGITS = 2  # another engine would not agree on a third
 
 
 def figure(value: float) -> str:
-    """Two digits, or all before the point: "0.25", "14", "2,400"."""
-    return f"{value:,.0f}" if value >= 9.95 else f"{value:.2g}"
+    return number_text(value, _DIGITS)
 
 
-def length_text(metres: float) -> str:
-    """Such as "4 mm", "23 cm" or "1.5 m"."""
-    return f"{figure(metres * 100)} cm" if 0.01 <= metres < 0.995 else distance_text(metres)
+def rough_length(metres: float) -> str:
+    return length_text(metres, _DIGITS)
 
 
 def along_with(others: Sized) -> str:
