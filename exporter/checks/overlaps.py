@@ -152,15 +152,10 @@ def _finding(subject: Subject, case: Case) -> Finding:
             culprit, involved = joint, [culprit, *involved]
     if len(others) > 1 and not is_fixed:
         message += f" This involves {more}."
-    return Finding(
-        "buried" if buried else "starts-inside",
-        "error" if buried else "warning",
-        culprit,
-        message,
-        remedy,
-        vector("a place", worst.point),
-        tuple(involved),
-    )
+    told = culprit, message, remedy, vector("a place", worst.point), tuple(involved)
+    if buried:
+        return Finding("buried", "error", *told)
+    return Finding("starts-inside", "warning", *told)
 
 
 def _in_hollow(subject: Subject, case: Case) -> Finding:

@@ -7,7 +7,7 @@ from rigidkit.exporter.constraints import Constraint
 from rigidkit.exporter.findings import RigidKitError
 from rigidkit.exporter.pipeline import checked
 from rigidkit.exporter.settings import Layer
-from rigidkit.exporter.source import RigidBody, Source
+from rigidkit.exporter.source import GameSettings, RigidBody, Source
 
 FIXED, LOOSE = RigidBody(False, shape="box"), RigidBody(shape="box")
 
@@ -50,7 +50,7 @@ def test_a_prop_too_large_to_simulate_is_told_its_length():
 def test_a_floor_left_active_is_told_to_fall_and_not_to_weigh_more():
     tile = {"scale": (5, 5, 1)}
     props = (
-        thing(f"Crate{k}", (k * 2 - 2, 0, 1), rigid_body=RigidBody(shape="box", mass=100 + k))
+        thing(f"Crate{k}", (k * 2 + 1, 0, 1), rigid_body=RigidBody(shape="box", mass=100 + k))
         for k in range(3)
     )
     floors = thing("A", rigid_body=FIXED, **tile), thing("B", (5, 0, 0), rigid_body=LOOSE, **tile)
@@ -61,3 +61,11 @@ def test_props_sunk_across_a_seam_do_not_blame_the_floor():
     floors = [thing(f"Floor{x}", (x, 0, 0), scale=(6, 6, 1), rigid_body=FIXED) for x in (0, 6)]
     props = [thing(f"Prop{x}", (x, 0, 0.8), rigid_body=LOOSE) for x in (-1, 1, 3)]
     assert sorted(alarm[1] for alarm in alarms(*floors, *props)) == ["Prop-1", "Prop1", "Prop3"]
+
+
+def test_a_box_under_a_table_does_not_thicken_it():
+    top = thing("Top", (0, 0, 0.97), scale=(2, 2, 0.06), rigid_body=FIXED)
+    box = thing("Box", (0, 0, 0.3), scale=(1, 1, 0.6), rigid_body=FIXED)
+    game = GameSettings(velocity=(0, 0, -20))
+    nut = thing("Nut", (0, 0, 2), scale=(0.05,) * 3, rigid_body=LOOSE, game=game)
+    assert alarms(box, nut, top) == [("would-tunnel", "Nut", ("Top",))]

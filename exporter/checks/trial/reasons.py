@@ -49,7 +49,9 @@ def reasons_of(run: Run, losses: Losses, causes: Causes, fallen: list[int]) -> d
     unders = survey.under(fallen, starts), survey.under(fallen, over_ends)
     for body, first, last in zip(fallen, *unders, strict=True):
         ground = run.bodies[losses.last_ground[body]].name if losses.last_ground[body] >= 0 else ""
-        if first and first.kind == "body":
+        if first is None and _is_floor(run, down, body):
+            ground = ""  # it only brushed the pieces beside it
+        elif first and first.kind == "body":
             if run.numbers[first.name] not in losses.lost:
                 ground = ground or first.name
             elif not ground:
