@@ -67,8 +67,8 @@ def _open(path: Path) -> list[Finding]:
             if not loaded:
                 raise why_unreadable(path, complaint) from None
             message = f"Blender opened the file, but reported: {complaint}."
-            remedy = "Open it in Blender, check it and save it again."
-            findings.append(Finding("file-repaired", "warning", None, message, remedy))
+            remedy = "If the result looks wrong, open the file in Blender and check it."
+            findings.append(Finding("file-repaired", "note", None, message, remedy))
     saved, running = tuple(bpy.data.version)[:2], tuple(bpy.app.version)[:2]
     if saved > running:
         newer, older = ("{}.{}".format(*version) for version in (saved, running))

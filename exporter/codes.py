@@ -30,7 +30,8 @@ godot-joint-frames godot-layers-exceeded godot-layers-renumbered godot-limit-too
 godot-loop-pauses godot-motor-and-spring godot-surfaces-differ godot-vehicle-origin
 governor-hindered hidden-body hull-simplified instance-too-deep instances-lose-physics joint-breaks
 joint-broken joint-incomplete joint-tears keyframes-unused leader-still legacy-spring
-library-incomplete lights-left-out limit-reversed loop-jumps loose-fit loose-vertices margin-ignored
+library-incomplete library-lost
+lights-left-out limit-reversed loop-jumps loose-fit loose-vertices margin-ignored
 mass-absurd mass-not-scaled mass-off-origin mass-ratio material-failed material-simplified
 materials-merged materials-missing mesh-cleaned mesh-not-rendered meshes-left-out morphs-many
 morphs-shading moved-meanwhile moving-mesh named-colliders-only never-settles newer-blender

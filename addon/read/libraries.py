@@ -16,16 +16,23 @@ _SHAPING = frozenset(
     {"OBJECT", "COLLECTION", "MESH", "CURVE", "META", "ARMATURE", "LATTICE", "ACTION", "PARTICLE"}
 )
 _REMEDY = "Put it back, or in Blender's Outliner right-click the library and choose Relocate."
+_FIRST_WITHOUT_GAMES = (2, 80)  # Blender's version
 
 
 def check_libraries(layout: Layout, depsgraph: Any) -> list[Finding]:
-    """Raises RigidKitError where the scene's objects depend on something that is missing."""
+    """Raises RigidKitError where the scene's objects depend on something that is missing.
+
+    An old game only gets a warning: its libraries may be gone for good, and the rest is of use.
+    """
     if not len(bpy.data.libraries):
         return []
     collections = [*layout.scene.collection.children_recursive, *layout.instanced]
     used = [*collections, *(block.original for block in depsgraph.ids)]
     missing = [block for block in dict.fromkeys(used) if block.is_missing]
     lost = [block for block in missing if _shapes_objects(block)]
+    if lost and _is_old_game():
+        message = f"{_described(lost)} The rest is read without them."
+        return [Finding("library-lost", "warning", None, message, _REMEDY)]
     if lost:
         message = f"{_described(lost)} Objects would be lost, so nothing was exported."
         raise RigidKitError("library-missing", message, _REMEDY, path=bpy.data.filepath)
@@ -37,6 +44,10 @@ def check_libraries(layout: Layout, depsgraph: Any) -> list[Finding]:
         message = f"The library {listed(absent)} is missing, but this scene does not use it."
         return [Finding("library-incomplete", "warning", None, message, _REMEDY)]
     return []
+
+
+def _is_old_game() -> bool:
+    return tuple(bpy.data.version) < _FIRST_WITHOUT_GAMES
 
 
 def _shapes_objects(block: Any) -> bool:
