@@ -60,7 +60,7 @@ def _result(entry: Input, outcome: Outcome, claims: Claims, recipe: str) -> Resu
     if outcome.error:
         return failed(entry, outcome.error)
     if outcome.verdict and not outcome.verdict.passed:
-        return failed(entry, _held_back(), outcome.findings)
+        return failed(entry, _held_back(entry), outcome.findings)
     try:
         files = placed(outcome.contents, entry.folder, entry.stem)
         claims.claim(entry, list(files))
@@ -80,11 +80,9 @@ def _record(
     entry: Input, outcome: Outcome, files: Mapping[Path, bytes], recipe: str
 ) -> ledger.Record:
     outputs = {one.relative_to(entry.folder).as_posix(): digest(files[one]) for one in files}
-    earlier = ledger.read(entry.folder, entry.stem)
-    left = [name for name in earlier.owned if (entry.folder / name).exists()] if earlier else []
     return ledger.Record(
         source=source_of(entry),
-        owned=tuple(sorted({*outputs, *left})),
+        owned=tuple(sorted({*outputs, *_left(entry)})),
         outputs=outputs,
         recipe=recipe,
         stamps=outcome.stamps,
@@ -92,6 +90,12 @@ def _record(
         content=outcome.content,
         findings=outcome.findings,
     )
+
+
+def _left(entry: Input) -> list[str]:
+    """What earlier runs wrote under its name, and is still there."""
+    earlier = ledger.read(entry.folder, entry.stem)
+    return [name for name in earlier.owned if (entry.folder / name).exists()] if earlier else []
 
 
 def _write(entry: Input, record: ledger.Record, files: Mapping[Path, bytes]) -> None:
@@ -106,10 +110,11 @@ def _write(entry: Input, record: ledger.Record, files: Mapping[Path, bytes]) -> 
         write_all({place: replace(record, status=status_of(files)).encode()})
 
 
-def _held_back() -> RigidKitError:
+def _held_back(entry: Input) -> RigidKitError:
+    stale = " The outputs of an earlier export are still there." if _left(entry) else ""
     return RigidKitError(
         "check-failed",
-        "It failed its check, so nothing was written.",
+        f"It failed its check, so nothing was written.{stale}",
         "Mend or silence what the check found, or export without --check.",
     )
 

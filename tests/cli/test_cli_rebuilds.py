@@ -183,3 +183,19 @@ def test_nor_do_inputs_whose_names_differ(bpy):
     assert code("x.blend", "--format", "json") is None
     assert code("x.godot.blend", "--format", "gltf") == "output-clash"
     assert code("x.godot.blend", "--format", "json") is None
+
+
+def test_a_skip_hides_no_failed_check_and_a_failure_tells_of_stale_outputs(bpy):
+    def held_back(*flags):
+        (entry,) = export("in", "-o", "out", "--check", *flags)
+        assert entry["findings"][-1]["code"] == "check-failed"
+        return entry["findings"][-1]["message"]
+
+    save(bpy, "in/empty.blend")  # which is worth a warning
+    assert "earlier" not in held_back("--strict")
+    assert rebuilt("--check") and not rebuilt("--check")
+    assert "earlier export are still there" in held_back("--strict")
+    put("rigidkit.toml", '[check]\nstrict = true\nsilence = ["no-bodies"]')
+    assert rebuilt("--check") and not rebuilt("--check")
+    put("rigidkit.toml", "[check]\nstrict = true")
+    assert held_back() == held_back()
