@@ -21,6 +21,7 @@ _CAUSES = {
     "center_of_mass": {"solid", "form"},
     "inertia": {"solid", "form", "mass", "center_of_mass", "motion"},
     "error": {"solid", "form"},
+    "normals": {"form"},
     "reason": {"solid", "form", "error", "motion", "role", "trigger"},
 }
 # As an artist would tell them; the rest follow in the Scene's order.
@@ -83,15 +84,22 @@ def _changes(old: Any, new: Any, was: Kind, now: Kind, walker: Walker) -> tuple[
     for index, change in enumerate(changes):
         if change.field == "name":
             changes[index] = replace(change, text=f"renamed from {change.old or 'no name'}")
-        elif now == "body" and topics & _CAUSES.get(_topic(change), set()):
+        elif topics & _causes(_topic(change), now):
             changes[index] = replace(change, derived=True)
     return tuple(sorted(changes, key=_rank))
+
+
+def _causes(topic: str, kind: Kind) -> set[str]:
+    """Every mesh has normals, but the rest is worked out for bodies alone."""
+    return _CAUSES.get(topic, set()) if kind == "body" or topic == "normals" else set()
 
 
 def _topic(change: Change) -> str:
     first = change.field.partition(".")[0]
     if change.field in ("visual", "visual.positions", "visual.triangles"):
         return "form"
+    if change.field == "visual.normals":
+        return "normals"
     return "solid" if first == "colliders" and "material" not in change.field else first
 
 

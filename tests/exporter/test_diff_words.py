@@ -124,6 +124,20 @@ def test_what_follows_from_a_change_is_told_only_on_request():
     assert said(old, new, with_derived=True) == ["Crate: mass 6 → 12 kg; inertia changed"]
 
 
+@pytest.mark.parametrize("thing", [body(), Placement("Crate")])
+def test_normals_are_told_unless_they_follow_from_moved_vertices(thing):
+    def scene(scale, normal):
+        mesh, normals = painted("Oak"), np.tile(np.float32(normal), (4, 1))
+        mesh = replace(mesh, positions=scale * mesh.positions, normals=normals)
+        own = replace(thing, visual=mesh)
+        return level(own) if isinstance(own, SceneBody) else Scene(scenery=(own,))
+
+    old = scene(1, (0, 0, 1))
+    assert said(old, scene(1, (1, 0, 0))) == ["Crate: mesh normals changed"]
+    (moved,) = said(old, scene(2, (1, 0, 0)))
+    assert "vertices moved" in moved and "normals" not in moved
+
+
 def test_a_new_paint_does_not_hide_a_moved_center_of_mass():
     old = replace(body(center_of_mass=(0, 0, 0)), visual=painted("Oak"))
     new = replace(body(center_of_mass=(0, 0, 0.5)), visual=painted("Iron"))
