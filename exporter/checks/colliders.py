@@ -2,7 +2,8 @@
 
 A collider may be simpler than its mesh on purpose: a box for a chair, a trunk for a tree, a thick
 slab under a thin floor. So the error alone says little, and the two bounding boxes are asked how
-it came about.
+it came about. Who chose the shape is read from the words of its `reason`, since an exported file
+has nothing else.
 """
 
 from __future__ import annotations

@@ -7,7 +7,7 @@ from hand_built import box_mesh, empty, flat_mesh, instance, thing
 from rigidkit.exporter.checks.colliders import stray_colliders
 from rigidkit.exporter.checks.overlaps import overlaps
 from rigidkit.exporter.fixes import Refit
-from rigidkit.exporter.source import RigidBody
+from rigidkit.exporter.source import GameSettings, RigidBody
 
 STATIC_HULL = RigidBody(active=False)
 
@@ -75,6 +75,27 @@ def test_colliders_that_are_only_simpler_raise_nothing():
         box("Cart"),
         thing("Flag", (0, 0, 3), parent="Cart"),
     )
+
+
+def test_the_words_of_a_reason_still_tell_how_a_collider_came_about():
+    """The check knows these cases only by what the factory writes in `reason`."""
+    plank = {"mesh": box_mesh((2, 0.2, 0.1)), "rigid_body": RigidBody(shape="sphere")}
+    found = found_in(
+        thing("Chosen", **plank),
+        thing("Mixed", **plank),
+        thing("Knob", parent="Mixed", mesh=box_mesh((0.1, 0.1, 0.1))),
+        thing("UBX_Knob", mesh=box_mesh((0.1, 0.1, 0.1))),
+        thing("Unbound", rigid_body=RigidBody(), game=GameSettings(bounds=False, radius=3)),
+    )
+    assert {name: (each.remedy.split()[0], each.fix) for name, each in found.items()} == {
+        "Chosen": ("Choose", Refit()),
+        "Mixed": ("Move", None),
+        "Unbound": ("Tick", None),
+    }
+    shot = thing("Shot", mesh=box_mesh((0.1, 0.1, 0.1)), game=GameSettings(role="projectile"))
+    subject = level(shot, stretch_fast=True)
+    assert subject.scene.bodies[0].error.worst > 0.1
+    assert not list(stray_colliders(subject))
 
 
 def test_instances_are_told_once():
