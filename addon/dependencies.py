@@ -11,6 +11,7 @@ from typing import Any
 import bpy
 
 from ..exporter.dependencies import Dependency, from_folder
+from . import origin
 
 # What Blender's bakes put in their folders: point caches, oceans, fluids and geometry nodes. Such
 # a folder may be the project's own or the system's temporary one, so not all in it can count.
@@ -27,7 +28,7 @@ def dependencies() -> list[Dependency]:
     found = []
     for stated, path, patterns in dict.fromkeys(_named()):
         if stated.startswith("//"):
-            path = from_folder(os.path.dirname(bpy.data.filepath), path)
+            path = from_folder(os.path.dirname(origin.path()), path)
         found.append(Dependency(path, patterns))
     return list(dict.fromkeys(found))
 
@@ -53,7 +54,7 @@ def _named() -> Iterator[tuple[str, str, tuple[str, ...]]]:
                 yield stated, path, _BAKED
         if suffix.lower() == ".blend":
             yield stated, os.path.join(folder, f"blendcache_{stem}"), ("*.bphys",)
-    folder, name = os.path.split(bpy.data.filepath)
+    folder, name = os.path.split(origin.path())
     yield "//", os.path.join(folder, f"blendcache_{os.path.splitext(name)[0]}"), ("*.bphys",)
 
 

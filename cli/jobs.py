@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
 from ..exporter.findings import Finding, RigidKitError
+from ..exporter.legacy.openers import Version, Way
 from ..exporter.meshfiles.kinds import Convention
 from ..exporter.settings import Layer
 from .stamps import Stamp
@@ -38,6 +39,7 @@ class Job:
     check: bool = False  # first, and then make the formats only if it passes
     report: bool = False  # of that check, for --html
     with_stamps: bool = False  # of all that it reads, by which a later run can skip it
+    way: Way = "open"  # the first that has not crashed Blender
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,12 @@ class Started:
     """A worker's first message."""
 
     error: RigidKitError | None = None  # why Blender cannot be loaded
+    version: Version = (0, 0)  # of Blender
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """The file has been read. After a crash from here on, no other way to open it would help."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +77,7 @@ class Outcome:
     stamps: tuple[Stamp, ...] = ()
 
 
-def send(pipe: IO[bytes], message: Job | Started | Progress | Outcome) -> None:
+def send(pipe: IO[bytes], message: Job | Started | Loaded | Progress | Outcome) -> None:
     pipe.write(pickle.dumps(message))
     pipe.flush()
 

@@ -6,11 +6,13 @@ import math
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from queue import Empty, SimpleQueue
 
 from ..exporter.findings import RigidKitError
-from .jobs import Job, Outcome, Progress, Started
+from ..exporter.legacy.openers import WAYS, Version, advice
+from ..exporter.meshfiles.kinds import is_mesh_file
+from .jobs import Job, Loaded, Outcome, Progress, Started
 from .process import Chatter, WorkerProcess
 from .terminal import Terminal
 
@@ -24,6 +26,7 @@ class _Duty:
     deadline: float  # by time.monotonic
     started: bool = False  # it has loaded Blender
     used: bool = False  # it has opened other files before
+    loaded: bool = False  # it has read this one
 
 
 class Pool:
@@ -41,7 +44,8 @@ class Pool:
         limit: float | None = None,
     ) -> None:
         self._limit = limit or math.inf
-        self._jobs = jobs
+        self._jobs = list(jobs)
+        self._version: Version = (0, 0)  # of the workers' Blender
         self._size = size
         self._terminal = terminal
         self._verbose = verbose
@@ -85,6 +89,9 @@ class Pool:
             duty.started, duty.deadline = True, moment + self._limit
             if message.error:
                 raise message.error
+            self._version = message.version
+        elif isinstance(message, Loaded):
+            duty.loaded = True
         elif isinstance(message, Progress):
             share = message.done / max(message.total, 1)
             self._terminal.status(f"{self._label(duty.index, message.activity)}: {share:.0%}")
@@ -116,7 +123,7 @@ class Pool:
 
     def _reassign(self, worker: WorkerProcess, duty: _Duty) -> None:
         if self._waiting:
-            duty.index, duty.used = self._waiting.popleft(), True
+            duty.index, duty.used, duty.loaded = self._waiting.popleft(), True, False
             duty.deadline = time.monotonic() + self._limit
             self._give(worker, duty.index)
         else:
@@ -132,7 +139,14 @@ class Pool:
         if duty.used:  # an earlier file may have done the harm, so a fresh Blender decides
             self._hire(duty.index)
             return
-        yield duty.index, Outcome(error=_crashed(cause))
+        job = self._jobs[duty.index]
+        is_unread = not (duty.loaded or is_mesh_file(job.path))
+        if is_unread and job.way != WAYS[-1]:
+            self._jobs[duty.index] = replace(job, way=WAYS[WAYS.index(job.way) + 1])
+            self._hire(duty.index)
+            return
+        remedy = advice(job.path, self._version) if is_unread else "Open it in Blender to see why."
+        yield duty.index, Outcome(error=_crashed(cause, remedy))
         if self._waiting:
             self._hire(self._waiting.popleft())
 
@@ -151,11 +165,11 @@ class Pool:
         return f"{count}{verb} {self._jobs[index].path}"
 
 
-def _crashed(cause: str) -> RigidKitError:
+def _crashed(cause: str, remedy: str) -> RigidKitError:
     return RigidKitError(
         "blender-crashed",
         f"Blender crashed on this file ({cause}).",
-        "Open it in Blender and save it again; --verbose shows what Blender printed.",
+        f"{remedy} --verbose shows what Blender printed.",
     )
 
 

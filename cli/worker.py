@@ -18,7 +18,7 @@ from ..exporter.dependencies import Dependency, from_folder, watching
 from ..exporter.findings import RigidKitError
 from ..exporter.meshfiles.kinds import is_mesh_file
 from ..exporter.source import Source
-from .jobs import GREETING, Job, Outcome, Progress, Started, receive, send
+from .jobs import GREETING, Job, Loaded, Outcome, Progress, Started, receive, send
 from .judging import judged
 from .lifetime import end_with_parent
 from .missing import explain_import_error
@@ -40,7 +40,7 @@ def serve() -> NoReturn:
         send(replies, started)
         requests = os.fdopen(os.dup(0), "rb")
         while started.error is None and isinstance(job := receive(requests), Job):
-            outcome = _attempt(job, _reporter(replies))
+            outcome = _attempt(job, replies)
             sys.stdout.flush()
             send(replies, outcome)
     except Exception:
@@ -52,17 +52,17 @@ def serve() -> NoReturn:
 
 def _load_blender() -> Started:
     try:
-        importlib.import_module("bpy")
+        bpy = importlib.import_module("bpy")
     except ImportError as error:
         return Started(explain_import_error(error))
     for module in ("files", "visuals"):  # now, or the first file's time limit would pay for them
         importlib.import_module(f"..addon.{module}", __package__)
-    return Started()
+    return Started(version=(bpy.app.version[0], bpy.app.version[1]))
 
 
-def _attempt(job: Job, progress: _Report) -> Outcome:
+def _attempt(job: Job, replies: IO[bytes]) -> Outcome:
     try:
-        return _work(job, progress)
+        return _work(job, replies)
     except RigidKitError as error:
         return Outcome(error=error)
     except Exception as error:
@@ -70,9 +70,10 @@ def _attempt(job: Job, progress: _Report) -> Outcome:
         return Outcome(error=unexpected(error))
 
 
-def _work(job: Job, progress: _Report) -> Outcome:
+def _work(job: Job, replies: IO[bytes]) -> Outcome:
     source, stamps = _read(job)
-    return replace(_make(job, source, progress), stamps=stamps)
+    send(replies, Loaded())
+    return replace(_make(job, source, _reporter(replies)), stamps=stamps)
 
 
 def _read(job: Job) -> tuple[Source, tuple[Stamp, ...]]:
@@ -84,7 +85,7 @@ def _read(job: Job) -> tuple[Source, tuple[Stamp, ...]]:
     own = stamp(Dependency(job.path.name), folder) if job.with_stamps else None
     began = time.time_ns()
     with watching() as sought:
-        source = read_file(job.path, job.scene, job.convention, job.overrides)
+        source = read_file(job.path, job.scene, job.convention, job.overrides, job.way)
     if own is None:
         return source, ()
     if is_mesh_file(job.path):

@@ -23,6 +23,7 @@ collider-unmatched collider-without-body collides-with-nothing constraint-disabl
 constraint-end-is-part constraint-end-not-body constraint-missing-end constraint-one-body
 controller-on-part decimate-borrowed decimate-error deforming-ignored density-absurd driver-not-run
 dummy-colliders dummy-unused empty-mesh faces-dropped falls-out field-approximated field-left-out
+file-appended
 file-repaired flat-mesh floor-crack flung force-field-not-exported fracture-closed fracture-crumbs
 fracture-deforming fracture-empty fracture-rough fracture-thickened fracture-too-fine
 fracture-untouchable fracture-unused geometry-not-exported gltf-drag gltf-systems godot-file-name

@@ -13,6 +13,7 @@ from ..bake_settings import FIRST_SLOT, TAG
 from ..read import baked
 from ..read.animation import animated_paths
 from ..read.curves import slot_handle, slot_of
+from ..read.stubs import constraints_of, put_stubs_last
 from ..read.text import name_of
 from .channels import Channels
 
@@ -31,6 +32,7 @@ def write(obj: Any, channels: Channels, frames: Array, kept: Array, models: dict
     targets, values = _columns(obj, channels)
     points = np.empty((len(targets), int(kept.sum()), 2), np.float32)
     points[..., 0], points[..., 1] = frames[kept], values[kept].T
+    put_stubs_last(obj)
     switches = _constraint_switches(obj)
     layout = record.action, record.slot, targets, points.shape[1], switches
     if layout in models:
@@ -182,7 +184,7 @@ def _constraint_switches(obj: Any) -> tuple[str, ...]:
     keyed = animated_paths(obj) if obj.constraints else set()
     return tuple(
         constraint.path_from_id("enabled")
-        for constraint in obj.constraints
+        for constraint in constraints_of(obj)
         if constraint.enabled or keyed & set(map(constraint.path_from_id, ("enabled", "mute")))
     )
 

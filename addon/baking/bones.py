@@ -16,6 +16,7 @@ from ..read import baked
 from ..read.animation import animated_paths
 from ..read.baked_bones import is_bone_path, take_over_bones
 from ..read.curves import played_by, strips_of
+from ..read.stubs import constraints_of
 from ..read.text import name_of
 from . import actions
 from .channels import solve
@@ -131,5 +132,5 @@ def _keys_of(
             yield path, Keys(name, values, kept)
         elif path in animated or np.abs(values[0] - getattr(bone, channel)).max() > noise:
             yield path, Keys(name, values, first)
-    for constraint in bone.constraints:  # they had their say in the start pose
+    for constraint in constraints_of(bone):  # they had their say in the start pose
         yield constraint.path_from_id("enabled"), Keys(name, np.zeros((len(bases), 1)), first)

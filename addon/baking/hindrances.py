@@ -8,6 +8,7 @@ from ...exporter.findings import Finding
 from ..read.animation import animated_paths
 from ..read.baked import ANIMATED_PATH, is_baked, is_constraint_switch, is_made_by_bake
 from ..read.curves import played_by, strips_of
+from ..read.stubs import constraints_of
 from ..read.text import name_of
 
 _POSE = ("location", "rotation_")
@@ -40,7 +41,7 @@ def against_pose(obj: Any, name: str) -> Finding | None:
         reason = "it is baked", "Use Clear Bake first."
     elif any(path.startswith(_POSE) for path in animated_paths(obj)):
         reason = "keys or drivers would move it back", "Remove those of its location and rotation."
-    elif any(constraint.enabled and constraint.influence for constraint in obj.constraints):
+    elif any(each.enabled and each.influence for each in constraints_of(obj)):
         reason = "its constraints would move it again", "Apply them, or turn them off."
     else:
         return None

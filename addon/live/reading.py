@@ -17,6 +17,7 @@ from ..read.modifiers import variants
 from ..read.objects import ObjectReader
 from ..read.omissions import object_findings
 from ..read.playback import is_animated
+from ..read.stubs import constraints_of
 from .ledger import Ledger
 
 
@@ -120,7 +121,7 @@ def drives_itself(obj: Any) -> bool:
     data = obj.animation_data
     keyed = data and (data.action or len(data.drivers) or len(data.nla_tracks))
     carried = obj.parent and (obj.parent_type != "OBJECT" or obj.parent.type == "CURVE")
-    return bool(keyed or carried or len(obj.constraints))
+    return bool(keyed or carried or constraints_of(obj))
 
 
 def _may_scatter(obj: Any) -> bool:

@@ -23,6 +23,7 @@ from ..posing import Poser, bones_of
 from ..read.meshes import bulk
 from ..read.objects import matrix_array
 from ..read.ragdolls import ragdoll_of
+from ..read.stubs import set_flags
 from .bulk import WIDTHS, by_columns
 
 # All that setting `matrix_basis` changes.
@@ -102,9 +103,9 @@ def _lend(undo: ExitStack, obj: Any, bases: dict[Any, Array]) -> None:
         undo.callback(bones.foreach_set, name, bulk(bones, name, np.float32, WIDTHS[name]).ravel())
     bones.foreach_set("matrix_basis", by_columns(np.array([bases[b] for b in bones])).ravel())
     for items in filter(len, (_drivers(obj), *(bone.constraints for bone in bones))):
-        own = [item.mute for item in items]
-        undo.callback(items.foreach_set, "mute", own)
-        items.foreach_set("mute", [True] * len(own))
+        own = [getattr(item, "mute", False) for item in items]
+        undo.callback(set_flags, items, "mute", own)
+        set_flags(items, "mute", [True] * len(own))
     obj.update_tag(refresh=_POSE)
 
 

@@ -8,6 +8,7 @@ import bpy
 
 from ...exporter.findings import Finding
 from ...exporter.source import Source
+from .. import origin
 from ..groups.air import read_air
 from ..groups.playtests import read_playtests
 from ..units import frame_rate, metres_per_unit
@@ -51,7 +52,7 @@ def read_setting(scene: bpy.types.Scene) -> Source:
         air=read_air(scene),
         effectors=read_effectors(scene),
         settings=read_layer(scene),
-        path=bpy.data.filepath,
+        path=origin.path(),
         scene=name_of(scene),
         scene_uid=scene.session_uid,
     )

@@ -15,6 +15,7 @@ import bpy
 from ..bake_settings import TAG
 from .baked_bones import assign_bone, is_bone_path, restore_bones
 from .curves import curves_of, played_by, strips_of
+from .stubs import switch
 from .text import name_of
 
 ANIMATED_PATH = "rigid_body.kinematic"
@@ -179,16 +180,10 @@ def _assign(obj: Any, curve: Any, value: float) -> None:
         if is_bone_path(path):
             assign_bone(obj, path, curve.array_index, value)
         elif owner:
-            _switch(obj.constraints, obj.path_resolve(owner), name, value >= 1)
+            switch(obj.constraints, obj.path_resolve(owner), name, value >= 1)
         elif name == "matrix_parent_inverse":
             obj.matrix_parent_inverse[curve.array_index % 4][curve.array_index // 4] = value
         else:
             getattr(obj, name)[curve.array_index] = value
     except (ValueError, IndexError):
         return
-
-
-def _switch(constraints: Any, constraint: Any, name: str, value: bool) -> None:
-    """Plain assignment would have Blender check a copy's targets, and find them invalid."""
-    flags = [value if each == constraint else getattr(each, name) for each in constraints]
-    constraints.foreach_set(name, flags)

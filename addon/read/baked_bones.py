@@ -11,6 +11,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from .stubs import switch
 from .text import name_of
 
 _TAKEN_OVER = re.compile(
@@ -53,11 +54,8 @@ def assign_bone(obj: Any, path: str, index: int, value: float) -> None:
     owner, _, name = path.rpartition(".")
     try:
         if name in ("enabled", "mute"):
-            # Plain assignment would have Blender check a copy's targets, and find them invalid.
             constraints = obj.path_resolve(owner.rpartition('.constraints["')[0]).constraints
-            own = obj.path_resolve(owner)
-            flags = [value >= 1 if each == own else getattr(each, name) for each in constraints]
-            constraints.foreach_set(name, flags)
+            switch(constraints, obj.path_resolve(owner), name, value >= 1)
         elif name != "rotation_mode":
             getattr(obj.path_resolve(owner), name)[index] = value
     except (ValueError, IndexError):

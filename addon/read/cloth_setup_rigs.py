@@ -10,6 +10,7 @@ import numpy as np
 from ...exporter.cloth.advice.setup import Slip
 from .animation import animated_paths, lineage
 from .cloth_settings import simulation_of
+from .stubs import constraints_of
 from .text import name_of
 
 # Each of these, above Cloth, is another way to have pins follow a character.
@@ -65,7 +66,7 @@ def _is_carried(obj: Any) -> bool:
     """By a bone, by vertices, by a parent that deforms it, or by a constraint."""
     return any(
         (one.parent and one.parent_type != "OBJECT")
-        or (one.type != "ARMATURE" and len(one.constraints))
+        or (one.type != "ARMATURE" and constraints_of(one))
         for one in lineage(obj)
     )
 

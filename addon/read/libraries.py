@@ -8,6 +8,8 @@ from typing import Any
 import bpy
 
 from ...exporter.findings import Finding, RigidKitError
+from ...exporter.legacy.openers import FIRST_WITHOUT_GAMES
+from .. import origin
 from .layout import Layout
 from .text import listed, name_of
 
@@ -16,7 +18,6 @@ _SHAPING = frozenset(
     {"OBJECT", "COLLECTION", "MESH", "CURVE", "META", "ARMATURE", "LATTICE", "ACTION", "PARTICLE"}
 )
 _REMEDY = "Put it back, or in Blender's Outliner right-click the library and choose Relocate."
-_FIRST_WITHOUT_GAMES = (2, 80)  # Blender's version
 
 
 def check_libraries(layout: Layout, depsgraph: Any) -> list[Finding]:
@@ -35,7 +36,7 @@ def check_libraries(layout: Layout, depsgraph: Any) -> list[Finding]:
         return [Finding("library-lost", "warning", None, message, _REMEDY)]
     if lost:
         message = f"{_described(lost)} Objects would be lost, so nothing was exported."
-        raise RigidKitError("library-missing", message, _REMEDY, path=bpy.data.filepath)
+        raise RigidKitError("library-missing", message, _REMEDY, path=origin.path())
     if missing:
         message = f"{_described(missing)} No object is lost, but some may look different."
         return [Finding("library-incomplete", "warning", None, message, _REMEDY)]
@@ -47,7 +48,7 @@ def check_libraries(layout: Layout, depsgraph: Any) -> list[Finding]:
 
 
 def _is_old_game() -> bool:
-    return tuple(bpy.data.version) < _FIRST_WITHOUT_GAMES
+    return origin.version() < FIRST_WITHOUT_GAMES
 
 
 def _shapes_objects(block: Any) -> bool:
