@@ -25,6 +25,7 @@ def build() -> None:
     _turntable()
     _rink()
     _bend()
+    _playtests(hero)
     light_and_frame(eye=(4, -29, 16), target=(-0.2, -0.5, 0))
     bpy.context.scene.frame_end = 240
     for item in bpy.context.selected_objects:
@@ -108,3 +109,11 @@ def _bend() -> None:
         _block("Fence", "Timber", (3.2, 0.2, 1.1), (x + 0.6 * (heading < 0), y, 0), heading)
     _block("Gate", "Slate", (4, 0.3, 1.1), (6.4, -1.5, 0))
     _character("Runner", bpy.data.meshes["Robot"], (5.6, 5.6, 0.8), 0, target=(0, -1.2, 0))
+
+
+def _playtests(hero: Any) -> None:
+    """The hero can find a way on to the bridge, and left to itself it takes the last coin."""
+    scene: Any = bpy.context.scene
+    for kind, goal in (("WALKS", "Coin.001"), ("ENTERS", "Coin.002")):
+        playtest = scene.rigidkit.playtests.add()
+        playtest.kind, playtest.body, playtest.goal = kind, hero, bpy.data.objects[goal]
