@@ -1,4 +1,4 @@
-"""The room that bodies take up, and which of them meet."""
+"""The room that bodies take up."""
 
 from __future__ import annotations
 
@@ -29,7 +29,3 @@ class Extent:
         local = (points - pose.position) @ rotation_matrix(pose.rotation)
         distances: Array = np.linalg.norm(local - local.clip(self._low, self._high), axis=1)
         return distances
-
-
-def layers_agree(a: Body, b: Body) -> bool:
-    return bool(a.group & b.mask and b.group & a.mask)

@@ -22,7 +22,8 @@ from ...engine.maths import length
 from ...engine.table import Table
 from ...engine.values import ORIGIN, Array
 from ..assembly.frames import quaternion
-from .extent import Extent, layers_agree
+from ..layers import layers_agree
+from .extent import Extent
 from .walker import Walker
 
 FIXED, LOOSE, GOAL, _SCOUT = 1, 2, 4, 8  # the groups of the bodies here, and their ray masks

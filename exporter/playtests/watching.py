@@ -10,9 +10,10 @@ import numpy as np
 from ...engine import Body, Character, World
 from ...engine.controllers.base import up_of
 from ..assembly.speed import heights_of
+from ..layers import layers_agree
 from ..scene import Scene
 from ..shapes.wording import length_text, seconds_text
-from .extent import Extent, layers_agree
+from .extent import Extent
 from .outcome import Incomplete, Outcome, trail_of
 from .statement import Playtest
 

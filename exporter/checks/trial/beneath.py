@@ -8,6 +8,7 @@ from typing import Literal
 
 from ....engine import Body, BodyHandle, Collider, TriangleMesh, World
 from ....engine.values import Array
+from ...layers import layers_agree
 from ...scene import Placement, SceneBody
 from .falling import reach
 from .run import Run
@@ -70,5 +71,4 @@ class Survey:
         if other.trigger:
             gap = point @ self._down - reach(body, body.position, body.rotation, self._down)
             return Underlay("trigger", thing.name) if abs(gap) < _RESTING * run.scale else None
-        meets = body.group & other.mask and other.group & body.mask
-        return thing if meets else Underlay("unmet", thing.name)
+        return thing if layers_agree(body, other) else Underlay("unmet", thing.name)
