@@ -84,6 +84,7 @@ def _totals(scene: Scene) -> str:
 def _row(entry: SceneBody) -> tuple[str, ...]:
     body, error = entry.body, entry.error
     traits = {body.motion: True, "trigger": body.trigger, "continuous": body.continuous}
+    traits["template"] = not body.enabled
     traits[f"gravity x {rounded(body.gravity_scale)}"] = body.gravity_scale != 1
     return (
         body.name,
@@ -146,6 +147,7 @@ def _body_details(entry: SceneBody) -> dict[str, Any]:
     return {
         "name": body.name,
         "motion": body.motion,
+        "enabled": body.enabled,
         "role": entry.role,
         "mass": body.mass,
         "gravity_scale": body.gravity_scale,

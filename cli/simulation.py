@@ -13,6 +13,7 @@ from ..exporter.checks.trial.falling import Underside, held_by, loose_in, walker
 from ..exporter.formats.controllers import CONTROLLER
 from ..exporter.scene import Scene
 from ..exporter.shapes.wording import counted
+from ..exporter.templates import at_start, disabled_in
 from .opening import open_scene
 from .reports import file_entry, finding_lines, name_list
 from .terminal import Terminal, table
@@ -65,6 +66,7 @@ class _JointEnding:
 def run(options: Namespace, terminal: Terminal) -> bool:
     scene, findings = open_scene(options, terminal, with_cloth=False)
     terminal.say(*finding_lines(findings, options.verbose))
+    templates, scene = disabled_in(scene), at_start(scene)
     world = scene.world()
     joints = _advance(world, options.seconds, terminal)
     endings = _endings(scene, world, joints)
@@ -74,6 +76,7 @@ def run(options: Namespace, terminal: Terminal) -> bool:
             "bodies": list(map(asdict, endings)),
             "joints": list(map(asdict, joints)),
             "soft_bodies": list(map(asdict, soft)),
+            "templates": templates,
         }
         terminal.result_json(file_entry(options.file, findings, seconds=world.time, **lists))
         return True
@@ -89,6 +92,9 @@ def run(options: Namespace, terminal: Terminal) -> bool:
         terminal.result(f"{len(broken):,} broke into pieces: {name_list(broken, options.verbose)}")
     if soft:
         terminal.result(_soft_summary(soft, options.verbose))
+    if templates:
+        names = name_list(templates, options.verbose)
+        terminal.result(f"{len(templates):,} stayed disabled, as templates: {names}")
     return True
 
 

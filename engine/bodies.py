@@ -49,6 +49,7 @@ class Bodies(Table):
     still_time: Array  # (N,) s for which it has been slow enough to sleep
     island: Array  # (N,) the row of one of those that it sleeps with
     in_play: Array  # (N,) bool: not so between `retire` and `revive`
+    enabled: Array  # (N,) bool: if not, it is out of play until it is switched on (standby.py)
     heft: Array  # (N,): how many times its own inertia it is solved with (dynamics/ballast.py)
 
     # What `set_dynamic` changes.
@@ -103,6 +104,7 @@ class Bodies(Table):
             still_time=np.zeros(count),
             island=rows,
             in_play=np.ones(count, bool),
+            enabled=column("enabled", dtype=bool),
             heft=np.ones(count),
             dynamic=np.empty(count, bool),
             free=np.empty((6, count), bool),

@@ -90,6 +90,7 @@ class Body:
     colliders: tuple[Collider, ...] = field(init=False)
     name: str = ""  # unique in a world, unless it is empty
     motion: Motion = "dynamic"  # a kinematic body keeps its velocity, whatever it hits
+    enabled: bool = True  # if not, it meets nothing and stands still until it is switched on
     keyframes: Keyframes | None = None  # while it is kinematic, they set its pose and velocity
 
     position: Vector = ORIGIN  # of the body's origin, which need not be its centre of mass
@@ -153,7 +154,7 @@ class Body:
             (values.bits, ("group", "mask", "ray_mask")),
         ):
             settle(self, **{name: check(name, getattr(self, name)) for name in names})
-        for name in ("trigger", "continuous", "watertight", "can_sleep", "asleep"):
+        for name in ("enabled", "trigger", "continuous", "watertight", "can_sleep", "asleep"):
             settle(self, **{name: bool(getattr(self, name))})
         for name in ("mass", "linear_damping", "angular_damping", "sleep_speed", "sleep_spin"):
             if getattr(self, name) is not None or not name.startswith("sleep"):

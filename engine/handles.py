@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import forces, values
+from . import forces, standby, values
 from .bodies import Bodies
 from .definitions import Body
 from .dynamics.runaways import check_motion
@@ -86,11 +86,30 @@ class BodyHandle:
     def motion(self) -> str:
         """What it is now: a handover changes that, and a runaway ends as "static"."""
         bodies, row = self._bodies, self._row
+        if not bodies.enabled[row]:
+            return self.definition.motion
         return "dynamic" if bodies.dynamic[row] else "static" if bodies.static[row] else "kinematic"
 
     @property
+    def enabled(self) -> bool:
+        """A disabled body meets nothing and stands still. It can be put elsewhere.
+
+        Once enabled, it starts there as its definition says, and so does what waited with it.
+        """
+        return bool(self._bodies.enabled[self._row])
+
+    @enabled.setter
+    def enabled(self, wanted: bool) -> None:
+        if wanted and not self.enabled:
+            standby.enable_body(self._world, self)
+        elif self.enabled and not wanted:
+            if not self.in_play:
+                raise ValueError(f"{self!r} cannot be disabled: it is not in play")
+            standby.disable_body(self._world, self)
+
+    @property
     def in_play(self) -> bool:
-        """False for a body that has broken or run away, and for a piece until its whole breaks."""
+        """False if it is disabled, has broken or run away, or is a piece of an unbroken whole."""
         return bool(self._bodies.in_play[self._row])
 
     @property
@@ -174,8 +193,9 @@ class BodyHandle:
 
     def _set_motion(self, velocity: Vector, spin: Vector) -> None:
         self._refuse_if_animated("velocity")
-        if self.motion == "static":
+        if self.motion == "static" or not self.in_play:
             why = "make the body kinematic" if self.in_play else "the body is not in play"
+            why = why if self.enabled else "enable the body first"
             raise ValueError(f"{self._called('velocity')} cannot be set: {why}")
         try:
             check_motion(velocity, spin, self._world.settings)

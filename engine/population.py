@@ -40,8 +40,23 @@ class Population:
         self._litter = 0  # vertices of the shapes of those that left since the last look
 
     def add_bodies(self, handles: Sequence[BodyHandle]) -> None:
+        self._seat(handles, [handle.definition for handle in handles])
+
+    def restart_body(self, handle: BodyHandle) -> None:
+        """Enable it where it lies. All else about it is as it was added."""
+        simulation, rows = self.simulation, np.array([handle._row])
+        pose = {"position": handle.position, "rotation": handle.rotation}
+        self._seat([handle], [replace(handle.definition, enabled=True, **pose)], rows)
+        simulation.broad.forget(pieces_of(simulation.bodies, rows), simulation.active)
+        if simulation.joints.suspend(simulation.bodies.enabled):
+            simulation.relink()
+            simulation.wake(simulation.linkage.joined_to(rows))
+            simulation.wake(simulation.joints.driven())
+
+    def _seat(
+        self, handles: Sequence[BodyHandle], definitions: Sequence[Body], rows: Array | None = None
+    ) -> None:
         simulation = self.simulation
-        definitions = [handle.definition for handle in handles]
         if len(simulation.geometry.triangles) + _triangles(definitions) > MOST_TRIANGLES:
             self._renew_geometry()
         bodies = Bodies.build(definitions, simulation.settings)
@@ -50,12 +65,15 @@ class Population:
         animation.start(bodies)
         pieces = _pieces(definitions, bodies, simulation.geometry)
 
-        rows = self._allot(bodies.piece_count)
+        rows = self._allot(bodies.piece_count) if rows is None else rows
         known = rows < len(simulation.bodies)
         own = [pieces_of(bodies, rows_where(kind)) for kind in (known, ~known)]
         bodies.island, pieces.body = rows, rows.take(pieces.body)
         # A trigger is awake for a tick, to sense what is at rest inside it.
         bodies.awake |= bodies.trigger & ~bodies.dynamic
+        if len(disabled := rows_where(~bodies.enabled)):
+            bodies.retire(disabled)
+            animation.drop(disabled)
         if known.any():
             self._take_over(rows[known], bodies.take(rows_where(known)), pieces.take(own[0]))
         if not known.all():
@@ -89,11 +107,13 @@ class Population:
         simulation = self.simulation
         bodies, linkage = simulation.bodies, simulation.linkage
         linkage.add(handles, ends, bodies)
+        if not bodies.enabled.take(ends[ends >= 0]).all():
+            simulation.joints.suspend(bodies.enabled)
         simulation.relink()
         if simulation.ticks:
             simulation.wake(ends[ends >= 0])
         else:
-            links = ends[:, (ends >= 0).all(axis=0)]
+            links = ends[:, ((ends >= 0) & bodies.enabled.take(ends)).all(axis=0)]
             sleep.join_islands(bodies, links)
             simulation.wake(links[:, bodies.awake.take(links).any(axis=0)].ravel())
             simulation.wake(simulation.joints.driven())

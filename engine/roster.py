@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import difflib
 from collections import Counter
+from collections.abc import Container
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,8 @@ class Roster:
         self.new_bodies: list[BodyHandle] = []
         self.new_joints: list[tuple[JointHandle, BodyHandle | None, BodyHandle | None]] = []
         self.new_additions: list[AdditionHandle[Any, Any]] = []
+        self.waiting: dict[AdditionHandle[Any, Any], None] = {}  # in no system (standby.py)
+        self.disabled: set[AdditionHandle[Any, Any]] = set()  # those that wait for their own sake
         self._new_pieces = self._triangles = 0
         self._meshes: Counter[TriangleMesh] = Counter()
         self._rows: Array | None = None
@@ -104,6 +107,8 @@ class Roster:
                 if (other := self.controllers.get(body)) is not None:
                     raise ValueError(f"{body!r} has a controller already: remove {other!r}")
             self.controllers.update(dict.fromkeys(handle._bodies, handle))
+        if not getattr(handle.definition, "enabled", True):
+            self.disabled.add(handle)
         self.additions[handle] = None
         self.new_additions.append(handle)
 
@@ -118,7 +123,35 @@ class Roster:
             into.add_joints([entry[0] for entry in joints], np.array(ends, np.int64).T.copy())
         if self.new_additions:
             additions, self.new_additions = self.new_additions, []
-            into.simulation.systems.add(additions, into.simulation)
+            self._start(additions, into.simulation)
+
+    def recall_waiting(self, simulation: Simulation) -> None:
+        """Start those that no longer have a reason to wait."""
+        self.dismiss_waiting((), simulation)
+        self.strike_departed(simulation)
+        ready = [each for each in self.waiting if self._is_ready(each, simulation)]
+        for handle in ready:
+            del self.waiting[handle]
+        simulation.systems.add(ready, simulation)
+
+    def dismiss_waiting(self, leaving: Container[object], simulation: Simulation) -> None:
+        """Let those go that are `leaving`, or that wait for something that has left."""
+        for handle in list(self.waiting):
+            if handle in leaving or any(need._row < 0 for need in handle._needs):
+                del self.waiting[handle]
+                self.disabled.discard(handle)
+                simulation.systems.departed.append(handle)
+
+    def _start(self, additions: list[AdditionHandle[Any, Any]], simulation: Simulation) -> None:
+        for handle in additions:
+            if not self._is_ready(handle, simulation):
+                self.waiting[handle] = None
+                handle._begin_to_wait(simulation)
+        simulation.systems.add([each for each in additions if each not in self.waiting], simulation)
+
+    def _is_ready(self, handle: AdditionHandle[Any, Any], simulation: Simulation) -> bool:
+        rows = [need._row for need in handle._needs if isinstance(need, BodyHandle)]
+        return handle not in self.disabled and bool(simulation.bodies.enabled[rows].all())
 
     def strike_body(self, handle: BodyHandle) -> None:
         del self.bodies[handle]

@@ -182,8 +182,9 @@ class Simulation:
         self.moved[own] = True
         stepped, step = self.last_step
         self.last_step = stepped, step * ~np.isin(stepped, rows)
-        self.stir(rows)
-        self.wake(self.broad.relocate(self.pieces, own, self.active))
+        if self.bodies.enabled.take(rows).all():
+            self.stir(rows)
+            self.wake(self.broad.relocate(self.pieces, own, self.active))
 
     def relink(self) -> None:
         """Take note that joints came, broke or went."""
@@ -191,20 +192,35 @@ class Simulation:
         self.broad.exclude(self.joints.excluded(), self.active)
 
     def retire(self, rows: Array, time: float) -> None:
-        """Take the bodies at `rows` out of play, and wake what they held."""
-        self.systems.part(rows, self)
-        bodies, own = self.bodies, pieces_of(self.bodies, rows)
-        neighbours = self.broad.relocate(self.pieces, own, self.active)
-        self.wake(np.concatenate([rows, neighbours, self.linkage.joined_to(rows)]))
+        """Take the bodies at `rows` out of play, with their joints, and wake what they held."""
+        self._let_go(rows)
         if len(joints := self.linkage.holding(rows)):
             self.linkage.remove(joints)
             self.relink()
-        self.journal.part(bodies, rows, time)
+        self._withdraw(rows, time)
+
+    def suspend(self, rows: Array, time: float) -> None:
+        """Likewise, but their joints wait for them."""
+        self._let_go(rows)
+        self.bodies.enabled[rows] = False
+        stepped, step = self.last_step
+        self.last_step = stepped, step * ~np.isin(stepped, rows)
+        if self.joints.suspend(self.bodies.enabled):
+            self.relink()
+        self._withdraw(rows, time)
+
+    def _let_go(self, rows: Array) -> None:
+        self.systems.part(rows, self)
+        neighbours = self.broad.relocate(self.pieces, pieces_of(self.bodies, rows), self.active)
+        self.wake(np.concatenate([rows, neighbours, self.linkage.joined_to(rows)]))
+
+    def _withdraw(self, rows: Array, time: float) -> None:
+        self.journal.part(self.bodies, rows, time)
         self.animation.drop(rows)
         self.forces.drop(rows)
-        bodies.retire(rows)
+        self.bodies.retire(rows)
         self.list_awake()
-        self.broad.forget(own, self.active)
+        self.broad.forget(pieces_of(self.bodies, rows), self.active)
 
     def list_awake(self) -> None:
         """Note who is awake, and which stages any of them needs."""

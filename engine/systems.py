@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from .collision.narrow import Contacts
     from .dynamics.rows import Rows
     from .handles import BodyHandle
+    from .joints.handle import JointHandle
     from .queries import Queries
     from .simulation import Simulation
     from .world import World
@@ -58,10 +59,27 @@ class AdditionHandle(Generic[D, S]):
         """The bodies that it added, and that are of no use once it is removed."""
         return ()
 
+    @property
+    def _needs(self) -> tuple[BodyHandle | JointHandle, ...]:
+        """What it cannot start without. It waits while one of these bodies is disabled."""
+        body = getattr(self, "body", None)
+        return () if body is None else (body,)
+
+    @property
+    def _waits(self) -> bool:
+        self._world._current()
+        return self in self._world._roster.waiting
+
+    def _begin_to_wait(self, simulation: Simulation) -> None:
+        """Called in place of its system's `append`."""
+        return
+
     def _record(self) -> tuple[S, int]:
         """Its system, and its row there."""
         system: Any = self._world._current().systems.of(self._system)
         if system is None or self not in system.rows:
+            if self._waits:
+                raise ValueError(f"{self!r} has not started: enable it or its body first")
             raise ValueError(f"{self!r} is no longer in its world: add its definition again")
         return system, system.rows[self]
 

@@ -223,6 +223,7 @@ class World(Questions):
             self._population.remove_bodies(np.array([body._row for body in bodies]))
         for body in bodies:
             self._roster.strike_body(body)
+        self._roster.dismiss_waiting(unique, simulation)
         leftovers = [body for each in simulation.systems.departed for body in each._leftovers()]
         self._roster.strike_departed(simulation)
         if leftovers:

@@ -3,14 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-import numpy as np
-
-from ..engine import Body, Controller, Fracture, Keyframes, Surrounding, World, WorldSettings
+from ..engine import Body, Controller, Keyframes, Surrounding, WorldSettings
 from ..engine.joints.definitions import Joint
-from ..engine.maths import compose, matrix_of, rotate, unit
-from ..engine.tracks import Poses, tracks_of
-from ..engine.turns import CONJUGATE
 from ..engine.values import IDENTITY, ORIGIN, Quaternion, Vector
 from .clip import Clip
 from .properties import Properties
@@ -20,6 +16,9 @@ from .shapes.request import FitError
 from .soft.entry import SceneSoftBody
 from .source import SourceObject
 from .visual import Visual
+
+if TYPE_CHECKING:
+    from .scene_world import SceneWorld
 
 
 @dataclass(frozen=True)
@@ -36,12 +35,17 @@ class SceneBody:
     clip: Clip | None = None  # deforms its visual
     fracture: SceneFracture | None = None
     bone: Bone | None = None  # that it drives, as a limb of a ragdoll
+    spawns_with: str | None = None  # the template that it is a part of
     # The objects that it was made from, its root first. A Scene that was loaded has none.
     sources: tuple[SourceObject, ...] = field(default=(), compare=False, repr=False)
 
     @property
     def name(self) -> str:
         return self.body.name
+
+    @property
+    def enabled(self) -> bool:
+        return self.body.enabled
 
     @property
     def position(self) -> Vector:
@@ -73,6 +77,8 @@ class Placement:
     clip: Clip | None = None  # deforms its visual
     keyframes: Keyframes | None = None  # move it, as if its carrier stayed where it starts
     carrier: str | None = None  # the name of a body that it moves with, from their start poses
+    enabled: bool = True  # if not, it is unseen and still until the game switches it on
+    spawns_with: str | None = None  # as a body's
     sources: tuple[SourceObject, ...] = field(default=(), compare=False, repr=False)  # as a body's
 
 
@@ -102,59 +108,6 @@ class Scene:
 
     def world(self, *, threads: int | None = None) -> SceneWorld:
         """A new world that holds this scene, as it starts. `threads` is `World`'s."""
+        from .scene_world import SceneWorld  # which imports this module
+
         return SceneWorld(self, threads)
-
-
-class SceneWorld(World):
-    """A world that also knows its scene's game properties, scenery and markers."""
-
-    def __init__(self, scene: Scene, threads: int | None = None) -> None:
-        super().__init__(**vars(scene.settings), threads=threads)
-        for entry in scene.bodies:
-            self.add(entry.body)
-        for joint in scene.joints:
-            self.add(joint)
-        for controller in scene.controllers:
-            self.add(controller)
-        for entry in scene.bodies:
-            if fracture := entry.fracture:
-                pieces = [piece.body for piece in fracture.pieces]
-                self.add(Fracture(entry.name, pieces, fracture.threshold, fracture.scatter))
-        for surrounding in scene.surroundings:
-            self.add(surrounding)
-        for soft in scene.soft_bodies:
-            self.add(soft.body)
-        self._entries = {entry.name: entry for entry in (*scene.entries, *scene.pieces)}
-        self._soft = {entry.name: entry for entry in scene.soft_bodies}
-
-    def properties(self, name: str) -> dict[str, object]:
-        """Those of anything that has a name, as plain values. Timers have counted `time`."""
-        entry = self._soft.get(name) or self._entry(name)
-        return {key: item.at(self.time) for key, item in entry.properties.items()}
-
-    def pose(self, name: str) -> tuple[Vector, Quaternion]:
-        """Where a body, a marker or scenery is now, by its keyframes and its carrier."""
-        entry = self._entry(name)
-        if isinstance(entry, SceneBody):
-            return self[name].position, self[name].rotation
-        position, rotation = _columns(entry.position, entry.rotation)
-        if entry.keyframes:
-            tracks, keys = tracks_of({0: entry.keyframes}, 0)
-            position, rotation = keys.poses(tracks, tracks.phase(np.array([self.time])))
-        if entry.carrier is not None:
-            carrier = self._entries[entry.carrier]
-            start = _columns(carrier.position, carrier.rotation)
-            now = _columns(*self.pose(entry.carrier))
-            turn = compose(now[1], start[1] * CONJUGATE)
-            position = now[0] + rotate(matrix_of(turn), position - start[0])
-            rotation = compose(turn, rotation)
-        return tuple(position[:, 0].tolist()), tuple(rotation[:, 0].tolist())
-
-    def _entry(self, name: str) -> SceneBody | Placement:
-        if name not in self._entries:
-            raise KeyError(f"nothing in the scene is named {name!r}")
-        return self._entries[name]
-
-
-def _columns(position: Vector, rotation: Quaternion) -> Poses:
-    return np.array([position], float).T, unit(np.array([rotation], float).T)

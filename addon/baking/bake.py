@@ -12,6 +12,7 @@ from ...exporter.assembly import ObjectProgress
 from ...exporter.findings import Finding, RigidKitError
 from ...exporter.shapes.wording import counted
 from ...exporter.source import Source
+from ...exporter.templates import at_start
 from ..preview.take import Take
 from ..read import read
 from . import actions
@@ -57,7 +58,7 @@ class Bake:
                 "The scene's physics has changed since that run, which would now go otherwise."
             )
             raise RigidKitError("run-outdated", message, "Undo the change, or play again.")
-        run = record(self.source, scene, self.take, len(self.frames), report)
+        run = record(self.source, at_start(scene), self.take, len(self.frames), report)
         if not (run.names or run.findings):
             message = (
                 "No body in this scene is dynamic, soft or broken, so there is nothing to bake."

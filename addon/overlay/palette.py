@@ -11,6 +11,7 @@ DYNAMIC: Color = (0.35, 0.95, 0.3)
 KINEMATIC: Color = (0.8, 0.45, 1.0)
 TRIGGER: Color = (1.0, 0.9, 0.2)
 ASLEEP: Color = (0.45, 0.48, 0.52)
+TEMPLATE: Color = (0.72, 0.6, 0.45)
 JOINT: Color = (0.1, 0.95, 0.9)
 ERROR: Color = (1.0, 0.25, 0.3)
 CONTACT: Color = (1.0, 0.35, 0.6)
@@ -26,6 +27,7 @@ LEGEND = (
     ("Animated", KINEMATIC),
     ("Trigger", TRIGGER),
     ("Asleep", ASLEEP),
+    ("Template", TEMPLATE),
     ("Joint", JOINT),
     ("Water", WATER),
     ("Explosion", BLAST),
@@ -34,4 +36,6 @@ _BY_MOTION = {"static": STATIC, "kinematic": KINEMATIC, "dynamic": DYNAMIC}
 
 
 def color_of(body: Body) -> Color:
+    if not body.enabled:
+        return TEMPLATE
     return TRIGGER if body.trigger else _BY_MOTION[body.motion]

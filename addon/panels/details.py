@@ -42,6 +42,7 @@ class RIGIDKIT_PT_dynamics(_BodyPanel):
         layout.prop(game, "center_of_mass_mode", text="Mass Centre")
         if game.center_of_mass_mode == "CUSTOM":
             layout.prop(game, "center_of_mass")
+        layout.prop(game, "inertia_scale")
         if body:
             column = layout.column(align=True)
             column.prop(body, "linear_damping", text="Damping")
@@ -59,6 +60,7 @@ class RIGIDKIT_PT_flags(_BodyPanel):
         column.prop(game, "ghost")
         if motion != "static":
             column.prop(game, "never_sleeps" if motion == "dynamic" else "loop")
+            column.prop(game, "continuous")
         column = layout.column()
         column.use_property_split = False
         if body and not (game.use_group and game.use_mask):

@@ -53,8 +53,12 @@ def cast_of(
     moving = {row for row, entry in bodies.items() if entry.body.motion != "static"}
     moving |= piece_rows(scene).keys()
     waters = water_rows(scene)
-    changing = moving.union(vanishing, waters)
-    soft = {item.name: item for entry in scene.soft_bodies for item in entry.sources}
+    disabled = {row for row, entry in bodies.items() if not entry.enabled}
+    moving -= disabled
+    changing = moving.union(vanishing, waters, disabled)
+    # These vanish: the doubles stand in for soft bodies, and templates are not in the level yet.
+    placements = (each for each in (*scene.scenery, *scene.markers) if not each.enabled)
+    soft = {item.name: item for each in (*scene.soft_bodies, *placements) for item in each.sources}
     outlined = _cast_instancers(items, owner, changing, soft) & moving
     moved = {name: row for name, row in owner.items() if row in changing}
     carrier = _carriers(items, dict.fromkeys(soft, _WORLD) | moved)
@@ -72,7 +76,9 @@ def cast_of(
     rotations = unit(np.array([entry.rotation for entry in scene.bodies]).reshape(-1, 4).T).T
     matrices = np.array([items[name].matrix for name in parts]).reshape(-1, 4, 4)
     offsets = np.linalg.inv(_poses(positions, rotations, rows)) @ np.nan_to_num(matrices)
-    doubled = [name in soft or owner.get(name) in waters for name in parts]
+    doubled = [
+        name in soft or owner.get(name) in waters or parts[name] in disabled for name in parts
+    ]
     offsets[np.array(doubled, bool), :3, :3] *= VANISHED
     return Cast(
         names=tuple(parts),

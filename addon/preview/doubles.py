@@ -49,7 +49,8 @@ class Doubles:
 
 
 def is_hidden(entry: SceneBody | SceneSoftBody) -> bool:
-    return bool(entry.sources) and not any(source.visible for source in entry.sources)
+    unseen = bool(entry.sources) and not any(source.visible for source in entry.sources)
+    return unseen or not entry.enabled
 
 
 def piece_rows(scene: Scene) -> dict[int, slice]:

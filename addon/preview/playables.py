@@ -12,6 +12,7 @@ from ...engine.values import Array
 from ...exporter.playback.running import wheels_of
 from ...exporter.scene import Scene, SceneBody
 from ...exporter.shapes.stretching import outline
+from ...exporter.templates import at_start, disabled_in
 
 FRONT = (0.0, -1.0, 0.0)  # of a body that has no controller to say otherwise, as in Blender
 
@@ -50,11 +51,15 @@ class Playable:
 def playables_of(scene: Scene) -> dict[str, Playable]:
     """By name, the likeliest hero first: characters, vehicles, actors, and those on a route."""
     controllers = {each.body: each for each in scene.controllers}
+    running = {each.body for each in at_start(scene).controllers}
+    waiting = {*disabled_in(scene), *controllers.keys() - running}
     found = []
     for row, entry in enumerate(scene.bodies):
         body, own = entry.body, controllers.get(entry.name)
         is_plain = entry.role == "actor" and body.motion == "dynamic" and not body.keyframes
-        if isinstance(own, Character | Governor | Vehicle) or (own is None and is_plain):
+        if body.name not in waiting and (
+            isinstance(own, Character | Governor | Vehicle) or (own is None and is_plain)
+        ):
             points = np.vstack([outline(each) for each in body.colliders] or [np.zeros(3)])
             flies = _flies(body, own, scene.settings)
             found.append(Playable(entry, row, own, wheels_of(own, scene), flies, points))

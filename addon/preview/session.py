@@ -74,6 +74,7 @@ class Session:
         self.scene_uid, self._layer_name = scene.session_uid, layer.name
         self._collectibles: dict[str, int] = {}
         self._breakable: list[int] = []
+        self._disabled: list[int] = []
         self._frame_current = scene.frame_current
         self._playing, self._speed = playing, speed
         self._puppets: Puppets | None = None
@@ -148,7 +149,7 @@ class Session:
         self.figures = self.doubles.figures(moment) if self.doubles else []
         view = overlay.RunView(
             self.scene,
-            _without(moment, gone, len(self.scene.bodies)),
+            _without(moment, gone + self._disabled, len(self.scene.bodies)),
             moment.rotations,
             moment.asleep,
             velocities=moment.velocities if overlay.wants(bpy.context).velocities else None,
@@ -199,6 +200,7 @@ class Session:
         self._skeletons = Skeletons(figures_of(self._source, scene), cast.metres_per_unit)
         self.doubles, self.outlined = Doubles(scene), cast.outlined | self._skeletons.outlined
         self._collectibles, self._breakable = collectibles_of(scene), list(piece_rows(scene))
+        self._disabled = [row for row, entry in enumerate(scene.bodies) if not entry.enabled]
         steer = self.pilot.begin(self) if self.pilot else None
         self.player = Player(scene, playing=self._playing, speed=self._speed, steer=steer)
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..definitions import WorldSettings
 from ..handles import BodyHandle
+from ..joints.handle import JointHandle
 from ..maths import unit
 from ..systems import AdditionHandle, System
 from ..values import Array
@@ -67,6 +68,10 @@ class ControllerHandle(AdditionHandle[C, S]):
         super().__init__(world, definition)
         self.body = world._roster.find_body(called(definition), definition.body)
         self._bodies: tuple[BodyHandle, ...] = (self.body,)  # all that can have no other controller
+
+    @property
+    def _needs(self) -> tuple[BodyHandle | JointHandle, ...]:
+        return self._bodies
 
     def __repr__(self) -> str:
         return f"<{called(self.definition)}>"

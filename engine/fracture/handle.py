@@ -16,6 +16,7 @@ from .definition import Fracture
 from .system import Fractures
 
 if TYPE_CHECKING:
+    from ..simulation import Simulation
     from ..world import World
 
 
@@ -44,16 +45,24 @@ class FractureHandle(AdditionHandle[Fracture, Fractures]):
 
     @property
     def broken(self) -> bool:
+        if self._waits:
+            return False
         system, row = self._record()
         return bool(system.broken[row])
 
     def shatter(self) -> None:
         """Break it now, unless it is broken or out of play. The next `step` has the event."""
+        if self._waits:
+            return
         system, row = self._record()
         if self.body.in_play:
             simulation = self._world._simulation
             system.shatter(np.array([row]), simulation, self._world.time)
             self._world._roster.strike_departed(simulation)
+
+    def _begin_to_wait(self, simulation: Simulation) -> None:
+        simulation.bodies.retire(np.array([piece._row for piece in self.pieces], np.int64))
+        simulation.list_awake()
 
     def _leftovers(self) -> tuple[BodyHandle, ...]:
         return tuple(piece for piece in self.pieces if piece in self._world and not piece.in_play)
@@ -74,6 +83,7 @@ def _in_place(fracture: Fracture, whole: Body) -> list[Body]:
             mass=piece.mass * scale,
             inertia=piece.inertia and np.multiply(piece.inertia, scale).tolist(),
             asleep=True,
+            enabled=True,
         )
         for piece, offset, rotation in zip(pieces, offsets.T, rotations.T, strict=True)
     ]

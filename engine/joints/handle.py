@@ -69,7 +69,8 @@ class JointHandle:
 
     @property
     def broken(self) -> bool:
-        return not self._simulation.joints.intact[self._row]
+        state = self._simulation.joints.state
+        return not (state.intact[self._row] or state.suspended[self._row])
 
     def set_motor(self, motor: Motor, freedom: str | None = None) -> None:
         """Replace the motor of the named freedom, or of the only one, and wake the bodies."""

@@ -35,14 +35,15 @@ class JointState(Table):
     values: Array  # (6, J) m and rad: about where the coordinates are, with whole turns and laps
     load: Array  # (6, J) N and N m on the body, in the world: the mean of the last tick
     heft: Array  # (2, 2, J): by mass and inertia, then by end (see `tension.py`)
-    intact: Array  # (J,) bool: neither broken nor removed
+    intact: Array  # (J,) bool: not broken, removed or suspended
     removed: Array  # (J,) bool
+    suspended: Array  # (J,) bool: whole, but one of its bodies is disabled
 
     @classmethod
     def starting_at(cls, values: Array) -> JointState:
         count = values.shape[1]
         intact = np.ones(count, bool)
-        return cls(values, np.zeros((6, count)), np.ones((2, 2, count)), intact, ~intact)
+        return cls(values, np.zeros((6, count)), np.ones((2, 2, count)), intact, ~intact, ~intact)
 
 
 class JointSet:
@@ -93,6 +94,19 @@ class JointSet:
 
     def remove(self, rows: Array) -> None:
         self.state.intact[rows], self.state.removed[rows] = False, True
+
+    def suspend(self, enabled: Array) -> bool:
+        """Let only joints between `enabled` bodies, (N,), hold. Returns whether any changed."""
+        state = self.state
+        whole = (state.intact | state.suspended) & ~state.removed
+        suspended = whole & ((self.ends >= 0) > enabled.take(self.ends)).any(axis=0)
+        changed = suspended != state.suspended
+        if changed.any():
+            state.intact[:], state.suspended[:] = whole & ~suspended, suspended
+            state.load[:, changed], state.heft[..., changed] = 0, 1
+            self.rows.force[..., changed.take(self.rows.joint)] = 0
+            self._reindex()
+        return bool(changed.any())
 
     def compact(self) -> Array:
         """Drop the joints that were removed. Returns the old rows of those that stay."""

@@ -45,6 +45,7 @@ class SoftBody:
     points: Array = field(repr=False)  # (V, 3) m, in the world; stored as float32
     _: KW_ONLY
     name: str = ""  # unique among a world's soft bodies, unless it is empty
+    enabled: bool = True  # if not, it meets nothing and stands still until it is switched on
     pins: Sequence[Pin] = ()
     mass: float = 1.0  # kg in all
     radius: float = 0.01  # m: of a rope or a particle; half the thickness of cloth
@@ -67,6 +68,7 @@ class SoftBody:
             if not isinstance(self.name, str):
                 raise ValueError("name must be a string")
             settle(self, points=values.frozen_points("points", self.points))
+            settle(self, enabled=bool(self.enabled))
             self._check()
             self._check_numbers()
             self._check_links()

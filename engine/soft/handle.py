@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import values
+from .. import standby, values
 from ..dynamics.runaways import check_motion
 from ..systems import AdditionHandle
 from ..values import ORIGIN, Array
@@ -15,6 +15,7 @@ from .definition import SoftBody
 from .system import SoftBodies
 
 if TYPE_CHECKING:
+    from ..handles import BodyHandle
     from ..world import World
 
 
@@ -45,8 +46,26 @@ class SoftHandle(AdditionHandle[SoftBody, SoftBodies]):
         return self.definition.name
 
     @property
+    def enabled(self) -> bool:
+        """Once enabled, with all the bodies that it is pinned to, it starts as it was defined."""
+        return self not in self._world._roster.disabled
+
+    @enabled.setter
+    def enabled(self, wanted: bool) -> None:
+        if not self._waits:
+            self._record()  # which refuses one that has left
+        switch = standby.enable_addition if wanted else standby.disable_addition
+        switch(self._world, self)
+
+    @property
+    def _needs(self) -> tuple[BodyHandle, ...]:
+        return tuple(filter(None, self._holders))
+
+    @property
     def positions(self) -> Array:
         """(V, 3) m."""
+        if self._waits:
+            return self.definition.points.astype(np.float64)
         system, row = self._record()
         return system.positions(row, self._world._simulation.bodies).T.copy()
 
@@ -75,6 +94,8 @@ class SoftHandle(AdditionHandle[SoftBody, SoftBodies]):
     @property
     def torn(self) -> Array:
         """(E,) bool: which of the definition's `links` are torn."""
+        if self._waits:
+            return np.zeros(len(self.definition.links), bool)
         system, row = self._record()
         return system.stock.links.torn[system.stock.links_of(row)].copy()
 

@@ -49,12 +49,15 @@ def make_body(
         angular_velocity=game.angular_velocity if plan.moves else ORIGIN,
         mass=mass,
         center_of_mass=_stated_center(node) or solid.center.tolist(),
-        inertia=(solid.inertia * mass).tolist() if dynamic and mass > 0 else None,
+        inertia=(solid.inertia * (mass * game.inertia_scale)).tolist()
+        if dynamic and mass > 0
+        else None,
         linear_damping=damping_rate(rigid.linear_damping),
         angular_damping=damping_rate(rigid.angular_damping),
         lock_position=node.source.lock_location,
         lock_rotation=_rotation_locks(node),
         trigger=game.ghost or node.role in roles.SENSING,
+        continuous=game.continuous and plan.moves,
         group=group,
         mask=mask,
         ray_mask=ALL_BITS if game.ray_mask is None else game.ray_mask,

@@ -71,7 +71,7 @@ class _Planner:
 
         carrier: dict[Node | None, BodyPlan | None] = {None: None}  # what a node's children join
         for node in top_down(nodes):
-            above = carrier[node.parent]
+            above = None if node.template is node else carrier[node.parent]
             serves = node in matched or node.is_edited
             carrier[node] = above if serves else self._place(node, above)
         # These come last, so that to edit a collider changes nothing about what the bodies are.
@@ -79,7 +79,10 @@ class _Planner:
             if node.is_edited:
                 self._place_edited(node)
         for plan in dict.fromkeys(self.plans.values()):
-            if plan.parts and not any(each.has_points or each.is_helper for each in plan.fitted):
+            shaped = (
+                one.has_points or one.is_helper or one.source.rigid_body for one in plan.fitted
+            )
+            if plan.parts and not any(shaped):
                 plan.fitted.clear()  # an empty at the root only holds the parts together
 
     def _match_helpers(self, nodes: list[Node]) -> None:
@@ -101,6 +104,9 @@ class _Planner:
             nested = any(_is_compound_child(child, node) for child in node.children)
             if not nested and node not in self._helpers:
                 self.plans[node].parts.append(node)
+        elif node.game.part and above is not None:
+            self._join(node, above)
+            above.parts += [] if node in self._helpers else [node]
         elif _is_marked(node):
             return self._start(node)
         elif node.is_helper:
@@ -263,7 +269,7 @@ def _is_compound(node: Node) -> bool:
 def _is_compound_child(node: Node, parent: Node) -> bool:
     """As in Blender: a rigid body directly under one whose shape is Compound Parent."""
     same_instance = node.source.instancer == parent.source.instancer
-    placed = same_instance and not (node.is_edited or parent.is_edited)
+    placed = same_instance and not (node.is_edited or parent.is_edited or node.template is node)
     return node.source.rigid_body is not None and _is_compound(parent) and placed
 
 

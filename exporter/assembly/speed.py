@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -64,9 +64,14 @@ def heights_of(bodies: Sequence[Body], gravity: Vector) -> Heights:
     return Heights(min(tops, default=math.inf), _bottom(_ground(bodies), down))
 
 
-def fast_travels(entries: Sequence[SceneBody], gravity: Vector, fast: float) -> dict[str, Travel]:
-    """The fastest travel of each body that is a projectile or reaches `fast`, by its name."""
-    falls = _falls([entry.body for entry in entries], np.array(gravity), fast)
+def fast_travels(
+    entries: Sequence[SceneBody], gravity: Vector, fast: float, templates: Container[str] = ()
+) -> dict[str, Travel]:
+    """The fastest travel of each body that is a projectile or reaches `fast`, by its name.
+
+    The `templates` neither fall from where they stand, nor stop a fall.
+    """
+    falls = _falls([e.body for e in entries if e.name not in templates], np.array(gravity), fast)
     found = {}
     for entry in entries:
         body = entry.body

@@ -41,6 +41,7 @@ from .plans import BodyPlan, carrier_of, plan_bodies
 from .references import References
 from .reuse import Reuse, plan_key
 from .site import Site
+from .spawns import with_templates
 from .speed import Travel, fast_travels
 from .tree import Node, grow, top_down
 from .visuals import Visuals
@@ -49,7 +50,15 @@ from .visuals import Visuals
 ObjectProgress = Callable[[float, int], None]
 
 # Each may refer to the bodies of those before it.
-_LAST_STAGES = (with_ragdolls, rigged, with_water, with_winds, with_soft_bodies, with_fractures)
+_LAST_STAGES = (
+    with_ragdolls,
+    rigged,
+    with_water,
+    with_winds,
+    with_soft_bodies,
+    with_fractures,
+    with_templates,
+)
 
 
 def assemble(
@@ -184,7 +193,8 @@ class _Assembly:
                 path=self._source.path,
             ) from None
         placements = tuple(self._scenery), tuple(self._markers)
-        fast = fast_travels(self._bodies, world.gravity, self._settings.metrics.fast)
+        absent = {node.name for node in self.nodes if node.template}
+        fast = fast_travels(self._bodies, world.gravity, self._settings.metrics.fast, absent)
         bodies = (self._fast(e, fast[e.name]) if e.name in fast else e for e in self._bodies)
         scene = Scene(world, tuple(bodies), *placements, tuple(self._joints))
         known = self.nodes, self._plans, self._references, self._recall, self.findings

@@ -28,6 +28,7 @@ def without_templates(
         if not any(each.visible or each.renderable or each.rigid_body for each in originals)
         for item in originals
     }
+    templates -= {name for name in templates if _is_to_be_spawned(by_name[name], by_name)}
     findings.extend(
         Finding(
             "only-instances",
@@ -44,3 +45,9 @@ def without_templates(
         return item.name in templates or (host is not None and is_left_out(host))
 
     return [item for item in objects if item.rigid_body or not is_left_out(item)]
+
+
+def _is_to_be_spawned(item: SourceObject, by_name: dict[str, SourceObject]) -> bool:
+    while not item.game.template and item.parent in by_name:
+        item = by_name[item.parent]
+    return item.game.template

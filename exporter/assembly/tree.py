@@ -29,6 +29,7 @@ class Node:
     game: GameSettings  # its own, over those of its instancer
     collection_role: RoleChoice = None  # of the nearest collection that has one
     parent: Node | None = None
+    template: Node | None = None  # the topmost one at or above it
     children: list[Node] = field(default_factory=list)
 
     @property
@@ -64,12 +65,13 @@ class Node:
 
     @cached_property
     def collides(self) -> bool:
-        """False if the materials of all its faces say that they do not."""
+        """False if all its faces, or their materials, say that they do not."""
         mesh, surfaces = self.collision_mesh, self.source.surfaces
-        if mesh is None or not len(mesh.triangles) or not surfaces:
+        if mesh is None or not len(mesh.triangles) or not (surfaces or mesh.passable is not None):
             return True
         slots = 0 if mesh.slots is None else mesh.slots
-        return bool(np.take([one.collides for one in surfaces], slots, mode="clip").any())
+        solid = np.take([one.collides for one in surfaces] or [True], slots, mode="clip")
+        return bool((solid if mesh.passable is None else solid & ~mesh.passable).any())
 
     @property
     def hidden(self) -> bool:
@@ -160,6 +162,9 @@ def grow(source: Source, settings: Settings, findings: list[Finding]) -> list[No
 
     role_of = cache(partial(roles.collection_role, patterns=settings.roles))
     for node in top_down(nodes):
+        # A template's instances stand in the level, unless their instancer is one too.
+        is_ticked = node.source.game.template and node.source.instancer is None
+        node.template = (node.parent and node.parent.template) or (node if is_ticked else None)
         _inherit(node, by_name.get(node.source.instancer or ""), role_of)
     return nodes
 
@@ -231,6 +236,7 @@ def _inherit(
     if instancer.passes_settings_on and (passed := stated(instancer.game)):
         passed.pop("center_of_mass", None)  # which is in one mesh's coordinates
         passed.pop("collider", None)
+        passed.pop("part", None)
         node.game = replace(node.game, **{**passed, **stated(node.game)})
 
 
@@ -239,4 +245,5 @@ def stated(game: GameSettings) -> dict[str, Any]:
     changed = {name: value for name, value in vars(game).items() if value != vars(_DEFAULTS)[name]}
     changed.pop("radius", None)
     changed.pop("silenced", None)  # which any object may have, body or not
+    changed.pop("template", None)
     return changed if game.bounds else {**changed, "radius": game.radius}

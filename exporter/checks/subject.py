@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
+from ...engine.values import settle
 from ..scene import Scene, SceneBody
 from ..settings import Settings
 from ..source import Source
+from ..templates import at_start
 from .contacts import Contact, Touches, named, touches_at_start
 from .layout import Layout
 
@@ -18,6 +20,10 @@ class Subject:
     scene: Scene
     settings: Settings
     source: Source | None = None  # None for an exported file
+    whole: Scene = field(init=False)  # with its templates, which are not judged where they stand
+
+    def __post_init__(self) -> None:
+        settle(self, whole=self.scene, scene=at_start(self.scene))
 
     @cached_property
     def bodies(self) -> Mapping[str, SceneBody]:

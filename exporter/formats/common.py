@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...engine.values import IDENTITY, LARGEST, ORIGIN
-from .kinds import Boolean, Field, ListOf, Number, Text
+from .kinds import Boolean, Field, ListOf, Nullable, Number, Text
 
 FLAG = Boolean()
 TEXT = Text()
@@ -15,3 +15,5 @@ QUATERNION = ListOf(NUMBER, 4)
 
 POSITION = Field("position", VECTOR, ORIGIN, core=True)
 ROTATION = Field("rotation", QUATERNION, IDENTITY, core=True)
+ENABLED = Field("enabled", FLAG, True)
+SPAWNS_WITH = Field("spawns_with", Nullable(TEXT), None)

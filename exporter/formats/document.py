@@ -10,6 +10,7 @@ from ...engine.values import Array
 from ..findings import RigidKitError
 from ..scene import Scene
 from ..spelling import quote
+from ..templates import named_in
 from .controllers.checks import check_controllers
 from .kinds import Fault, Integer, ListOf, Reader, Writer, check_keys, read_key
 from .records import TABLES, WORLD
@@ -109,6 +110,17 @@ def _check_references(scene: Scene) -> None:
     check_controllers(scene)
     check_surroundings(scene)
     check_pins(scene)
+    _check_templates(scene)
+
+
+def _check_templates(scene: Scene) -> None:
+    heads = {entry.name for entry in named_in(scene) if entry.spawns_with is None}
+    for table in ("bodies", "scenery", "markers", "soft_bodies"):
+        for index, entry in enumerate(getattr(scene, table)):
+            if (head := entry.spawns_with) is not None and head not in heads:
+                fault = Fault(f"nothing that spawns by itself is named {quote(head)}")
+                fault.owner = entry.name or None
+                raise fault.inside("spawns_with").inside(index).inside(table)
 
 
 def _check_unique(scene: Scene, *keys: str) -> None:

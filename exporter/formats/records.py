@@ -36,7 +36,18 @@ from ..shapes.request import FitError
 from ..visual import VisualMaterial, VisualPart
 from . import meshes
 from .clips import CLIP
-from .common import AMOUNT, FLAG, LENGTH, NUMBER, POSITION, ROTATION, TEXT, VECTOR
+from .common import (
+    AMOUNT,
+    ENABLED,
+    FLAG,
+    LENGTH,
+    NUMBER,
+    POSITION,
+    ROTATION,
+    SPAWNS_WITH,
+    TEXT,
+    VECTOR,
+)
 from .controllers import CONTROLLER
 from .joints import JOINT
 from .kinds import (
@@ -167,6 +178,7 @@ ERROR = Record(
 _PHYSICS = (
     Field("name", TEXT),
     Field("motion", Choice(get_args(Motion)), "dynamic", core=True),
+    ENABLED,
     KEYS,
     POSITION,
     ROTATION,
@@ -198,6 +210,7 @@ _GAME = (
     PLAYED,
     Field("role", Nullable(Choice(get_args(Role))), None),
     Field("actor", FLAG, False),
+    SPAWNS_WITH,
     Field("bone", Nullable(BONE), None),
     Field("reason", TEXT, ""),
     Field("error", Nullable(ERROR), None),
@@ -248,6 +261,8 @@ PLACEMENT = Record(
     ROTATION,
     KEYS,
     Field("carrier", Nullable(TEXT), None),
+    ENABLED,
+    SPAWNS_WITH,
     VISUAL,
     PLAYED,
     PROPERTIES,

@@ -14,7 +14,7 @@ from ..scene import Scene
 from ..soft.entry import SceneSoftBody, Surface
 from ..spelling import quote
 from ..visual import Visual
-from .common import AMOUNT, FLAG, LENGTH, NUMBER, TEXT, VECTOR
+from .common import AMOUNT, ENABLED, FLAG, LENGTH, NUMBER, SPAWNS_WITH, TEXT, VECTOR
 from .kinds import Fault, Field, Index, Integer, ListOf, Nullable, Number, Record, Tagged
 from .meshes import FLOATS, INDICES, Rows
 from .properties import Group
@@ -31,6 +31,7 @@ _PIN = Record(
 # A soft body's record is flat, but the Scene splits it: these are the engine's,
 _PHYSICS = (
     Field("name", TEXT),
+    ENABLED,
     Field("mass", LENGTH, 1.0, core=True),
     Field("radius", LENGTH, 0.01, core=True),
     Field("velocity", VECTOR, ORIGIN),
@@ -59,15 +60,17 @@ _GAME = (
     Field("visual", Nullable(Index("meshes")), None, core=True),
     Field("riders", Nullable(Rows(INDICES, 1)), None, get=_of_surface("riders")),
     Field("smoothing", Nullable(Rows(INDICES, 1)), None, get=_of_surface("smoothing")),
+    SPAWNS_WITH,
     Field("properties", Group(), MappingProxyType({}), core=True),
 )
 
 
 def _kind(kind: type[SoftBody], *own: Field) -> tuple[type, Record]:
     def build(**fields: Any) -> SceneSoftBody:
-        visual, riders, smoothing, properties = (fields.pop(entry.key) for entry in _GAME)
+        visual, riders, smoothing, head, properties = (fields.pop(entry.key) for entry in _GAME)
         body = kind(**fields)
-        return SceneSoftBody(body, visual and _surface(body, visual, riders, smoothing), properties)
+        surface = visual and _surface(body, visual, riders, smoothing)
+        return SceneSoftBody(body, surface, properties, head)
 
     physics = (replace(each, get=attrgetter(f"body.{each.key}")) for each in (*_PHYSICS, *own))
     return kind, Record(build, *physics, *_GAME)

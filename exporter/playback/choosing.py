@@ -47,7 +47,7 @@ def chosen_forms(
         head = entries[heads.get(entry.name, entry.name)]  # wheels and wagons do as it does
         unstated = unless_stated(head, default, is_controlled=entry.name in heads)
         form = stated_playback(head.sources[0], named) or unstated
-        if form == "physics":
+        if form == "physics" or not entry.enabled:  # a template has no run to record
             continue
         if head.name in clothed:
             findings.append(remarks.has_cloth(entry.name))

@@ -45,12 +45,17 @@ class SceneSoftBody:
     body: SoftBody  # named; its pins go by the names of their bodies
     surface: Surface | None = None  # None: it is not drawn
     properties: Properties = field(default_factory=dict)
+    spawns_with: str | None = None  # the template that it is a part of
     # The object that it was made from. A Scene that was loaded has none.
     sources: tuple[SourceObject, ...] = field(default=(), compare=False, repr=False)
 
     @property
     def name(self) -> str:
         return self.body.name
+
+    @property
+    def enabled(self) -> bool:
+        return self.body.enabled
 
     @property
     def visual(self) -> Visual | None:

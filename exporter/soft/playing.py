@@ -108,6 +108,7 @@ def _placement(entry: SceneSoftBody, carrier: str | None) -> Placement:
     placement = Placement(entry.name, frame.position, frame.rotation, carrier=carrier)
     matrix = np.vstack([np.column_stack([frame.axes, frame.position]), (0, 0, 0, 1)])
     item = replace(entry.sources[0], name=entry.name, matrix=matrix, mesh=None, keyframed=False)
+    placement = replace(placement, enabled=entry.enabled, spawns_with=entry.spawns_with)
     return replace(placement, properties=entry.properties, sources=(item,))
 
 

@@ -35,6 +35,10 @@ def _surroundings_of(node: Node, scene: Scene, site: Site) -> Iterator[Surroundi
         site.findings.append(_unheeded(node, "is hidden in viewports and renders", "Show it."))
         return
     mount = Mount.of(node, scene, site)
+    if node.template and not any(n.template and n.name == mount.body for n in site.nodes):
+        why = "is a template, and no body of that template carries it"
+        site.findings.append(_unheeded(node, why, "Parent it to a moving body that is one."))
+        return
     try:
         if field and _is_heeded(node, field, site):
             site.findings.extend(_approximations(node, field))

@@ -12,6 +12,7 @@ from ...engine.definitions import is_ever_dynamic
 from ...engine.joints.layout import layout_of
 from ...engine.values import ALL_BITS
 from ..scene import Placement, Scene
+from ..templates import disabled_in
 
 # The names of the bodies, joints or placements that use something. None stands for the world.
 Users = Callable[[Scene], Iterable[str | None]]
@@ -228,6 +229,7 @@ HANDOVERS = _feature(
     "handovers",
 )
 TRIGGER = _feature("trigger", "A trigger", bodies(lambda body: body.trigger), "trigger")
+TEMPLATES = _feature("templates", "Starting disabled", disabled_in, "enabled spawns_with")
 CONTINUOUS = _feature(
     "continuous", "Continuous collision", _dynamic(lambda body: body.continuous), "continuous"
 )

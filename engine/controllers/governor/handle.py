@@ -33,6 +33,10 @@ class GovernorHandle(ControllerHandle[Governor, Governors]):
         self._first_leader = self._leader_of(definition.route)
 
     @property
+    def _needs(self) -> tuple[BodyHandle, ...]:
+        return (self.body,) if self._first_leader is None else (self.body, self._first_leader)
+
+    @property
     def target(self) -> Vector:
         """The velocity that it drives to, as set or as its route last chose.
 

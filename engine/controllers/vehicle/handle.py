@@ -42,6 +42,10 @@ class VehicleHandle(ControllerHandle[Vehicle, Vehicles]):
         self._bodies += tuple(body for body in self._shown if body is not None)
 
     @property
+    def _needs(self) -> tuple[BodyHandle | JointHandle, ...]:
+        return *self._bodies, *self._joints
+
+    @property
     def throttle(self) -> float:
         """From -1, full reverse, to 1. Against the motion it first brakes."""
         return self._input("throttle")

@@ -125,6 +125,7 @@ ABILITIES: dict[f.Feature, Ability] = {
     f.KINEMATIC: Held("`isKinematic`, and an animation"),
     f.HANDOVERS: Lost("the body stays as it starts", _FROM_EXTRAS),
     f.TRIGGER: Held("`trigger`"),
+    f.TEMPLATES: Lost("the template stands in the level from the start", _FROM_EXTRAS),
     f.CONTINUOUS: Lost("it may pass through thin things", _FROM_EXTRAS, severity="note"),
     f.FILTERS: Held("`collisionFilters`"),
     f.RAY_MASK: _IN_EXTRAS,

@@ -35,13 +35,16 @@ def of_properties(properties: Properties) -> Json:
 def of_entry(entry: SceneBody | Placement) -> Json:
     """Only what differs from the native format's defaults."""
     timers = sorted(name for name, item in entry.properties.items() if item.type == "timer")
+    template: Json = {} if entry.enabled else {"enabled": False}
+    template |= {"spawns_with": entry.spawns_with} if entry.spawns_with else {}
     if isinstance(entry, Placement):
-        return {"timers": timers} if timers else {}
+        return template | ({"timers": timers} if timers else {})
     body = entry.body
     handovers = list(body.keyframes.handovers) if body.keyframes else []
     data = {"role": entry.role, "actor": entry.actor, "timers": timers, "handovers": handovers}
     own = {key: getattr(body, key) for key in _BODY_KEYS}
-    return {key: value for key, value in data.items() if value} | _unusual(own, _PLAIN_BODY)
+    stated = {key: value for key, value in data.items() if value}
+    return template | stated | _unusual(own, _PLAIN_BODY)
 
 
 def of_world(settings: WorldSettings) -> Json:

@@ -11,6 +11,8 @@ from ..data import Data
 from .text import Fields, node_path
 
 KEY = "rigidkit"  # the one entry that is ours: a dictionary
+# PROCESS_MODE_DISABLED also takes a body, and those under it, out of the physics.
+DISABLED: Fields = {"process_mode": 4, "visible": False}
 # What every Godot 4 takes as a key. A leading underscore marks the editor's own entries.
 _PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 
@@ -18,7 +20,7 @@ _PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 def metadata_of(
     entry: SceneBody | Placement, nodes: Mapping[str, str], data: Data | None = None
 ) -> Fields:
-    """`nodes` has the node's path for each entry's name."""
+    """And what disables a template. `nodes` has the node's path for each entry's name."""
     up = "../" * (1 + nodes[entry.name].count("/"))
     values = {key: _value(item, nodes, up) for key, item in entry.properties.items()}
     plain = {key: value for key, value in values.items() if _PLAIN.fullmatch(key) and key != KEY}
@@ -26,10 +28,12 @@ def metadata_of(
     if isinstance(entry, SceneBody):
         own |= {"role": entry.role, "actor": entry.actor}
     own |= data or {}
+    own["spawns_with"] = entry.spawns_with and node_path(up + nodes[entry.spawns_with])
     own["timers"] = [key for key, item in entry.properties.items() if item.type == "timer"]
     own["properties"] = {key: value for key, value in values.items() if key not in plain}
     plain[KEY] = {key: value for key, value in own.items() if value or key == "name"}
-    return {f"metadata/{key}": value for key, value in plain.items()}
+    metadata = {f"metadata/{key}": value for key, value in plain.items()}
+    return metadata if entry.enabled else DISABLED | metadata
 
 
 def _value(item: Property, nodes: Mapping[str, str], up: str) -> object:

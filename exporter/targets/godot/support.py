@@ -121,6 +121,7 @@ ABILITIES: dict[f.Feature, Ability] = {
         ),
     ),
     f.TRIGGER: Held("`Area3D`"),
+    f.TEMPLATES: Held("`process_mode`, `visible`"),
     f.CONTINUOUS: Held("`continuous_cd`"),
     f.FILTERS: Held("`collision_layer`, `collision_mask`"),
     f.RAY_MASK: Lost(
