@@ -15,6 +15,7 @@ from ..exporter.settings import Layer
 from ..exporter.source import Source
 from . import settings
 from .imports import read_mesh_file
+from .legacy.joining import take_units_for_metres
 from .opening import load
 from .read import read
 from .read.cloth import with_cloth
@@ -40,7 +41,9 @@ def read_file(
         return read_mesh_file(Path(path), convention or Convention(), overrides or Layer())
     findings = load(Path(path), way)
     try:
-        source = read(_scene(scene))
+        chosen, legacy = _scene(scene), overrides.legacy if overrides else None
+        findings += take_units_for_metres(chosen, legacy)
+        source = read(chosen, legacy=legacy)
     except RigidKitError as error:
         error.path = str(path)
         raise

@@ -125,6 +125,7 @@ class RigidKitObjectSettings(bpy.types.PropertyGroup):
     collider: field(
         BoolProperty, "Collider", "Serve as a collider of the parent, and stay unseen in the game"
     )
+    part: field(BoolProperty, "Part", "Add its shape to the body above it, and be drawn with that")
     use_tolerance: field(BoolProperty, "Use Tolerance", "Overrule the scene's tolerance")
     tolerance: length(
         "Tolerance", "How far the collider may stray. A Mesh is simplified to it", 0.02
@@ -161,7 +162,7 @@ class RigidKitObjectSettings(bpy.types.PropertyGroup):
         BoolProperty,
         "Bounds",
         "Collide with the chosen or fitted shape. When off, a moving body is a sphere of the "
-        "given radius, and a static one is its mesh",
+        "given radius, and a static one is its mesh, unless its shape is Sphere",
         default=True,
     )
     radius: length(
@@ -220,6 +221,9 @@ class RigidKitObjectSettings(bpy.types.PropertyGroup):
         "The kinds of finding that are not told of this object",
         type=RigidKitSilence,
         override={"LIBRARY_OVERRIDABLE", "USE_INSERTION"},
+    )
+    body: field(
+        PointerProperty, "Body", "For what is no mesh", type=groups.body.RigidKitBodySettings
     )
     joint: field(
         PointerProperty, "Joint", "Additions to the constraint", type=RigidKitJointSettings
@@ -395,6 +399,7 @@ class RigidKitSceneSettings(bpy.types.PropertyGroup):
         override={"LIBRARY_OVERRIDABLE", "USE_INSERTION"},
     )
     active_playtest: field(IntProperty, "Playtest", "The one that the panel shows", min=0)
+    recovered: field(BoolProperty, "Recovered", "The game engine's settings were brought across")
     export_folder: field(
         StringProperty,
         "Folder",

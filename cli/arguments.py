@@ -76,7 +76,7 @@ def _refuse_idle_flags(options: argparse.Namespace, command: argparse.ArgumentPa
     paths = getattr(options, "paths", None) or getattr(options, "files", None) or [options.file]
     if any(map(os.path.isdir, paths)):
         return
-    for name in ("scene", "playback"):
+    for name in ("scene", "playback", "legacy"):
         if getattr(options, name) is not None and not any(map(is_blend, paths)):
             command.error(f"--{name} applies only to a .blend.")
     for name in _SWITCHES:
@@ -94,6 +94,8 @@ def job_for(
     from .jobs import Job
 
     overrides = Layer(**{name: getattr(options, name) for name in (*_SWITCHES, "playback")})
+    if options.legacy:
+        overrides = replace(overrides, legacy=options.legacy == "yes")
     if options.command in ("check", "export"):
         stated = {name: getattr(options, name, None) for name in ("strict", "seconds")}
         checks = {name: value for name, value in stated.items() if value is not None}
@@ -212,6 +214,12 @@ def _add_common(parser: argparse.ArgumentParser) -> None:
         type=str.lower,
         choices=values.PLAYBACKS,
         help="simulate moving bodies now, into animated nodes or one skin (default: physics)",
+    )
+    add(
+        "--legacy",
+        type=str.lower,
+        choices=("yes", "no"),
+        help="read the game engine's settings (default: if it has them, and no rigid bodies)",
     )
     add("--up", type=str.lower, choices=("y", "z"), help="of .obj (default: y), .ply and .stl (z)")
     add("--unit", type=str.lower, choices=UNITS, help="of .obj, .ply and .stl (default: m)")

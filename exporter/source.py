@@ -45,6 +45,7 @@ class SourceMesh:
     uvs: NDArray[np.float32] | None = None  # (T, 3, 2)
     colors: NDArray[np.float32] | None = None  # (T, 3, 4), linear
     slots: NDArray[np.int32] | None = None  # (T,): each triangle's index into `materials`
+    passable: NDArray[np.bool_] | None = None  # (T,): the triangles that give no collider
     # Every UV map and colour attribute by name. The first of each is `uvs` and `colors`.
     uv_maps: dict[str, NDArray[np.float32]] = field(default_factory=dict)
     color_maps: dict[str, NDArray[np.float32]] = field(default_factory=dict)
@@ -107,7 +108,8 @@ class GameSettings:
     template: bool = False  # it and all under it start disabled, for the game to spawn
     continuous: bool = False  # however slowly it starts
     inertia_scale: float = 1.0  # times the inertia that its shape and mass give
-    bounds: bool = True  # off: a moving body is a sphere of `radius`, a static one its mesh
+    # Off: a moving body, or one whose `shape` is a sphere, is that of `radius`; others their mesh.
+    bounds: bool = True
     radius: float = 1.0  # about the origin; the object's scale does not apply
     density: float | None = None  # kg/m³; gives the mass, in place of any other
     velocity: Vector = ORIGIN  # at the start, in the world's frame
@@ -121,6 +123,7 @@ class GameSettings:
     tolerance: float | None = None  # these three beat the metrics of the same names
     max_parts: int | None = None
     max_triangles: int | None = None
+    part: bool = False  # it adds its shape to the body above it, and is drawn with that
     collider: bool = False  # it is one of its parent's colliders, and is not drawn
     playback: Playback | None = None  # None: its collection's, or else the scene's
     control: Control | None = None

@@ -1,12 +1,13 @@
-"""Settings for water, air, soft bodies, ragdolls, fracture and playtests, and how each is read.
+"""Settings for bodies, water, air, soft bodies, ragdolls, fracture and playtests, and their readers.
 
 Users' files store their names and their enum items' numbers, so neither may ever change.
 """
 
-from . import air, explosion, fracture, playtests, ragdoll, soft, water
+from . import air, body, explosion, fracture, playtests, ragdoll, soft, water
 
 CLASSES = (
     *air.CLASSES,
+    *body.CLASSES,
     *explosion.CLASSES,
     *fracture.CLASSES,
     *playtests.CLASSES,

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import bpy
 
 from ...exporter.source import GameSettings
+from ..groups.body import read_body
 from ..groups.explosion import read_explosion
 from ..read.animation import Keyframes, animated_paths
 from ..read.fields import read_field
@@ -143,7 +144,7 @@ def settings_of(obj: Any) -> object:
         (obj.field and obj.field.type, read_field(obj), read_explosion(obj, 1.0)),
         obj.animation_data and animated_paths(obj),
         links_of(obj),
-        own and read_soft(obj, 1.0, 0),
+        own and (read_soft(obj, 1.0, 0), read_body(obj)),
     )
 
 

@@ -6,11 +6,12 @@ from dataclasses import replace
 
 import bpy
 
-from ...exporter.findings import Finding
 from ...exporter.source import Source
 from .. import origin
 from ..groups.air import read_air
 from ..groups.playtests import read_playtests
+from ..legacy import joining
+from ..legacy.games import Games
 from ..units import frame_rate, metres_per_unit
 from .evaluate import evaluate
 from .fields import read_effectors
@@ -23,19 +24,28 @@ from .text import name_of
 __all__ = ["read", "read_setting"]
 
 
-def read(scene: bpy.types.Scene, collection: bpy.types.Collection | None = None) -> Source:
+def read(
+    scene: bpy.types.Scene,
+    collection: bpy.types.Collection | None = None,
+    legacy: bool | None = None,
+) -> Source:
     """What the artist authored in `scene`, or only in its `collection`, at the start frame.
 
+    `legacy` says whether to read the game engine's settings; None does where there is a game.
     Raises RigidKitError where a missing library would cost objects.
     """
-    findings: list[Finding] = []
+    games = Games(legacy)
+    findings = games.findings
     layout, names = Layout(scene, collection), object_names()
-    objects = place(layout, evaluate(layout, names, findings), names, findings)
+    if games.played:
+        objects = joining.joined_objects(layout, names, games, findings)
+    else:
+        objects = place(layout, evaluate(layout, names, findings), names, findings)
     findings.extend(scene_findings(layout, objects))
     findings = list(dict.fromkeys(findings))
     is_whole = collection in (None, scene.collection)
     return replace(
-        read_setting(scene),
+        joining.with_world(read_setting(scene), scene, games),
         objects=tuple(objects),
         playtests=read_playtests(scene, metres_per_unit(scene), names) if is_whole else (),
         findings=tuple(findings),

@@ -10,6 +10,7 @@ import bpy
 from ...exporter.findings import Finding, RigidKitError
 from ...exporter.legacy.openers import FIRST_WITHOUT_GAMES
 from .. import origin
+from ..legacy.games import Games, is_recovered
 from .layout import Layout
 from .text import listed, name_of
 
@@ -48,7 +49,8 @@ def check_libraries(layout: Layout, depsgraph: Any) -> list[Finding]:
 
 
 def _is_old_game() -> bool:
-    return origin.version() < FIRST_WITHOUT_GAMES
+    is_old = origin.version() < FIRST_WITHOUT_GAMES
+    return is_old or is_recovered() or None in Games().played
 
 
 def _shapes_objects(block: Any) -> bool:

@@ -14,6 +14,7 @@ from .text import name_of
 
 # Object types that Blender turns into a mesh on request.
 CONVERTED_TYPES = frozenset({"CURVE", "FONT", "SURFACE", "META"})
+NO_COLLISION = "rigidkit_no_collision"  # a boolean attribute of faces, which users' files store
 
 # Shared by all readers, as the editor reads a scene a few objects at a time.
 _BY_CONTENT: WeakValueDictionary[bytes, SourceMesh] = WeakValueDictionary()
@@ -51,7 +52,13 @@ class MeshReader:
     def _shared(self, mesh: SourceMesh) -> SourceMesh:
         digest = hashlib.blake2b(digest_size=16)
         digest.update(ascii([list(mesh.uv_maps), list(mesh.color_maps)]).encode())
-        arrays: list[Any] = [mesh.positions, mesh.triangles, mesh.normals, mesh.slots]
+        arrays: list[Any] = [
+            mesh.positions,
+            mesh.triangles,
+            mesh.normals,
+            mesh.slots,
+            mesh.passable,
+        ]
         arrays += [*mesh.uv_maps.values(), *mesh.color_maps.values()]
         for array in arrays:
             digest.update(b"-" if array is None else b"%d:" % array.size)
@@ -75,6 +82,7 @@ def read_mesh(mesh: Any) -> SourceMesh:
         uvs=next(iter(uv_maps.values()), None),
         colors=next(iter(color_maps.values()), None),
         slots=_slots(mesh),
+        passable=_passable(mesh),
         uv_maps=uv_maps,
         color_maps=color_maps,
     )
@@ -117,6 +125,15 @@ def _slots(mesh: Any) -> Array:
     slots = bulk(layer.data, "value", np.int32, 1)[faces, 0]
     clipped: Array = slots.clip(0, max(len(mesh.materials) - 1, 0))
     return clipped
+
+
+def _passable(mesh: Any) -> Array | None:
+    layer = mesh.attributes.get(NO_COLLISION)
+    if layer is None or layer.domain != "FACE" or layer.data_type != "BOOLEAN":
+        return None
+    faces = bulk(mesh.loop_triangle_polygons, "value", np.int32, 1)[:, 0]
+    passable = bulk(layer.data, "value", np.bool_, 1)[faces, 0]
+    return passable if passable.any() else None
 
 
 def attribute(mesh: Any, name: str, field: str, dtype: type, width: int) -> Array:

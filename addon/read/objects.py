@@ -11,6 +11,7 @@ import numpy as np
 from ...engine.values import Array
 from ...exporter.findings import Finding
 from ...exporter.source import RigidBody, SourceObject
+from ..groups.body import read_body
 from ..groups.explosion import read_explosion
 from ..units import decimal, metres_per_unit
 from . import modifiers
@@ -63,7 +64,7 @@ class ObjectReader:
             soft=read_soft(obj, self._unit, start, self._names.__getitem__),
             keyframed=self._keyframes.moves(obj),
             empty_display=display if obj.type == "EMPTY" else None,
-            rigid_body=self._rigid_body(evaluated) if evaluated.rigid_body else None,
+            rigid_body=self._rigid_body(evaluated) if evaluated.rigid_body else read_body(obj),
             constraint=read_constraint(evaluated, self._layout, self._names) if joins else None,
             force_field=read_field(evaluated),
             explosion=read_explosion(obj, self._unit),

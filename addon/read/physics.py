@@ -57,6 +57,7 @@ def read_game_settings(obj: Any, unit: float, name: Callable[[Any], str] = name_
         body_type=choice(game.body_type),
         shape=choice(game.shape),
         collider=game.collider,
+        part=game.part,
         playback=choice(game.playback),
         control=read_control(obj, unit, name),
         fracture=read_fracture(obj, unit, read_looks),

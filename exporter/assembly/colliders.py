@@ -66,9 +66,10 @@ class Fitter:
 
     def _main(self, plan: BodyPlan, request: Request) -> Fit:
         root = plan.root
-        if (control := root.game.control) and (kind := control.upright_shape):
+        kind = root.game.control and root.game.control.upright_shape
+        if kind and not (kind == "sphere" and _is_ball(root)):
             return self._fit_nodes(plan.fitted, plan, replace(request, shape=kind, upright=True))
-        if not root.game.bounds and plan.moves:
+        if _is_ball(root) or (plan.moves and not root.game.bounds):
             ball, painted = Collider(Sphere(root.game.radius)), self._painted(plan.fitted)
             ball = self._surfaces.coat(ball, painted, own_material(root), root.name)
             return Fit((ball,), "bounds are off", self.gauge.error(plan, (ball,)))
@@ -92,7 +93,11 @@ class Fitter:
         request = replace(request, shape=_chosen_shape(part, auto=False))
         if part.is_edited:  # it is meant as it is, also where a role would choose otherwise
             request = replace(request, role=None)
-        fitted = self._fit_nodes([part], plan, request)
+        if _is_ball(part):
+            ball = Collider(Sphere(part.game.radius), material=own_material(plan.root))
+            fitted = Fit((ball,), "bounds are off")
+        else:
+            fitted = self._fit_nodes([part], plan, request)
         offset, axes = part.frame.pose_in(owner)
         moved = (
             replace(
@@ -172,6 +177,11 @@ def _lenders(node: Node, plan: BodyPlan) -> list[Node]:
     return meshes if any(each.source.surfaces for each in meshes) else []
 
 
+def _is_ball(node: Node) -> bool:
+    """Whether it is the sphere of its Radius, even where it does not move."""
+    return not node.game.bounds and node.game.shape == "sphere"
+
+
 def _chosen_shape(node: Node, auto: bool) -> ShapeType | None:
     """A rigid body always has a shape, so Auto overrules that one, and no other choice."""
     rigid = node.source.rigid_body
@@ -202,8 +212,8 @@ def _nothing_collides(node: Node) -> Finding:
         "nothing-collides",
         "note",
         node.name,
-        "None of its materials collides, so it gives no collider.",
-        "If it should, tick Collides in RigidKit's Material panel.",
+        "None of its faces collides, so it gives no collider.",
+        "Tick Collides in RigidKit's Material panel, or clear its attribute rigidkit_no_collision.",
     )
 
 

@@ -77,7 +77,9 @@ def on_bodiless(node: Node, plan: BodyPlan | None, auto: bool) -> Iterator[Findi
     """For an object that is not a body of its own. `plan` is the body that it belongs to."""
     if node.is_edited or node.in_ragdoll:  # it is not meant to be a body
         return
-    is_part = plan is not None and (node.is_helper or node.source.rigid_body is not None)
+    is_part = plan is not None and (
+        node.is_helper or node.game.part or node.source.rigid_body is not None
+    )
     if node.has_faces and not node.is_drawn and not is_part:
         yield Finding(
             "mesh-not-rendered",
@@ -98,6 +100,8 @@ def on_bodiless(node: Node, plan: BodyPlan | None, auto: bool) -> Iterator[Findi
     game = node.source.game
     if node.source.force_field:  # which loops without being a body
         game = replace(game, loop=False)
+    if is_part and game.part:
+        return
     if stated(game) and game.role != "none" and not node.passes_settings_on:
         yield Finding(
             "settings-unused",

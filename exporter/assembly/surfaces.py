@@ -37,7 +37,7 @@ class Surfaces:
     def solid(self, node: Node, mesh: SourceMesh) -> SourceMesh:
         """One of the node's meshes, without the faces that do not collide."""
         ghosts = tuple(slot for slot, one in enumerate(node.source.surfaces) if not one.collides)
-        return self._without(mesh, ghosts) if ghosts else mesh
+        return self._without(mesh, ghosts) if ghosts or mesh.passable is not None else mesh
 
     def paint(
         self, colliders: tuple[Collider, ...], painted: Painted, base: Material, name: str
@@ -78,7 +78,7 @@ def material_of(stated: SourceSurface, base: Material) -> Material:
 
 
 def _without(mesh: SourceMesh, slots: tuple[int, ...]) -> SourceMesh:
-    dropped = np.isin(_slots(mesh), slots)
+    dropped = np.isin(_slots(mesh), slots) | (False if mesh.passable is None else mesh.passable)
     if not dropped.any():
         return mesh
     kept = mesh.triangles[~dropped]

@@ -1,0 +1,126 @@
+"""Finds each loaded object's game settings, by its name and its library."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...exporter.findings import Finding
+from ...exporter.legacy import translating_notes as notes
+from ...exporter.legacy.game import GameObject, GameScene, GameSurface, Link
+from ...exporter.legacy.translating import translate
+from ...exporter.legacy.translation import Loaded, Translated
+from ...exporter.source import SourceObject
+from ..read.layout import Layout
+from ..read.meshes import attribute
+from ..read.text import name_of
+from .games import Games
+
+FIRST_WITHOUT_LAYERS = 280  # the version in which collections took their place
+
+
+@dataclass(frozen=True)
+class Match:
+    objects: dict[Any, Translated]  # by Blender object, linked ones too
+    findings: list[Finding]
+
+
+def old_object(obj: Any, games: Games) -> GameObject | None:
+    game = games.played.get(obj.library)
+    return game.objects.get(name_of(obj)) if game else None
+
+
+def old_scene(scene: Any, games: Games) -> GameScene | None:
+    game = games.played.get(scene.library)
+    return game.scenes.get(name_of(scene)) if game else None
+
+
+def old_surface(material: Any, games: Games) -> GameSurface:
+    game = games.stated.get(material.library) if material else None
+    return game.materials.get(name_of(material), GameSurface()) if game else GameSurface()
+
+
+def has_layers(scene: Any, games: Games) -> bool:
+    """Blender has then made a collection of each, and hidden those that were off."""
+    game = games.played.get(scene.library)
+    return game is not None and game.version[0] < FIRST_WITHOUT_LAYERS
+
+
+def match(
+    layout: Layout, objects: Mapping[Any, SourceObject], names: Mapping[Any, str], games: Games
+) -> Match:
+    """`objects` are as Blender evaluates them, before they are placed."""
+    matcher = _Matcher(layout, names, games)
+    olds = {obj: old for obj in objects if (old := old_object(obj, games))}
+    loaded = [matcher.loaded(obj, objects[obj], old) for obj, old in olds.items()]
+    gravity = (old_scene(layout.scene, games) or GameScene()).gravity
+    translation = translate(loaded, names.values(), gravity)
+    used = {obj.library for obj in olds}
+    findings = [*_on_files(games, used, loaded), *translation.findings]
+    return Match({obj: translation.objects[names[obj]] for obj in olds}, findings)
+
+
+def _on_files(games: Games, used: set[Any], loaded: list[Loaded]) -> Iterator[Finding]:
+    played = {library: game for library, game in games.played.items() if library in used}
+    for library, game in played.items():
+        if library is None or None not in played:
+            yield notes.read_as_game(game, library and name_of(library))
+        yield from game.findings
+    yield from notes.left_behind(loaded, sum(game.scripts for game in played.values()))
+    if own := games.played.get(None):
+        present = {name_of(obj) for obj in bpy.data.objects if obj.library is None}
+        if lost := sorted(own.objects.keys() - present):
+            yield notes.unmatched(lost)
+
+
+class _Matcher:
+    def __init__(self, layout: Layout, names: Mapping[Any, str], games: Games) -> None:
+        self._layout, self._games = layout.whole, games
+        self._scene = old_scene(layout.scene, games)
+        self._by_link = {(name_of(obj), _file_of(obj.library)): name for obj, name in names.items()}
+        placed = self._scene.placed if self._scene else {}
+        self._placed = {(link.name, _file_name(link.library)): placed[link] for link in placed}
+
+    def loaded(self, obj: Any, item: SourceObject, old: GameObject) -> Loaded:
+        slots, is_soft = obj.material_slots, old.physics == "soft" and obj.type == "MESH"
+        return Loaded(
+            item.name,
+            old,
+            item.matrix,
+            kind=obj.type,
+            parent=item.parent,
+            surface=old_surface(slots[0].material if slots else None, self._games),
+            is_active=self._is_active(obj, item, old),
+            targets=tuple(one.target and self._target(obj, one.target) for one in old.joints),
+            vertices=attribute(obj.data, "position", "vector", np.float32, 3) if is_soft else None,
+        )
+
+    def _is_active(self, obj: Any, item: SourceObject, old: GameObject) -> bool:
+        member = self._layout.members.get(obj)
+        if member is None:  # a group left out those of its objects that were not on its layers
+            places = [own[obj] for own in self._layout.instanced.values() if obj in own]
+            return any(place.visible for place in places) or not places
+        if self._scene is None:
+            return True
+        if not has_layers(self._layout.scene, self._games):
+            return member.visible and item.visible
+        layers = self._placed.get((name_of(obj), _file_of(obj.library)), old.layers)
+        return bool(layers & self._scene.layers)
+
+    def _target(self, owner: Any, link: Link) -> str:
+        """One that is not there keeps its name, by which its joint is reported as left out."""
+        file = _file_name(link.library) or _file_of(owner.library)
+        return self._by_link.get((link.name, file), link.name)
+
+
+def _file_of(library: Any) -> str | None:
+    return library and _file_name(name_of(library, "filepath"))
+
+
+def _file_name(path: str | None) -> str | None:
+    """Blender respells a library's path, but not the last part of it."""
+    return path and path.replace("\\", "/").rpartition("/")[2]

@@ -1,0 +1,223 @@
+"""From the game engine's settings to RigidKit's. Exporting an old file and Recover share this."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Literal
+
+from ...engine.controllers.character.definition import STEEPEST
+from ...engine.values import ORIGIN, Vector
+from ..controls.character import CharacterControl
+from ..findings import Finding
+from ..soft.settings import Hold, SoftSettings
+from ..source import GameSettings, RigidBody, ShapeType
+from . import translating_notes as notes
+from .game import GameCharacter, GameObject, GameScene, GameSoft
+from .translating_joints import JointMaker, pinned_vertices
+from .translating_numbers import MOST, within
+from .translation import PIN_GROUP, Loaded, Translated, Translation
+
+USUAL_FORM_FACTOR = 0.4  # which leaves a shape's inertia as it is
+LEAST_MASS = 0.001  # kg, Blender's own limit
+LEAST_RADIUS = 1e-4  # that of RigidKit's setting
+MOST_TICKS = 10000.0  # a second, likewise
+# The game engine pulled characters down three times as hard as other bodies.
+CHARACTER_GRAVITY = 3.0
+# Of its carrier's mass, for a ghost that is welded on: too little to change how that moves.
+RIDER_SHARE = 0.01
+CLOTH_RADIUS = 0.01  # m, as of any new cloth: the old margin of 0.25 would keep it afloat
+
+_MOVING = ("dynamic", "rigid", "character")
+_UNLOCKED = (False, False, False), (False, False, False)
+
+# What an object with a shape becomes. Only one with no parent moved by itself.
+Place = Literal["free", "fixed", "part", "rider"]
+
+
+def translate(objects: Sequence[Loaded], taken: Iterable[str], gravity: float) -> Translation:
+    """`taken` are the names that no new object may have."""
+    translator = _Translator(objects, taken, gravity)
+    translated = {item.name: translator.translated(item) for item in objects}
+    return Translation(translated, tuple(translator.findings))
+
+
+def world_of(old: GameScene) -> tuple[Vector, float]:
+    """Gravity, and the tick rate."""
+    return (0.0, 0.0, within(-old.gravity, -MOST)), within(old.tick_rate, 1, MOST_TICKS)
+
+
+def shape_of(old: GameObject, is_mesh: bool) -> ShapeType | None:
+    """The game engine's own choice, or None where nothing collides."""
+    if old.physics in ("none", "occluder", "navmesh") or old.bounds == "empty":
+        return None
+    if old.physics == "soft":
+        return "mesh" if is_mesh else None
+    if old.bounds is None:
+        return "sphere" if old.physics in _MOVING else "mesh" if is_mesh else None
+    return "sphere" if old.bounds in ("mesh", "hull") and not is_mesh else old.bounds
+
+
+class _Translator:
+    def __init__(self, objects: Sequence[Loaded], taken: Iterable[str], gravity: float) -> None:
+        self.findings: list[Finding] = []
+        self._by_name = {item.name: item for item in objects}
+        self._joints = JointMaker(taken)
+        self._gravity = gravity
+        self._compounds = {self._root(item).name for item in objects if self._place(item) == "part"}
+
+    def translated(self, item: Loaded) -> Translated:
+        old, place = item.old, self._place(item)
+        # The game engine knew no roles, so "none" keeps a group's name from giving one.
+        has_geometry = place is not None or item.kind != "EMPTY"
+        game = GameSettings(role="none" if has_geometry else None, template=not item.is_active)
+        plain = Translated(game, properties=old.properties)
+        if old.physics == "soft" and item.kind == "MESH":
+            return self._soft(item, plain)
+        if place is None or not (_shape(item) or item.name in self._compounds):
+            return plain
+        shaped = self._shaped(item, plain, place)
+        joints = self._joints.of(item)
+        if place == "part":
+            return replace(shaped, game=self._part(item, shaped), rigid_body=None, joints=joints)
+        if place == "rider":
+            root = self._root(item)
+            self.findings.append(notes.rider(item.name, root.name))
+            joints = (self._joints.weld(item, root.name), *joints)
+        return replace(self._body(item, shaped, place), joints=joints)
+
+    def _ancestors(self, item: Loaded) -> Iterator[Loaded]:
+        while (parent := self._by_name.get(item.parent or "")) is not None:
+            yield (item := parent)
+
+    def _root(self, item: Loaded) -> Loaded:
+        return [item, *self._ancestors(item)][-1]
+
+    def _place(self, item: Loaded) -> Place | None:
+        old, root = item.old, self._root(item)
+        if old.physics == "soft" or not (_shape(item) or self._is_bare_root(item)):
+            return None
+        if root is item:
+            return "free" if old.physics in _MOVING else "fixed"
+        if self._place(root) is None:
+            return "fixed"
+        if old.compound and root.old.compound:
+            return "part"
+        if root.old.physics not in _MOVING:
+            return "fixed"
+        return "rider" if _is_ghost(old) else "part"
+
+    def _is_bare_root(self, item: Loaded) -> bool:
+        """UPBGE's bounds "Empty" make a body with no shape but its children's."""
+        old = item.old
+        return old.bounds == "empty" and old.physics != "none" and item.parent is None
+
+    def _shaped(self, item: Loaded, plain: Translated, place: Place) -> Translated:
+        """With a rigid body that states only the shape."""
+        shape, game, display = _shape(item), plain.game, None
+        if shape is None:
+            return replace(plain, rigid_body=RigidBody(shape="compound"))
+        if shape == "mesh" and place == "rider":
+            shape = "hull"  # a moving mesh would be split into parts, for a mere sensor
+        if item.kind != "MESH" and shape != "sphere":
+            # With no mesh to measure, the game engine took a half extent of one.
+            stand_in: ShapeType = "box" if item.kind == "EMPTY" else "sphere"
+            display = ("CUBE", 1.0) if item.kind == "EMPTY" else None
+            if stand_in != shape:
+                self.findings.append(notes.reshaped(item.name, shape, stand_in))
+            shape = stand_in
+        if shape == "sphere":
+            radius = within(item.old.radius, LEAST_RADIUS)
+            game = replace(game, bounds=False, shape="sphere", radius=radius)
+            self.findings += notes.on_scale(item, radius)
+        return replace(plain, game=game, rigid_body=RigidBody(shape=shape), empty_display=display)
+
+    def _part(self, item: Loaded, shaped: Translated) -> GameSettings:
+        root = self._root(item)
+        if not (item.old.compound and root.old.compound):
+            self.findings.append(notes.carried(item.name, root.name))
+        return replace(shaped.game, part=True, shape=shaped.rigid_body and shaped.rigid_body.shape)
+
+    def _body(self, item: Loaded, shaped: Translated, place: Place) -> Translated:
+        old, surface = item.old, item.old.surface or item.surface
+        assert shaped.rigid_body is not None
+        is_free, shape = place == "free", shaped.rigid_body.shape
+        mass = RIDER_SHARE * self._root(item).old.mass if place == "rider" else old.mass
+        rigid_body = RigidBody(
+            active=place != "fixed",
+            shape=shape,
+            mass=within(mass, LEAST_MASS),
+            friction=within(surface.friction),
+            restitution=within(surface.elasticity, most=1),
+            linear_damping=within(old.damping, most=1),
+            angular_damping=within(old.rotation_damping, most=1),
+        )
+        game = replace(
+            shaped.game,
+            actor=old.actor,
+            ghost=_is_ghost(old),
+            never_sleeps=old.never_sleeps,
+            group=old.group,
+            mask=old.mask,
+        )
+        if is_free and old.physics == "character":
+            game = replace(game, ghost=False, control=self._character(item, shape))
+        elif is_free:
+            # A fitted primitive need not lie about the origin, as the game engine's did.
+            is_in_place = shape in ("hull", "mesh") or item.name in self._compounds
+            game = replace(
+                game,
+                body_type="rigid" if old.physics == "rigid" else "dynamic",
+                continuous=old.continuous,
+                inertia_scale=within(old.form_factor / USUAL_FORM_FACTOR, least=0.001),
+                center_of_mass=ORIGIN if is_in_place else None,
+            )
+        is_locked = is_free and old.physics != "character"
+        locks = (old.lock_location, old.lock_rotation) if is_locked else _UNLOCKED
+        return replace(shaped, game=game, rigid_body=rigid_body, locks=locks)
+
+    def _character(self, item: Loaded, shape: ShapeType) -> CharacterControl:
+        figure: Literal["capsule", "cylinder", "sphere"] = "capsule"
+        if shape in ("sphere", "cylinder"):
+            figure = shape
+        elif shape != "capsule":
+            self.findings.append(notes.reshaped(item.name, shape, figure))
+        old = item.old.character or GameCharacter()
+        pull = CHARACTER_GRAVITY * abs(self._gravity)
+        return CharacterControl(
+            shape=figure,
+            gravity_scale=CHARACTER_GRAVITY,
+            step_height=within(old.step_height),
+            jump_height=within(old.jump_speed**2 / (2 * pull) if pull else 0),
+            slope_limit=min(within(old.max_slope or math.pi / 4), STEEPEST),
+        )
+
+    def _soft(self, item: Loaded, plain: Translated) -> Translated:
+        old, pins = item.old, pinned_vertices(item)
+        holders = [
+            name for joint, name in zip(old.joints, item.targets, strict=True) if joint.enabled
+        ]
+        holder = max(holders, key=holders.count, default=None)
+        given = old.soft or GameSoft()
+        soft = SoftSettings(
+            "cloth",
+            mass=within(old.mass, LEAST_MASS),
+            radius=CLOTH_RADIUS,
+            bend_stiffness=1.0
+            if given.shape_matching
+            else within(given.stiffness * given.bending, most=1),
+            friction=within(given.friction),
+            pin_group=PIN_GROUP if pins else "",
+            pins=Hold("body", holder) if holder else Hold("world"),
+        )
+        self.findings.append(notes.softened(item.name, len(set(holders)) > 1))
+        return replace(plain, soft=soft, pins=pins)
+
+
+def _shape(item: Loaded) -> ShapeType | None:
+    return shape_of(item.old, item.kind == "MESH")
+
+
+def _is_ghost(old: GameObject) -> bool:
+    return old.ghost or old.physics == "sensor"
