@@ -21,7 +21,7 @@ _WIDE_FORMAT = 1
 _CODE_SIZE = 4
 _LAST = b"ENDB"
 # Each block has an address of its own, which no compression brings under a byte.
-_SPARE_BLOCKS = 20_000
+_SPARE_BLOCKS = 1000
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from .blocks import Header
 _IDENTIFIER = re.compile(r"\w+")
 _DIMENSION = re.compile(r"\[(\d{1,9})\]", re.ASCII)
 _LONGEST_NAME = 256  # characters; Blender's own have under 64
+_LARGEST = 1 << 20  # bytes; Blender 5 needs a seventh of it
 
 
 class Field(NamedTuple):
@@ -35,7 +36,9 @@ class Catalog:
     """A file describes a thousand structures, so each is laid out when it is first asked for."""
 
     def __init__(self, data: bytes, header: Header) -> None:
-        self.header = header
+        if len(data) > _LARGEST:
+            raise _bad_catalog()
+        self._pointer_size = header.pointer_size
         cursor = _Cursor(data, header.order)
         cursor.expect(b"SDNA")
         self._names = cursor.words(b"NAME")
@@ -71,7 +74,7 @@ class Catalog:
                 raise _bad_catalog()
             declaration = self._names[member_name]  # such as mass, *next, obmat[4][4] or (*draw)()
             is_pointer = declaration.startswith(("*", "("))
-            size = self.header.pointer_size if is_pointer else self._sizes[member_type]
+            size = self._pointer_size if is_pointer else self._sizes[member_type]
             items = math.prod(map(int, _DIMENSION.findall(declaration)))
             if (name := _IDENTIFIER.search(declaration)) and size and items:
                 fields[name[0]] = Field(self._types[member_type], offset, size, items, is_pointer)

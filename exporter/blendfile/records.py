@@ -1,13 +1,13 @@
 """The structures in a file, read field by field at the offsets that the file itself gives.
 
 A field that this version lacks gives a default. A pointer that leads nowhere is null, as it is
-to Blender, which saves many such. One that leads to the wrong thing is damage.
+to Blender, which saves many such. One that leads to another kind of thing is damage.
 """
 
 from __future__ import annotations
 
 import struct
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -52,10 +52,13 @@ class BlendFile:
             if block.code == code:
                 yield Record(self, self.structure(structure), block.data, owned)
 
-    def data_block(self, address: int) -> Record | None:
+    def data_block(self, address: int, code: bytes) -> Record | None:
+        """Of one that is linked from a library, there is only its ID."""
         if not address or address not in self._by_address:
             return None
         block, owned = self._by_address[address]
+        if block.code not in (code, b"ID"):
+            raise faults.damaged("A pointer leads to the wrong kind of data-block")
         return Record(self, self.catalog.at(block.structure), block.data, owned)
 
     def structure(self, name: str) -> Structure:
@@ -95,40 +98,42 @@ class Record:
         if (field := self.structure.fields.get(name)) is None:
             return b""
         if field.is_pointer:
-            block = self._block(name)
+            block = self.block(name)
             letters = block.data[:_LONGEST_TEXT] if block else b""
         else:
             start = self.start + field.offset
             letters = self.data[start : start + min(field.size * field.items, _LONGEST_TEXT)]
         return letters.partition(b"\0")[0]
 
-    def part(self, name: str) -> Record | None:
+    def part(self, name: str, kind: str | None = None) -> Record | None:
         """The structure that a field holds, or points at within this data-block."""
         if (field := self.structure.fields.get(name)) is None:
             return None
         if not field.is_pointer:
             structure = self.file.structure(field.type)
             return Record(self.file, structure, self.data, self.owned, self.start + field.offset)
-        block = self._block(name)
-        return self._record(block) if block else None
+        block = self.block(name)
+        return self._record(block, kind) if block else None
 
-    def chain(self, name: str) -> Iterator[Record]:
-        """The items of a linked list. Each starts with the address of the next."""
+    def chain(self, name: str, kind: str | None, broken: Callable[[], None]) -> Iterator[Record]:
+        """The items of a linked list. `broken` is called if it leads nowhere before its end."""
         ends = self.part(name)
         address = ends.address("first") if ends else 0
         seen = set()
-        while address and address in self.owned:
+        while address:
             if address in seen:
                 raise faults.damaged(f"The list {name!r} runs in a circle")
+            if address not in self.owned:
+                broken()
+                return
             seen.add(address)
-            item = self._record(self.owned[address])
+            item = self._record(self.owned[address], kind)
             yield item
-            size = self.file.header.pointer_size
-            address = self._address_in(item.data[:size])
+            address = self._address_in(item.data[: self.file.header.pointer_size])  # of the next
 
-    def target(self, name: str) -> Record | None:
+    def target(self, name: str, code: bytes) -> Record | None:
         """The other data-block that a field points at."""
-        return self.file.data_block(self.address(name))
+        return self.file.data_block(self.address(name), code)
 
     def address(self, name: str) -> int:
         if (field := self.structure.fields.get(name)) is None:
@@ -138,24 +143,29 @@ class Record:
         start = self.start + field.offset
         return self._address_in(self.data[start : start + field.size])
 
-    def column(self, name: str, count: int, member: str) -> NDArray[np.int64] | None:
-        """One integer from each of the `count` structures that a field points at."""
-        first = self.part(name)
-        if first is None or member not in first:
-            return None
-        field, letter = first._typed(member, _INTEGERS, 1)
-        stride = first.structure.size
-        if not 0 <= count * stride <= len(first.data):
-            raise faults.damaged(f"The array {name!r} is shorter than its count")
-        kind = np.dtype(self.file.header.order + letter)
-        return np.ndarray(count, kind, first.data, field.offset, (stride,)).astype(np.int64)
-
-    def _block(self, name: str) -> Block | None:
+    def block(self, name: str) -> Block | None:
         address = self.address(name)
         return self.owned.get(address) if address else None
 
-    def _record(self, block: Block) -> Record:
-        return Record(self.file, self.file.catalog.at(block.structure), block.data, self.owned)
+    def column(self, name: str, kind: str, count: int, member: str) -> NDArray[np.int64] | None:
+        """One integer from each of the `count` structures that a field points at."""
+        if (block := self.block(name)) is None or not count:
+            return None
+        first = Record(self.file, self.file.structure(kind), block.data, self.owned)
+        if member not in first:
+            return None
+        field, letter = first._typed(member, _INTEGERS, 1)
+        stride = first.structure.size
+        if not 0 < count * stride <= len(block.data):
+            raise faults.damaged(f"The array {name!r} is not as long as its count")
+        number = np.dtype(self.file.header.order + letter)
+        return np.ndarray(count, number, block.data, field.offset, (stride,)).astype(np.int64)
+
+    def _record(self, block: Block, kind: str | None) -> Record:
+        structure = self.file.catalog.at(block.structure)
+        if kind not in (None, structure.name):
+            raise faults.damaged(f"A {structure.name!r} stands in the place of a {kind!r}")
+        return Record(self.file, structure, block.data, self.owned)
 
     def _address_in(self, data: bytes) -> int:
         return int.from_bytes(data, "little" if self.file.header.order == "<" else "big")

@@ -14,7 +14,7 @@ from . import faults
 GZIP = b"\x1f\x8b"
 ZSTANDARD = b"\x28\xb5\x2f\xfd"
 _PIECE = 1 << 16  # bytes unpacked at a time, so that no length is believed before its data comes
-# Real files unpack to under 20 times their size. A few crafted bytes unpack to gigabytes.
+# Real files unpack to some tens of times their size. A few crafted bytes unpack to gigabytes.
 _GREATEST_RATIO = 200
 _ALLOWANCE = 64 << 20  # bytes, for a small file of very regular data
 
@@ -38,6 +38,10 @@ class Content:
         return b"".join(parts)
 
     def read(self, count: int) -> bytes:
+        end = self._at + count
+        if end <= len(self._piece):  # as for nearly all of a file's million blocks
+            self._at = end
+            return self._piece[end - count : end]
         data = self.take(count)
         if len(data) < count:
             raise faults.truncated()

@@ -24,10 +24,11 @@ _KINDS: dict[int, tuple[Literal["ball", "hinge", "cone_twist", "generic"], range
 
 def read_joints(stored: Stored, record: Record, owner: str) -> tuple[GameJoint, ...]:
     joints = []
-    for constraint in record.chain("constraints"):
+    for constraint in stored.items(record, "constraints", "bConstraint"):
         if constraint.integer("type") != _RIGID_BODY_JOINT:
             continue
-        name, data = words(constraint.text("name")), constraint.part("data")
+        name = words(constraint.text("name"))
+        data = constraint.part("data", "bRigidBodyJointConstraint")
         if data is None or data.integer("type") not in _KINDS:
             stored.warn(owner, f"The joint {name!r} is of no known type, and is left out.")
             continue
@@ -39,7 +40,9 @@ def read_joints(stored: Stored, record: Record, owner: str) -> tuple[GameJoint, 
 def _joint(stored: Stored, data: Record, name: str, owner: str, is_on: bool) -> GameJoint:
     number = partial(stored.number, data, default=0.0, owner=owner)
     kind, axes = _KINDS[data.integer("type")]
-    flags, target = data.integer("flag"), data.target("tar")
+    flags, target = data.integer("flag"), data.target("tar", b"OB")
+    if target is None and data.address("tar"):
+        stored.warn(owner, f"The target of the joint {name!r} is lost, so it holds to the world.")
     unit = math.radians(1) if stored.version < (250, 13) else 1.0
     limits: list[Limit] = [None] * 6
     ends = zip(data.numbers("minLimit", 6), data.numbers("maxLimit", 6), strict=True)
@@ -58,5 +61,5 @@ def _joint(stored: Stored, data: Record, name: str, owner: str, is_on: bool) -> 
         limits=tuple(limits),
         collide=not bit(flags, _NO_COLLISION),
         breaking=number("breaking") if "breaking" in data and bit(flags, _BREAKS) else None,
-        enabled=is_on and data.target("child") is None,  # the engine passed over one with a child
+        enabled=is_on and not data.target("child", b"OB"),  # the engine ignored those with one
     )

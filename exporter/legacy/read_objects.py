@@ -32,8 +32,7 @@ _BOUNDS: dict[int, Bounds] = {
 _BOOL, _INT, _FLOAT, _STRING, _TIMER = 0, 1, 2, 3, 5
 
 
-def read_objects(stored: Stored) -> dict[str, GameObject]:
-    records = {name_of(record): record for record in stored.file.records(b"OB", "Object")}
+def read_objects(stored: Stored, records: dict[str, Record]) -> dict[str, GameObject]:
     objects = {name: _read_object(stored, record, name) for name, record in records.items()}
     if stored.version < (248, 5):  # until then a compound took in all that was under it
         for name, root in _roots(records).items():
@@ -75,10 +74,10 @@ def _read_object(stored: Stored, record: Record, name: str) -> GameObject:
         surface=read_surface(stored, record, name) if "friction" in record else None,
         properties=_properties(stored, record, name),
         joints=read_joints(stored, record, name),
-        soft=_soft(stored, record.part("bsoft"), name) if physics == "soft" else None,
+        soft=_soft(stored, record, name) if physics == "soft" else None,
         character=_character(stored, record, name) if physics == "character" else None,
-        logic_bricks=_count(record, "sensors", "controllers", "actuators"),
-        components=_count(record, "components") + bool(record.part("custom_object")),
+        logic_bricks=_count(stored, record, "sensors", "controllers", "actuators"),
+        components=_count(stored, record, "components") + bool(record.block("custom_object")),
     )
 
 
@@ -127,9 +126,9 @@ def _bounds(stored: Stored, record: Record, name: str) -> Bounds | None:
     return _BOUNDS.get(kind)
 
 
-def _soft(stored: Stored, record: Record | None, name: str) -> GameSoft:
+def _soft(stored: Stored, owner: Record, name: str) -> GameSoft:
     usual = GameSoft()
-    if record is None:
+    if (record := owner.part("bsoft", "BulletSoftBody")) is None:
         return usual
     number = partial(stored.number, record, owner=name)
     flags = record.integer("flag")
@@ -158,13 +157,15 @@ def _character(stored: Stored, record: Record, name: str) -> GameCharacter:
 
 def _properties(stored: Stored, record: Record, owner: str) -> Properties:
     properties = {}
-    for item in record.chain("prop"):
+    for item in stored.items(record, "prop", "bProperty"):
         name, kind, data = words(item.text("name")), item.integer("type"), item.integer("data")
         if kind == _BOOL:
             value = Property("bool", data != 0)
         elif kind == _INT:
             value = Property("int", data)
         elif kind == _STRING:
+            if item.block("poin") is None:
+                stored.warn(owner, f"The text of the game property {name!r} is lost.")
             value = Property("string", words(item.text("poin")))
         elif kind in (_FLOAT, _TIMER):  # kept in the bits of the integer
             (number,) = struct.unpack("<f", struct.pack("<I", data & 0xFFFFFFFF))
@@ -180,15 +181,15 @@ def _properties(stored: Stored, record: Record, owner: str) -> Properties:
     return properties
 
 
-def _count(record: Record, *lists: str) -> int:
-    return sum(1 for name in lists for _ in record.chain(name))
+def _count(stored: Stored, record: Record, *lists: str) -> int:
+    return sum(1 for name in lists for _ in stored.items(record, name))
 
 
 def _roots(records: dict[str, Record]) -> dict[str, str]:
     """The topmost of each object's parents in this file. Blender mends a circle of them."""
     parents = {}
     for name, record in records.items():
-        parent = record.target("parent")
+        parent = record.target("parent", b"OB")
         if parent is not None and "gameflag" in parent and name_of(parent) in records:
             parents[name] = name_of(parent)
     roots: dict[str, str] = {}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -63,13 +63,17 @@ def _game(file: BlendFile) -> Game:
     subversion = settings.integer("subversion") if settings else 0
     upbge = settings.integer("upbgeversion") if settings and "upbgeversion" in settings else None
     stored = Stored(file, (file.header.version, subversion))
-    objects = read_objects(stored)
-    materials = {name_of(one): _material(stored, one) for one in file.records(b"MA", "Material")}
-    scenes = {name_of(one): _scene(stored, one) for one in file.records(b"SC", "Scene")}
+    records = stored.named(b"OB", "Object")
+    objects = read_objects(stored, records)
+    materials = {
+        name: _material(stored, record) for name, record in stored.named(b"MA", "Material").items()
+    }
+    scenes = {name: _scene(stored, record) for name, record in stored.named(b"SC", "Scene").items()}
+    is_touched = any(_is_touched(objects[name], record) for name, record in records.items())
     return Game(
         version=stored.version,
         upbge=upbge,
-        is_played=upbge is not None or _is_played(file, objects),
+        is_played=upbge is not None or is_touched or _has_game_engine_chosen(file),
         objects=objects,
         materials=materials,
         scenes=scenes,
@@ -87,7 +91,7 @@ def _material(stored: Stored, record: Record) -> GameSurface:
 
 def _scene(stored: Stored, record: Record) -> GameScene:
     scene = GameScene()
-    if settings := record.part("gm") or record.target("world"):  # the world had them before 2.5
+    if settings := record.part("gm") or record.target("world", b"WO"):  # the world's before 2.5
         number = partial(stored.number, settings, owner=None)
         rate = number("ticrate", scene.tick_rate)
         scene = GameScene(
@@ -99,8 +103,8 @@ def _scene(stored: Stored, record: Record) -> GameScene:
         return scene
     placed = {
         link_to(target): base.integer("lay") & LAYERS
-        for base in record.chain("base")
-        if (target := base.target("object"))
+        for base in stored.items(record, "base", "Base")
+        if (target := base.target("object", b"OB"))
     }
     return replace(scene, layers=record.integer("lay", scene.layers) & LAYERS, placed=placed)
 
@@ -111,8 +115,9 @@ def _solid_faces(file: BlendFile) -> Iterator[tuple[str, NDArray[np.bool_]]]:
         return
     for mesh in file.records(b"ME", "Mesh"):
         count = mesh.integer("totface")
-        modes = mesh.column("mtface" if mesh.address("mtface") else "tface", count, "mode")
-        third = mesh.column("mface", count, "v3")
+        field, kind = ("mtface", "MTFace") if mesh.address("mtface") else ("tface", "TFace")
+        modes = mesh.column(field, kind, count, "mode")
+        third = mesh.column("mface", "MFace", count, "v3")
         if modes is not None and third is not None:
             # Early versions kept a loose edge as a face with no third corner.
             solid = (modes & 1).astype(bool)[third != 0]
@@ -120,17 +125,14 @@ def _solid_faces(file: BlendFile) -> Iterator[tuple[str, NDArray[np.bool_]]]:
                 yield name_of(mesh), solid
 
 
-def _is_played(file: BlendFile, objects: Mapping[str, GameObject]) -> bool:
-    """Every old file has game settings. Has anybody touched this one's?"""
-    for scene in file.records(b"SC", "Scene"):
-        if (render := scene.part("r")) and render.text("engine") == b"BLENDER_GAME":
-            return True
-    for record in file.records(b"OB", "Object"):
-        one = objects[name_of(record)]
-        # Blender itself switched collision off for some objects that have no faces.
-        untouched = ("static",) if record.integer("type") == _MESH else ("static", "none")
-        if one.physics not in untouched or one.ghost or one.bounds:
-            return True
-        if one.properties or one.joints or one.logic_bricks:
-            return True
-    return False
+def _is_touched(one: GameObject, record: Record) -> bool:
+    """Every old object has game settings. Has anybody changed this one's?"""
+    # Blender itself switched collision off for some objects that have no faces.
+    untouched = ("static",) if record.integer("type") == _MESH else ("static", "none")
+    has_logic = one.properties or one.logic_bricks
+    return bool(one.physics not in untouched or one.ghost or one.bounds or one.joints or has_logic)
+
+
+def _has_game_engine_chosen(file: BlendFile) -> bool:
+    renders = (scene.part("r") for scene in file.records(b"SC", "Scene"))
+    return any(render and render.text("engine") == b"BLENDER_GAME" for render in renders)

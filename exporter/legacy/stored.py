@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ..blendfile.records import BlendFile, Record
@@ -21,6 +22,28 @@ class Stored:
     version: tuple[int, int]  # and subversion
     findings: list[Finding] = field(default_factory=list)
 
+    def named(self, code: bytes, kind: str) -> dict[str, Record]:
+        records: dict[str, Record] = {}
+        for record in self.file.records(code, kind):
+            name = name_of(record)
+            if name in records:  # they differ in bytes that are not UTF-8
+                message = (
+                    f"More than one {kind.lower()} reads as {name!r}; all take one's settings."
+                )
+                self.warn(name if code == b"OB" else None, message)
+            records[name] = record
+        return records
+
+    def items(self, record: Record, name: str, kind: str | None = None) -> Iterator[Record]:
+        """Of a data-block's list."""
+
+        def broken() -> None:
+            owner = name_of(record)
+            message = f"The list {name!r} of {owner!r} breaks off, and the rest of it is lost."
+            self.warn(owner if record.structure.name == "Object" else None, message)
+
+        return record.chain(name, kind, broken)
+
     def number(self, record: Record, name: str, default: float, owner: str | None) -> float:
         return self.finite(record.number(name, default), default, f"The setting {name!r}", owner)
 
@@ -31,7 +54,7 @@ class Stored:
         return default
 
     def warn(self, owner: str | None, message: str) -> None:
-        remedy = "Set it again, in the Blender that made the file or after Recover."
+        remedy = "Correct it in the Blender that made the file, or after Recover."
         self.findings.append(Finding("game-value-unusable", "warning", owner, message, remedy))
 
 
@@ -41,7 +64,7 @@ def name_of(data_block: Record) -> str:
 
 
 def link_to(data_block: Record) -> Link:
-    library = _identity(data_block).target("lib")
+    library = _identity(data_block).target("lib", b"LI")
     if library is None:
         return Link(name_of(data_block))
     path = library.text("name") or library.text("filepath")
