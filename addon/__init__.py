@@ -19,11 +19,24 @@ from . import (
     play,
     playtests,
     preview,
+    recovering,
     settings,
 )
 
 # Each after what it needs.
-_PARTS = (operators, panels, live, overlay, editable, preview, play, baking, cloth, playtests)
+_PARTS = (
+    operators,
+    panels,
+    live,
+    overlay,
+    editable,
+    preview,
+    play,
+    baking,
+    cloth,
+    playtests,
+    recovering,
+)
 _commands: list[Any] = []  # the handle of `--command rigidkit`, while it is registered
 
 

@@ -53,7 +53,7 @@ def fault_in(name: str) -> str:
 
 def add(obj: Any, name: str, kind: str) -> None:
     _check(obj, free=name)
-    _store(obj, name, DEFAULTS[kind], timer=kind == "TIMER")
+    store(obj, name, DEFAULTS[kind], timer=kind == "TIMER")
 
 
 def remove(obj: Any, name: str) -> None:
@@ -72,7 +72,7 @@ def rename(obj: Any, name: str, new_name: str) -> None:
         kind_of(obj, name, value),
         obj.is_property_overridable_library(path_of(name)),
     )
-    _store(obj, new_name, value, timer=kind == "TIMER")
+    store(obj, new_name, value, timer=kind == "TIMER")
     if kind in DEFAULTS:
         obj.id_properties_ui(new_name).update_from(obj.id_properties_ui(name))
     obj.property_overridable_library_set(path_of(new_name), overridable)
@@ -92,7 +92,7 @@ def retype(obj: Any, name: str, kind: str) -> bool:
         value, kept = DEFAULTS[kind], old == ""
     if type(value) is not type(old):
         del obj[name]  # or it would keep the old type's range
-    _store(obj, name, value, timer=kind == "TIMER")
+    store(obj, name, value, timer=kind == "TIMER")
     return kept
 
 
@@ -125,7 +125,7 @@ def _check(obj: Any, free: str = "") -> None:
         raise Refused(f"already has a property '{free}'")
 
 
-def _store(obj: Any, name: str, value: Any, *, timer: bool) -> None:
+def store(obj: Any, name: str, value: Any, *, timer: bool) -> None:
     obj[name] = value
     _mark(obj, name, timer=timer)
 

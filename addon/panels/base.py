@@ -62,21 +62,26 @@ def optional(layout: Any, owner: Any, switch: str, value: str, label: str, unit:
     field.prop(owner, value, text=unit)
 
 
-def paragraph(layout: Any, context: Any, text: str, *, dim: bool = False) -> None:
-    """Blender cuts a long label short, so this breaks `text` into lines that fit."""
+def paragraph(
+    layout: Any, context: Any, text: str, *, dim: bool = False, width: int | None = None
+) -> None:
+    """Blender cuts a long label short, so this breaks `text` into lines that fit.
+
+    They fit the region, or a popover whose `width` is given, in pixels at a scale of 1.
+    """
     column = layout.column(align=True)
     column.scale_y = 0.8
     column.active = not dim
-    for line in _lines(context, text):
+    for line in _lines(context, text, width):
         column.label(text=line, translate=False)
 
 
-def _lines(context: Any, text: str) -> Iterator[str]:
+def _lines(context: Any, text: str, given: int | None) -> Iterator[str]:
     import blf  # in the bpy wheel it exists only once bpy is imported
 
     scale = context.preferences.system.ui_scale
     blf.size(0, context.preferences.ui_styles[0].widget.points * scale)
-    width = context.region.width - _MARGINS * scale
+    width = (given * scale if given else context.region.width) - _MARGINS * scale
     line = ""
     for word in (part for whole in text.split() for part in textwrap.wrap(whole, _LONGEST_WORD)):
         if line and blf.dimensions(0, f"{line} {word}")[0] > width:

@@ -8,6 +8,7 @@ from .. import background, live, preview, project
 from ..checking.listing import listing
 from ..checking.results import last_result
 from ..exporting import last_outcome
+from ..recovering import notice
 from ..words import summary, verdict_text
 from .base import SidePanel, paragraph
 from .findings import draw_finding
@@ -22,9 +23,12 @@ class RIGIDKIT_PT_top(SidePanel):
     def draw(self, context: Any) -> None:
         layout, model = self.form(), live.model(context.scene)
         auto = project.is_auto(context.scene)
+        notice.draw_notice(layout, context)
         _draw_buttons(layout.column(align=True), auto)
         if job := background.LongOperator.running:
             layout.progress(factor=job.share, text=background.progress_text(job))
+        elif notice.is_waiting():
+            layout.label(text="Recover to see its bodies")
         elif model.progress is not None or not model.is_ready:
             _draw_fitting(layout, model.progress or 0.0)
         elif model.bodies or model.soft_bodies:
@@ -100,7 +104,7 @@ def _draw_verdict(layout: Any, context: Any) -> None:
 
 
 def _next_step(model: Any, auto: bool) -> str:
-    if model.soft_bodies:
+    if model.soft_bodies or notice.is_waiting():
         return ""
     if not model.bodies:
         return "Add a mesh to begin." if auto else "Press Auto to make every mesh solid."
