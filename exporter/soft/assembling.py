@@ -89,7 +89,7 @@ class _Loom:
             for woven in weave(node, soft, findings):
                 body = replace(woven.body, pins=pins_of(woven.body, woven.pinned, mooring))
                 findings.extend(notes.on_soft_body(node, body))
-                yield SceneSoftBody(body, woven.surface, properties, (node.source,))
+                yield SceneSoftBody(body, woven.surface, properties, sources=(node.source,))
 
         def attempt() -> list[SceneSoftBody]:
             findings.extend(notes.on_overruled(node, soft))
