@@ -8,8 +8,8 @@ import bpy
 
 from ..exporter.blendfile import faults
 from ..exporter.blendfile.blocks import MAGIC, read_blocks, read_header
-from ..exporter.blendfile.unpacking import GZIP, ZSTANDARD, Content
-from ..exporter.findings import RigidKitError, unreadable
+from ..exporter.blendfile.unpacking import GZIP, ZSTANDARD, Content, opened
+from ..exporter.findings import RigidKitError
 
 _START = 32  # bytes: enough to tell what kind of file it is
 
@@ -35,14 +35,11 @@ def check_header(path: Path) -> None:
 def why_unreadable(path: Path, complaint: str) -> RigidKitError:
     """The error for a file that passed `check_header`, but that Blender refused."""
     try:
-        with path.open("rb") as file:
+        with opened(path) as file:
             content = Content(file)
             header = read_header(content)
             list(read_blocks(content, header, lambda code: False))  # to its end, keeping nothing
-    except OSError as error:
-        return unreadable(path, error)
     except RigidKitError as error:
-        error.path = str(path)
         return error
     version = divmod(header.version, 100)
     if version > tuple(bpy.app.version)[:2]:

@@ -52,12 +52,12 @@ class BlendFile:
             if block.code == code:
                 yield Record(self, self.structure(structure), block.data, owned)
 
-    def data_block(self, address: int, code: bytes) -> Record | None:
+    def data_block(self, address: int, code: bytes | None) -> Record | None:
         """Of one that is linked from a library, there is only its ID."""
         if not address or address not in self._by_address:
             return None
         block, owned = self._by_address[address]
-        if block.code not in (code, b"ID"):
+        if code and block.code not in (code, b"ID"):
             raise faults.damaged("A pointer leads to the wrong kind of data-block")
         return Record(self, self.catalog.at(block.structure), block.data, owned)
 
@@ -131,7 +131,7 @@ class Record:
             yield item
             address = self._address_in(item.data[: self.file.header.pointer_size])  # of the next
 
-    def target(self, name: str, code: bytes) -> Record | None:
+    def target(self, name: str, code: bytes | None = None) -> Record | None:
         """The other data-block that a field points at."""
         return self.file.data_block(self.address(name), code)
 

@@ -6,9 +6,12 @@ import gzip
 import importlib
 import io
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, BinaryIO
 
-from ..findings import RigidKitError
+from ..findings import RigidKitError, unreadable
 from . import faults
 
 GZIP = b"\x1f\x8b"
@@ -17,6 +20,19 @@ _PIECE = 1 << 16  # bytes unpacked at a time, so that no length is believed befo
 # Real files unpack to some tens of times their size. A few crafted bytes unpack to gigabytes.
 _GREATEST_RATIO = 200
 _ALLOWANCE = 64 << 20  # bytes, for a small file of very regular data
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[BinaryIO]:
+    """The file, for reading. Whatever goes wrong inside is a RigidKitError that names it."""
+    try:
+        with path.open("rb") as file:
+            yield file
+    except OSError as error:
+        raise unreadable(path, error) from None
+    except RigidKitError as error:
+        error.path = str(path)
+        raise
 
 
 class Content:

@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 
 from ..blendfile.blocks import Block, Header, read_blocks, read_header
 from ..blendfile.records import CATALOG, BlendFile, Record
-from ..blendfile.unpacking import Content
-from ..findings import RigidKitError, unreadable
+from ..blendfile.unpacking import Content, opened
 from .game import Game, GameObject, GameScene, GameSurface
 from .read_objects import read_objects, read_surface
 from .stored import COLLECTIONS, LAYERS, Stored, bit, link_to, name_of
@@ -29,14 +28,8 @@ _MESH = 1  # of Object.type
 
 def read_game(path: Path) -> Game | None:
     """None if the Blender that saved it had no game engine. Raises RigidKitError."""
-    try:
-        with path.open("rb") as file:
-            return game_in(file)
-    except OSError as error:
-        raise unreadable(path, error) from None
-    except RigidKitError as error:
-        error.path = str(path)
-        raise
+    with opened(path) as file:
+        return game_in(file)
 
 
 def game_in(stream: BinaryIO) -> Game | None:

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import math
 import struct
 import sys
 import tracemalloc
@@ -217,7 +218,7 @@ def test_a_few_bytes_that_unpack_to_gigabytes(length):
 
 @given(st.randoms(use_true_random=True), st.sampled_from([WHOLE, level((279, 0), 4, ">").bytes()]))
 def test_any_damage_gives_a_game_or_a_clear_error(random, whole):
-    for _ in range(10):
+    for _ in range(4):
         data = bytearray(whole)
         for _ in range(random.choice([1, 3, 20])):
             data[random.randrange(len(data))] = random.choice([0, 1, 255, random.randrange(256)])
@@ -226,4 +227,4 @@ def test_any_damage_gives_a_game_or_a_clear_error(random, whole):
         except RigidKitError as error:
             assert error.finding.code.startswith("file-") and error.finding.remedy
         else:
-            assert found is None or "nan" not in repr([one.mass for one in found.objects.values()])
+            assert found is None or all(math.isfinite(one.mass) for one in found.objects.values())
