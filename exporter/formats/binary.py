@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import struct
 import zlib
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -54,7 +53,7 @@ def decode(data: bytes) -> Scene:
         records = data[_HEADER_SIZE:start].decode("utf-8")
     except UnicodeDecodeError:
         raise damaged("its JSON is not UTF-8 text") from None
-    return from_document(text.parse(records), partial(_array, memoryview(data)[start:]))
+    return from_document(text.parse(records), _Arrays(memoryview(data)[start:]).read)
 
 
 def _check_header(data: bytes) -> int:
@@ -81,12 +80,20 @@ def _check_header(data: bytes) -> int:
     return int(_HEADER_SIZE + records)
 
 
-def _array(arrays: memoryview, data: Any, dtype: str) -> Array:
-    check_keys(data, ("offset", "count"), ("offset", "count"))
-    offset, count = COUNT.checked(data["offset"]), COUNT.checked(data["count"])
-    end = offset + count * np.dtype(dtype).itemsize
-    if offset % ALIGNMENT:
-        raise Fault(f"the offset {offset} is not a multiple of {ALIGNMENT}")
-    if end > len(arrays):
-        raise Fault(f"the array ends at byte {end:,}, past the {len(arrays):,} that there are")
-    return np.frombuffer(arrays[offset:end], dtype)
+class _Arrays:
+    def __init__(self, data: memoryview) -> None:
+        self._data = data
+        self._unread = len(data)  # bytes: with overlaps, a small file could ask for endless work
+
+    def read(self, place: Any, dtype: str) -> Array:
+        check_keys(place, ("offset", "count"), ("offset", "count"))
+        offset, count = COUNT.checked(place["offset"]), COUNT.checked(place["count"])
+        end, size = offset + count * np.dtype(dtype).itemsize, len(self._data)
+        if offset % ALIGNMENT:
+            raise Fault(f"the offset {offset} is not a multiple of {ALIGNMENT}")
+        if end > size:
+            raise Fault(f"the array ends at byte {end:,}, past the {size:,} that there are")
+        self._unread -= end - offset
+        if self._unread < 0:
+            raise Fault(f"the arrays overlap: together they take more than their {size:,} bytes")
+        return np.frombuffer(self._data[offset:end], dtype)

@@ -58,6 +58,7 @@ class Reader:
 
     array: Callable[[Any, str], Array]  # from what stands in the document, and a dtype
     tables: dict[str, tuple[Any, ...]] = field(default_factory=dict)
+    built: dict[tuple[Kind, int], Any] = field(default_factory=dict)  # shapes, by kind and mesh
 
 
 class Kind(ABC):

@@ -10,7 +10,7 @@ import numpy as np
 from ...engine import Hull, TriangleMesh
 from ...engine.values import LARGEST, Array
 from ..visual import Visual
-from .kinds import Fault, Kind, Reader, Record, Schema, Writer, expected
+from .kinds import COUNT, Fault, Kind, Reader, Record, Schema, Writer, expected, read_key
 
 FLOATS = "<f4"
 INDICES = "<u4"
@@ -87,6 +87,18 @@ class MeshRecord(Record):
         mesh: Visual = super().read(data, reader)
         _check(mesh)
         return mesh
+
+
+class MeshShape(Record):
+    """Repeats are built once: an entry of a few bytes can cost as much as its whole mesh."""
+
+    def read(self, data: Any, reader: Reader) -> Any:
+        if data.keys() != {"mesh"}:  # regions are as long as the mesh, and so pay their way
+            return super().read(data, reader)
+        key = self, read_key(COUNT, data, "mesh", reader)
+        if key not in reader.built:
+            reader.built[key] = super().read(data, reader)
+        return reader.built[key]
 
 
 def _check(mesh: Visual) -> None:

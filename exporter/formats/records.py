@@ -63,7 +63,7 @@ from .kinds import (
     Record,
     Tagged,
 )
-from .meshes import FLOATS, INDICES, MeshRecord, Rows
+from .meshes import FLOATS, INDICES, MeshRecord, MeshShape, Rows
 from .properties import Group
 from .soft import SOFT_BODY
 from .surroundings import SURROUNDING
@@ -126,8 +126,8 @@ SHAPE = Tagged(
     cylinder=(Cylinder, Record(Cylinder, _RADIUS, Field("height", LENGTH))),
     cone=(Cone, Record(Cone, _RADIUS, Field("height", LENGTH))),
     multi_sphere=(MultiSphere, Record(MultiSphere, *_SPHERES)),
-    hull=(Hull, Record(meshes.build_hull, _SURFACE)),
-    mesh=(TriangleMesh, Record(meshes.build_triangle_mesh, _SURFACE, _REGIONS)),
+    hull=(Hull, MeshShape(meshes.build_hull, _SURFACE)),
+    mesh=(TriangleMesh, MeshShape(meshes.build_triangle_mesh, _SURFACE, _REGIONS)),
 )
 
 MATERIAL = Record(
