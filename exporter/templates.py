@@ -22,7 +22,7 @@ def disabled_in(scene: Scene) -> list[str]:
 
 
 def at_start(scene: Scene) -> Scene:
-    """Without what is disabled, and what waits for that. The rest runs just as it does with them."""
+    """Without what is disabled, and what waits for that. The rest runs as it does with them."""
     absent = set(disabled_in(scene))
     if not absent:
         return scene

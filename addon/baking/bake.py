@@ -58,7 +58,8 @@ class Bake:
                 "The scene's physics has changed since that run, which would now go otherwise."
             )
             raise RigidKitError("run-outdated", message, "Undo the change, or play again.")
-        run = record(self.source, at_start(scene), self.take, len(self.frames), report)
+        take = self.take and self.take.without_templates()
+        run = record(self.source, at_start(scene), take, len(self.frames), report)
         if not (run.names or run.findings):
             message = (
                 "No body in this scene is dynamic, soft or broken, so there is nothing to bake."

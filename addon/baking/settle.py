@@ -82,6 +82,7 @@ class Settle:
         if not bodies:
             raise _nothing_to_drop(findings)
         solids = [node for node in others if self._shows(node) and is_solid(node)]
+        solids = [node for node in solids if not node.template]  # those are not in the level
         if not solids:
             message = "Nothing else is visible for the selection to land on."
             raise RigidKitError("nothing-to-settle", message, "Leave the ground unselected.")

@@ -76,6 +76,20 @@ class RIGIDKIT_OT_set_motion(SelectionOperator):
         bodies.set_motion(context.scene, obj, self.motion.lower(), _own_body(context, obj))
 
 
+class RIGIDKIT_OT_set_template(SelectionOperator):
+    bl_idname = "rigidkit.set_template"
+    bl_label = "Template"
+    bl_description = f"Start disabled, with its children, for the game to spawn{_FOR_ALL}"
+
+    template: BoolProperty(name="Template", default=True)
+
+    def targets(self, objects: list[Any]) -> list[Any]:
+        return [obj for obj in objects if not bodies.is_helper(obj)]
+
+    def change(self, context: Any, obj: Any) -> None:
+        assign(obj, template=self.template)
+
+
 class RIGIDKIT_OT_set_shape(SelectionOperator):
     bl_idname = "rigidkit.set_shape"
     bl_label = "Set Shape"
@@ -214,6 +228,7 @@ class RIGIDKIT_OT_join(bpy.types.Operator):
 CLASSES = (
     RIGIDKIT_OT_set_role,
     RIGIDKIT_OT_set_motion,
+    RIGIDKIT_OT_set_template,
     RIGIDKIT_OT_set_shape,
     RIGIDKIT_OT_weigh,
     RIGIDKIT_OT_set_material,

@@ -9,6 +9,7 @@ from .. import live
 from ..controls import type_of
 from ..editing.access import SOLIDS, is_editable, stored
 from ..editing.bodies import is_helper
+from ..groups.body import NUMBERS, read_body
 from ..groups.soft import group_of
 from ..operators.objects import MOTIONS, OBJECT_ROLES
 from ..read.baked import is_baked
@@ -38,7 +39,9 @@ class RIGIDKIT_PT_object(SidePanel):
         selection = Selection(context)
         obj = selection.lead.obj
         _draw_title(layout, context, selection)
-        if obj.type not in SOLIDS:
+        if read_body(obj) is not None and selection.size <= 1:
+            _draw_own_body(layout, obj)
+        elif obj.type not in SOLIDS:
             paragraph(
                 layout, context, "With game properties, it is exported as a marker.", dim=True
             )
@@ -53,6 +56,19 @@ class RIGIDKIT_PT_object(SidePanel):
             _draw_roles(layout, context, selection)
             _draw_motion(layout, context, selection)
             layout.operator("rigidkit.settle", icon="TRIA_DOWN_BAR")
+        if not is_helper(obj) and (obj.type != "EMPTY" or not obj.rigid_body_constraint):
+            _draw_template(layout, context, obj)
+
+
+def _draw_template(layout: Any, context: Any, obj: Any) -> None:
+    is_ticked = stored(obj, "template", False)
+    icon = "CHECKBOX_HLT" if is_ticked else "CHECKBOX_DEHLT"
+    layout.operator("rigidkit.set_template", icon=icon, depress=is_ticked).template = not is_ticked
+    above = obj.parent
+    while above is not None and not stored(above, "template", False):
+        above = above.parent
+    if above is not None:
+        paragraph(layout, context, f"It spawns with {name_of(above)}.", dim=True)
 
 
 def _draw_title(layout: Any, context: Any, selection: Selection) -> None:
@@ -66,6 +82,14 @@ def _draw_title(layout: Any, context: Any, selection: Selection) -> None:
         paragraph(
             layout, context, "It is linked. Change it in its library, or override it.", dim=True
         )
+
+
+def _draw_own_body(layout: Any, obj: Any) -> None:
+    """Only Recover makes one. With the type None, the object takes a role as any other."""
+    column = layout.column()
+    column.enabled = is_editable(obj)
+    for name in ("type", *NUMBERS):
+        column.prop(obj.rigidkit.body, name)
 
 
 def _shown_role(subject: Subject) -> str:

@@ -35,6 +35,8 @@ class Pinch:
 def apply(world: World, pinch: Pinch) -> None:
     """Pull, before a tick. What is let go keeps its velocity."""
     handle, settings = world.soft_bodies[pinch.soft_body], world.settings
+    if not handle.in_play:
+        return
     gap = pinch.target - handle.positions[pinch.particle]
     wanted = gap / max(LAG, 2 / settings.tick_rate)
     velocities = handle.velocities

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from ...exporter.scene import Scene
+from ...exporter.templates import at_start
+from .pinch import Pinch
 from .playthrough import NO_INPUT, Input, Playthrough
 from .score import Score
 from .sights import Sight, blended, sight_of
@@ -31,6 +33,18 @@ class Take:
     def suits(self, scene: Scene) -> bool:
         """Whether it would go the same way in `scene`, whatever that looks like."""
         return _physics(scene) == _physics(self.scene)
+
+    def without_templates(self) -> Take:
+        """The same run. A pinch goes by a soft body's place, which may change."""
+        scene = at_start(self.scene)
+        places = {entry.name: place for place, entry in enumerate(scene.soft_bodies)}
+        inputs = dict(self.inputs)
+        for tick, given in self.inputs.items():
+            if isinstance(given.pull, Pinch):
+                place = places.get(self.scene.soft_bodies[given.pull.soft_body].name)
+                pull = None if place is None else replace(given.pull, soft_body=place)
+                inputs[tick] = given._replace(pull=pull)
+        return Take(scene, inputs, self.ticks)
 
 
 def replayed(

@@ -58,6 +58,11 @@ class SoftHandle(AdditionHandle[SoftBody, SoftBodies]):
         switch(self._world, self)
 
     @property
+    def in_play(self) -> bool:
+        """False while it is disabled, or waits for a body that it is pinned to."""
+        return not self._waits
+
+    @property
     def _needs(self) -> tuple[BodyHandle, ...]:
         return tuple(filter(None, self._holders))
 

@@ -9,6 +9,7 @@ import numpy as np
 from ...engine.values import Array
 from ..checks.subject import Subject
 from ..scene import SceneBody
+from ..templates import disabled_in
 from .outcome import Incomplete
 
 _CHOOSE = "Choose one in the Playtests panel, or remove the playtest."
@@ -25,6 +26,7 @@ class Names:
                 for name in filter(None, (item.name, item.instancer, item.original)):
                     self._bodies[name][entry.name] = entry
         self._bodies |= {entry.name: {entry.name: entry} for entry in scene.bodies}
+        self._templates = disabled_in(subject.whole)
         self._places = {entry.name: np.array(entry.position) for entry in scene.entries}
         self._places |= {item.name: item.matrix[:3, 3] for item in objects}
 
@@ -35,6 +37,9 @@ class Names:
         if (count := len(self._bodies.get(name or "", ()))) > 1:
             remedy = "Make the instance real, and choose one of them."
             raise Incomplete(f"{name} stands for {count} bodies.", remedy)
+        if name in self._templates:
+            remedy = f"Untick its Template, or choose another {what}."
+            raise Incomplete(f"{name} is a template, which is not in the level.", remedy)
         self.place(name, what)
         raise Incomplete(f"{name} is no rigid body.", f"Give it a role, or choose another {what}.")
 

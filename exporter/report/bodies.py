@@ -200,6 +200,7 @@ def _flags(kind: Kind) -> Html | None:
 def _motion(entry: SceneBody) -> str:
     body = entry.body
     traits = {body.motion: True, "trigger": body.trigger, "continuous": body.continuous}
+    traits["template"] = not body.enabled
     return ", ".join(trait for trait, present in traits.items() if present)
 
 

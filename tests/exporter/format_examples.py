@@ -147,9 +147,10 @@ def every_soft_body(quad):
     stuff = {"mass": 2, "radius": 0.02, "stiffness": 500, "max_stretch": 0.25, "strength": 900}
     stuff |= {"velocity": (0, 0, 1), "damping": 1, "drag": 2, "gravity_scale": 0.5, "friction": 1}
     stuff |= {"group": 2, "mask": 5, "can_sleep": False, "pins": [Pin(0), Pin([-1], "Guard")]}
+    stuff |= {"enabled": False}
     bend = {"bend_stiffness": 0.5, "max_bend": 1}
     points, numbers = quad.positions, np.arange(4, dtype=np.int32)
-    look = Surface(quad, numbers, numbers // 2), {"wet": Property("bool", True)}
+    look = Surface(quad, numbers, numbers // 2), {"wet": Property("bool", True)}, "Trap"
     return (
         SceneSoftBody(Rope(points, name="Line", length=3, **stuff, **bend), *look),
         SceneSoftBody(Cloth(points, quad.triangles, name="Sail", **stuff, **bend), *look),
@@ -262,9 +263,14 @@ def version_1():
             SceneBody(coin),
             *controlled,
             urn,
+            SceneBody(Body(Sphere(1), name="Dart", enabled=False), spawns_with="Trap"),
         ),
         scenery=(replace(banner, clip=flutter, keyframes=sway, carrier=cart.name),),
-        markers=(Placement("Spawn", (4.0, 0.0, 0.0), properties={"team": Property("int", 2)}),),
+        markers=(
+            Placement("Spawn", (4.0, 0.0, 0.0), properties={"team": Property("int", 2)}),
+            Placement("Trap", enabled=False),
+            Placement("Muzzle", enabled=False, spawns_with="Trap"),
+        ),
         joints=(*every_joint(cart.name, "Ground"), hub),
         controllers=controllers,
         surroundings=every_surrounding(sway),

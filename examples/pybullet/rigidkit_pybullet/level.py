@@ -24,6 +24,7 @@ from .scenes import (
     surfaces_of,
     within,
 )
+from .templates import without_templates
 from .trees import Forest, Link, axes_of
 from .urdf import Urdf
 from .vehicles import parked
@@ -33,7 +34,8 @@ class Level:
     """A scene in the connected pybullet. Advance it with `step`, not with `stepSimulation`."""
 
     def __init__(self, scene: Data, visuals: bool = True) -> None:
-        self._lost = list(losses(scene))
+        scene, templates = without_templates(scene)
+        self._lost = [*losses(scene), *(("A template is left out", name) for name in templates)]
         scene, wheels = parked(scene)
         self.scene, self.time = scene, 0.0
         self._forest = forest = Forest(scene)

@@ -49,6 +49,7 @@ export function addBody(world, body, maySleep, isLed = false) {
       .setCcdEnabled(body.continuous)
       .setCanSleep(maySleep && body.can_sleep)
       .setSleeping(body.asleep)
+      .setEnabled(body.enabled)
       .setUserData(body),
   );
   const parts = body.colliders.flatMap(byRegion);

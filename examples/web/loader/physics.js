@@ -91,11 +91,14 @@ export class Physics {
 
   /** Runs one tick. @returns {Visit[]} Who entered or left a trigger. */
   tick() {
-    for (const { needs, run } of this.#updates) if (needs.isValid()) run(this.#ticks);
+    for (const { needs, run } of this.#updates) {
+      if (needs.isValid() && (needs.isEnabled?.() ?? true)) run(this.#ticks);
+    }
     this.world.step(this.#events, this.#hooks);
     this.#ticks++;
     for (const [name, vehicle] of this.vehicles) {
-      if (this.bodies.get(name).isValid()) vehicle.showWheels();
+      const chassis = this.bodies.get(name);
+      if (chassis.isValid() && chassis.isEnabled()) vehicle.showWheels();
     }
     const visits = [];
     this.#events.drainCollisionEvents((first, second, began) => {

@@ -9,7 +9,7 @@ const POSE = { position: ZERO, rotation: [0, 0, 0, 1] };
 const UNLOCKED = [false, false, false];
 const ALL_BITS = 0xffffffff;
 const WORLD = { gravity: [0, 0, -9.81], tick_rate: 60, sleep: true, length_scale: 1 };
-const PLACEMENT = { name: undefined, ...POSE, properties: {} };
+const PLACEMENT = { name: undefined, ...POSE, enabled: true, properties: {} };
 // prettier-ignore
 const BODY = {
   ...PLACEMENT, colliders: undefined, motion: "dynamic",

@@ -14,6 +14,7 @@ export class Visuals extends THREE.Group {
   #geometries = new Map();
   #samplers = new Map(); // by clip
   #time = 0;
+  #enabled = new Map(); // by object: what its body was at the last look
   #materials = [new Map(), new Map()]; // without vertex colours, and with them
 
   /** @param {import("./read.js").Scene} scene */
@@ -22,6 +23,7 @@ export class Visuals extends THREE.Group {
     for (const entry of [...bodies, ...scenery, ...markers, ...soft_bodies]) {
       const object = entry.visual ? this.#mesh(entry) : new THREE.Object3D();
       place(object, poseOf(entry));
+      object.visible = entry.enabled;
       this.add(Object.assign(object, { name: entry.name, userData: entry }));
     }
   }
@@ -37,6 +39,7 @@ export class Visuals extends THREE.Group {
       const leader = entry.colliders ? entry : entry.carrier;
       if (leader && !bodies.has(leader)) object.visible = false;
       else if (leader || entry.keyframes) place(object, poseNow(entry, bodies.get(leader), time));
+      if (bodies.has(leader)) this.#showIfEnabled(object, bodies.get(leader).isEnabled(), leader);
     }
     if (time === this.#time) return;
     this.#time = time;
@@ -51,6 +54,12 @@ export class Visuals extends THREE.Group {
   /** Gives the GPU's memory back. */
   dispose() {
     for (const made of [this.#geometries, ...this.#materials]) made.forEach((it) => it.dispose());
+  }
+
+  /** Only when the game switches the body, so that it may also hide things by itself. */
+  #showIfEnabled(object, enabled, leader) {
+    if (enabled !== (this.#enabled.get(object) ?? leader.enabled)) object.visible = enabled;
+    this.#enabled.set(object, enabled);
   }
 
   #mesh({ visual: mesh, clip }) {

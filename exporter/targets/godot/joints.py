@@ -19,7 +19,7 @@ from .. import axes
 from . import freedoms, naming
 from .bodies import CUSTOM, REPLACE, UNSEEN
 from .kinds import is_pushed
-from .metadata import KEY
+from .metadata import DISABLED, KEY
 from .motors import with_motors_in_hinges
 from .text import Fields, SceneText, node_path, real, transform, vector3
 
@@ -107,6 +107,8 @@ class _Writer:
 
     def _ends(self, joint: Joint) -> Fields:
         fields: Fields = {"node_a": self._path(joint.base, 1), "node_b": self._path(joint.body, 1)}
+        ends = (self._bodies[str(end)] for end in (joint.body, joint.base) if end is not None)
+        fields |= {} if all(end.enabled for end in ends) else DISABLED  # and a rod's link with it
         return fields | ({"exclude_nodes_from_collision": False} if joint.collide else {})
 
     def _path(self, end: object, depth: int) -> object:

@@ -33,7 +33,8 @@ def metadata_of(
     own["properties"] = {key: value for key, value in values.items() if key not in plain}
     plain[KEY] = {key: value for key, value in own.items() if value or key == "name"}
     metadata = {f"metadata/{key}": value for key, value in plain.items()}
-    return metadata if entry.enabled else DISABLED | metadata
+    inherits = entry.spawns_with and nodes[entry.name].startswith(f"{nodes[entry.spawns_with]}/")
+    return metadata if entry.enabled or inherits else DISABLED | metadata
 
 
 def _value(item: Property, nodes: Mapping[str, str], up: str) -> object:

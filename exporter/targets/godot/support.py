@@ -8,6 +8,7 @@ from dataclasses import replace
 from ....engine import Body, Collider, Cone, ConeTwist, Joint, MultiSphere, Path, TriangleMesh
 from ....engine.joints.layout import Angles, layout_of
 from ...scene import Scene
+from ...templates import disabled_in
 from .. import features as f
 from ..abilities import Ability, Converted, Held, Limitation, Lost
 from ..conversions import Conversion, Means, Substitute, to_convex_parts, to_hull
@@ -44,6 +45,15 @@ def _returns_to_keys(body: Body) -> bool:
 def _is_pyramid(joint: Joint) -> bool:
     cone = isinstance(joint, ConeTwist) and layout_of(joint).angles is Angles.CONE
     return cone and not freedoms.is_plain_cone(joint)
+
+
+def _half_disabled(scene: Scene) -> Iterator[str]:
+    """Godot Physics goes on solving a joint as long as one of its bodies is simulated."""
+    absent = set(disabled_in(scene))
+    moving = {e.name for e in scene.bodies if e.enabled and e.body.motion == "dynamic"}
+    for joint in scene.joints:
+        if (ends := {joint.body, joint.base}) & absent and ends & moving:
+            yield joint.name
 
 
 def _generic_motors(scene: Scene) -> Iterator[str]:
@@ -121,7 +131,16 @@ ABILITIES: dict[f.Feature, Ability] = {
         ),
     ),
     f.TRIGGER: Held("`Area3D`"),
-    f.TEMPLATES: Held("`process_mode`, `visible`"),
+    f.TEMPLATES: Converted(
+        "a joint that needs Jolt Physics to let go",
+        remedy=_JOLT,
+        severity="warning",
+        only=Limitation(
+            "`process_mode`, `visible`",
+            "A joint between a template and a body in the level",
+            _half_disabled,
+        ),
+    ),
     f.CONTINUOUS: Held("`continuous_cd`"),
     f.FILTERS: Held("`collision_layer`, `collision_mask`"),
     f.RAY_MASK: Lost(

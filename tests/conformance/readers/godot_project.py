@@ -144,3 +144,13 @@ def drive(files, jobs, engine):
     listed.write_text(json.dumps([job | {"scene": scenes[job["scene"]]} for job in jobs]), "utf-8")
     log = _godot(project, "--fixed-fps", "60", "--script", "godot_driving.gd")
     return json.loads(listed.read_text("utf-8")), import_log + COMPLAINT.findall(log)
+
+
+def spawn(file, engine):
+    """What godot_spawning.gd saw before it switched templates on, and after; and complaints."""
+    project, import_log = _imported((file,), (file.stat().st_mtime_ns,))
+    (project / "project.godot").write_text(PROJECT.format(engine=engine), encoding="utf-8")
+    shutil.copy(Path(__file__).with_name("godot_spawning.gd"), project)
+    (job := project / "spawning.json").write_text(json.dumps(f"res://{_folder(0)}/{file.name}"))
+    log = _godot(project, "--fixed-fps", "60", "--script", "godot_spawning.gd")
+    return json.loads(job.read_text("utf-8")), import_log + COMPLAINT.findall(log)
