@@ -40,6 +40,8 @@ def read_joints(stored: Stored, record: Record, owner: str) -> tuple[GameJoint, 
 def _joint(stored: Stored, data: Record, name: str, owner: str, is_on: bool) -> GameJoint:
     number = partial(stored.number, data, default=0.0, owner=owner)
     kind, axes = _KINDS[data.integer("type")]
+    if stored.version < (250, 0) and kind != "generic":
+        axes = range(0)  # it had no limits yet; any that are stored are left from another kind
     flags, target = data.integer("flag"), data.target("tar", b"OB")
     if target is None and data.address("tar"):
         stored.warn(owner, f"The target of the joint {name!r} is lost, so it holds to the world.")

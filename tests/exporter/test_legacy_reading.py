@@ -161,6 +161,8 @@ def test_a_joint_heeds_only_its_own_limits():
         for kind in b.JOINTS
     }
     assert heeded == dict(ball=[], hinge=[3], cone_twist=[3, 4, 5], generic=[0, 1, 2, 3, 4, 5])
+    assert read_joint("hinge", (249, 2), limits=limits).limits == (None,) * 6
+    assert read_joint("generic", (249, 2), limits=limits).limits == ((-1, 2),) * 6
     some = read_joint("generic", limits={0: (0, 0), 1: (1, -1), 4: (-1, 2)})
     assert some.limits == ((0, 0), None, None, None, (-1, 2), None)
 
