@@ -7,6 +7,7 @@ windows. Appending reads less, and so may get by.
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -23,6 +24,9 @@ from .editing.bodies import world_collection
 from .read.text import listed, name_of
 
 _MOST_COMPLAINTS = 3  # an old file can draw one for each of its data-blocks
+_PREAMBLE = re.compile(r'^Loading ".*" failed: ')
+_FIRST_WITH_ACTIONS = (2, 50)  # only opening converts earlier keys, and only before this Blender:
+_FIRST_WITHOUT_OLD_KEYS = (5, 0)
 
 
 def load(path: Path, way: Way = "open") -> list[Finding]:
@@ -34,14 +38,14 @@ def load(path: Path, way: Way = "open") -> list[Finding]:
     if way == "open":
         loaded, complaint = _open(path)
         if loaded:
-            return [*_on_complaint(complaint), *_on_version()]
+            return [*_on_complaint(complaint), *_on_version(), *_on_old_keys(path, appended=False)]
         outline = _outline_of_refused(path, complaint)
         failure = f"Blender cannot open the file ({complaint})"
     else:
         outline, failure = read_outline(path), "Blender crashes on the file"
     for each in WAYS[max(WAYS.index(way), 1) :]:
         if findings := _append(path, outline, each, failure):
-            return [*findings, *_on_version()]
+            return [*findings, *_on_version(), *_on_old_keys(path, appended=True)]
     message = f"{failure}, and cannot append from it either."
     raise RigidKitError("file-refused", message, _advice(path), path=str(path))
 
@@ -134,7 +138,7 @@ def _gather(scene: Any, name: str, objects: list[Any]) -> None:
 
 def _tidied(error: RuntimeError) -> str:
     lines = [" ".join(line.split()).rstrip(".") for line in str(error).split("Error: ")]
-    complaints = list(dict.fromkeys(filter(None, lines)))
+    complaints = list(dict.fromkeys(_PREAMBLE.sub("", line) for line in lines if line))
     more = len(complaints) - _MOST_COMPLAINTS
     return "; ".join(complaints[:_MOST_COMPLAINTS]) + (f"; and {more} more" if more > 0 else "")
 
@@ -153,6 +157,18 @@ def _on_version() -> list[Finding]:
     message = f"Blender {newer} saved the file and {older} read it, so newer features are lost."
     remedy = f"If the result looks wrong, export from Blender {newer} or later."
     return [Finding("newer-blender", "warning", None, message, remedy)]
+
+
+def _on_old_keys(path: Path, appended: bool) -> list[Finding]:
+    converted = not appended and tuple(bpy.app.version) < _FIRST_WITHOUT_OLD_KEYS
+    if converted or origin.version() >= _FIRST_WITH_ACTIONS:
+        return []
+    with suppress(RigidKitError):  # whoever reads its game says so
+        if read_outline(path).has_old_keys:
+            message = "Its animation is from before Blender 2.50, and was not read."
+            remedy = "Open it with Blender 4.5, or save a copy in Blender 2.79: both convert it."
+            return [Finding("old-animation-lost", "warning", None, message, remedy)]
+    return []
 
 
 def _advice(path: Path) -> str:

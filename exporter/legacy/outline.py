@@ -1,4 +1,4 @@
-"""What opening a file would tell of it, and appending from it does not."""
+"""What Blender does not tell of a file that it appends from, or cannot read in full."""
 
 from __future__ import annotations
 
@@ -13,13 +13,15 @@ from ..findings import RigidKitError, unreadable
 from .openers import Version
 from .stored import name_of
 
-_WANTED = (CATALOG, b"GLOB", b"SC")
+_CURVES = b"IP"  # the keys of anything animated, before Blender 2.50
+_WANTED = (CATALOG, b"GLOB", b"SC", _CURVES)
 
 
 @dataclass(frozen=True)
 class Outline:
     version: Version  # of the Blender that saved it
     scene: str | None  # the active one, or else the first
+    has_old_keys: bool
 
 
 def read_outline(path: Path) -> Outline:
@@ -37,8 +39,10 @@ def read_outline(path: Path) -> Outline:
 def outline_in(stream: BinaryIO) -> Outline:
     content = Content(stream)
     header = read_header(content)
-    file = BlendFile(header, read_blocks(content, header, _WANTED.__contains__))
+    blocks = list(read_blocks(content, header, _WANTED.__contains__))
+    file = BlendFile(header, blocks)
     settings = next(file.records(b"GLOB", "FileGlobal"), None)
     active = settings.target("curscene") if settings else None
     scene = active or next(file.records(b"SC", "Scene"), None)
-    return Outline(divmod(header.version, 100), name_of(scene) if scene else None)
+    has_old_keys = any(block.code == _CURVES for block in blocks)
+    return Outline(divmod(header.version, 100), name_of(scene) if scene else None, has_old_keys)

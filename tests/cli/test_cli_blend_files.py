@@ -104,8 +104,10 @@ def test_a_file_that_kills_its_worker_fails_alone(blend, opened):
     assert last["outputs"] == [str(blend.with_name("z.rkb"))]
     assert len(load(last["outputs"][0]).bodies) == 2
     assert blend.with_name("crash.rkb").read_bytes() == b"earlier"
-    # A worker that had opened another file is given no say: a fresh one tries again.
-    assert opened() == [["a.blend", "crash.blend"], ["crash.blend"], ["z.blend"]]
+    # A worker that had opened another file is given no say: a fresh one tries again, and two
+    # more try appending.
+    assert opened() == [["a.blend", "crash.blend"], *[["crash.blend"]] * 3, ["z.blend"]]
+    assert "may open it: run RigidKit there" in crash["findings"][0]["remedy"]
 
 
 def test_flags_and_settings_reach_every_worker(blend, tmp_path):

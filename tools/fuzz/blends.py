@@ -9,7 +9,6 @@ import gzip
 import io
 import struct
 from collections.abc import Callable
-from functools import cache
 from itertools import product
 from random import Random
 
@@ -30,7 +29,6 @@ _INTEGERS = (0, 1, 2, 3, 5, 12, 17, 255, 2**15, 2**16 - 1, 2**31 - 1, 2**31, 2**
 _FLOATS = (-1.0, 1e-45, 3e38, float("inf"), float("nan"))
 
 
-@cache
 def seeds() -> list[bytes]:
     classic = [
         _game(old.OldFile(pointer=pointer, order=order, **kind)).bytes()
@@ -62,8 +60,7 @@ def read(data: bytes) -> object:
 def mutate(data: bytes, random: Random, scramble: Callable[[bytes], bytes]) -> bytes:
     if len(data) < 64 or random.random() < 0.15:
         return scramble(data)
-    # The fuzzer keeps many inputs that fail early, and no change to those gets further.
-    content = bytearray(_unpacked(data if random.random() < 0.5 else random.choice(seeds())))
+    content = bytearray(_unpacked(data))
     for _ in range(random.choice((1, 1, 2, 4, 16))):
         start = _somewhere(content, random)
         word = _word(content, start, random, scramble)

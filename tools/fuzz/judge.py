@@ -6,7 +6,7 @@ import signal
 import time
 import traceback
 import warnings
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
@@ -28,6 +28,7 @@ class Judge:
         self.answers: Counter[str] = Counter()  # "read", or an error's code
         self.faults: Counter[str] = Counter()  # by the exception and where it was raised
         self.slowest = 0.0  # s of CPU time
+        self.accepted: deque[bytes] = deque(maxlen=500)  # the last inputs that gave a result
 
     def __call__(self, data: bytes) -> None:
         began = time.process_time()
@@ -56,6 +57,7 @@ class Judge:
         finally:
             signal.setitimer(signal.ITIMER_PROF, 0)
             signal.signal(signal.SIGPROF, before)
+        self.accepted.append(data)
         return "read"
 
     def _keep(self, data: bytes, error: BaseException) -> None:

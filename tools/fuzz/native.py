@@ -70,7 +70,7 @@ def mutate_json(data: bytes, random: Random, scramble: Scramble) -> bytes:
         return scramble(data)
     try:
         holder = [json.loads(data)]
-        for _ in range(random.choice((1, 1, 2, 4))):
+        for _ in range(random.choice((1, 1, 1, 1, 2, 4))):
             _change(holder, random)
         return json.dumps(holder[0], separators=(",", ":")).encode()
     except (ValueError, RecursionError, IndexError):
@@ -117,6 +117,8 @@ def _change(holder: list[Any], random: Random) -> None:
     elif isinstance(value, list) and value and all(type(item) in (int, float) for item in value):
         factor = random.choice((0, -1, 1e-300, 1e-30, 1e-8, 1e8, 1e30))
         parent[key] = [min(item, 1e300) * factor for item in value if item > -1e300]
+    elif isinstance(value, bool):
+        parent[key] = not value
     else:
         parent[key] = random.choice(_NUMBERS)
 

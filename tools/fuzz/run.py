@@ -8,7 +8,7 @@ import os
 import resource
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -43,21 +43,25 @@ def main() -> None:
             os._exit(1 if judge.faults else 0)
 
     def mutator(data: bytes, room: int, seed: int) -> bytes:
-        return mutate(data, Random(seed), _scramble)[:room]
+        random = Random(seed)
+        # Most of what the fuzzer keeps is refused early, and a change seldom gets it further.
+        sound = random.choice((None, seeds, judge.accepted))
+        return mutate(random.choice(sound) if sound else data, random, _scramble)[:room]
 
     flags = [f"-max_len={_LONGEST}", f"-timeout={_HANG}", f"-artifact_prefix={folder}/"]
     atheris.Setup([sys.argv[0], *flags, str(inputs)], attempt, custom_mutator=mutator)
     atheris.Fuzz()
 
 
-def _target(name: str) -> tuple[Iterable[bytes], Callable[[bytes], object], Any]:
+def _target(name: str) -> tuple[list[bytes], Callable[[bytes], object], Any]:
     """Its seeds, its reader and its mutation. What is imported here reports its coverage."""
     sys.path.append(str(Path(__file__).parents[2] / "tests"))  # for the writer of old files
     with atheris.instrument_imports(include=["rigidkit"]):
         module = importlib.import_module("blends" if name == "blend" else "native")
     if name == "blend":
         return module.seeds(), module.read, module.mutate
-    return module.seeds(name), getattr(module, f"read_{name}"), getattr(module, f"mutate_{name}")
+    read, mutate = getattr(module, f"read_{name}"), getattr(module, f"mutate_{name}")
+    return list(module.seeds(name)), read, mutate
 
 
 def _scramble(data: bytes) -> bytes:
