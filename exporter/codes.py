@@ -23,28 +23,29 @@ collider-unmatched collider-without-body collides-with-nothing constraint-disabl
 constraint-end-is-part constraint-end-not-body constraint-missing-end constraint-one-body
 controller-on-part decimate-borrowed decimate-error deforming-ignored density-absurd driver-not-run
 dummy-colliders dummy-unused empty-mesh faces-dropped falls-out field-approximated field-left-out
-file-appended
-file-repaired flat-mesh floor-crack flung force-field-not-exported fracture-closed fracture-crumbs
-fracture-deforming fracture-empty fracture-rough fracture-thickened fracture-too-fine
-fracture-untouchable fracture-unused geometry-not-exported gltf-drag gltf-systems godot-file-name
-godot-joint-frames godot-layers-exceeded godot-layers-renumbered godot-limit-too-wide
-godot-loop-pauses godot-motor-and-spring godot-surfaces-differ godot-vehicle-origin
-governor-hindered hidden-body hull-simplified instance-too-deep instances-lose-physics joint-breaks
-joint-broken joint-incomplete joint-tears keyframes-unused leader-still legacy-spring
-library-incomplete library-lost
-lights-left-out limit-reversed loop-jumps loose-fit loose-vertices margin-ignored
-mass-absurd mass-not-scaled mass-off-origin mass-ratio material-failed material-simplified
-materials-merged materials-missing mesh-cleaned mesh-not-rendered meshes-left-out morphs-many
-morphs-shading moved-meanwhile moving-mesh named-colliders-only never-settles newer-blender
-no-bodies no-collision-layer no-faces nothing-collides only-in-world only-instances open-vessel
-opening-closed outside-world pack-split parent-inverse-changed parent-simulated path-curve-moves
-path-incomplete path-keys-differ path-no-room path-splines physics-in-other-scene playback-broken
-playback-cloth playback-controller playback-joint playback-leader playback-let-go playback-met
-playback-no-timeline playback-not-rigid playback-recorded playback-runaway playback-skin-left
-playback-stiffened playback-still playback-surrounding playback-unbroken playback-unfinished
-playtest-failed playtest-incomplete property-bytes property-enum property-not-finite
-property-too-deep ragdoll-bone-unused ragdoll-limits-widened ragdoll-no-skin ragdoll-overrules
-ragdoll-skin-cut ragdoll-skin-whole ragdoll-unusable reference-unresolved route-missing run-past-end
+file-appended file-repaired flat-mesh floor-crack flung force-field-not-exported fracture-closed
+fracture-crumbs fracture-deforming fracture-empty fracture-rough fracture-thickened
+fracture-too-fine fracture-untouchable fracture-unused game-child-carried game-faces-changed
+game-ghost-welded game-ignored game-left-behind game-radius-unscaled game-reshaped game-soft-body
+game-unit-ignored game-unmatched game-unreadable geometry-not-exported gltf-drag gltf-systems
+godot-file-name godot-joint-frames godot-layers-exceeded godot-layers-renumbered
+godot-limit-too-wide godot-loop-pauses godot-motor-and-spring godot-surfaces-differ
+godot-vehicle-origin governor-hindered hidden-body hull-simplified instance-too-deep
+instances-lose-physics joint-breaks joint-broken joint-incomplete joint-tears keyframes-unused
+leader-still legacy-spring library-incomplete library-lost lights-left-out limit-reversed loop-jumps
+loose-fit loose-vertices margin-ignored mass-absurd mass-not-scaled mass-off-origin mass-ratio
+material-failed material-simplified materials-merged materials-missing mesh-cleaned
+mesh-not-rendered meshes-left-out morphs-many morphs-shading moved-meanwhile moving-mesh
+named-colliders-only never-settles newer-blender no-bodies no-collision-layer no-faces no-game
+nothing-collides old-animation-lost only-in-world only-instances open-vessel opening-closed
+outside-world pack-split parent-inverse-changed parent-simulated path-curve-moves path-incomplete
+path-keys-differ path-no-room path-splines physics-in-other-scene playback-broken playback-cloth
+playback-controller playback-joint playback-leader playback-let-go playback-met playback-no-timeline
+playback-not-rigid playback-recorded playback-runaway playback-skin-left playback-stiffened
+playback-still playback-surrounding playback-unbroken playback-unfinished playtest-failed
+playtest-incomplete property-bytes property-enum property-not-finite property-too-deep
+ragdoll-bone-unused ragdoll-limits-widened ragdoll-no-skin ragdoll-overrules ragdoll-skin-cut
+ragdoll-skin-whole ragdoll-unusable read-as-game reference-unresolved route-missing run-past-end
 scale-animated setting-keyframed settings-unused settle-at-start settle-buried settle-lost
 settle-restless settle-skipped shape-keys-left-out shape-off-origin shape-turned shear-not-baked
 sheared-box simulation-not-exported size-absurd skin-simplified soft-coarse soft-dense

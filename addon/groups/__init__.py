@@ -1,4 +1,4 @@
-"""Settings for bodies, water, air, soft bodies, ragdolls, fracture and playtests, and their readers.
+"""Settings for bodies, water, air, soft bodies, ragdolls, fracture and playtests.
 
 Users' files store their names and their enum items' numbers, so neither may ever change.
 """

@@ -74,7 +74,7 @@ def with_world(setting: Source, scene: Any, games: Games) -> Source:
 
 def _joined(item: SourceObject, translated: Translated, unit: float) -> SourceObject:
     """What the artist has since set in RigidKit's panels still counts."""
-    own = {**stated(item.game), "silenced": item.game.silenced}
+    own = {**stated(item.game), "silenced": item.game.silenced | translated.game.silenced}
     lock_location, lock_rotation = translated.locks or (item.lock_location, item.lock_rotation)
     return replace(
         item,

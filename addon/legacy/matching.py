@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import bpy
@@ -86,6 +86,8 @@ class _Matcher:
         self._placed = {(link.name, _file_name(link.library)): placed[link] for link in placed}
 
     def loaded(self, obj: Any, item: SourceObject, old: GameObject) -> Loaded:
+        if self._is_left_out(obj):
+            old = replace(old, physics="none")
         slots, is_soft = obj.material_slots, old.physics == "soft" and obj.type == "MESH"
         return Loaded(
             item.name,
@@ -99,12 +101,16 @@ class _Matcher:
             vertices=attribute(obj.data, "position", "vector", np.float32, 3) if is_soft else None,
         )
 
+    def _is_left_out(self, obj: Any) -> bool:
+        """A group never placed its objects that were off its layers, which Blender hides."""
+        if obj in self._layout.members:
+            return False
+        places = [own[obj] for own in self._layout.instanced.values() if obj in own]
+        return bool(places) and not any(place.visible or place.renderable for place in places)
+
     def _is_active(self, obj: Any, item: SourceObject, old: GameObject) -> bool:
         member = self._layout.members.get(obj)
-        if member is None:  # a group left out those of its objects that were not on its layers
-            places = [own[obj] for own in self._layout.instanced.values() if obj in own]
-            return any(place.visible for place in places) or not places
-        if self._scene is None:
+        if member is None or self._scene is None:
             return True
         if not has_layers(self._layout.scene, self._games):
             return member.visible and item.visible

@@ -30,13 +30,15 @@ class RIGIDKIT_PT_collider(SidePanel):
     def draw(self, context: Any) -> None:
         layout, selection = self.form(), Selection(context)
         subject, obj = selection.lead, selection.lead.obj
-        if subject.is_body or is_helper(obj) or obj.rigid_body:
+        if subject.is_body or is_helper(obj) or obj.rigid_body or stored(obj, "part", False):
             _draw_shape(layout, context, selection)
         _draw_fit(layout, context, subject)
         ticked = stored(obj, "collider", False)
         if obj.parent or ticked:
             icon = "CHECKBOX_HLT" if ticked else "CHECKBOX_DEHLT"
             layout.operator("rigidkit.set_collider", icon=icon, depress=ticked).enable = not ticked
+        if obj.parent and not ticked and (subject.is_part or stored(obj, "part", False)):
+            layout.prop(obj.rigidkit, "part")
         if obj.type in SURFACES and obj.type != "META" and not is_helper(obj):
             _draw_decimate(layout, obj)
         editable.draw_buttons(layout, context)
@@ -59,7 +61,7 @@ class RIGIDKIT_PT_budget(FoldedPanel):
         if subject.motion == "static":
             optional(column, game, "use_max_triangles", "max_triangles", "Max Triangles", "")
         column.prop(game, "use_bounds")
-        if subject.motion != "static" and not game.use_bounds:
+        if not game.use_bounds and (subject.motion != "static" or game.shape == "SPHERE"):
             column.prop(game, "radius")
 
 
@@ -70,6 +72,10 @@ def _shape_of(subject: Subject) -> str:
 def _draw_shape(layout: Any, context: Any, selection: Selection) -> None:
     obj, shape = lead(context), _shape_of(selection.lead)
     if not stored(obj, "use_bounds", True):
+        if stored(obj, "part", False):  # which has no panel Accuracy
+            layout.prop(obj.rigidkit, "use_bounds")
+            layout.prop(obj.rigidkit, "radius")
+            return
         paragraph(layout, context, "Bounds is off, under Accuracy.", dim=True)
         return
     blenders = obj.rigid_body and shape == "AUTO" and not project.is_auto(context.scene)

@@ -100,9 +100,6 @@ class _Placer:
             item = replace(_within(source, membership), parent=names.get(source.parent or ""))
             matrices = source.animation.matrices if source.animation else None
             item = frame.place(item, source.matrix, matrices)
-            if host and item.game.template and obj in self._layout.whole.members:
-                # It waits where it stands in the scene. An instance is a copy that is there already.
-                item = replace(item, game=replace(item.game, template=False))
             if host:
                 item = _instance(item, names[source.name], host)
             self._place_collection(obj, item, around)

@@ -72,7 +72,9 @@ class Fitter:
         if _is_ball(root) or (plan.moves and not root.game.bounds):
             ball, painted = Collider(Sphere(root.game.radius)), self._painted(plan.fitted)
             ball = self._surfaces.coat(ball, painted, own_material(root), root.name)
-            return Fit((ball,), "bounds are off", self.gauge.error(plan, (ball,)))
+            return Fit(
+                (ball,), "bounds are off", self.gauge.error(replace(plan, parts=[]), (ball,))
+            )
         shape = _chosen_shape(root, self._settings.auto) if root.game.bounds else "mesh"
         return self._fit_nodes(plan.fitted, plan, replace(request, shape=shape))
 
@@ -125,7 +127,7 @@ class Fitter:
         root, first, painted = plan.root, nodes[0], self._painted(nodes)
         if painted and not any(node.collides and node.collision_mesh for node in nodes):
             self._findings.append(_nothing_collides(first))
-            return Fit((), "its materials do not collide")
+            return Fit((), "its faces do not collide")
         metrics = metrics_for(self._settings.metrics, root, first)
         # An edited mesh may have been simplified once, and a second time would double the error.
         as_it_is = first.is_edited and not (first.game.tolerance or first.game.max_triangles)
@@ -221,6 +223,8 @@ def _why(plan: BodyPlan, fits: list[Fit]) -> str:
     if not plan.parts:
         return fits[0].why
     count = sum(len(each.colliders) for each in fits[bool(plan.fitted) :])
+    if plan.fitted and not count:
+        return fits[0].why
     if all(part.is_edited for part in plan.parts):
         parts = counted(count, "edited collider")
     elif all(part.is_helper for part in plan.parts):

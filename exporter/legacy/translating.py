@@ -88,7 +88,10 @@ class _Translator:
         return replace(self._body(item, shaped, place), joints=joints)
 
     def _ancestors(self, item: Loaded) -> Iterator[Loaded]:
+        """A template was no part of a parent that was there from the start."""
         while (parent := self._by_name.get(item.parent or "")) is not None:
+            if parent.is_active and not item.is_active:
+                return
             yield (item := parent)
 
     def _root(self, item: Loaded) -> Loaded:
@@ -173,6 +176,8 @@ class _Translator:
                 inertia_scale=within(old.form_factor / USUAL_FORM_FACTOR, least=0.001),
                 center_of_mass=ORIGIN if is_in_place else None,
             )
+        elif place == "rider":  # its weld holds it up
+            game = replace(game, center_of_mass=ORIGIN, silenced=frozenset({"trigger-falls"}))
         is_locked = is_free and old.physics != "character"
         locks = (old.lock_location, old.lock_rotation) if is_locked else _UNLOCKED
         return replace(shaped, game=game, rigid_body=rigid_body, locks=locks)
