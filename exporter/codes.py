@@ -27,8 +27,8 @@ file-appended file-repaired flat-mesh floor-crack flung force-field-not-exported
 fracture-crumbs fracture-deforming fracture-empty fracture-rough fracture-thickened
 fracture-too-fine fracture-untouchable fracture-unused game-child-carried game-faces-changed
 game-ghost-welded game-ignored game-left-behind game-radius-unscaled game-reshaped game-soft-body
-game-unit-ignored game-unmatched game-unreadable geometry-not-exported gltf-drag gltf-systems
-godot-file-name godot-joint-frames godot-layers-exceeded godot-layers-renumbered
+game-unit-ignored game-unmatched game-unreadable game-value-unusable geometry-not-exported gltf-drag
+gltf-systems godot-file-name godot-joint-frames godot-layers-exceeded godot-layers-renumbered
 godot-limit-too-wide godot-loop-pauses godot-motor-and-spring godot-surfaces-differ
 godot-vehicle-origin governor-hindered hidden-body hull-simplified instance-too-deep
 instances-lose-physics joint-breaks joint-broken joint-incomplete joint-tears keyframes-unused
