@@ -45,11 +45,12 @@ playback-not-rigid playback-recorded playback-runaway playback-skin-left playbac
 playback-still playback-surrounding playback-unbroken playback-unfinished playtest-failed
 playtest-incomplete property-bytes property-enum property-not-finite property-too-deep
 ragdoll-bone-unused ragdoll-limits-widened ragdoll-no-skin ragdoll-overrules ragdoll-skin-cut
-ragdoll-skin-whole ragdoll-unusable read-as-game reference-unresolved route-missing run-past-end
-scale-animated setting-keyframed settings-unused settle-at-start settle-buried settle-lost
-settle-restless settle-skipped shape-keys-left-out shape-off-origin shape-turned shear-not-baked
-sheared-box simulation-not-exported size-absurd skin-simplified soft-coarse soft-dense
-soft-group-missing soft-holder-missing soft-invalid soft-lets-go soft-loose-left-out
+ragdoll-skin-whole ragdoll-unusable read-as-game recover-group-templates recover-linked
+recover-pins-lost recover-property-renamed recover-scenes-differ reference-unresolved route-missing
+run-past-end scale-animated setting-keyframed settings-unused settle-at-start settle-buried
+settle-lost settle-restless settle-skipped shape-keys-left-out shape-off-origin shape-turned
+shear-not-baked sheared-box simulation-not-exported size-absurd skin-simplified soft-coarse
+soft-dense soft-group-missing soft-holder-missing soft-invalid soft-lets-go soft-loose-left-out
 soft-modifier-left-out soft-overrules soft-pins-light soft-pins-still soft-played soft-ring-opened
 soft-tethered starts-inside stop-ignored text-not-utf8 texture-missing texture-unreadable
 time-scale-ignored trigger-falls unit-suspect unreal-empty unreal-many-colliders unreal-material

@@ -4,6 +4,7 @@ watch      whether the open file is such a game, and what saving has done to it
 storing    values of the Source, as Blender's and RigidKit's settings
 objects    one object, with its joints
 recovery   the whole file
+remarks    what could not be stored as it was
 operator   the button
 notice     the box at the top of the tab, and the sign in the 3D view's header
 """

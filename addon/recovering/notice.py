@@ -15,6 +15,7 @@ from . import watch
 from .operator import last_outcome, told
 
 TITLE = "Game engine data found"
+_UI_UNIT = 20  # pixels
 _MOST_TOLD = 3  # findings; more would push the tab's own buttons out of sight
 _OF_THE_FILE = ("game-left-behind", "game-unit-ignored", "recover-linked")
 
@@ -28,7 +29,7 @@ class RIGIDKIT_PT_recover(bpy.types.Panel):
     bl_ui_units_x = 14
 
     def draw(self, context: Any) -> None:
-        draw_notice(self.layout, context, width=self.bl_ui_units_x * 20)
+        draw_notice(self.layout, context, width=self.bl_ui_units_x * _UI_UNIT)
 
 
 def is_waiting() -> bool:
@@ -41,6 +42,8 @@ def draw_sign(menu: Any, context: Any) -> None:
     """The sidebar may be shut, and one Save is all that it takes."""
     if is_waiting():
         menu.layout.popover(RIGIDKIT_PT_recover.__name__, text=TITLE, icon="ERROR")
+    elif _is_unsaved():
+        menu.layout.popover(RIGIDKIT_PT_recover.__name__, text="Save as a new file", icon="ERROR")
 
 
 def draw_notice(layout: Any, context: Any, width: int | None = None) -> None:
@@ -50,7 +53,7 @@ def draw_notice(layout: Any, context: Any, width: int | None = None) -> None:
         return
     if is_waiting():
         _draw_found(_Box(layout, context, width), file)
-    elif is_recovered() and watch.is_at_risk(file):
+    elif _is_unsaved():
         _draw_recovered(_Box(layout, context, width), file)
 
 
@@ -67,6 +70,11 @@ class _Box:
         row = self.layout.row()
         row.scale_y = 1.3
         return row.operator(operator, text=text, icon=icon)
+
+
+def _is_unsaved() -> bool:
+    file = watch.original()
+    return file is not None and is_recovered() and watch.is_at_risk(file)
 
 
 def _draw_found(box: _Box, file: Original) -> None:

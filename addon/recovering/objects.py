@@ -15,11 +15,12 @@ from ...exporter.legacy.translation import PIN_GROUP, Joint, Translated
 from ...exporter.properties import Properties
 from ..editing import properties as editing
 from ..editing.access import is_local
+from ..editing.bodies import ancestors
 from ..groups.body import store_body
 from ..groups.soft import group_of
 from ..read.physics import read_game_settings
-from ..read.text import UniqueNames, name_of
-from . import storing
+from ..read.text import UniqueNames
+from . import remarks, storing
 
 _LONGEST_STEM = 54  # bytes: Blender's 63 for a name, less "game_" and a suffix such as ".001"
 _JOINT_SIZE = 0.25  # m: its axes show, and do not hide a body of human size
@@ -67,6 +68,31 @@ def add_joint(scene: Any, owner: Any, joint: Joint, named: Mapping[str, Any]) ->
     return holder
 
 
+def leave_to_parents(scene: Any) -> None:
+    """Take the bodies under a moving one, and their joints, out of Blender's own simulation.
+
+    Each would be a dependency cycle there. This way they ride on their parent, as they used to.
+    """
+    world = scene.rigidbody_world
+    if world is None or world.collection is None:
+        return
+    bodies = set(world.collection.objects)
+    moving = {obj for obj in bodies if obj.rigid_body and obj.rigid_body.type == "ACTIVE"}
+    riders = {obj for obj in bodies if not moving.isdisjoint(ancestors(obj))}
+    for holder in list(world.constraints.objects) if world.constraints else ():
+        given = holder.rigid_body_constraint
+        if given and not riders.isdisjoint((given.object1, given.object2)):
+            _leave(world.constraints, holder)
+    for obj in riders:
+        _leave(world.collection, obj)
+
+
+def _leave(collection: Any, obj: Any) -> None:
+    if is_local(obj) and is_local(collection) and len(obj.users_collection) > 1:
+        collection.objects.unlink(obj)
+        storing.silence(obj, {"outside-world"})
+
+
 def _remove_rigid_body(scene: Any, obj: Any) -> None:
     """And any constraint. Blender's operators are the only way, and refuse a disabled object."""
     if not (obj.rigid_body or obj.rigid_body_constraint):
@@ -89,18 +115,14 @@ def _store_properties(obj: Any, properties: Properties) -> Iterator[Finding]:
         kept = name
         if editing.fault_in(name):
             kept = unique.take(f"game_{name.encode()[:_LONGEST_STEM].decode(errors='ignore')}")
-            message = f"A custom property cannot be exported as '{name}', so it is now '{kept}'."
-            remedy = "Use the new name in the game, or rename it in the Game Properties section."
-            yield Finding("recover-property-renamed", "warning", name_of(obj), message, remedy)
+            yield remarks.renamed(obj, name, kept)
         obj.pop(kept, None)  # or it would keep the type and the range that it had
         editing.store(obj, kept, given.value, timer=given.type == "timer")
 
 
 def _store_pins(obj: Any, pins: tuple[int, ...]) -> Iterator[Finding]:
     if pins and not is_local(obj.data):
-        message = "Its mesh is linked, so its pins cannot be stored, and nothing holds it."
-        remedy = "Undo, make the mesh local, and press Recover again."
-        yield Finding("recover-pins-lost", "warning", name_of(obj), message, remedy)
+        yield remarks.pins_lost(obj)
     elif pins:
         # Vertex groups belong to the mesh, and another user of it may be pinned elsewhere.
         group = obj.vertex_groups.new(name=PIN_GROUP)

@@ -20,9 +20,9 @@ from ..legacy.games import Games, is_recovered
 from ..legacy.recovery import Recovery, recovery_of
 from ..read.layout import Layout
 from ..read.meshes import NO_COLLISION
-from ..read.text import listed, name_of
 from ..units import metres_per_unit
-from .objects import add_joint, store_object
+from . import remarks
+from .objects import add_joint, leave_to_parents, store_object
 from .storing import join_world
 
 
@@ -110,13 +110,16 @@ class _Writer:
                 faces.mark(mesh, passable)
         for collection in filter(is_local, plan.rendered):
             collection.hide_render = False
+        leave_to_parents(scene)
         self._store_world(scene, plan)
         scene.rigidkit.recovered = True
 
     def finish(self, games: Games) -> Outcome:
         findings = [one for one in self._outcome.findings if one.code != "read-as-game"]
         if self._linked:
-            findings.append(_linked(self._linked))
+            findings.append(remarks.linked(self._linked))
+        if grouped := _grouped_templates(self._stored):
+            findings.append(remarks.group_templates(grouped))
         self._outcome.findings = list(dict.fromkeys([*games.findings, *findings]))
         return self._outcome
 
@@ -136,7 +139,7 @@ class _Writer:
         for holder in self._holders[obj]:
             join_world(scene, "constraints", holder)
         if translated.game.template != self._stored[obj].game.template:
-            self._outcome.findings.append(_scenes_differ(obj, scene))
+            self._outcome.findings.append(remarks.scenes_differ(obj, scene))
 
     def _store_world(self, scene: Any, plan: Recovery) -> None:
         if plan.world is None:
@@ -151,23 +154,11 @@ class _Writer:
             project.state(scene, "tick_rate", tick_rate)
 
 
-def _linked(objects: set[Any]) -> Finding:
-    libraries = listed(sorted({name_of(obj.library) for obj in objects if obj.library}))
-    return Finding(
-        "recover-linked",
-        "note",
-        None,
-        f"What is linked from {libraries} cannot be changed here, and is still read from there.",
-        "To edit its physics, open that file and press Recover.",
-    )
-
-
-def _scenes_differ(obj: Any, scene: Any) -> Finding:
-    return Finding(
-        "recover-scenes-differ",
-        "warning",
-        name_of(obj),
-        f"It was on an active layer in one scene and not in another, but Template is one setting "
-        f"for both. It is now wrong for '{name_of(scene)}'.",
-        "Give that scene a copy of the object.",
-    )
+def _grouped_templates(stored: dict[Any, Translated]) -> list[Any]:
+    """Those in a group, which is a collection outside the scenes, for another file to link."""
+    scenes: Any = bpy.data.scenes
+    own = {one for scene in scenes for one in scene.collection.children_recursive}
+    own.update(scene.rigidbody_world.collection for scene in scenes if scene.rigidbody_world)
+    grouped = {obj for one in bpy.data.collections if one not in own for obj in one.objects}
+    grouped &= {obj for scene in scenes for obj in scene.objects}
+    return [obj for obj, one in stored.items() if one.game.template and obj in grouped]

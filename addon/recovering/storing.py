@@ -6,7 +6,7 @@ assigned, so the rest stays at its default.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from typing import Any
 
 from ...exporter.constraints import Axes, Constraint
@@ -56,8 +56,7 @@ def store_game_settings(obj: Any, game: GameSettings) -> None:
         use_bounds=game.bounds,
         radius=game.radius,
     )
-    for code in sorted(game.silenced - read_silenced(obj)):
-        group.silenced.add().name = code
+    silence(obj, game.silenced)
     _optional(group, "use_density", density=game.density)
     for name, bits in (("group", game.group), ("mask", game.mask)):
         _optional(group, f"use_{name}", **{name: None if bits is None else _flags(bits, _GROUPS)})
@@ -104,6 +103,11 @@ def store_constraint(
     _put(group, type=_item(joint.type), to_world=joint.to_world, swing=joint.swing)
     _optional(group, "use_break_force", break_force=joint.break_force)
     _optional(group, "use_break_torque", break_torque=joint.break_torque)
+
+
+def silence(obj: Any, codes: Set[str]) -> None:
+    for code in sorted(codes - read_silenced(obj)):
+        obj.rigidkit.silenced.add().name = code
 
 
 def join_world(scene: Any, kind: str, obj: Any) -> None:

@@ -48,7 +48,7 @@ def original(*, wait: bool = False) -> opened.Original | None:
 
 def is_at_risk(file: opened.Original) -> bool:
     """Whether a plain Save would erase its game settings."""
-    return not file.is_overwritten and _is_same(bpy.data.filepath, file.path)
+    return not file.is_overwritten and bpy.data.filepath == file.path
 
 
 def register() -> None:
