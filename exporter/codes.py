@@ -56,7 +56,8 @@ soft-tethered starts-inside stop-ignored text-not-utf8 texture-missing texture-u
 time-scale-ignored trigger-falls unit-suspect unreal-empty unreal-many-colliders unreal-material
 unreal-shared unreal-still unreal-texture-missing unreal-unseen vehicle-hindered vehicle-no-wheels
 vehicle-overrules velocity-unused visual-not-finite water-depth-assumed water-dynamic water-levelled
-water-mesh-filled water-shallow watertight wheel-joint-left-out wheel-loose wheel-straightened
+water-mesh-filled water-shallow watertight wedged wheel-joint-left-out wheel-loose
+wheel-straightened
 would-tunnel zero-scale
 """
 

@@ -18,6 +18,7 @@ from .ratios import extreme_ratios
 from .subject import Subject
 from .trial.running import run_trial
 from .verdict import Verdict, passes
+from .wedges import wedged
 
 _AT_REST = (
     absurd_bodies,
@@ -44,7 +45,8 @@ def check(
     found += exceeded(subject, totals)
     motion, in_trial = run_trial(subject, [*earlier, *found], lambda run: progress(0.2 + 0.5 * run))
     played, in_play = play(subject, lambda share: progress(0.7 + 0.3 * share))
-    found += in_trial + in_play
+    found += in_trial
+    found += [*wedged(subject, [*earlier, *found]), *in_play]
     told = audible(found, subject.settings, subject.source)
     strict = subject.settings.checks.strict
     passed = passes((*earlier, *told), strict)

@@ -57,6 +57,17 @@ def test_a_floor_left_active_is_told_to_fall_and_not_to_weigh_more():
     assert [alarm[:2] for alarm in alarms(*floors, *props)] == [("falls-out", "B")]
 
 
+def test_a_floor_left_active_that_stays_between_its_neighbours_is_told_too():
+    tile = {"scale": (5, 5, 1), "rigid_body": FIXED}
+    banks = thing("A", (-5, 0, 0), **tile), thing("C", (5, 0, 0), **tile)
+    tight = thing("B", scale=(5.004, 5, 1), rigid_body=LOOSE)
+    bridge = thing("B", (0, 0, 1), scale=(7, 5, 1), rigid_body=LOOSE)
+    unmoved = Layer(checks={"seconds": 0})  # as if friction had held it through the trial
+    for middle, expected in ((tight, [("wedged", "B", ("A", "C"))]), (bridge, [])):
+        found = checked(Source((*banks, middle)), unmoved)[2].findings
+        assert [(each.code, each.object, each.others) for each in found] == expected
+
+
 def test_props_sunk_across_a_seam_do_not_blame_the_floor():
     floors = [thing(f"Floor{x}", (x, 0, 0), scale=(6, 6, 1), rigid_body=FIXED) for x in (0, 6)]
     props = [thing(f"Prop{x}", (x, 0, 0.8), rigid_body=LOOSE) for x in (-1, 1, 3)]
