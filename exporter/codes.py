@@ -45,7 +45,7 @@ playback-not-rigid playback-recorded playback-runaway playback-skin-left playbac
 playback-still playback-surrounding playback-unbroken playback-unfinished playtest-failed
 playtest-incomplete property-bytes property-enum property-not-finite property-too-deep
 ragdoll-bone-unused ragdoll-limits-widened ragdoll-no-skin ragdoll-overrules ragdoll-skin-cut
-ragdoll-skin-whole ragdoll-unusable read-as-game recover-group-templates recover-linked
+ragdoll-skin-whole ragdoll-unusable read-as-game recover-linked
 recover-pins-lost recover-property-renamed recover-scenes-differ reference-unresolved route-missing
 run-past-end scale-animated setting-keyframed settings-unused settle-at-start settle-buried
 settle-lost settle-restless settle-skipped shape-keys-left-out shape-off-origin shape-turned

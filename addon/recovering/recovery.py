@@ -118,8 +118,6 @@ class _Writer:
         findings = [one for one in self._outcome.findings if one.code != "read-as-game"]
         if self._linked:
             findings.append(remarks.linked(self._linked))
-        if grouped := _grouped_templates(self._stored):
-            findings.append(remarks.group_templates(grouped))
         self._outcome.findings = list(dict.fromkeys([*games.findings, *findings]))
         return self._outcome
 
@@ -152,13 +150,3 @@ class _Writer:
             world.effector_weights.gravity = world.effector_weights.all = world.time_scale = 1
         if not project.is_stated(scene, "tick_rate"):
             project.state(scene, "tick_rate", tick_rate)
-
-
-def _grouped_templates(stored: dict[Any, Translated]) -> list[Any]:
-    """Those in a group, which is a collection outside the scenes, for another file to link."""
-    scenes: Any = bpy.data.scenes
-    own = {one for scene in scenes for one in scene.collection.children_recursive}
-    own.update(scene.rigidbody_world.collection for scene in scenes if scene.rigidbody_world)
-    grouped = {obj for one in bpy.data.collections if one not in own for obj in one.objects}
-    grouped &= {obj for scene in scenes for obj in scene.objects}
-    return [obj for obj, one in stored.items() if one.game.template and obj in grouped]

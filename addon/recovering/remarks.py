@@ -5,19 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ...exporter.findings import Finding
-from ...exporter.shapes.wording import counted
 from ..read.text import listed, name_of
-
-
-def group_templates(objects: list[Any]) -> Finding:
-    return Finding(
-        "recover-group-templates",
-        "warning",
-        None,
-        f"Its groups hold {counted(len(objects), 'template')}, such as '{name_of(objects[0])}'. "
-        "They will also start disabled in a level that links those groups.",
-        "If this file is a library, untick Template on them.",
-    )
 
 
 def linked(objects: set[Any]) -> Finding:
