@@ -105,8 +105,8 @@ class _Planner:
             if not nested and node not in self._helpers:
                 self.plans[node].parts.append(node)
         elif node.game.part and above is not None:
-            self._join(node, above)
-            above.parts += [] if node in self._helpers else [node]
+            self._join(node, whole := self._whole(above))
+            whole.parts += [] if node in self._helpers else [node]
         elif _is_marked(node):
             return self._start(node)
         elif node.is_helper:
@@ -122,6 +122,17 @@ class _Planner:
         elif self._auto and _is_level_geometry(node):
             self._start(node)  # its children are level geometry too, each on its own
         return above
+
+    def _whole(self, plan: BodyPlan) -> BodyPlan:
+        """The body that a Part joins. A ghost on another body would make a trigger of it."""
+        while plan.root.game.ghost and not plan.root.game.template:
+            above = plan.root.parent
+            while above is not None and above not in self.plans:
+                above = above.parent
+            if above is None:
+                break
+            plan = self.plans[above]
+        return plan
 
     def _is_body(self, node: Node, above: BodyPlan | None) -> bool:
         """Whether a name or a role makes `node` a body, and not a piece of the one above."""

@@ -137,7 +137,7 @@ def rider(name: str, carrier: str) -> Finding:
         "game-ghost-welded",
         "note",
         name,
-        f'It is a ghost that moved with its parent, so it is a light trigger welded to "{carrier}".',
+        f'This ghost moved with its parent, so it is a light trigger, welded to "{carrier}".',
         "If the game does not need its overlaps, press Recover and remove its body and its weld.",
     )
 

@@ -135,8 +135,9 @@ def test_children_join_or_ride_their_topmost_parent(read):
     cart = old.object("Cart", None, RIGID | COMPOUND, "sphere", inertia=0.1, mass=50)
     arm = old.object("Arm", None, NO_COLLISION, parent=cart, loc=(1, 0, 0))
     old.object("Tip", cube, STATIC | COMPOUND, "box", {"hp": 2}, parent=arm, loc=(1, 0, 0))
-    old.object("Wheel", cube, RIGID, parent=cart, inertia=0.3, loc=(0, 0, -1))
-    old.object("Aura", cube, STATIC | ACTOR | GHOST, parent=cart, loc=(0, 3, 0))
+    aura = old.object("Aura", cube, STATIC | ACTOR | GHOST, parent=cart, loc=(0, 3, 0))
+    old.object("Wheel", cube, RIGID, parent=aura, inertia=0.3, loc=(0, -3, -1))
+    old.object("Flash", cube, NO_COLLISION, parent=cart, lay=2)
     old.object("Spare", cube, RIGID, "box", parent=cart, lay=2, mass=4)
     house = old.object("House", cube, loc=(20, 0, 0))
     old.object("Vase", cube, RIGID, "box", parent=house, loc=(0, 0, 3))
@@ -148,6 +149,7 @@ def test_children_join_or_ride_their_topmost_parent(read):
     assert places == [("Box", (2, 0, 0)), ("Sphere", (0, 0, -1)), ("Sphere", (0, 0, 0))]
     assert (cart.mass, cart.center_of_mass) == (50, (0, 0, 0))
     assert len(game.entries["Cart"].visual.triangles) == 24
+    assert not game.entries["Flash"].enabled
     assert game.entries["Tip"].properties["hp"].value == 2
     assert (game.told("game-child-carried"), game.told("game-ghost-welded")) == (
         ["Wheel"],
