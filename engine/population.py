@@ -45,8 +45,8 @@ class Population:
     def restart_body(self, handle: BodyHandle) -> None:
         """Enable it where it lies. All else about it is as it was added."""
         simulation, rows = self.simulation, np.array([handle._row])
-        pose = {"position": handle.position, "rotation": handle.rotation}
-        self._seat([handle], [replace(handle.definition, enabled=True, **pose)], rows)
+        body = replace(handle.definition, position=handle.position, rotation=handle.rotation)
+        self._seat([handle], [replace(body, enabled=True)], rows)
         simulation.broad.forget(pieces_of(simulation.bodies, rows), simulation.active)
         if simulation.joints.suspend(simulation.bodies.enabled):
             simulation.relink()

@@ -150,8 +150,11 @@ class Roster:
         simulation.systems.add([each for each in additions if each not in self.waiting], simulation)
 
     def _is_ready(self, handle: AdditionHandle[Any, Any], simulation: Simulation) -> bool:
-        rows = [need._row for need in handle._needs if isinstance(need, BodyHandle)]
-        return handle not in self.disabled and bool(simulation.bodies.enabled[rows].all())
+        enabled, suspended = simulation.bodies.enabled, simulation.joints.state.suspended
+        return handle not in self.disabled and all(
+            enabled[need._row] if isinstance(need, BodyHandle) else not suspended[need._row]
+            for need in handle._needs
+        )
 
     def strike_body(self, handle: BodyHandle) -> None:
         del self.bodies[handle]

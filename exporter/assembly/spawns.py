@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any
 
-from ..scene import Placement, Scene, SceneBody
-from ..soft.entry import SceneSoftBody
+from ..scene import Placement, Scene
+from ..templates import named_in
 from .tree import Node
 
 if TYPE_CHECKING:
     from .site import Site
-
-E = TypeVar("E", SceneBody, Placement, SceneSoftBody)
 
 
 def with_templates(scene: Scene, site: Site) -> Scene:
@@ -22,7 +20,8 @@ def with_templates(scene: Scene, site: Site) -> Scene:
         return scene
     used: dict[Node, None] = {}
 
-    def marked(entry: E) -> E:
+    def marked(entry: Any) -> Any:
+        """A body, a placement or a soft body."""
         bone = getattr(entry, "bone", None)
         if (head := heads.get(bone.armature if bone else entry.name)) is None:
             return entry
@@ -37,9 +36,9 @@ def with_templates(scene: Scene, site: Site) -> Scene:
         bodies=tuple(map(marked, scene.bodies)),
         scenery=tuple(map(marked, scene.scenery)),
         markers=tuple(map(marked, scene.markers)),
-        soft_bodies=tuple(marked(entry) for entry in scene.soft_bodies),
+        soft_bodies=tuple(map(marked, scene.soft_bodies)),
     )
-    named = {entry.name for entry in scene.entries} | {each.name for each in scene.soft_bodies}
+    named = {entry.name for entry in named_in(scene)}
     bare = (_marker(head) for head in used if head.name not in named)
     return replace(scene, markers=(*scene.markers, *bare))
 

@@ -19,7 +19,7 @@ from rigidkit.exporter.scene import Placement, Scene, SceneBody
 from rigidkit.exporter.settings import Settings
 from rigidkit.exporter.soft.entry import SceneSoftBody
 from rigidkit.exporter.source import GameSettings, RigidBody
-from rigidkit.exporter.templates import named_in
+from rigidkit.exporter.templates import at_start, named_in
 
 BOX, TEMPLATE = RigidBody(shape="box"), GameSettings(template=True)
 QUARTER = (0, 0, math.sqrt(0.5), math.sqrt(0.5))  # takes X to Y
@@ -148,6 +148,31 @@ def test_a_copy_of_a_whole_level_runs_as_the_level_does():
     count = len(plain.bodies)
     copied.despawn("All#1")
     assert len(copied.bodies) == count
+
+
+def test_a_controller_that_is_partly_a_template_waits_and_is_copied_whole():
+    engine = Body(Sphere(0.5), name="Engine", motion="kinematic", enabled=False)
+    wagon = Body(Sphere(0.5), name="Wagon", motion="kinematic", position=(-2, 0, 0))
+    truck = Body(Sphere(0.5), name="Truck", position=(0, 9, 0))
+    wheel = Body(Sphere(0.3), name="Wheel", position=(1, 9, 0), enabled=False)
+    scene = Scene(
+        bodies=tuple(map(SceneBody, (engine, wagon, truck, wheel))),
+        joints=(rk.Wheel("Wheel", "Truck", name="Hub", spin=rk.Freedom(motor=rk.Motor(0, 0))),),
+        controllers=(
+            rk.PathFollower("Engine", [(-9, 0, 0), (9, 0, 0)], wagons=["Wagon"]),
+            rk.Vehicle("Truck", [rk.Tyre(0.3, joint="Hub")]),
+        ),
+    )
+    assert at_start(scene).controllers == ()
+    world = scene.world()
+    world.spawn("Engine", (0, 0, 5))
+    world.step(0.5)
+    assert world["Wagon"].position == (-2, 0, 0)
+    assert world["Wagon#1"].position == approx((-1.5, 0, 5))
+    with pytest.raises(ValueError, match="has not started"):
+        world["Truck"].controller.throttle = 1
+    world["Wheel"].enabled = True
+    assert world["Truck"].controller.throttle == 0
 
 
 def test_a_file_whose_part_names_no_template_is_refused(tmp_path):

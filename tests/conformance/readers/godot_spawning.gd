@@ -15,6 +15,9 @@ func _initialize() -> void:
 	level.add_child(shot)
 	for name in ["Lamp", "Joints/Cord", "Sign"]:
 		switch_on(level.get_node(name))
+	var cord := level.get_node("Joints/Cord")
+	level.get_node("Joints").remove_child(cord)
+	level.get_node("Joints").add_child(cord)
 	seen.append(await after_a_second(level))
 	FileAccess.open("res://spawning.json", FileAccess.WRITE).store_string(JSON.stringify(seen))
 	level.free()
