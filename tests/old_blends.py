@@ -50,6 +50,7 @@ class OldFile:
         self.version, self.upbge = version, upbge
         self.structures = structures(version, upbge)
         self._layout = pointer, order, wide
+        self.has_screen = True  # which is blank. With none, a window keeps its own layout
         self._blocks = []
         self._libraries = {}
 
@@ -97,6 +98,7 @@ class OldFile:
         usual = dict(
             type=int(mesh is not None), data=mesh, lay=1, dt=5, trackflag=1, upflag=2, rotmode=1,
             size=(1, 1, 1), dscale=(1, 1, 1), col=(1, 1, 1, 1), parentinv=_IDENTITY,
+            empty_drawtype=1,
             empty_drawsize=1, totcol=slots, actcol=min(slots, 1), mat=Pointers([None] * slots),
             matbits=bytes(bytearray(slots + 4)) if slots else None,
             mass=1, inertia=1, formfactor=0.4, damping=0.04, rdamping=0.1, margin=0.04,
@@ -173,11 +175,12 @@ class OldFile:
         version, subversion = self.version
         screen = Item("bScreen", b"SR", id={"name": "SRScreen", "us": 1}, scene=scene)
         settings = Item("FileGlobal", b"GLOB", subversion=subversion, curscene=scene)
-        settings["curscreen"] = screen
+        settings["curscreen"] = screen if self.has_screen else None
         settings.update(subvstr=f"{subversion:4}".encode(), minversion=240, upbgeversion=self.upbge)
         linked = [block for blocks in self._libraries.values() for block in blocks]
+        blocks = [settings, *[screen] * self.has_screen, *self._blocks, *linked]
         writer = Writer(self.structures, *self._layout)
-        return packed(writer.file(version, [settings, screen, *self._blocks, *linked]), packing)
+        return packed(writer.file(version, blocks), packing)
 
     def save(self, path, packing="none"):
         path.write_bytes(self.bytes(packing))

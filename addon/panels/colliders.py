@@ -37,7 +37,7 @@ class RIGIDKIT_PT_collider(SidePanel):
         if obj.parent or ticked:
             icon = "CHECKBOX_HLT" if ticked else "CHECKBOX_DEHLT"
             layout.operator("rigidkit.set_collider", icon=icon, depress=ticked).enable = not ticked
-        if obj.parent and not ticked and (subject.is_part or stored(obj, "part", False)):
+        if obj.parent and not ticked and obj.is_property_set("rigidkit") and not subject.is_body:
             layout.prop(obj.rigidkit, "part")
         if obj.type in SURFACES and obj.type != "META" and not is_helper(obj):
             _draw_decimate(layout, obj)

@@ -24,6 +24,7 @@ from old_blends import (  # noqa: E402
 
 def quarry() -> OldFile:
     old = OldFile((279, 0))
+    old.has_screen = False
     stone = old.material("Stone", friction=0.9, r=0.45, g=0.43, b=0.4)
     wood = old.material("Wood", friction=0.6, reflect=0.1, r=0.55, g=0.33, b=0.14)
     paint = old.material("Paint", r=0.85, g=0.2, b=0.1)

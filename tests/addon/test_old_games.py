@@ -330,3 +330,13 @@ def test_the_sample_is_what_its_script_writes(bpy):
     assert gzip.decompress((SAMPLE / "quarry.blend").read_bytes()) == written
     game = Read(SAMPLE / "quarry.blend")
     assert (len(game.bodies), {one.severity for one in game.findings}) == (9, {"note"})
+
+
+def test_what_recover_stored_comes_back(bpy):
+    """Blender 4.2 saved it: the sample, recovered, with one face of Ground off. Never remake it."""
+    game = Read(Path(__file__).parent / "frozen" / "recovered_1.blend")
+    assert bpy.context.scene.rigidkit.recovered
+    assert (game.shapes("Table"), game.shapes("Exit")) == (["Box"] * 3, ["Box"])
+    assert game.bodies["Exit"].colliders[0].material.friction == 0.25
+    assert len(game.bodies["Ground"].colliders[0].shape.triangles) == 10
+    assert game.bodies["Shot"].colliders[0].shape.radius == 0.2

@@ -73,9 +73,10 @@ def test_every_game_setting_survives_saving(tmp_path):
     s.reopen(tmp_path / "game.blend")
     cube, pivot = s.read().objects
     assert cube.game == GameSettings(
-        *("none", "dynamic", True, True, True, False, 0.4, 700.5),
-        *((1, 2, 3), (4, 5, 6), (0, 0, -0.1), 0x80000000, 5, 0),
-        *(False, "compound", 0.003, 7, 90),
+        *("none", "dynamic", True, True, True),
+        **dict(bounds=False, radius=0.4, density=700.5, center_of_mass=(0, 0, -0.1)),
+        **dict(velocity=(1, 2, 3), angular_velocity=(4, 5, 6), group=0x80000000, mask=5),
+        **dict(ray_mask=0, shape="compound", tolerance=0.003, max_parts=7, max_triangles=90),
     )
     assert cube.collections == (SourceCollection("Loot", "collectible"),)
     assert pivot.game.center_of_mass == (0, 0, 0)
