@@ -59,15 +59,15 @@ def draw_notice(layout: Any, context: Any, width: int | None = None) -> None:
 
 class _Box:
     def __init__(self, layout: Any, context: Any, width: int | None) -> None:
-        self.layout, self._context, self._width = layout.box(), context, width
+        self._layout, self._context, self._width = layout.box(), context, width
 
     def say(self, text: str, *, dim: bool = False, alert: bool = False) -> None:
-        column = self.layout.column()
+        column = self._layout.column()
         column.alert = alert
         paragraph(column, self._context, text, dim=dim, width=self._width)
 
     def button(self, operator: str, text: str, icon: str) -> Any:
-        row = self.layout.row()
+        row = self._layout.row()
         row.scale_y = 1.3
         return row.operator(operator, text=text, icon=icon)
 
@@ -78,7 +78,7 @@ def _is_unsaved() -> bool:
 
 
 def _draw_found(box: _Box, file: Original) -> None:
-    box.layout.label(text=TITLE, icon="ERROR")
+    box.say(f"{TITLE}.")  # an old file's sidebar is often too narrow for one line
     box.say("Recover turns it into rigid bodies, settings and properties that you can edit.")
     if _has_rigid_bodies():
         box.say("They replace the rigid bodies that these objects have now.")
@@ -92,10 +92,8 @@ def _draw_found(box: _Box, file: Original) -> None:
 
 
 def _draw_recovered(box: _Box, file: Original) -> None:
-    box.layout.label(text="Game data recovered", icon="CHECKMARK")
     outcome = last_outcome()
-    if outcome:
-        box.say(outcome.summary)
+    box.say(outcome.summary if outcome else "Recovered.")
     box.say("Saving over the original would erase the old data, logic too.", alert=True)
     path = Path(file.path)
     save = box.button("wm.save_as_mainfile", "Save As...", "FILE_TICK")

@@ -7,6 +7,7 @@ assigned, so the rest stays at its default.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Set
+from contextlib import suppress
 from typing import Any
 
 from ...exporter.constraints import Axes, Constraint
@@ -113,7 +114,7 @@ def silence(obj: Any, codes: Set[str]) -> None:
 def join_world(scene: Any, kind: str, obj: Any) -> None:
     """`kind` is as for `world_collection`."""
     members = world_collection(scene, kind)
-    if members not in obj.users_collection:
+    with suppress(RuntimeError):  # it is there already; to ask first would search all collections
         members.objects.link(obj)
 
 

@@ -27,7 +27,6 @@ def scenario(w):
     live = w.module("addon.live")
     yield from w.until(lambda: live.model(bpy.context.scene).counts["dynamic"])
     yield from w.screenshot("recovered")
-    yield from w.find("_recovered.blend")
 
     yield from w.move(w.middle())
     yield from w.key("Z", ctrl=True)
@@ -35,6 +34,17 @@ def scenario(w):
     assert notice.is_waiting()
     yield from w.press("rigidkit.recover(")
     w.notes["again"] = state()
+
+    yield from w.press("wm.save_as_mainfile(")
+    yield from w.until(offered_name)
+    w.notes["offered"] = offered_name()
+
+
+def offered_name():
+    windows = bpy.context.window_manager.windows
+    areas = (area for window in windows for area in window.screen.areas)
+    browsers = (area.spaces[0].params for area in areas if area.type == "FILE_BROWSER")
+    return next((browser.filename for browser in browsers if browser), "")
 
 
 def state():

@@ -20,3 +20,4 @@ def test_recover_is_one_click_and_one_undo_step(tmp_path):
     notes = harness.run(steps, tmp_path / "out", files=[file], size=(1200, 700)).notes
     assert notes["recovered"] == notes["again"] == [["Crate", "Floor"], 1]
     assert notes["undone"] == [[], 0]
+    assert notes["offered"] == "game_recovered.blend"
