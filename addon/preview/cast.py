@@ -59,7 +59,7 @@ def cast_of(
     # These vanish: the doubles stand in for soft bodies, and templates are not in the level yet.
     soft = {item.name: item for entry in scene.soft_bodies for item in entry.sources}
     placements = (each for each in (*scene.scenery, *scene.markers) if not each.enabled)
-    soft |= {item.name: item for each in placements for item in each.sources}
+    soft |= {item.name: item for each in placements for item in each.sources if not item.instancer}
     outlined = _cast_instancers(items, owner, changing, soft) & moving
     moved = {name: row for name, row in owner.items() if row in changing}
     carrier = _carriers(items, dict.fromkeys(soft, _WORLD) | moved)
