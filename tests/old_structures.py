@@ -69,7 +69,8 @@ def structures(version, upbge):
         "Object": "ID id; short type partype; Object *parent; void *data; ListBase modifiers; "
         "Material **mat; int totcol actcol; float loc[3] size[3] rot[3] parentinv[4][4] col[4]; "
         "int lay; short transflag trackflag upflag boundtype; char dt restrictflag; "
-        "short body_type empty_drawtype; float mass damping inertia formfactor rdamping empty_drawsize; "
+        "short body_type empty_drawtype; "
+        "float mass damping inertia formfactor rdamping empty_drawsize; "
         "ListBase prop sensors controllers actuators constraints; int gameflag gameflag2; "
         "Group *dup_group"
         + since((247, 2), "float margin; BulletSoftBody *bsoft")

@@ -47,7 +47,7 @@ def read_body(obj: Any) -> RigidBody | None:
         return None
     given = obj.rigidkit.body
     numbers: Any = {name: decimal(getattr(given, name)) for name in NUMBERS}
-    shape = given.collision_shape.lower() or "sphere"
+    shape: Any = given.collision_shape.lower() or "sphere"
     return RigidBody(active=given.type == "ACTIVE", shape=shape, **numbers)
 
 

@@ -52,9 +52,9 @@ class Games:
         self.findings: list[Finding] = []
         self.stated: dict[Any, Game] = {}  # all that have the game engine's fields
         self.played: dict[Any, Game] = {}
+        self.is_recovered = recovered = is_recovered()
         if legacy is False:
             return
-        recovered = is_recovered()
         self.stated = dict(self._read(with_own=not recovered))
         if legacy and not self.stated:
             self.findings.append(notes.no_game())

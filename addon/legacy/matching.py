@@ -30,8 +30,16 @@ class Match:
 
 
 def old_object(obj: Any, games: Games) -> GameObject | None:
+    obj = _stated(obj, games)
     game = games.played.get(obj.library)
     return game.objects.get(name_of(obj)) if game else None
+
+
+def _stated(obj: Any, games: Games) -> Any:
+    """An override has its original's settings. An old proxy, which loads as one, has its own."""
+    original = obj.override_library and obj.override_library.reference
+    is_proxy = obj.library in games.stated or games.is_recovered
+    return original if original and not is_proxy and not obj.rigid_body else obj
 
 
 def old_scene(scene: Any, games: Games) -> GameScene | None:
@@ -59,7 +67,7 @@ def match(
     loaded = [matcher.loaded(obj, objects[obj], old) for obj, old in olds.items()]
     gravity = (old_scene(layout.scene, games) or GameScene()).gravity
     translation = translate(loaded, names.values(), gravity)
-    used = {obj.library for obj in olds}
+    used = {_stated(obj, games).library for obj in olds}
     findings = [*_on_files(games, used, loaded), *translation.findings]
     return Match({obj: translation.objects[names[obj]] for obj in olds}, findings)
 
@@ -81,7 +89,10 @@ class _Matcher:
     def __init__(self, layout: Layout, names: Mapping[Any, str], games: Games) -> None:
         self._layout, self._games = layout.whole, games
         self._scene = old_scene(layout.scene, games)
-        self._by_link = {(name_of(obj), _file_of(obj.library)): name for obj, name in names.items()}
+        self._by_link = {}
+        for obj in (*names, *self._layout.members):  # an override in the scene beats its original
+            stated = _stated(obj, games)
+            self._by_link[name_of(stated), _file_of(stated.library)] = names[obj]
         placed = self._scene.placed if self._scene else {}
         self._placed = {(link.name, _file_name(link.library)): placed[link] for link in placed}
 
@@ -97,7 +108,7 @@ class _Matcher:
             parent=item.parent,
             surface=old_surface(slots[0].material if slots else None, self._games),
             is_active=self._is_active(obj, item, old),
-            targets=tuple(one.target and self._target(obj, one.target) for one in old.joints),
+            targets=tuple(self._target(obj, one.target) for one in old.joints),
             vertices=attribute(obj.data, "position", "vector", np.float32, 3) if is_soft else None,
         )
 
@@ -117,9 +128,11 @@ class _Matcher:
         layers = self._placed.get((name_of(obj), _file_of(obj.library)), old.layers)
         return bool(layers & self._scene.layers)
 
-    def _target(self, owner: Any, link: Link) -> str:
+    def _target(self, owner: Any, link: Link | None) -> str | None:
         """One that is not there keeps its name, by which its joint is reported as left out."""
-        file = _file_name(link.library) or _file_of(owner.library)
+        if link is None:
+            return None
+        file = _file_name(link.library) or _file_of(_stated(owner, self._games).library)
         return self._by_link.get((link.name, file), link.name)
 
 

@@ -40,6 +40,6 @@ def recovery_of(scene: Any, games: Games) -> Recovery:
         {name: obj for obj, name in names.items()},
         passable,
         [collection for collection in layers if collection.hide_render],
-        old and world_of(old),
+        world_of(old) if old else None,
         matched.findings,
     )

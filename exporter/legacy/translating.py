@@ -140,7 +140,8 @@ class _Translator:
         root = self._root(item)
         if not (item.old.compound and root.old.compound):
             self.findings.append(notes.carried(item.name, root.name))
-        return replace(shaped.game, part=True, shape=shaped.rigid_body and shaped.rigid_body.shape)
+        shape = shaped.rigid_body.shape if shaped.rigid_body else None
+        return replace(shaped.game, part=True, shape=shape)
 
     def _body(self, item: Loaded, shaped: Translated, place: Place) -> Translated:
         old, surface = item.old, item.old.surface or item.surface

@@ -283,6 +283,14 @@ def test_a_modern_level_takes_props_from_an_old_game(bpy, tmp_path):
     assert Read(tmp_path / "level.blend", legacy=False).bodies.keys() == {"Cube"}
     assert len(game.told("read-as-game")) == 2
 
+    bpy.data.objects.remove(bpy.data.objects["Swing"])
+    scene, layer = bpy.context.scene, bpy.context.view_layer
+    bpy.data.collections["Swing"].override_hierarchy_create(scene, layer)
+    bpy.ops.wm.save_mainfile()
+    overridden = Read(tmp_path / "level.blend")
+    (joint,) = overridden.scene.joints
+    assert (overridden.bodies[joint.base].mass, joint.body) == (7, "Hook")
+
 
 def test_only_a_game_is_read_as_one_unless_it_is_overruled(read, bpy, tmp_path):
     still, played = OldFile(), OldFile()
