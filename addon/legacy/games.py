@@ -16,6 +16,7 @@ from ...exporter.legacy.game import Game
 from ...exporter.legacy.reading import read_game
 from .. import origin
 from ..read.text import name_of
+from . import opened
 
 _REMEMBERED = 64  # files: a level and its libraries
 
@@ -71,8 +72,9 @@ class Games:
     def _read(self, with_own: bool) -> Iterator[tuple[Any, Game]]:
         for library in [None] * with_own + list(bpy.data.libraries):
             path = _path_of(library)
+            kept = opened.kept() if library is None else None
             try:
-                if game := game_of(path):
+                if game := kept.game if kept else game_of(path):
                     yield library, game
             except RigidKitError as error:
                 self.findings.append(notes.unreadable(os.path.basename(path), error.finding))
