@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from ..blendfile.blocks import Header, read_header
-from ..blendfile.unpacking import Content
+from ..blendfile.unpacking import Content, opened
 from ..findings import RigidKitError
 
 Version = tuple[int, int]
@@ -21,9 +21,9 @@ _FIRST_LITTLE_ONLY = (5, 0)  # which reads no big-endian file
 def advice(path: Path, running: Version) -> str:
     """A remedy, for a file that the `running` Blender cannot open."""
     try:
-        with path.open("rb") as file:
+        with opened(path) as file:
             header = read_header(Content(file))
-    except (OSError, RigidKitError):
+    except RigidKitError:
         return "Open it in the Blender that made it, and save a copy."
     saved = divmod(header.version, 100)
     others = [

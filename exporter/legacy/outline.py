@@ -8,8 +8,7 @@ from typing import BinaryIO
 
 from ..blendfile.blocks import read_blocks, read_header
 from ..blendfile.records import CATALOG, BlendFile
-from ..blendfile.unpacking import Content
-from ..findings import RigidKitError, unreadable
+from ..blendfile.unpacking import Content, opened
 from .openers import Version
 from .stored import name_of
 
@@ -26,14 +25,8 @@ class Outline:
 
 def read_outline(path: Path) -> Outline:
     """Raises RigidKitError unless all of the file's blocks are whole."""
-    try:
-        with path.open("rb") as file:
-            return outline_in(file)
-    except OSError as error:
-        raise unreadable(path, error) from None
-    except RigidKitError as error:
-        error.path = str(path)
-        raise
+    with opened(path) as file:
+        return outline_in(file)
 
 
 def outline_in(stream: BinaryIO) -> Outline:
@@ -42,7 +35,7 @@ def outline_in(stream: BinaryIO) -> Outline:
     blocks = list(read_blocks(content, header, _WANTED.__contains__))
     file = BlendFile(header, blocks)
     settings = next(file.records(b"GLOB", "FileGlobal"), None)
-    active = settings.target("curscene") if settings else None
+    active = settings.target("curscene", b"SC") if settings else None
     scene = active or next(file.records(b"SC", "Scene"), None)
     has_old_keys = any(block.code == _CURVES for block in blocks)
     return Outline(divmod(header.version, 100), name_of(scene) if scene else None, has_old_keys)

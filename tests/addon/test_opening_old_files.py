@@ -121,19 +121,24 @@ def test_an_object_on_a_layer_that_is_off_keeps_its_place_and_its_looks(bpy, tmp
     assert (s.place(shot), shot.game.template, shot.renderable) == ((4, 5, 6), True, True)
 
 
-def test_a_constraint_beside_an_old_joint_can_be_baked(bpy, tmp_path):
-    from rigidkit.addon.read import stubs
+def test_a_constraint_beside_an_old_joint_is_baked_and_unbaked(bpy, tmp_path):
+    from rigidkit.addon.baking.hindrances import against_pose
+    from rigidkit.addon.read import read
 
     old = yard()
-    old.joint(old.object("Lamp"), None, "ball")
+    ball = old.object("Ball", old.mesh("Ball", *box()), RIGID, "box", loc=(9, 0, 0))
+    old.joint(ball, None, "ball", pivot=(1, 0, 0))
+    old.object("Start", loc=(5, 6, 7))
     read_file(old.save(tmp_path / "yard.blend"))
-    lamp = bpy.data.objects["Lamp"]
-    follow = lamp.constraints.new("COPY_LOCATION")
-    follow.target = bpy.data.objects["Crate"]
-    assert stubs.constraints_of(lamp) == [follow]
-    stubs.put_stubs_last(lamp)
-    stubs.switch(lamp.constraints, follow, "enabled", False)
-    assert (follow.enabled, follow.is_valid) == (False, True)
+    scene, ball = bpy.context.scene, bpy.data.objects["Ball"]
+    assert against_pose(ball, "Ball") is None
+    follow = ball.constraints.new("COPY_LOCATION")
+    follow.target = bpy.data.objects["Start"]
+    scene.frame_end = 3
+    assert bpy.ops.rigidkit.bake() == {"FINISHED"}
+    scene.frame_set(3)
+    assert not follow.enabled
+    assert s.place(s.objects(read(scene))["Ball"]) == (5, 6, 7)
 
 
 def test_keys_that_blender_drops_are_reported(bpy, shared):
