@@ -87,7 +87,8 @@ def test_a_real_file_from_blender_5(bpy, shared):
         assert warned == (bpy.app.version < (5, 2))
 
 
-def test_scripts_never_run(bpy, tmp_path):
+@pytest.mark.parametrize("way", ["open", "scenes", "objects"])
+def test_scripts_never_run(bpy, tmp_path, way):
     sign = tmp_path / "ran"
     script = bpy.data.texts.new("start.py")
     script.write(f"open({str(sign)!r}, 'w').close()")
@@ -98,7 +99,8 @@ def test_scripts_never_run(bpy, tmp_path):
     path = s.save(tmp_path / "trap.blend")
     bpy.ops.wm.open_mainfile(filepath=str(path), use_scripts=True)
     sign.unlink()  # with scripts on, they do run
-    source = read_file(path)
+    source = read_file(path, None, None, None, way)
     assert not sign.exists()
     assert s.place(s.objects(source)["Sum"]) == (8, 0, 0)
-    assert s.codes(source) == [("driver-not-run", "Scripted")]
+    appended = [("file-appended", None)] * (way != "open")
+    assert s.codes(source) == [*appended, ("driver-not-run", "Scripted")]
