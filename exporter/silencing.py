@@ -36,11 +36,12 @@ def audible(
 
 def _roots(scene: Scene) -> dict[str, str]:
     """For each part of a body and each of its pieces, the object that the body was made of."""
-    roots = {}
+    roots: dict[str, str] = {}
     for entry in scene.bodies:
-        pieces = entry.fracture.pieces if entry.fracture else ()
-        for member in (*entry.sources, *pieces) if entry.sources else ():
-            roots[member.name] = entry.sources[0].name
+        if entry.sources:
+            names = [item.name for item in entry.sources]
+            names += (piece.name for piece in (entry.fracture.pieces if entry.fracture else ()))
+            roots.update(dict.fromkeys(names, names[0]))
     return roots
 
 
