@@ -115,6 +115,6 @@ def shaken_grid(
 
 
 def any_rotation(random: np.random.Generator) -> Quaternion:
-    draw = random.normal(size=4)
-    w, x, y, z = (draw / np.linalg.norm(draw)).tolist()
-    return x, y, z, w
+    w, x, y, z = random.normal(size=4).tolist()
+    size = math.sqrt(w * w + x * x + y * y + z * z)  # NumPy's norm rounds by the processor
+    return x / size, y / size, z / size, w / size
