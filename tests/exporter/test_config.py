@@ -33,7 +33,7 @@ def test_the_manuals_example_gives_the_defaults_and_every_key(read):
     assert Settings().under(layer) == Settings(metrics, roles, world=world)
     assert layer.world.keys() == vars(world).keys() - {"gravity"}
     assert layer.metrics.keys() == dataclasses.asdict(Metrics()).keys()
-    assert None not in dataclasses.astuple(layer)
+    assert [name for name, value in vars(layer).items() if value is None] == ["legacy"]  # a flag
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
