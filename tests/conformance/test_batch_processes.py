@@ -29,19 +29,12 @@ main()
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs pipes with names, and /proc")
 
 
-@pytest.fixture(scope="module")
-def compiled(tmp_path_factory):
-    return tmp_path_factory.mktemp("compiled")
-
-
 @pytest.fixture(autouse=True)
-def here(tmp_path, monkeypatch, compiled):
+def here(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in ("in", "scratch"):
         os.mkdir(name)
     monkeypatch.setenv("TMPDIR", str(tmp_path / "scratch"))
-    monkeypatch.setenv("PYTHONPYCACHEPREFIX", str(compiled))  # which halves each start
-    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
 
 
 def save(bpy, *names):
