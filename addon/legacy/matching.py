@@ -12,6 +12,7 @@ import numpy as np
 from ...exporter.findings import Finding
 from ...exporter.legacy import translating_notes as notes
 from ...exporter.legacy.game import GameObject, GameScene, GameSurface, Link
+from ...exporter.legacy.stored import COLLECTIONS
 from ...exporter.legacy.translating import translate
 from ...exporter.legacy.translation import Loaded, Translated
 from ...exporter.source import SourceObject
@@ -19,8 +20,6 @@ from ..read.layout import Layout
 from ..read.meshes import attribute
 from ..read.text import name_of
 from .games import Games
-
-FIRST_WITHOUT_LAYERS = 280  # the version in which collections took their place
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,7 @@ def old_surface(material: Any, games: Games) -> GameSurface:
 def has_layers(scene: Any, games: Games) -> bool:
     """Blender has then made a collection of each, and hidden those that were off."""
     game = games.played.get(scene.library)
-    return game is not None and game.version[0] < FIRST_WITHOUT_LAYERS
+    return game is not None and game.version[0] < COLLECTIONS
 
 
 def match(
@@ -65,8 +64,7 @@ def match(
     matcher = _Matcher(layout, names, games)
     olds = {obj: old for obj in objects if (old := old_object(obj, games))}
     loaded = [matcher.loaded(obj, objects[obj], old) for obj, old in olds.items()]
-    gravity = (old_scene(layout.scene, games) or GameScene()).gravity
-    translation = translate(loaded, names.values(), gravity)
+    translation = translate(loaded, names.values(), old_scene(layout.scene, games) or GameScene())
     used = {_stated(obj, games).library for obj in olds}
     findings = [*_on_files(games, used, loaded), *translation.findings]
     return Match({obj: translation.objects[names[obj]] for obj in olds}, findings)

@@ -54,8 +54,12 @@ class Stored:
         return default
 
     def warn(self, owner: str | None, message: str) -> None:
-        remedy = "Correct it in the Blender that made the file, or after Recover."
-        self.findings.append(Finding("game-value-unusable", "warning", owner, message, remedy))
+        self.findings.append(unusable(owner, message))
+
+
+def unusable(owner: str | None, message: str) -> Finding:
+    remedy = "Correct it in the Blender that made the file, or after Recover."
+    return Finding("game-value-unusable", "warning", owner, message, remedy)
 
 
 def name_of(data_block: Record) -> str:

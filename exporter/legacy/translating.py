@@ -2,32 +2,26 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from ...engine.controllers.character.definition import STEEPEST
 from ...engine.values import ORIGIN, Vector
-from ..controls.character import CharacterControl
 from ..findings import Finding
-from ..soft.settings import Hold, SoftSettings
 from ..source import GameSettings, RigidBody, ShapeType
 from . import translating_notes as notes
-from .game import GameCharacter, GameObject, GameScene, GameSoft
-from .translating_joints import JointMaker, pinned_vertices
-from .translating_numbers import MOST, within
-from .translation import PIN_GROUP, Loaded, Translated, Translation
+from .game import GameObject, GameScene
+from .translating_joints import JointMaker
+from .translating_kinds import character, soft_body
+from .translating_numbers import LEAST_MASS, MOST, Ranges
+from .translation import Loaded, Translated, Translation
 
 USUAL_FORM_FACTOR = 0.4  # which leaves a shape's inertia as it is
-LEAST_MASS = 0.001  # kg, Blender's own limit
 LEAST_RADIUS = 1e-4  # that of RigidKit's setting
+LEAST_INERTIA_SCALE = 0.001  # likewise
 MOST_TICKS = 10000.0  # a second, likewise
-# The game engine pulled characters down three times as hard as other bodies.
-CHARACTER_GRAVITY = 3.0
 # Of its carrier's mass, for a ghost that is welded on: too little to change how that moves.
 RIDER_SHARE = 0.01
-CLOTH_RADIUS = 0.01  # m, as of any new cloth: the old margin of 0.25 would keep it afloat
 
 _MOVING = ("dynamic", "rigid", "character")
 _UNLOCKED = (False, False, False), (False, False, False)
@@ -36,16 +30,18 @@ _UNLOCKED = (False, False, False), (False, False, False)
 Place = Literal["free", "fixed", "part", "rider"]
 
 
-def translate(objects: Sequence[Loaded], taken: Iterable[str], gravity: float) -> Translation:
+def translate(objects: Sequence[Loaded], taken: Iterable[str], scene: GameScene) -> Translation:
     """`taken` are the names that no new object may have."""
-    translator = _Translator(objects, taken, gravity)
+    translator = _Translator(objects, taken, scene)
     translated = {item.name: translator.translated(item) for item in objects}
     return Translation(translated, tuple(translator.findings))
 
 
-def world_of(old: GameScene) -> tuple[Vector, float]:
+def world_of(old: GameScene, findings: list[Finding] | None = None) -> tuple[Vector, float]:
     """Gravity, and the tick rate."""
-    return (0.0, 0.0, within(-old.gravity, -MOST)), within(old.tick_rate, 1, MOST_TICKS)
+    ranged = Ranges(None, [] if findings is None else findings)
+    gravity = ranged("gravity", old.gravity, -MOST)
+    return (0.0, 0.0, 0.0 - gravity), ranged("tick rate", old.tick_rate, 1, MOST_TICKS)
 
 
 def shape_of(old: GameObject, is_mesh: bool) -> ShapeType | None:
@@ -60,11 +56,11 @@ def shape_of(old: GameObject, is_mesh: bool) -> ShapeType | None:
 
 
 class _Translator:
-    def __init__(self, objects: Sequence[Loaded], taken: Iterable[str], gravity: float) -> None:
+    def __init__(self, objects: Sequence[Loaded], taken: Iterable[str], scene: GameScene) -> None:
         self.findings: list[Finding] = []
         self._by_name = {item.name: item for item in objects}
         self._joints = JointMaker(taken)
-        self._gravity = gravity
+        self._gravity = abs(world_of(scene, self.findings)[0][2])
         self._compounds = {self._root(item).name for item in objects if self._place(item) == "part"}
 
     def translated(self, item: Loaded) -> Translated:
@@ -74,7 +70,7 @@ class _Translator:
         game = GameSettings(role="none" if has_geometry else None, template=not item.is_active)
         plain = Translated(game, properties=old.properties)
         if old.physics == "soft" and item.kind == "MESH":
-            return self._soft(item, plain)
+            return soft_body(item, plain, self.findings)
         if place is None or not (_shape(item) or item.name in self._compounds):
             return plain
         shaped = self._shaped(item, plain, place)
@@ -131,7 +127,7 @@ class _Translator:
                 self.findings.append(notes.reshaped(item.name, shape, stand_in))
             shape = stand_in
         if shape == "sphere":
-            radius = within(item.old.radius, LEAST_RADIUS)
+            radius = Ranges(item.name, self.findings)("radius", item.old.radius, LEAST_RADIUS)
             game = replace(game, bounds=False, shape="sphere", radius=radius)
             self.findings += notes.on_scale(item, radius)
         return replace(plain, game=game, rigid_body=RigidBody(shape=shape), empty_display=display)
@@ -147,15 +143,17 @@ class _Translator:
         old, surface = item.old, item.old.surface or item.surface
         assert shaped.rigid_body is not None
         is_free, shape = place == "free", shaped.rigid_body.shape
+        ranged = Ranges(item.name, self.findings)
+        if_free = ranged if is_free else Ranges(item.name, [])  # every object has a mass
         mass = RIDER_SHARE * self._root(item).old.mass if place == "rider" else old.mass
         rigid_body = RigidBody(
             active=place != "fixed",
             shape=shape,
-            mass=within(mass, LEAST_MASS),
-            friction=within(surface.friction),
-            restitution=within(surface.elasticity, most=1),
-            linear_damping=within(old.damping, most=1),
-            angular_damping=within(old.rotation_damping, most=1),
+            mass=if_free("mass", mass, LEAST_MASS),
+            friction=ranged("friction", surface.friction),
+            restitution=ranged("elasticity", surface.elasticity, most=1),
+            linear_damping=if_free("damping", old.damping, most=1),
+            angular_damping=if_free("rotation damping", old.rotation_damping, most=1),
         )
         game = replace(
             shaped.game,
@@ -166,15 +164,19 @@ class _Translator:
             mask=old.mask,
         )
         if is_free and old.physics == "character":
-            game = replace(game, ghost=False, control=self._character(item, shape))
+            control = character(item, shape, self._gravity, self.findings)
+            game = replace(game, ghost=False, control=control)
         elif is_free:
             # A fitted primitive need not lie about the origin, as the game engine's did.
             is_in_place = shape in ("hull", "mesh") or item.name in self._compounds
+            # To Bullet, a body with no inertia cannot be turned.
+            tumbles = old.physics == "rigid" and old.form_factor != 0
+            scale = old.form_factor / USUAL_FORM_FACTOR if tumbles else 1.0
             game = replace(
                 game,
-                body_type="rigid" if old.physics == "rigid" else "dynamic",
+                body_type="rigid" if tumbles else "dynamic",
                 continuous=old.continuous,
-                inertia_scale=within(old.form_factor / USUAL_FORM_FACTOR, least=0.001),
+                inertia_scale=ranged("inertia scale", scale, LEAST_INERTIA_SCALE),
                 center_of_mass=ORIGIN if is_in_place else None,
             )
         elif place == "rider":  # its weld holds it up
@@ -182,43 +184,6 @@ class _Translator:
         is_locked = is_free and old.physics != "character"
         locks = (old.lock_location, old.lock_rotation) if is_locked else _UNLOCKED
         return replace(shaped, game=game, rigid_body=rigid_body, locks=locks)
-
-    def _character(self, item: Loaded, shape: ShapeType) -> CharacterControl:
-        figure: Literal["capsule", "cylinder", "sphere"] = "capsule"
-        if shape in ("sphere", "cylinder"):
-            figure = shape
-        elif shape != "capsule":
-            self.findings.append(notes.reshaped(item.name, shape, figure))
-        old = item.old.character or GameCharacter()
-        pull = CHARACTER_GRAVITY * abs(self._gravity)
-        return CharacterControl(
-            shape=figure,
-            gravity_scale=CHARACTER_GRAVITY,
-            step_height=within(old.step_height),
-            jump_height=within(old.jump_speed**2 / (2 * pull) if pull else 0),
-            slope_limit=min(within(old.max_slope or math.pi / 4), STEEPEST),
-        )
-
-    def _soft(self, item: Loaded, plain: Translated) -> Translated:
-        old, pins = item.old, pinned_vertices(item)
-        holders = [
-            name for joint, name in zip(old.joints, item.targets, strict=True) if joint.enabled
-        ]
-        holder = max(holders, key=holders.count, default=None)
-        given = old.soft or GameSoft()
-        soft = SoftSettings(
-            "cloth",
-            mass=within(old.mass, LEAST_MASS),
-            radius=CLOTH_RADIUS,
-            bend_stiffness=1.0
-            if given.shape_matching
-            else within(given.stiffness * given.bending, most=1),
-            friction=within(given.friction),
-            pin_group=PIN_GROUP if pins else "",
-            pins=Hold("body", holder) if holder else Hold("world"),
-        )
-        self.findings.append(notes.softened(item.name, len(set(holders)) > 1))
-        return replace(plain, soft=soft, pins=pins)
 
 
 def _shape(item: Loaded) -> ShapeType | None:

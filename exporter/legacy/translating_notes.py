@@ -8,7 +8,7 @@ import numpy as np
 
 from ..findings import Finding
 from ..shapes.wording import counted
-from .game import Game
+from .game import Game, GameCharacter
 from .translation import Loaded
 
 NOTICEABLE_SCALE = 0.05  # by which a sphere's object may be scaled before that is worth a word
@@ -50,6 +50,7 @@ def no_game() -> Finding:
 
 def left_behind(objects: Sequence[Loaded], scripts: int) -> Iterator[Finding]:
     olds = [item.old for item in objects]
+    characters = [old.character for old in olds if old.character]
     counts = {
         "logic brick": sum(old.logic_bricks for old in olds),
         "script": scripts,
@@ -62,6 +63,8 @@ def left_behind(objects: Sequence[Loaded], scripts: int) -> Iterator[Finding]:
         ),
         "switched-off joint": sum(not joint.enabled for old in olds for joint in old.joints),
         "speed limit": sum(bool(one) for old in olds for one in old.speed_limits + old.spin_limits),
+        "fall speed limit": sum(one.fall_speed != GameCharacter.fall_speed for one in characters),
+        "multiple jump": sum(one.max_jumps > 1 for one in characters),
         "hover spring": sum(old.hovers for old in olds),
         "obstacle setting": sum(old.obstacle for old in olds),
     }
@@ -111,7 +114,10 @@ def on_scale(item: Loaded, radius: float) -> Iterator[Finding]:
     scale = float(np.linalg.norm(item.matrix[:3, 0]))
     if abs(scale - 1) > NOTICEABLE_SCALE:
         message = f"Its sphere keeps its radius of {radius:g}, though its scale is {scale:.3g}."
-        remedy = "If it should grow with the scale, press Recover and change its Radius."
+        remedy = (
+            f"The game engine scaled it. For that size, press Recover and set its Radius to "
+            f"{radius * scale:.3g}."
+        )
         yield Finding("game-radius-unscaled", "note", item.name, message, remedy)
 
 

@@ -116,17 +116,54 @@ def test_upbge_gives_the_objects_own_surface_groups_and_characters(read):
     cube = old.mesh("Cube", *box(), [old.material("Dead", friction=0.1)])
     old.object("Crate", cube, RIGID, "box", friction=2, reflect=0.25, col_group=6, col_mask=-2)
     old.object("Hero", cube, CHARACTER, inertia=0.7, step_height=0.25, jump_speed=6, loc=(5, 0, 0))
-    old.object("Block", cube, CHARACTER, "box", loc=(9, 0, 0))
-    old.object("Broken", cube, RIGID, mass=0, inertia=-1, damping=7, loc=(-5, 0, 0))
-    old.scene(gravity=10)
+    old.object("Block", cube, CHARACTER, "box", loc=(9, 0, 0), fall_speed=5)
+    old.object("Flag", old.mesh("Strip", *sheet(1)), SOFT | NEVER_SLEEPS, col_group=4, col_mask=3)
+    old.scene(gravity=4.9)
     game = read(old, auto=True)
     crate = game.bodies["Crate"]
     assert (crate.group, crate.mask, crate.colliders[0].material.friction) == (6, 0xFFFE, 2)
     hero = next(one for one in game.scene.controllers if one.body == "Hero")
-    assert (hero.step_height, hero.jump_height) == (0.25, 0.6)  # v² / 2g, at three times g
+    # Bullet's character falls at 29.4 m/s² in any scene, so it jumps v² / 58.8 high.
+    assert (hero.step_height, hero.jump_height) == pytest.approx((0.25, 36 / 58.8))
+    assert game.bodies["Hero"].gravity_scale * 4.9 == pytest.approx(29.4)
     assert game.bodies["Hero"].colliders[0].shape.radius == 0.7
     assert (game.shapes("Block"), game.told("game-reshaped")) == (["Capsule"], ["Block"])
-    assert game.bodies["Broken"].mass == 0.001
+    flag = game.scene.soft_bodies[0].body
+    assert (flag.group, flag.mask, flag.can_sleep) == (4, 3, False)
+    assert not game.told("game-value-unusable") + game.told("settings-unused")
+    (left,) = (one.message for one in game.findings if one.code == "game-left-behind")
+    assert left.endswith(": 1 fall speed limit.")
+
+
+def test_a_number_out_of_range_is_told_of_wherever_it_has_an_effect(read):
+    old = OldFile(upbge=2)
+    cube, strip = old.mesh("Cube", *box()), old.mesh("Strip", *sheet(1))
+    wrong = {
+        "mass": 0, "inertia": -1, "damping": 7, "rdamping": -1, "formfactor": -1,
+        "friction": 3e38, "reflect": 2,
+    }  # fmt: skip
+    for field, value in wrong.items():
+        old.object(field, cube, RIGID, **{field: value})
+    for field in ("step_height", "jump_speed", "max_slope"):
+        old.object(field, cube, CHARACTER, **{field: -2})
+    old.object("Flag", strip, SOFT, mass=-1)
+    old.object("Wall", cube, mass=0, inertia=0, damping=-1, formfactor=-1)
+    old.object("Puck", cube, RIGID, "box", formfactor=0)
+    old.scene(ticrate=30000)
+    game = read(old)
+    told = [name or "the scene" for name in game.told("game-value-unusable")]
+    others = ["step_height", "jump_speed", "max_slope", "Flag", "the scene"]
+    assert sorted(told) == sorted([*wrong, *others])
+    assert "Its mass of 0 is out of range, so 0.001 is used." in [f.message for f in game.findings]
+    assert game.bodies["mass"].mass == 0.001
+    assert game.bodies["Puck"].lock_rotation == (1, 1, 1)  # Bullet turns nothing of no inertia
+
+
+def test_a_character_cannot_fall_where_there_is_no_gravity(read):
+    old = OldFile()
+    old.object("Hero", old.mesh("Cube", *box()), CHARACTER)
+    old.scene(gravity=0)
+    assert read(old).told("game-value-unusable") == ["Hero"]
 
 
 def test_children_join_or_ride_their_topmost_parent(read):
