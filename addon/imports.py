@@ -16,6 +16,7 @@ import bpy
 
 from ..exporter.dependencies import is_there
 from ..exporter.findings import Finding, RigidKitError, unreadable
+from ..exporter.limits import MOST_FILE_BYTES, read_within
 from ..exporter.meshfiles.gltf import FACTORS
 from ..exporter.meshfiles.kinds import CUSTOMARY_UP, UNITS, Convention
 from ..exporter.meshfiles.props import as_props, longest_side
@@ -57,7 +58,7 @@ def _import(path: Path, convention: Convention) -> list[Finding]:
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     with tempfile.TemporaryDirectory(prefix="rigidkit-") as scratch:
         try:
-            vetted = vet(path, path.read_bytes())
+            vetted = vet(path, read_within(path, MOST_FILE_BYTES))
             copy = _copy(path, vetted, Path(scratch))
         except OSError as error:
             raise unreadable(error.filename or path, error) from None

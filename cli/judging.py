@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..engine.population import WorldFullError
 from ..exporter.checks.checking import check
 from ..exporter.checks.subject import Subject
 from ..exporter.checks.verdict import Verdict
@@ -13,6 +14,7 @@ from ..exporter.report.page import chapter
 from ..exporter.scene import Scene
 from ..exporter.source import Source
 from .jobs import Job, Outcome
+from .reports import unexpected
 
 
 def judged(job: Job, scene: Scene, earlier: tuple[Finding, ...], verdict: Verdict) -> Outcome:
@@ -26,6 +28,8 @@ def judge_export(job: Job) -> Outcome:
     try:
         scene = load(job.path)
         settings = settings_for(Source(path=str(job.path)), job.overrides)
+        return judged(job, scene, (), check(Subject(scene, settings)))
     except RigidKitError as error:
         return Outcome(error=error)
-    return judged(job, scene, (), check(Subject(scene, settings)))
+    except (MemoryError, WorldFullError) as error:
+        return Outcome(error=unexpected(error, str(job.path)))

@@ -75,6 +75,12 @@ def unexpected(error: Exception, path: str = "") -> RigidKitError:
         return RigidKitError(
             "out-of-memory", "Memory ran out.", "Close other programs, or lower --jobs.", path=path
         )
+    from ..engine.population import WorldFullError  # a batch with nothing to do loads no engine
+
+    if isinstance(error, WorldFullError):
+        problem, _, remedy = str(error).rpartition("; ")
+        message = f"It is too large to simulate. There is no room for {problem}."
+        return RigidKitError("world-full", message, f"{remedy.capitalize()}.", path=path)
     return RigidKitError(
         "internal-error",
         f"RigidKit ran into a fault of its own ({type(error).__name__}: {error}).",

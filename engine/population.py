@@ -33,6 +33,10 @@ MOST_TRIANGLES = 1 << 23
 LEAST_LITTER = 512
 
 
+class WorldFullError(ValueError):
+    """A body would take its world past MOST_PIECES or MOST_TRIANGLES."""
+
+
 class Population:
     def __init__(self, simulation: Simulation) -> None:
         self.simulation = simulation

@@ -80,6 +80,8 @@ class Roster:
             check_motion(body.velocity, body.angular_velocity, settings)
             _build_hulls(body)
             self._make_room(body, pieces)
+        except population.WorldFullError as error:
+            raise population.WorldFullError(f"body {body.name!r}: {error}") from None
         except ValueError as error:
             raise ValueError(f"body {body.name!r}: {error}") from None
         self.bodies[handle], self._rows = None, None
@@ -184,12 +186,12 @@ class Roster:
         meshes, own = population.fixed_meshes(body), _piece_count(body)
         added = sum(len(mesh.triangles) for mesh in set(meshes) if mesh not in self._meshes)
         if pieces + self._new_pieces + own > population.MOST_PIECES:
-            raise ValueError(
+            raise population.WorldFullError(
                 f"a world holds at most {population.MOST_PIECES:,} colliders, and each triangle"
                 " of a dynamic mesh counts as one; use hulls, or split the world"
             )
         if self._triangles + added > population.MOST_TRIANGLES:
-            raise ValueError(
+            raise population.WorldFullError(
                 f"a world holds at most {population.MOST_TRIANGLES:,} distinct triangles;"
                 " simplify its meshes, or split the world"
             )

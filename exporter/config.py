@@ -9,10 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_args
 
-from . import spelling
+from . import limits, spelling
 from .findings import RigidKitError
 from .settings import TOTALS, Layer, Playback, Role
 from .spelling import quote, suggest
+
+_KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+_DEEP_KEY = re.compile(rf"(?:\.[ \t]*+{_KEY_PART}[ \t]*+){{{limits.MOST_KEY_PARTS}}}")
 
 
 @dataclass(frozen=True)
@@ -127,7 +130,10 @@ def read(path: Path) -> Layer:
 def _parse(path: Path) -> dict[str, Any]:
     remedy = 'Write each setting as `small = 0.5`, `auto = true` or `actor = ["Enemies"]`.'
     try:
-        text = spelling.decode(path.read_bytes())
+        data = limits.read_within(path, limits.MOST_SETTINGS_BYTES, "Keep only settings in it.")
+        text = spelling.decode(data)
+        if _DEEP_KEY.search(text):
+            raise ValueError(f"a key has more than {limits.MOST_KEY_PARTS} parts")
         return tomllib.loads(text)
     except OSError as error:
         problem, remedy = error.strerror or str(error), "Check that you may read it."

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from itertools import product
 from typing import Any
 
 from ...engine.values import Array
+from .. import limits
 from ..findings import RigidKitError
 from ..scene import Scene
-from ..spelling import quote
+from ..spelling import nearest, quote
 from ..templates import named_in
 from .controllers.checks import check_controllers
-from .kinds import Fault, Integer, ListOf, Reader, Writer, check_keys, read_key
+from .kinds import Fault, Integer, ListOf, Reader, Writer, check_first_key, check_keys, read_key
 from .records import TABLES, WORLD
 from .soft import check_pins
 from .surroundings.checks import check_surroundings
@@ -34,6 +35,7 @@ def to_document(scene: Scene) -> Document:
         document["world"] = WORLD.write(scene.settings, writer)
         for table in TABLES:
             entries = writer.tables[table.key] if table.shared else getattr(scene, table.key)
+            _check_count(table.key, entries)
             if entries or table.core:
                 try:
                     document[table.key] = ListOf(table.entry).write(entries, writer)
@@ -51,9 +53,9 @@ def to_document(scene: Scene) -> Document:
 
 def from_document(document: Any, array: Callable[[Any, str], Array]) -> Scene:
     """The Scene in `document`. `array` is the form's own way to an array: see `Reader`."""
-    if not isinstance(document, dict) or "format" not in document:
+    if not isinstance(document, dict) or not _states_format(document):
         raise wrong_kind(f'JSON without "format": "{FORMAT}"')
-    if document["format"] != FORMAT:
+    if document.get("format", FORMAT) != FORMAT:
         raise wrong_kind(f'JSON whose "format" is {quote(document["format"])}, not "{FORMAT}"')
     try:
         return _read(document, Reader(array))
@@ -66,12 +68,22 @@ def from_document(document: Any, array: Callable[[Any, str], Array]) -> Scene:
         ) from None
 
 
+def _states_format(document: Document) -> bool:
+    """Even under a key that is misspelt."""
+    keys = (key for key, value in document.items() if value == FORMAT)
+    return "format" in document or any(nearest(key, ["format"]) for key in keys)
+
+
 def _read(document: Document, reader: Reader) -> Scene:
     # The version comes first: keys that are unknown here are no fault in a newer file.
-    check_keys(document, document, ["version"])
+    check_first_key(document, "format")
+    check_first_key(document, "version")
     check_version(read_key(Integer(least=1), document, "version", reader))
     check_keys(document, _KEYS, ())
     stated = {"world": {}, **{table.key: [] for table in TABLES}, **document}
+    for key, entries in stated.items():
+        if isinstance(entries, list):
+            _check_count(key, entries)
     for table in reversed(TABLES):
         reader.tables[table.key] = read_key(ListOf(table.entry), stated, table.key, reader)
     lists = {table.key: reader.tables[table.key] for table in TABLES if not table.shared}
@@ -79,6 +91,12 @@ def _read(document: Document, reader: Reader) -> Scene:
     _check_names(scene)
     _check_references(scene)
     return scene
+
+
+def _check_count(key: str, entries: Sized) -> None:
+    if len(entries) > limits.MOST_ENTRIES:
+        problem = f"it has {len(entries):,} entries, and the limit is {limits.MOST_ENTRIES:,}"
+        raise Fault(problem, "Split the level into several files.").inside(key)
 
 
 def _check_names(scene: Scene) -> None:

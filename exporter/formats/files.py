@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from .. import limits
 from ..findings import RigidKitError, unreadable
 from ..scene import Scene
 from . import binary, text
@@ -35,9 +36,14 @@ _LOOKALIKES = {
 def load(path: str | os.PathLike[str]) -> Scene:
     """The Scene in a `.rk.json` or `.rkb` file. Raises RigidKitError if it cannot be used."""
     try:
-        return decode(Path(path).read_bytes())
+        return decode(limits.read_within(Path(path), limits.MOST_FILE_BYTES))
     except OSError as error:
         raise unreadable(path, error) from None
+    except MemoryError:
+        remedy = "Close other programs, or load the .rkb form, which needs far less than JSON."
+        raise RigidKitError(
+            "out-of-memory", "Memory ran out as it was read.", remedy, path=os.fspath(path)
+        ) from None
     except RigidKitError as error:
         error.path = os.fspath(path)
         raise
@@ -53,7 +59,7 @@ def save(scene: Scene, path: str | os.PathLike[str]) -> None:
             raise RigidKitError(
                 "format-unknown", "The name does not say the format.", f"End it with {suffixes}."
             )
-        data = forms[0].encode(to_document(scene))
+        data = _encoded(to_document(scene), forms[0])
     except RigidKitError as error:
         error.path = os.fspath(path)
         raise
@@ -64,7 +70,14 @@ def encode(scene: Scene, formats: Iterable[str]) -> dict[str, bytes]:
     """What `scene` gives in each of `formats`, by the suffix of its file."""
     forms = [FORMATS[name] for name in formats]
     document = to_document(scene)
-    return {form.suffix: form.encode(document) for form in forms}
+    return {form.suffix: _encoded(document, form) for form in forms}
+
+
+def _encoded(document: Document, form: Format) -> bytes:
+    """Nothing is written that `load` would refuse."""
+    data = form.encode(document)
+    limits.check_size(len(data), limits.MOST_FILE_BYTES)
+    return data
 
 
 def decode(data: bytes) -> Scene:

@@ -16,7 +16,7 @@ from operator import attrgetter
 from typing import Any
 
 from ...engine.values import LARGEST, Array
-from ..spelling import quote, suggest
+from ..spelling import nearest, quote, suggest
 
 Schema = dict[str, Any]
 REQUIRED: Any = object()  # in place of a default
@@ -326,6 +326,13 @@ def check_keys(data: Any, known: Collection[str], required: Iterable[str]) -> No
             raise Fault(f'the key "{key}" is missing')
 
 
+def check_first_key(data: Any, key: str) -> None:
+    """For a key that decides which others are known."""
+    if isinstance(data, dict) and key not in data:
+        check_keys({typed: None for typed in data if nearest(typed, [key])}, [key], ())
+    check_keys(data, data, [key])
+
+
 def object_schema(properties: Mapping[str, Schema], required: Iterable[str]) -> Schema:
     return {
         "type": "object",
@@ -351,7 +358,7 @@ class Tagged(Kind):
         return {"type": tag, **self.records[tag].write(value, writer)}
 
     def read(self, data: Any, reader: Reader) -> Any:
-        check_keys(data, data, ["type"])  # which other keys are known depends on the type
+        check_first_key(data, "type")
         rest = dict(data)
         tag = read_key(self._choice, rest, "type", reader)
         del rest["type"]
