@@ -29,10 +29,10 @@ class Fracture:
         try:
             self._check()
         except ValueError as error:
-            raise ValueError(f"{self.called}: {error}") from None
+            raise ValueError(f"{self._called}: {error}") from None
 
     @property
-    def called(self) -> str:
+    def _called(self) -> str:
         name = getattr(self.body, "name", self.body)
         return f"Fracture of {name!r}" if name and isinstance(name, str) else "Fracture"
 

@@ -27,7 +27,7 @@ class FractureHandle(AdditionHandle[Fracture, Fractures]):
 
     def __init__(self, world: World, definition: Fracture) -> None:
         super().__init__(world, definition)
-        self.body = world._roster.find_body(definition.called, definition.body)
+        self.body = world._roster.find_body(definition._called, definition.body)
         fractures = (each for each in world._roster.additions if isinstance(each, FractureHandle))
         if any(each.body is self.body for each in fractures):
             raise ValueError(f"{self.body!r} has a fracture already")
@@ -37,11 +37,11 @@ class FractureHandle(AdditionHandle[Fracture, Fractures]):
                 pieces.append(world.add(piece))
         except ValueError as error:
             world.remove(*pieces)
-            raise ValueError(f"{definition.called}: {error}") from None
+            raise ValueError(f"{definition._called}: {error}") from None
         self.pieces = tuple(pieces)
 
     def __repr__(self) -> str:
-        return f"<{self.definition.called}>"
+        return f"<{self.definition._called}>"
 
     @property
     def broken(self) -> bool:

@@ -74,10 +74,10 @@ class SoftBody:
             self._check_links()
             self._check_pins()
         except ValueError as error:
-            raise ValueError(f"{self.called}: {error}") from None
+            raise ValueError(f"{self._called}: {error}") from None
 
     @property
-    def called(self) -> str:
+    def _called(self) -> str:
         """How an error names it."""
         kind = type(self).__name__
         return f"{kind} {self.name!r}" if self.name else kind

@@ -26,7 +26,7 @@ class SoftHandle(AdditionHandle[SoftBody, SoftBodies]):
 
     def __init__(self, world: World, definition: SoftBody) -> None:
         super().__init__(world, definition)
-        called = definition.called
+        called = definition._called
         if self.name and any(other.name == self.name for other in world.soft_bodies):
             raise ValueError(f"this world already has a soft body named {self.name!r}")
         try:
@@ -39,7 +39,7 @@ class SoftHandle(AdditionHandle[SoftBody, SoftBodies]):
         ]
 
     def __repr__(self) -> str:
-        return f"<{self.definition.called}>"
+        return f"<{self.definition._called}>"
 
     @property
     def name(self) -> str:
@@ -82,7 +82,7 @@ class SoftHandle(AdditionHandle[SoftBody, SoftBodies]):
 
     @velocities.setter
     def velocities(self, velocities: ArrayLike) -> None:
-        what, shape = f"{self.definition.called}: velocities", self.definition.points.shape
+        what, shape = f"{self.definition._called}: velocities", self.definition.points.shape
         given = values.frozen_points(what, np.atleast_2d(velocities))
         if len(given) not in (1, shape[0]):
             raise ValueError(f"{what} must have the shape {shape} or (3,), not {given.shape}")
@@ -134,7 +134,7 @@ class SoftHandle(AdditionHandle[SoftBody, SoftBodies]):
             given.dtype.kind not in "iu" or not -count <= given.min() <= given.max() < count
         ):
             raise ValueError(
-                f"{self.definition.called}: {what} must be whole numbers under {count},"
+                f"{self.definition._called}: {what} must be whole numbers under {count},"
                 f" not {numbers!r}"
             )
         return np.unique(given.astype(np.int64) % max(count, 1))

@@ -103,7 +103,7 @@ class SceneSoftBody:
     @property
     def _drawn(self) -> Surface:
         if self.surface is None:
-            raise ValueError(f"{self.body.called} has no visual")
+            raise ValueError(f"{self.body._called} has no visual")
         return self.surface
 
     @cached_property
