@@ -5,6 +5,7 @@ It needs no window. Whoever drives it calls `frame` as often as the screen can f
 
 from __future__ import annotations
 
+from dataclasses import replace
 from time import perf_counter
 from typing import Any, Protocol
 
@@ -85,12 +86,14 @@ class Session:
         unit = metres_per_unit(scene)
         self._baked = [obj.session_uid for obj in scene.objects if is_made_by_bake(obj)]
         self._uids = {name: obj.session_uid for obj, name in object_names().items()}
+        # An old game's joints are in the Source, but have no objects until it is recovered.
+        real = tuple(one for one in source.objects if one.instancer or one.name in self._uids)
         layer.update()  # reading leaves an update behind, which is no edit
 
         def prepare(progress: ObjectProgress) -> tuple[Scene, Cast]:
             prepared, _ = pipeline.prepare(source, progress=progress)
             vanishing = collectibles_of(prepared).values() if pilot else ()
-            return prepared, cast_of(source, prepared, unit, vanishing)
+            return prepared, cast_of(replace(source, objects=real), prepared, unit, vanishing)
 
         self.job = Job(prepare)
 

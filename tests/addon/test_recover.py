@@ -1,5 +1,6 @@
 """Recover, on small old files."""
 
+import numpy as np
 import pytest
 import staging as s
 from recording import draw
@@ -51,6 +52,32 @@ def test_a_recovered_file_exports_what_the_old_one_does(tmp_path, capfd, version
     recover()
     assert_alike(direct, exported(save(tmp_path / "new.blend")))
     assert "Dependency cycle" not in "".join(capfd.readouterr())
+
+
+def test_a_game_is_previewed_alike_before_and_after(bpy, tmp_path):
+    from rigidkit.addon import preview
+
+    def previewed():
+        before = s.shown()
+        session = preview.start(bpy.context.scene, playing=False)
+        try:
+            session.wait()
+            session.player.step(10)
+            session.wait()
+            now = s.shown()
+        finally:
+            preview.stop()
+        assert all(np.array_equal(matrix, before[name]) for name, matrix in s.shown().items())
+        return now
+
+    objects = opened(everything((279, 0)).save(tmp_path / "old.blend"))
+    old = previewed()
+    assert not any(obj.rigid_body or obj.is_property_set("rigidkit") for obj in objects)
+    assert old["Ball"][2, 3] == pytest.approx(2 - 4 * (10 / 90) ** 2 / 2, abs=0.003)
+    recover()
+    new = previewed()
+    for name, matrix in old.items():
+        assert np.allclose(matrix, new[name], atol=1e-3), name
 
 
 def test_it_all_becomes_blenders_own_where_blender_has_it(bpy, tmp_path):
