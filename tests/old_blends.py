@@ -78,7 +78,9 @@ class OldFile:
         layer("edata", "totedge", "medge", 3, [Item("MEdge", v1=a, v2=b, flag=2) for a, b in edges])
         if self.version < (263, 0):
             layer("fdata", "totface", "mface", 4, list(map(_face, faces, slots)))
-            if solid is not None:
+            if solid is not None and self.version < (243, 0):
+                mesh["tface"] = [Item("TFace", mode=4 | int(collides)) for collides in solid]
+            elif solid is not None:
                 modes = [Item("MTFace", mode=4 | int(collides)) for collides in solid]
                 layer("fdata", "totface", "mtface", 5, modes)
             return mesh

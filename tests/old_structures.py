@@ -36,6 +36,11 @@ _COMMON = {
     "float enforce",
     "BulletSoftBody": "int flag; float linStiff kDP kPR kDF kMT margin",
 }
+_BEFORE_LAYERS = {
+    "TFace": "void *tpage; float uv[4][2]; int col[4]; char flag transp; short mode tile unwrap",
+    "Mesh": "ID id; Material **mat; MFace *mface; TFace *tface; MVert *mvert; MEdge *medge; "
+    "int totvert totedge totface; short totcol texflag",
+}
 _RATE = "short physicsEngine ticrate physubstep maxphystep"
 
 
@@ -51,6 +56,7 @@ def structures(version, upbge):
         padding = "short minversion minsubversion; char pad[6]"
     return {
         **_COMMON,
+        **(_BEFORE_LAYERS if version < (243, 0) else {}),
         "ID": f"void *next *prev; Library *lib; char name[{66 if version[0] > 261 else 24}]; "
         "short flag; int us",
         "FileGlobal": f"char subvstr[4]; short subversion; {padding}; "

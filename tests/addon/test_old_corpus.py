@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,12 @@ ABSENT = pytest.param("", marks=pytest.mark.skip(reason="../shared is absent"))
 SHAPES = {"CONVEX_HULL": "HULL", "TRIANGLE_MESH": "TRIANGLEMESH"}
 ACTOR, GHOST, NEVER_SLEEPS = 1 << 2, 1 << 9, 1 << 12
 MOVING = ("DYNAMIC", "RIGID_BODY")
+# expected.json says nothing of faces. These meshes have collision off on all of theirs.
+FACELESS = {
+    "cargo/basicOrientation7.4.1.blend": {
+        "Head", "Tail", *(f"m{leg}.{end}" for leg in range(1, 7) for end in (1, 2))
+    }
+}  # fmt: skip
 
 
 @pytest.mark.parametrize("name", FILES or [ABSENT])
@@ -29,6 +36,7 @@ def test_it_exports_as_it_was_made_and_runs(bpy, tmp_path, name):
     scene, file = load(tmp_path / "game.rkb"), FILES[name]
     entries = {one.name: one for one in (*scene.entries, *scene.soft_bodies)}
     faceless = {one.object for one in made.findings if one.code == "nothing-collides"}
+    assert faceless == FACELESS.get(name, set())
     (old_scene,) = file["scenes"].values()
     world = old_scene.get("gm") or file["worlds"][old_scene["world"]]
     assert scene.settings.gravity == pytest.approx((0, 0, -world["gravity"]))
@@ -37,6 +45,7 @@ def test_it_exports_as_it_was_made_and_runs(bpy, tmp_path, name):
     def is_active(old):
         return file["version"] >= 280 or bool(old["lay"] & old_scene["lay"])
 
+    wanted = defaultdict(list)  # by body: a collider for each object that it is made of
     for own, old in file["objects"].items():
         if old["properties"]:
             check_properties(entries[own], old)
@@ -51,14 +60,25 @@ def test_it_exports_as_it_was_made_and_runs(bpy, tmp_path, name):
         is_carried = root != own and file["objects"][root]["derived"]["physics_type"] in MOVING
         if old["derived"]["physics_type"] == "SOFT_BODY":
             assert entries[own].body.mass == pytest.approx(old["mass"])
+            check_filter(entries[own], old)
             assert 0 < len(entries[own].holders) <= len(old["joints"])
         elif is_carried and not old["derived"]["gameflag"] & GHOST:
-            assert own in faceless or has_shape(entries[root].body, old), own
+            wanted[root] += [] if own in faceless else [shape_of(old)]
         else:
             check_body(entries[own], old, file, is_root=root == own, is_carried=is_carried)
             assert entries[own].enabled == is_active(old), own
-            is_hull = is_carried and old["derived"]["shape"] == "TRIANGLE_MESH"
-            assert own in faceless or is_hull or has_shape(entries[own].body, old), own
+            wanted[own] += [] if own in faceless else [shape_of(old, is_welded=is_carried)]
+    for own, shapes in wanted.items():
+        found = [described(collider.shape) for collider in entries[own].body.colliders]
+        assert sorted(found) == sorted(shapes), own
+
+    # A joint is left out, with a warning, only where both its ends are now one body.
+    rigid = [
+        old for old in file["objects"].values() if old["derived"]["physics_type"] != "SOFT_BODY"
+    ]
+    told = Counter(one.code for one in made.findings)
+    kept = len(scene.joints) - told["game-ghost-welded"]
+    assert kept + told["constraint-one-body"] == sum(len(old.get("joints", ())) for old in rigid)
 
     running = scene.world()
     running.step(5)
@@ -73,23 +93,27 @@ def check_properties(entry, old):
         assert found[one["name"]] == (one["type_name"], one["value"]), entry.name
 
 
-def has_shape(body, old):
-    wanted = old["derived"]["shape"]
-    return any(
-        type(shape).__name__.upper() == SHAPES.get(wanted, wanted)
-        and (wanted != "SPHERE" or shape.radius == pytest.approx(old["inertia"]))
-        for shape in (collider.shape for collider in body.colliders)
-    )
+def shape_of(old, is_welded=False):
+    kind = SHAPES.get(old["derived"]["shape"], old["derived"]["shape"])
+    kind = "HULL" if is_welded and kind == "TRIANGLEMESH" else kind
+    return kind, np.float32(old["inertia"] if kind == "SPHERE" else 0)
+
+
+def described(shape):
+    kind = type(shape).__name__.upper()
+    return kind, np.float32(shape.radius if kind == "SPHERE" else 0)
+
+
+def check_filter(entry, old):
+    wanted = old.get("col_group", 1) & 0xFFFF, old.get("col_mask", 255) & 0xFFFF
+    assert (entry.body.group, entry.body.mask) == wanted, entry.name
 
 
 def check_body(entry, old, file, is_root, is_carried):
     body, flags, kind = entry.body, old["derived"]["gameflag"], old["derived"]["physics_type"]
     found = entry.actor, body.trigger, not body.can_sleep
     assert found == tuple(bool(flags & bit) for bit in (ACTOR, GHOST, NEVER_SLEEPS)), entry.name
-    assert (body.group, body.mask) == (
-        old.get("col_group", 1) & 0xFFFF,
-        old.get("col_mask", 255) & 0xFFFF,
-    )
+    check_filter(entry, old)
     first = file["materials"].get(next(iter(old["materials"]), None))
     surface = old if "upbgeversion" in file else first or {"friction": 0.5, "reflect": 0}
     for material in (collider.material for collider in body.colliders):

@@ -241,10 +241,10 @@ def test_a_soft_body_is_cloth_that_its_joints_pin(read):
 
 
 def test_faces_with_collision_off_are_drawn_and_do_not_collide(read, bpy):
-    early, late = OldFile((249, 2)), OldFile()
-    strip = early.mesh("Strip", *sheet(3), solid=[True, False, False])
+    early, late = (OldFile((242, 0), 4), OldFile((249, 2))), OldFile()  # TFace, then MTFace
+    strips = [(old, old.mesh("Strip", *sheet(3), solid=[True, False, False])) for old in early]
     paints = [late.material("Solid"), late.material("Leaves", collides=False)]
-    for old, mesh in ((early, strip), (late, late.mesh("Strip", *sheet(3), paints, [0, 1, 1]))):
+    for old, mesh in (*strips, (late, late.mesh("Strip", *sheet(3), paints, [0, 1, 1]))):
         old.object("Floor", mesh)
         game = read(old, legacy=True)
         shape = game.bodies["Floor"].colliders[0].shape
