@@ -56,7 +56,7 @@ def read_mesh_file(path: Path, convention: Convention, overrides: Layer) -> Sour
 def _import(path: Path, convention: Convention) -> list[Finding]:
     """Importers get a copy, in which `vet` has mended what they would misread."""
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-    with tempfile.TemporaryDirectory(prefix="rigidkit-") as scratch:
+    with tempfile.TemporaryDirectory(prefix="rigidkit-", ignore_cleanup_errors=True) as scratch:
         try:
             vetted = vet(path, read_within(path, MOST_FILE_BYTES))
             copy = _copy(path, vetted, Path(scratch))

@@ -52,6 +52,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     if unknown:
         command.error(f'It takes one file, so "{unknown[0]}" is too much.')
     options.command = argv[0]
+    if options.command in ("export", "check"):
+        options.paths = values.expanded(options.paths)
     if options.command == "export":
         options.format = list(dict.fromkeys(options.format or values.DEFAULT_FORMATS))
     if options.command == "diff":

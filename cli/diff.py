@@ -51,7 +51,7 @@ def _for_git(pair: Sequence[Revision], options: Namespace, terminal: Terminal) -
     paths = [revision.path for revision in pair]
     if not options.json:
         terminal.result(f"rigidkit diff a/{paths[0].as_posix()} b/{paths[1].as_posix()}")
-    with tempfile.TemporaryDirectory(prefix="rigidkit-") as scratch:
+    with tempfile.TemporaryDirectory(prefix="rigidkit-", ignore_cleanup_errors=True) as scratch:
         names: dict[Path, str] = {}
         try:
             for side, revision in zip("ab", pair, strict=True):

@@ -17,6 +17,7 @@ from .jobs import GREETING, Job, receive, send
 from .scratch import Scratch
 
 _PATIENCE = 5.0  # s that a process which has closed its pipes gets to finish dying
+_WINDOWS_FAULTS = 0x80000000  # from here on a status is a crash, known by its hexadecimal digits
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class WorkerProcess:
             env=os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), self._scratch.path),
             # Out of Ctrl+C's reach, or a worker's end would look like a crash: `stop` ends it.
             start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),  # a hidden console of its own
         )
         self._chatter = Thread(target=self._read_chatter, args=[self._process.stderr], daemon=True)
         self._chatter.start()
@@ -57,6 +58,8 @@ class WorkerProcess:
             self._process.wait(_PATIENCE)
         self.stop()
         status = self._process.returncode
+        if status >= _WINDOWS_FAULTS:
+            return f"status {status:#x}"
         return (status < 0 and signal.strsignal(-status)) or f"status {status}"
 
     def stop(self) -> None:

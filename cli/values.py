@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import argparse
+import glob
 import os
 import re
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -22,6 +24,19 @@ def path(text: str) -> Path:
     if not text:  # an unset shell variable, which Path would take for the current folder
         raise argparse.ArgumentTypeError("The path is empty.")
     return Path(os.path.expanduser(text))
+
+
+def expanded(paths: list[Path]) -> list[Path]:
+    """With `*.blend` as the files that it matches: the shells of Windows leave that to us."""
+    if sys.platform != "win32":
+        return paths
+    # No name there may hold * or ?, but any may hold [.
+    patterns = (str(each).replace("[", "[[]") for each in paths)
+    return [
+        Path(name)
+        for given, pattern in zip(paths, patterns, strict=True)
+        for name in sorted(glob.glob(pattern)) or [str(given)]
+    ]
 
 
 def page(text: str) -> Path:

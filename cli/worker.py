@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import io
 import os
 import sys
 import time
@@ -35,6 +36,7 @@ def serve() -> NoReturn:
         # Messages keep the real standard output; whatever Blender prints joins standard error.
         replies = os.fdopen(os.dup(1), "wb")
         os.dup2(2, 1)
+        _speak_utf8()
         replies.write(GREETING)
         started = _load_blender()
         send(replies, started)
@@ -48,6 +50,13 @@ def serve() -> NoReturn:
     finally:
         # The bpy wheels crash or hang in an orderly exit, once a driver has been evaluated.
         os._exit(0)
+
+
+def _speak_utf8() -> None:
+    """Blender's importers print names, which fails in the code page that Windows gives a pipe."""
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def _load_blender() -> Started:

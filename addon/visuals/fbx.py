@@ -39,7 +39,7 @@ _OPTIONS = {
 
 
 def paint_fbx(models: Sequence[Model], findings: list[Finding]) -> list[bytes]:
-    with scratch_scene() as scratch, TemporaryDirectory() as folder:
+    with scratch_scene() as scratch, TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         materials, pool = FbxMaterials(scratch, findings), _Pool(scratch)
         return [_paint(model, pool, materials, Path(folder, "model.fbx")) for model in models]
 

@@ -38,7 +38,7 @@ _OPTIONS = {
 def run_exporter(scene: Any) -> Glb:
     """`scene` is a temporary one. Raises whatever the exporter raises."""
     scene.frame_set(scene.frame_start)  # evaluates it without making its graph the active one
-    with TemporaryDirectory(prefix="rigidkit-") as folder:
+    with TemporaryDirectory(prefix="rigidkit-", ignore_cleanup_errors=True) as folder:
         path = Path(folder, "swatches.glb")
         operator = _operator(str(path))
         with _silence(), _only(scene) as context:

@@ -6,11 +6,16 @@ import errno
 import os
 import secrets
 import shutil
+import sys
+import time
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from ..findings import RigidKitError
+
+_PAUSES = (0.02, 0.05, 0.1, 0.3, 0.5)  # s: a virus scanner or an importer lets go within a second
+_LONGEST_ON_WINDOWS = 259  # characters in a path, unless long paths are switched on
 
 
 def write_all(files: Mapping[Path, bytes], drafts_in: Path | None = None) -> None:
@@ -31,7 +36,7 @@ def write_all(files: Mapping[Path, bytes], drafts_in: Path | None = None) -> Non
             with ExitStack() as restore:
                 for path, draft in drafts.items():
                     _keep_earlier(path, draft.parent, restore, tidy)
-                    os.replace(draft, path)
+                    _replace(draft, path)
                 restore.pop_all()
             undo.pop_all()
     except OSError as error:
@@ -90,11 +95,23 @@ def _keep_earlier(path: Path, folder: Path, restore: ExitStack, tidy: ExitStack)
         restore.callback(_remove, path)
         return
     earlier = _spare_name(folder, tidy)
-    try:
-        os.link(path, earlier)
-    except OSError:  # FAT and many network drives have no hard links
-        shutil.copy2(path, earlier)
-    restore.callback(os.replace, earlier, path)
+    if sys.platform == "win32":  # which would not remove a link to an open or read-only file
+        shutil.copyfile(path, earlier)
+    else:
+        try:
+            os.link(path, earlier)
+        except OSError:  # FAT and many network drives have no hard links
+            shutil.copy2(path, earlier)
+    restore.callback(_replace, earlier, path)
+
+
+def _replace(source: Path, path: Path) -> None:
+    """Windows refuses for as long as any program has either file open."""
+    for pause in _PAUSES if sys.platform == "win32" else ():
+        with suppress(PermissionError):
+            return os.replace(source, path)
+        time.sleep(pause)
+    os.replace(source, path)
 
 
 def _remove(path: Path) -> None:
@@ -106,10 +123,21 @@ def _remove(path: Path) -> None:
 
 
 def unwritable(path: Path, error: OSError) -> RigidKitError:
-    full = error.errno == errno.ENOSPC
     return RigidKitError(
         "output-unwritable",
         f"Cannot write here: {error.strerror or error}. Nothing was changed.",
-        "Free some disk space." if full else "Choose another folder, or make this one writable.",
+        _remedy(path, error),
         path=str(path),
     )
+
+
+def _remedy(path: Path, error: OSError) -> str:
+    if error.errno == errno.ENOSPC:
+        return "Free some disk space."
+    if sys.platform == "win32":
+        if isinstance(error, PermissionError) and os.path.isfile(path):
+            return "Close the program that has this file open, or make the file writable."
+        tried = (os.path.abspath(name) for name in (path, error.filename) if name)
+        if max(map(len, tried)) > _LONGEST_ON_WINDOWS:
+            return "Choose a folder with a shorter path, or switch on Windows' long paths."
+    return "Choose another folder, or make this one writable."
