@@ -1,0 +1,47 @@
+"""The manual's scripts for Blender, each in a scene that holds what it names."""
+
+import pytest
+import staging as s
+from test_vehicle_rigging import model, select
+
+from manual_examples import examples, run
+
+EXAMPLES = examples("Blender")
+
+
+def floor():
+    s.cube("Floor", s.collection("Terrain"), scale=(8, 4, 1), location=(0, 0, -0.5))
+
+
+def baking(bpy, code):
+    floor()
+    crate = s.cube("Crate", s.collection("Props"), location=(0, 0, 0.7))
+    bpy.context.scene.frame_end = 5
+    select(crate)
+    run(code)
+    assert crate.location.z == pytest.approx(0.5, abs=0.01) and not bpy.data.actions
+
+
+def playtests(bpy, code):
+    from rigidkit.addon.playtests.results import result_of
+
+    floor()
+    s.cube("Hero", s.collection("Actors"), scale=(0.5, 0.5, 1.8), location=(0, 0, 0.9))
+    s.add("Exit", location=(1.5, 0, 0))
+    assert result_of(bpy.context.scene, run(code)["test"]).passed
+
+
+def vehicles(bpy, code):
+    truck, wheels = model()
+    truck.name = "Truck"
+    select(*wheels, truck)
+    run(code)
+    assert len(s.exported().scene.joints) == len(wheels)
+
+
+TRIALS = {"baking.md": baking, "playtests.md": playtests, "vehicles.md": vehicles}
+
+
+@pytest.mark.parametrize("page", EXAMPLES)
+def test_the_manuals_scripts_run(bpy, page):
+    TRIALS[page](bpy, EXAMPLES[page])
