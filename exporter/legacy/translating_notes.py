@@ -51,6 +51,7 @@ def no_game() -> Finding:
 def left_behind(objects: Sequence[Loaded], scripts: int) -> Iterator[Finding]:
     olds = [item.old for item in objects]
     characters = [old.character for old in olds if old.character]
+    soft_bodies = [old.soft for old in olds if old.soft]
     counts = {
         "logic brick": sum(old.logic_bricks for old in olds),
         "script": scripts,
@@ -65,6 +66,8 @@ def left_behind(objects: Sequence[Loaded], scripts: int) -> Iterator[Finding]:
         "speed limit": sum(bool(one) for old in olds for one in old.speed_limits + old.spin_limits),
         "fall speed limit": sum(one.fall_speed != GameCharacter.fall_speed for one in characters),
         "multiple jump": sum(one.max_jumps > 1 for one in characters),
+        "soft body damping setting": sum(bool(one.damping) for one in soft_bodies),
+        "soft body pressure setting": sum(bool(one.pressure) for one in soft_bodies),
         "hover spring": sum(old.hovers for old in olds),
         "obstacle setting": sum(old.obstacle for old in olds),
     }
@@ -115,7 +118,7 @@ def on_scale(item: Loaded, radius: float) -> Iterator[Finding]:
     if abs(scale - 1) > NOTICEABLE_SCALE:
         message = f"Its sphere keeps its radius of {radius:g}, though its scale is {scale:.3g}."
         remedy = (
-            f"The game engine scaled it. For that size, press Recover and set its Radius to "
+            "The game engine scaled it. For that size, press Recover and set its Radius to "
             f"{radius * scale:.3g}."
         )
         yield Finding("game-radius-unscaled", "note", item.name, message, remedy)

@@ -232,10 +232,12 @@ def test_joints_keep_their_pivots_axes_and_limits(read):
 
 def test_a_soft_body_is_cloth_that_its_joints_pin(read):
     old = OldFile((249, 2))
-    blade = old.object("Blade", old.mesh("Strip", *sheet(4)), SOFT, mass=0.5)
+    blade = old.object("Blade", old.mesh("Strip", *sheet(4)), SOFT, mass=0.5, soft={"kPR": 2})
     old.joint(blade, None, "ball", (0.1, 0, 0))
     old.joint(blade, None, "ball", (0, 0.9, 0.2))
-    (entry,) = read(old).scene.soft_bodies
+    game = read(old)
+    (entry,) = game.scene.soft_bodies
+    assert any("1 soft body pressure setting" in one.message for one in game.findings)
     pinned = [tuple(entry.body.points[index]) for index in entry.holders]
     assert (sorted(pinned), entry.body.mass) == ([(0, 0, 0), (0, 1, 0)], 0.5)
 
