@@ -14,6 +14,7 @@ from ...exporter.assembly.roles import MOVING, SENSING
 from ...exporter.scene import SceneBody
 from ...exporter.shapes.wording import kind_of
 from ..controls import read_control, type_of
+from ..legacy.games import Games
 from ..read.animation import Keyframes
 from ..read.baked import is_baked
 from ..read.modifiers import is_physics_decimate
@@ -178,6 +179,8 @@ def _add_rigid_body(scene: Any, obj: Any, entry: SceneBody | None) -> Any:
         raise Refused("needs a rigid body for this. Add one in its library")
     if is_baked(obj):  # Blender would simulate it, in place of playing the keys
         raise Refused("needs a rigid body for this, and is baked. Clear the bake first")
+    if None in Games().played:  # a file with any rigid body is no longer read as a game
+        raise Refused("needs a rigid body for this, which would hide the old game. Recover first")
     motion = motion_of(obj, role_of(obj, entry)) or "static"
     world_collection(scene, "collection").objects.link(obj)
     _set_flags(obj.rigid_body, motion)

@@ -80,6 +80,21 @@ def test_a_game_is_previewed_alike_before_and_after(bpy, tmp_path):
         assert np.allclose(matrix, new[name], atol=1e-3), name
 
 
+def test_no_button_hides_an_unrecovered_game_behind_one_rigid_body(bpy, tmp_path):
+    from rigidkit.addon.editing.bodies import Refused, set_motion, weigh
+
+    floor = opened(small()[0].save(tmp_path / "old.blend"))["Floor"]
+    scene = bpy.context.scene
+    with pytest.raises(Refused, match="Recover first"):
+        set_motion(scene, floor, "kinematic", None)
+    with pytest.raises(Refused, match="Recover first"):
+        weigh(scene, floor, None, by_density=False)
+    assert floor.rigid_body is None
+    recover()
+    set_motion(scene, floor, "kinematic", None)
+    assert floor.rigid_body.kinematic
+
+
 def test_it_all_becomes_blenders_own_where_blender_has_it(bpy, tmp_path):
     objects = opened(everything((279, 0)).save(tmp_path / "old.blend"))
     recover()
