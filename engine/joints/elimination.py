@@ -124,7 +124,8 @@ class Elimination:
         return _Level(places, fill, wide, both[-6:], both[:-6].ravel(), both)
 
     def _keys_of(self, rows: Array, columns: Array) -> Array:
-        return np.where(np.maximum(rows, columns) < self._count, rows * self._count + columns, -1)
+        keys = rows.astype(np.int64, copy=False) * self._count + columns
+        return np.where(np.maximum(rows, columns) < self._count, keys, -1)
 
     def _places(self, rows: Array, columns: Array) -> Array:
         """(6R, 6C, m): where the blocks between `rows`, (R, m), and `columns`, (C, m), lie."""

@@ -133,7 +133,7 @@ class Contacts:
 
     def _find(self, tug: Array | None) -> None:
         simulation, surface, origin = self._simulation, self._surface, self._flight.origin
-        everyone = np.arange(len(self.weight))
+        everyone = np.arange(len(self.weight), dtype=np.int64)
         near = neighbours_of(simulation, self._queries, surface, self._flight, everyone)
         if not len(near):
             surface.forget_sides()

@@ -1,0 +1,39 @@
+"""Keys that pack two indices stay whole where NumPy's default integer has 32 bits."""
+
+import numpy as np
+
+from mixed_scene import fingerprint, mixed_scene
+from narrow_integers import narrow_integers
+from rigidkit.engine import Body, Box, Cloth, Sphere, World
+from rigidkit.engine.joints.elimination import Elimination
+from soft_scene import digest, sheet
+
+
+def test_each_overlap_is_told_to_the_query_that_found_it(monkeypatch):
+    narrow_integers(monkeypatch)
+    world = World()
+    left, right = (world.add(Body(Sphere(1), position=(x, 0, 0))) for x in (-5, 5))
+    found = world.overlap_many(Sphere(0.1), [(0, 0, 0), (5, 0, 0), (-5, 0, 0)])
+    assert found == [(), (right,), (left,)]
+
+
+def draped():
+    """One corner starts inside a crate, and the rest falls on a table."""
+    world = World()
+    world.add(Body(Box((1, 1, 0.1)), motion="static", position=(0, 0, -0.12)))
+    world.add(Body(Box((0.1, 0.1, 0.1)), motion="static", position=(0.5, 0.5, 0)))
+    world.add(Cloth(*sheet(6)))
+    world.step(0.3)
+    return digest(world)
+
+
+def test_cloth_and_bodies_move_as_they_do_with_wide_integers(monkeypatch):
+    expected = draped(), fingerprint(mixed_scene().world(), 2)
+    narrow_integers(monkeypatch)
+    assert (draped(), fingerprint(mixed_scene().world(), 2)) == expected
+
+
+def test_the_blocks_of_50000_jointed_bodies_have_keys_of_their_own():
+    elimination = Elimination.__new__(Elimination)
+    elimination._count, last = 50_000, np.array([49_999], np.int32)
+    assert elimination._keys_of(last, last).tolist() == [50_000**2 - 1]
