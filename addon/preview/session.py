@@ -6,7 +6,6 @@ It needs no window. Whoever drives it calls `frame` as often as the screen can f
 from __future__ import annotations
 
 from dataclasses import replace
-from time import perf_counter
 from typing import Any, Protocol
 
 import bpy
@@ -70,7 +69,6 @@ class Session:
         self.outlined: frozenset[str] = frozenset()  # moving bodies that only the overlay shows
         self.fault = ""  # why the figures cannot be drawn
         self.is_outdated = False  # the file may have been edited since it was read
-        self.frame_cost = 0.0  # s that the last `show` took
 
         self.scene_uid, self._layer_name = scene.session_uid, layer.name
         self._collectibles: dict[str, int] = {}
@@ -143,7 +141,6 @@ class Session:
         """Move the objects and the overlay. If `hurried`, the light may be left to catch up."""
         if not (self.scene and self.cast and self.player and self._puppets):
             return
-        start = perf_counter()
         allowance = max(RELIGHTING, RELIGHTING_SHARE * self.player.step_cost)
         self._debt = max(self._debt - allowance, 0) if hurried else 0
         gone = [self._collectibles[name] for name in moment.score.collected]
@@ -163,7 +160,7 @@ class Session:
             blasts=[(moment.time - b.time, b.center, b.radius) for b in moment.score.blasts],
         )
         overlay.show_run(view)
-        self.moment, self.frame_cost = moment, perf_counter() - start
+        self.moment = moment
 
     def wait(self, timeout: float = 600) -> None:
         """For scripts: until it is fitted and the player has done as it was told. Then `frame`."""

@@ -22,8 +22,8 @@ from .stand_ins import StandIns
 
 
 class ClothStage:
-    def __init__(self, stage: Any, cast: Cast, copies: dict[Any, Any]) -> None:
-        self._stage, self._cast, self._copies = stage, cast, copies
+    def __init__(self, stage: Any, copies: dict[Any, Any]) -> None:
+        self._stage, self._copies = stage, copies
 
     def go_to(self, frame: int) -> None:
         with handlers.muted():
@@ -67,7 +67,7 @@ def cloth_stage(scene: Any, cast: Cast, start: int, last: int) -> Iterator[Cloth
             stage.frame_set(start)
             if any(obj.soft_body for obj in cast.copied):
                 undo.enter_context(_active(scene, stage, cast.everyone))
-        yield ClothStage(stage, cast, copies)
+        yield ClothStage(stage, copies)
 
 
 def _copy_world(scene: Any, stage: Any) -> None:

@@ -119,7 +119,7 @@ def follow(
         if course.is_under(center):
             if stop:  # it sidestepped off a ledge
                 return Walk(centers[: stopped + 1], stop)
-            return Walk(centers[: footing[0] + 1], fallen(walker, footing[1]))
+            return Walk(centers[: footing[0] + 1], fallen(footing[1]))
         if course.leg > best[0] or left < best[1] - HEADWAY * walker.radius:
             best, since, stop = (course.leg, left), now, None
         velocity, stuck = course.velocity(center), (now - since) / rate

@@ -38,7 +38,7 @@ class _Touch:
     inward: Array  # (3,): level, and into the body
 
 
-def fallen(walker: Walker, platform: str) -> Stop:
+def fallen(platform: str) -> Stop:
     if not platform:
         return Stop(
             "it has no ground under it, and falls", "Put it on ground that it collides with."

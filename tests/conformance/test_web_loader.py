@@ -10,7 +10,7 @@ from rigidkit import engine as rk
 from rigidkit.exporter.scene import Scene, SceneBody
 
 SECONDS = 1.5
-X, Y = (1, 0, 0), (0, 1, 0)
+X = (1, 0, 0)
 TURNED = (0.1, 0.2, 0.3, 0.9)
 KEYS = [0, 1], [(1, 0, 0), (2, 0, 0)], [(0, 0, 0, 1), (0, 0, 0.6, 0.8)]
 DRIVE, SPRING = rk.Motor(1, 500), rk.Spring(60, 15)

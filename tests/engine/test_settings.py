@@ -7,8 +7,6 @@ from pytest import approx
 from rigidkit.engine import Body, Box, Sphere, World, WorldSettings
 from worlds import GRIPPY, settle, world_of
 
-CUBE = Box((1, 1, 1))
-
 
 def test_a_world_takes_every_setting():
     settings = WorldSettings((0, 1, 0), 50, False, 0.1, 2, 0.01, 0.3, 40, 2)

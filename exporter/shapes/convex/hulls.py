@@ -44,7 +44,7 @@ def budget_hull(envelope: Envelope, max_vertices: int, slack: float = 0.0) -> tu
     sink = overhang(envelope, hull)
     if sink <= slack or budget > MOST_EXCHANGED:
         return hull, sink
-    return _improved(envelope, hull, sink, budget)
+    return _improved(envelope, hull, sink)
 
 
 def straddling(envelope: Envelope, hull: Surface) -> Surface:
@@ -96,7 +96,7 @@ def _standing(envelope: Envelope, budget: int, slack: float) -> Surface:
     return _hull_of(np.vstack([base, hull.points]))
 
 
-def _improved(envelope: Envelope, hull: Surface, sink: float, budget: int) -> tuple[Surface, float]:
+def _improved(envelope: Envelope, hull: Surface, sink: float) -> tuple[Surface, float]:
     """The best of `hull` and of what exchanging its corners makes of it, and that one's sink."""
     base, directions = base_of(envelope, hull.points), _directions(envelope)
     others = hull.points[(hull.points[:, None] != base).any(axis=2).all(axis=1)]
