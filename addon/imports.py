@@ -16,6 +16,7 @@ import bpy
 
 from ..exporter.dependencies import is_there
 from ..exporter.findings import Finding, RigidKitError, unreadable
+from ..exporter.formats.atomic import refuse_if_full
 from ..exporter.limits import MOST_FILE_BYTES, read_within
 from ..exporter.meshfiles.gltf import FACTORS
 from ..exporter.meshfiles.kinds import CUSTOMARY_UP, UNITS, Convention
@@ -61,6 +62,7 @@ def _import(path: Path, convention: Convention) -> list[Finding]:
             vetted = vet(path, read_within(path, MOST_FILE_BYTES))
             copy = _copy(path, vetted, Path(scratch))
         except OSError as error:
+            refuse_if_full(error)
             raise unreadable(error.filename or path, error) from None
         try:
             _run_importer(copy, vetted, convention)

@@ -13,6 +13,7 @@ from pathlib import Path
 from threading import Thread
 from typing import IO
 
+from ..exporter.formats.atomic import no_scratch
 from .jobs import GREETING, Job, receive, send
 from .scratch import Scratch
 
@@ -33,7 +34,10 @@ class WorkerProcess:
     def __init__(self, post: Callable[[WorkerProcess, object], None]) -> None:
         self._post = post
         self.last_words = ""
-        self._scratch = Scratch()
+        try:
+            self._scratch = Scratch()
+        except OSError as error:
+            raise no_scratch(error) from None
         self._process = subprocess.Popen(
             command_line(),
             stdin=subprocess.PIPE,

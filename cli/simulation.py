@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING
 
+from ..engine.population import WorldFullError
 from ..engine.values import Quaternion, Vector
 from ..exporter.checks.trial.falling import Underside, held_by, loose_in, walkers_of
 from ..exporter.formats.controllers import CONTROLLER
@@ -15,7 +16,7 @@ from ..exporter.scene import Scene
 from ..exporter.shapes.wording import counted
 from ..exporter.templates import at_start, disabled_in
 from .opening import open_scene
-from .reports import file_entry, finding_lines, name_list
+from .reports import file_entry, finding_lines, name_list, unexpected
 from .terminal import Terminal, table
 
 if TYPE_CHECKING:
@@ -67,7 +68,10 @@ def run(options: Namespace, terminal: Terminal) -> bool:
     scene, findings = open_scene(options, terminal, with_cloth=False)
     terminal.say(*finding_lines(findings, options.verbose))
     templates, scene = disabled_in(scene), at_start(scene)
-    world = scene.world()
+    try:
+        world = scene.world()
+    except WorldFullError as error:
+        raise unexpected(error, str(options.file)) from None
     joints = _advance(world, options.seconds, terminal)
     endings = _endings(scene, world, joints)
     soft = list(map(_soft_ending, world.soft_bodies))

@@ -14,6 +14,7 @@ from typing import Any
 import bpy
 
 from ...exporter.findings import Finding, RigidKitError
+from ...exporter.formats.atomic import refuse_if_full
 from ...exporter.targets.target import Model
 from ...exporter.targets.unreal.channels import uv_channels
 from ...exporter.targets.unreal.finishing import finish
@@ -86,6 +87,7 @@ def _exported(objects: list[Any], scene: Any, path: Path, model: Model) -> bytes
             save(operator, scene, graph, str(path), context_objects=objects, **_OPTIONS)
         return path.read_bytes()
     except Exception as error:  # whatever another program's code may raise
+        refuse_if_full(error)
         raise RigidKitError(
             "unreal-failed",
             f"Blender's FBX exporter failed on it: {type(error).__name__}: {error}.",

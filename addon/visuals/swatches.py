@@ -12,6 +12,7 @@ import bpy
 import numpy as np
 
 from ...exporter.findings import Finding
+from ...exporter.formats.atomic import refuse_if_full
 from ...exporter.targets.glb import Glb, Json
 from ...exporter.visual import VisualMaterial
 from ..blocks import by_uid
@@ -78,6 +79,7 @@ class Palette:
                 names = [self._sample(swatch, scratch).name for swatch in swatches]
                 made = run_exporter(scratch.scene)
         except Exception as error:  # whatever another program's code may raise
+            refuse_if_full(error)
             if half := len(swatches) // 2:
                 first, second = swatches[:half], swatches[half:]
                 return self._exported(first, users) | self._exported(second, users)

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from ..findings import RigidKitError
 
+_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)  # the disk, a quota, or a cap on one file
 _PAUSES = (0.02, 0.05, 0.1, 0.3, 0.5)  # s: a virus scanner or an importer lets go within a second
 _LONGEST_ON_WINDOWS = 259  # characters in a path, unless long paths are switched on
 
@@ -122,6 +123,20 @@ def _remove(path: Path) -> None:
             path.unlink()
 
 
+def refuse_if_full(error: Exception) -> None:
+    """For a failure in work that uses temporary files, before the input is blamed for it."""
+    if isinstance(error, OSError) and error.errno in _FULL:
+        raise no_scratch(error) from None
+
+
+def no_scratch(error: OSError) -> RigidKitError:
+    return RigidKitError(
+        "output-unwritable",
+        f"Cannot write a temporary file: {error.strerror or error}. Nothing was changed.",
+        "Free some disk space, or set TMPDIR to a folder that has some.",
+    )
+
+
 def unwritable(path: Path, error: OSError) -> RigidKitError:
     return RigidKitError(
         "output-unwritable",
@@ -132,7 +147,7 @@ def unwritable(path: Path, error: OSError) -> RigidKitError:
 
 
 def _remedy(path: Path, error: OSError) -> str:
-    if error.errno == errno.ENOSPC:
+    if error.errno in _FULL:
         return "Free some disk space."
     if sys.platform == "win32":
         if isinstance(error, PermissionError) and os.path.isfile(path):

@@ -23,7 +23,7 @@ def test_simulate_names_the_limit_and_the_remedy(folder):
     done = run("simulate", folder / "full.rkb")
     assert done.returncode == 1 and "fault of its own" not in done.stderr
     assert "'C; D': a world holds at most 2 colliders" in done.stderr
-    assert "Use hulls, or split the world." in done.stderr
+    assert "full.rkb" in done.stderr and "Use hulls, or split the world." in done.stderr
 
 
 def test_a_check_fails_that_file_alone(folder):

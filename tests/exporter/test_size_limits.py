@@ -11,7 +11,9 @@ from rigidkit.exporter import RigidKitError, config, limits, load
 from rigidkit.exporter.blendfile import unpacking
 from rigidkit.exporter.formats import properties
 from rigidkit.exporter.formats.files import decode, save
+from rigidkit.exporter.meshfiles.kinds import Convention
 from rigidkit.exporter.scene import Scene, SceneBody
+from rigidkit.exporter.settings import Layer
 from rigidkit.exporter.targets import glb
 
 SIZES = (DOCS / "limits.md").read_text("utf-8").split("\n## Sizes\n")[1].split("\n## ")[0]
@@ -93,3 +95,12 @@ def test_dots_in_names_and_comments_make_no_deep_key(tmp_path):
     names = [f"Wall.{number:03}" for number in range(100)]
     (tmp_path / "rigidkit.toml").write_text(f"# {'.' * 100}\nroles.prop = {json.dumps(names)}")
     assert config.read(tmp_path / "rigidkit.toml").roles == {"prop": tuple(names)}
+
+
+def test_a_mesh_file_that_is_too_large_is_refused(bpy, tmp_path, monkeypatch):
+    from rigidkit.addon import imports
+
+    (tmp_path / "rock.obj").write_text("v 0 0 0\n" * 2)
+    monkeypatch.setattr(imports, "MOST_FILE_BYTES", 15)
+    told = refusal(imports.read_mesh_file, tmp_path / "rock.obj", Convention(), Layer())
+    assert told.startswith("file-too-large") and "rock.obj: The file comes to" in told
