@@ -201,3 +201,20 @@ def shown():
         name = f"{one.parent.name}/{one.object.name}" if one.is_instance else one.object.name
         found[name] = np.array(one.matrix_world)
     return found
+
+
+def previewed(steps):
+    """What the preview shows after that many steps. Stopping it must put everything back."""
+    from rigidkit.addon import preview
+
+    before = shown()
+    session = preview.start(blender().context.scene, playing=False)
+    try:
+        session.wait()
+        session.player.step(steps)
+        session.wait()
+        now = shown()
+    finally:
+        preview.stop()
+    assert all(np.array_equal(matrix, before[name]) for name, matrix in shown().items())
+    return now

@@ -54,28 +54,13 @@ def test_a_recovered_file_exports_what_the_old_one_does(tmp_path, capfd, version
     assert "Dependency cycle" not in "".join(capfd.readouterr())
 
 
-def test_a_game_is_previewed_alike_before_and_after(bpy, tmp_path):
-    from rigidkit.addon import preview
-
-    def previewed():
-        before = s.shown()
-        session = preview.start(bpy.context.scene, playing=False)
-        try:
-            session.wait()
-            session.player.step(10)
-            session.wait()
-            now = s.shown()
-        finally:
-            preview.stop()
-        assert all(np.array_equal(matrix, before[name]) for name, matrix in s.shown().items())
-        return now
-
+def test_a_game_is_previewed_alike_before_and_after(tmp_path):
     objects = opened(everything((279, 0)).save(tmp_path / "old.blend"))
-    old = previewed()
+    old = s.previewed(10)
     assert not any(obj.rigid_body or obj.is_property_set("rigidkit") for obj in objects)
     assert old["Ball"][2, 3] == pytest.approx(2 - 4 * (10 / 90) ** 2 / 2, abs=0.003)
     recover()
-    new = previewed()
+    new = s.previewed(10)
     for name, matrix in old.items():
         assert np.allclose(matrix, new[name], atol=1e-3), name
 

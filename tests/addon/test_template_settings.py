@@ -28,20 +28,9 @@ def select(*chosen):
 
 
 def test_templates_vanish_from_the_preview_and_come_back(bpy, level):
-    from rigidkit.addon import preview
-
-    before = s.shown()
-    session = preview.start(bpy.context.scene, playing=False)
-    try:
-        session.wait()
-        session.player.step(40)
-        session.wait()
-        now = s.shown()
-    finally:
-        preview.stop()
+    now = s.previewed(40)
     seen = {name for name, matrix in now.items() if np.abs(matrix[:3, :3]).max() > 0.01}
     assert seen == {"Ground", "Crate"} and now["Crate"][2, 3] < 2.5
-    assert all(np.array_equal(matrix, before[name]) for name, matrix in s.shown().items())
 
 
 def test_a_bake_leaves_templates_alone(bpy, level):
