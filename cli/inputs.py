@@ -135,14 +135,14 @@ class Claims:
     """The files of a batch that no output may replace: its inputs, and the outputs so far."""
 
     def __init__(self, inputs: Iterable[Input]) -> None:
-        self._inputs = {os.path.realpath(entry.path): entry.path for entry in inputs}
+        self._inputs = {folded(os.path.realpath(entry.path)): entry.path for entry in inputs}
         self._outputs: dict[str, Path] = {}  # the input that each came from
 
     def claim(self, entry: Input, outputs: Sequence[Path]) -> None:
         """Raises RigidKitError."""
         places = [os.path.realpath(output) for output in outputs]
         for output, place in zip(outputs, places, strict=True):
-            if (victim := self._inputs.get(place)) is not None:
+            if (victim := self._inputs.get(folded(place))) is not None:
                 message = f"Its output {output} would take the place of the input {victim}."
                 raise RigidKitError("output-clash", message, "Choose another folder with --output.")
             if (owner := self._outputs.get(folded(place))) is not None:

@@ -1,4 +1,4 @@
-"""What Windows, Metal and Vulkan do differently, acted out wherever the tests run."""
+"""What Windows, macOS, Metal and Vulkan do differently, acted out wherever the tests run."""
 
 import errno
 import io
@@ -13,6 +13,7 @@ import pytest
 
 from conftest import ROOT
 from rigidkit.cli import arguments, locks, worker
+from rigidkit.cli.inputs import Claims, Input
 from rigidkit.exporter import RigidKitError
 from rigidkit.exporter.formats.atomic import unwritable, write_all
 
@@ -96,6 +97,13 @@ def test_wildcards_are_expanded_where_the_shell_does_not(command, tmp_path, wind
         (folder / name).touch()
     options = arguments.parse([command, str(folder / "*.blend"), str(folder / "*.obj")])
     assert options.paths == [folder / "a.blend", folder / "b.blend", folder / "*.obj"]
+
+
+@pytest.mark.parametrize("name", ["CAF\u00c9.glb", "cafe\u0301.glb"])
+def test_no_output_replaces_an_input_that_macos_takes_for_the_same(name, tmp_path):
+    level = Input(tmp_path / "levels" / "caf\u00e9.blend", tmp_path)
+    with pytest.raises(RigidKitError, match="the place of the input"):
+        Claims([level, Input(tmp_path / name)]).claim(level, [tmp_path / "caf\u00e9.glb"])
 
 
 def test_a_worker_can_print_any_name_into_a_pipe(monkeypatch):
