@@ -129,7 +129,8 @@ def _crossings(points: Array, heights: Array, outward: Array) -> tuple[Array, Ar
 
     An edge and its twin get the same one. An edge that ends in the plane keeps its end.
     """
-    keys, own = np.unique(outward[:, 0] * len(points) + outward[:, 1], return_inverse=True)
+    starts, ends = outward.astype(np.int64).T
+    keys, own = np.unique(starts * len(points) + ends, return_inverse=True)
     low, high = np.divmod(keys, len(points))
     share = heights[low] / (heights[low] - heights[high])
     new = points[low] + share[:, None] * (points[high] - points[low])

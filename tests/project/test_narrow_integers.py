@@ -6,6 +6,7 @@ from mixed_scene import fingerprint, mixed_scene
 from narrow_integers import narrow_integers
 from rigidkit.engine import Body, Box, Cloth, Sphere, World
 from rigidkit.engine.joints.elimination import Elimination
+from rigidkit.exporter.fracture.polyhedra import _crossings
 from soft_scene import digest, sheet
 
 
@@ -37,3 +38,10 @@ def test_the_blocks_of_50000_jointed_bodies_have_keys_of_their_own():
     elimination = Elimination.__new__(Elimination)
     elimination._count, last = 50_000, np.array([49_999], np.int32)
     assert elimination._keys_of(last, last).tolist() == [50_000**2 - 1]
+
+
+def test_a_mesh_of_50000_points_is_cut_where_its_edge_meets_the_plane():
+    points = np.zeros((50_000, 3))
+    points[-2:] = (7, 0, -1), (7, 4, 3)
+    cut, (number,) = _crossings(points, points[:, 2], np.array([[49_998, 49_999]], np.int32))
+    assert cut[number].tolist() == [7, 1, 0]
