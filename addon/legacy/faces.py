@@ -11,7 +11,7 @@ import numpy as np
 from ...engine.values import Array
 from ...exporter.findings import Finding
 from ...exporter.legacy import translating_notes as notes
-from ...exporter.legacy.translating import shape_of
+from ...exporter.legacy.translation import shape_of
 from ..read.meshes import NO_COLLISION, bulk
 from ..read.text import name_of
 from .games import Games

@@ -14,7 +14,7 @@ from .game import GameObject, GameScene
 from .translating_joints import JointMaker
 from .translating_kinds import character, soft_body
 from .translating_numbers import LEAST_MASS, MOST, Ranges
-from .translation import Loaded, Translated, Translation
+from .translation import MOVING, Loaded, Translated, Translation
 
 USUAL_FORM_FACTOR = 0.4  # which leaves a shape's inertia as it is
 LEAST_RADIUS = 1e-4  # that of RigidKit's setting
@@ -23,7 +23,6 @@ MOST_TICKS = 10000.0  # a second, likewise
 # Of its carrier's mass, for a ghost that is welded on: too little to change how that moves.
 RIDER_SHARE = 0.01
 
-_MOVING = ("dynamic", "rigid", "character")
 _UNLOCKED = (False, False, False), (False, False, False)
 
 # What an object with a shape becomes. Only one with no parent moved by itself.
@@ -44,17 +43,6 @@ def world_of(old: GameScene, findings: list[Finding] | None = None) -> tuple[Vec
     return (0.0, 0.0, 0.0 - gravity), ranged("tick rate", old.tick_rate, 1, MOST_TICKS)
 
 
-def shape_of(old: GameObject, is_mesh: bool) -> ShapeType | None:
-    """The game engine's own choice, or None where nothing collides."""
-    if old.physics in ("none", "occluder", "navmesh") or old.bounds == "empty":
-        return None
-    if old.physics == "soft":
-        return "mesh" if is_mesh else None
-    if old.bounds is None:
-        return "sphere" if old.physics in _MOVING else "mesh" if is_mesh else None
-    return "sphere" if old.bounds in ("mesh", "hull") and not is_mesh else old.bounds
-
-
 class _Translator:
     def __init__(self, objects: Sequence[Loaded], taken: Iterable[str], scene: GameScene) -> None:
         self.findings: list[Finding] = []
@@ -71,7 +59,7 @@ class _Translator:
         plain = Translated(game, properties=old.properties)
         if old.physics == "soft" and item.kind == "MESH":
             return soft_body(item, plain, self.findings)
-        if place is None or not (_shape(item) or item.name in self._compounds):
+        if place is None or not (item.shape or item.name in self._compounds):
             return plain
         shaped = self._shaped(item, plain, place)
         joints = self._joints.of(item)
@@ -95,15 +83,15 @@ class _Translator:
 
     def _place(self, item: Loaded) -> Place | None:
         old, root = item.old, self._root(item)
-        if old.physics == "soft" or not (_shape(item) or self._is_bare_root(item)):
+        if old.physics == "soft" or not (item.shape or self._is_bare_root(item)):
             return None
         if root is item:
-            return "free" if old.physics in _MOVING else "fixed"
+            return "free" if old.physics in MOVING else "fixed"
         if self._place(root) is None:
             return "fixed"
         if old.compound and root.old.compound:
             return "part"
-        if root.old.physics not in _MOVING:
+        if root.old.physics not in MOVING:
             return "fixed"
         return "rider" if _is_ghost(old) else "part"
 
@@ -114,7 +102,7 @@ class _Translator:
 
     def _shaped(self, item: Loaded, plain: Translated, place: Place) -> Translated:
         """With a rigid body that states only the shape."""
-        shape, game, display = _shape(item), plain.game, None
+        shape, game, display = item.shape, plain.game, None
         if shape is None:
             return replace(plain, rigid_body=RigidBody(shape="compound"))
         if shape == "mesh" and place == "rider":
@@ -184,10 +172,6 @@ class _Translator:
         is_locked = is_free and old.physics != "character"
         locks = (old.lock_location, old.lock_rotation) if is_locked else _UNLOCKED
         return replace(shaped, game=game, rigid_body=rigid_body, locks=locks)
-
-
-def _shape(item: Loaded) -> ShapeType | None:
-    return shape_of(item.old, item.kind == "MESH")
 
 
 def _is_ghost(old: GameObject) -> bool:

@@ -52,6 +52,7 @@ def left_behind(objects: Sequence[Loaded], scripts: int) -> Iterator[Finding]:
     olds = [item.old for item in objects]
     characters = [old.character for old in olds if old.character]
     soft_bodies = [old.soft for old in olds if old.soft]
+    bodiless = [item.old for item in objects if not item.shape and item.old.bounds != "empty"]
     counts = {
         "logic brick": sum(old.logic_bricks for old in olds),
         "script": scripts,
@@ -63,6 +64,7 @@ def left_behind(objects: Sequence[Loaded], scripts: int) -> Iterator[Finding]:
             bool(old.surface and old.surface.rolling_friction) for old in olds
         ),
         "switched-off joint": sum(not joint.enabled for old in olds for joint in old.joints),
+        "bodiless joint": sum(joint.enabled for old in bodiless for joint in old.joints),
         "speed limit": sum(bool(one) for old in olds for one in old.speed_limits + old.spin_limits),
         "fall speed limit": sum(one.fall_speed != GameCharacter.fall_speed for one in characters),
         "multiple jump": sum(one.max_jumps > 1 for one in characters),

@@ -13,10 +13,22 @@ from ..constraints import Constraint
 from ..findings import Finding
 from ..properties import Properties
 from ..soft.settings import SoftSettings
-from ..source import GameSettings, RigidBody
+from ..source import GameSettings, RigidBody, ShapeType
 from .game import GameObject, GameSurface
 
 PIN_GROUP = "Game Pins"  # the vertex group that a soft body's joints become
+MOVING = ("dynamic", "rigid", "character")
+
+
+def shape_of(old: GameObject, is_mesh: bool) -> ShapeType | None:
+    """The game engine's own choice, or None where nothing collides."""
+    if old.physics in ("none", "occluder", "navmesh") or old.bounds == "empty":
+        return None
+    if old.physics == "soft":
+        return "mesh" if is_mesh else None
+    if old.bounds is None:
+        return "sphere" if old.physics in MOVING else "mesh" if is_mesh else None
+    return "sphere" if old.bounds in ("mesh", "hull") and not is_mesh else old.bounds
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +44,10 @@ class Loaded:
     is_active: bool = True  # whether it is there when the game starts
     targets: tuple[str | None, ...] = ()  # beside `old.joints`; None is the world
     vertices: Array | None = None  # (V, 3), of a soft body's mesh before any modifier
+
+    @property
+    def shape(self) -> ShapeType | None:
+        return shape_of(self.old, self.kind == "MESH")
 
 
 @dataclass(frozen=True, eq=False)

@@ -218,7 +218,9 @@ def test_joints_keep_their_pivots_axes_and_limits(read):
     rail = dict.fromkeys(range(6), (0, 0)) | {2: (-0.25, 0.25)}
     old.joint(hung("Rail", 20), post, "generic", limits=rail, collide=False)
     old.joint(hung("Loose", 25), None, "ball", enabled=False)
+    old.joint(old.object("Lamp", None), post, "ball")
     game = read(old)
+    assert any("1 switched-off joint, 1 bodiless joint." in one.message for one in game.findings)
 
     joints = {joint.name: joint for joint in game.scene.joints}
     assert joints.keys() == {f"{name} Joint" for name in ("Ball", "Hinge", "Door", "Cone", "Rail")}
