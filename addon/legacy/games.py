@@ -84,8 +84,9 @@ def _path_of(library: Any) -> str:
     """A library's library is named from the former's folder, or by some Blenders from ours."""
     if library is None:
         return origin.path()
-    spelled = name_of(library, "filepath").replace("\\", "/")
-    if not spelled.startswith("//"):
+    given = name_of(library, "filepath")
+    spelled = given.replace("\\", "/")
+    if not given.startswith("//"):  # two backslashes begin a Windows share
         return spelled
     namers = (_path_of(library.parent), origin.path())
     paths = [os.path.normpath(os.path.join(os.path.dirname(one), spelled[2:])) for one in namers]

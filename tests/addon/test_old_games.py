@@ -3,7 +3,8 @@
 import gzip
 import math
 import runpy
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -309,6 +310,13 @@ def test_linked_groups_bring_their_own_libraries_settings(read, tmp_path):
     for joint, (name, x) in zip(game.scene.joints, (("A", 10), ("B", 20)), strict=True):
         assert (joint.body, joint.position) == (f"{name}/Hook", (x, 0, 4))
         assert joint.base.startswith(f"{name}/Bob")
+
+
+def test_a_library_on_a_windows_share_is_not_taken_for_a_relative_one(bpy):
+    from rigidkit.addon.legacy.games import _path_of
+
+    library = SimpleNamespace(filepath=r"\\server\share\props.blend", parent=None)
+    assert PureWindowsPath(_path_of(library)) == PureWindowsPath(library.filepath)
 
 
 def test_a_modern_level_takes_props_from_an_old_game(bpy, tmp_path):
