@@ -5,6 +5,7 @@ import numpy as np
 from mixed_scene import fingerprint, mixed_scene
 from narrow_integers import narrow_integers
 from rigidkit.engine import Body, Box, Cloth, Sphere, World
+from rigidkit.engine.controllers.character.sightings import keys_of
 from rigidkit.engine.joints.elimination import Elimination
 from rigidkit.exporter.fracture.polyhedra import _crossings
 from soft_scene import digest, sheet
@@ -32,6 +33,11 @@ def test_cloth_and_bodies_move_as_they_do_with_wide_integers(monkeypatch):
     expected = draped(), fingerprint(mixed_scene().world(), 2)
     narrow_integers(monkeypatch)
     assert (draped(), fingerprint(mixed_scene().world(), 2)) == expected
+
+
+def test_characters_keep_apart_what_each_has_seen():
+    character, piece = np.array([(0, 1, 0), (0, 0, 512)], np.int32)
+    assert len(set(keys_of(character, piece, np.zeros(3, np.int32)).tolist())) == 3
 
 
 def test_the_blocks_of_50000_jointed_bodies_have_keys_of_their_own():

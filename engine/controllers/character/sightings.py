@@ -34,4 +34,5 @@ class Sightings(Table):
 
 def keys_of(character: Array, piece: Array, triangle: Array) -> Array:
     """From the row of each character's body, in as many bits as the broad phase has for pairs."""
+    character, piece = character.astype(np.int64, copy=False), piece.astype(np.int64, copy=False)
     return np.asarray((character << 43) | (piece << 23) | triangle)
