@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 import stat
+import sys
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -41,7 +42,8 @@ def stamp(dependency: Dependency, folder: Path, read_since: int | None = None) -
     times = [each for *_, status in files for each in (status.st_mtime_ns, status.st_ctime_ns)]
     if read_since is not None and any(read_since <= each <= now for each in times):
         return Stamp(dependency, "", "")
-    is_settled = not any(map(_is_recent, times))
+    # Windows gives the time of creation for that of the last change, so an overwrite may not show.
+    is_settled = sys.platform != "win32" and not any(map(_is_recent, times))
     return Stamp(dependency, _content(files), _status(files) if is_settled else "")
 
 

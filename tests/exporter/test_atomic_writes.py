@@ -45,7 +45,7 @@ def test_outputs_have_the_permissions_of_any_new_file(tmp_path):
     ("call", "error"),
     [
         ("fsync", OSError(errno.ENOSPC, "No space left on device")),
-        ("replace", PermissionError(errno.EACCES, "In use by the game")),
+        ("replace", OSError(errno.EBUSY, "In use by the game")),
         ("replace", KeyboardInterrupt()),
     ],
 )

@@ -12,9 +12,10 @@ from types import SimpleNamespace
 import pytest
 
 from conftest import ROOT
-from rigidkit.cli import arguments, locks, worker
+from rigidkit.cli import arguments, locks, stamps, worker
 from rigidkit.cli.inputs import Claims, Input
 from rigidkit.exporter import RigidKitError
+from rigidkit.exporter.dependencies import Dependency
 from rigidkit.exporter.formats.atomic import unwritable, write_all
 
 # OpenGL alone has these: shaders from plain GLSL, wide lines, sized points, loops and fans.
@@ -104,6 +105,17 @@ def test_no_output_replaces_an_input_that_macos_takes_for_the_same(name, tmp_pat
     level = Input(tmp_path / "levels" / "caf\u00e9.blend", tmp_path)
     with pytest.raises(RigidKitError, match="the place of the input"):
         Claims([level, Input(tmp_path / name)]).claim(level, [tmp_path / "caf\u00e9.glb"])
+
+
+def test_an_input_rewritten_with_its_old_size_and_time_has_changed(tmp_path, monkeypatch, windows):
+    monkeypatch.setattr(stamps, "_is_recent", lambda moment: False)
+    monkeypatch.setattr(stamps, "_marks", lambda status: ())  # no time of change to go by
+    (tmp_path / "wood.png").write_text("oak")
+    taken = stamps.stamp(Dependency("wood.png"), tmp_path)
+    assert taken.holds(tmp_path)
+    (tmp_path / "wood.png").write_text("elm")
+    stamps._remembered.cache_clear()  # as in the next run
+    assert not taken.holds(tmp_path)
 
 
 def test_a_worker_can_print_any_name_into_a_pipe(monkeypatch):
