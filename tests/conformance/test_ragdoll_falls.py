@@ -112,8 +112,15 @@ def test_a_rigify_rig_falls_by_its_deforming_bones(bpy):
     skeletons.show(layer, *world.poses())
     layer.update()
     shown = skin_shown(skin)
+    # Bendy Bones round off each joint by as much as it happens to be bent, so compare without them.
+    segments = {bone: bone.bbone_segments for bone in rig.data.bones}
+    for bone in segments:
+        bone.bbone_segments = 1
+    layer.update()
+    assert skin_shown(skin) == approx(wanted, abs=1e-3)
+    for bone, count in segments.items():
+        bone.bbone_segments = count
     skeletons.restore(layer)
-    assert shown == approx(wanted, abs=0.05)  # Bendy Bones round off the joints
     bpy.ops.rigidkit.bake()
     timeline.frame_set(25)
     assert skin_shown(skin) == approx(shown, abs=1e-3)
