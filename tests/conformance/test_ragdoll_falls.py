@@ -109,18 +109,21 @@ def test_a_rigify_rig_falls_by_its_deforming_bones(bpy):
     start = skin_shown(skin)
     world.step(1 + 1e-6)
     wanted = skin_on_limbs(skin, start, world, hosts)
-    skeletons.show(layer, *world.poses())
-    layer.update()
-    shown = skin_shown(skin)
+
+    def posed(segments):
+        for bone, count in segments.items():
+            bone.bbone_segments = count
+        layer.update()
+        skeletons.show(layer, *world.poses())
+        layer.update()
+        points = skin_shown(skin)
+        skeletons.restore(layer)
+        return points
+
     # Bendy Bones round off each joint by as much as it happens to be bent, so compare without them.
-    segments = {bone: bone.bbone_segments for bone in rig.data.bones}
-    for bone in segments:
-        bone.bbone_segments = 1
-    layer.update()
-    assert skin_shown(skin) == approx(wanted, abs=1e-3)
-    for bone, count in segments.items():
-        bone.bbone_segments = count
-    skeletons.restore(layer)
+    bendy = {bone: bone.bbone_segments for bone in rig.data.bones}
+    assert posed(dict.fromkeys(bendy, 1)) == approx(wanted, abs=1e-3)
+    shown = posed(bendy)
     bpy.ops.rigidkit.bake()
     timeline.frame_set(25)
     assert skin_shown(skin) == approx(shown, abs=1e-3)
