@@ -41,7 +41,7 @@ def tile_made_ghost(level: Level, parts: Parts) -> list[str]:
     return [parts["floor"]]
 
 
-@falls(sets.stack, RIGID, ("tiles",))
+@falls(sets.stack, RIGID, ("tiles",), also="wedged")
 def tile_left_active(level: Level, parts: Parts) -> list[str]:
     level.change(parts["floor"], "rigid_body", active=True, shape="box")
     return [parts["floor"]]
