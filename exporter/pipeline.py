@@ -11,7 +11,7 @@ from . import config
 from .assembly import ObjectProgress, assemble
 from .checks.checking import check
 from .checks.subject import Subject
-from .checks.verdict import Verdict, passes
+from .checks.verdict import Verdict
 from .cloth.playing import with_clips
 from .dependencies import PROJECT_FILE, project_file
 from .findings import Finding, RigidKitError
@@ -76,11 +76,7 @@ def checked(
     scene, findings = assemble(source, settings, progress)
     report = progress or (lambda done, total: None)
     verdict = check(Subject(scene, settings, source), findings, lambda share: report(share, 1))
-    # The checks hear of what is silenced, so that they keep quiet about what follows from it.
-    told = audible(findings, settings, source, scene)
-    passed = passes(told + verdict.findings, verdict.strict)
-    silenced = verdict.silenced + len(findings) - len(told)
-    return scene, told, replace(verdict, passed=passed, silenced=silenced)
+    return scene, audible(findings, settings, source, scene), verdict
 
 
 def settings_for(source: Source, overrides: Layer = _NO_OVERRIDES) -> Settings:

@@ -36,7 +36,11 @@ def check(
     earlier: Sequence[Finding] = (),
     progress: Callable[[float], None] = lambda share: None,
 ) -> Verdict:
-    """`earlier` came up in making the Scene. `progress` cancels the work by raising."""
+    """`progress` cancels the work by raising.
+
+    `earlier` came up in making the Scene. It has the silenced findings too, so that the checks
+    keep quiet about what follows from those.
+    """
     found: list[Finding] = []
     for number, look in enumerate(_AT_REST):
         progress(0.2 * number / len(_AT_REST))
@@ -48,6 +52,6 @@ def check(
     found += in_trial
     found += [*wedged(subject, [*earlier, *found]), *in_play]
     told = audible(found, subject.settings, subject.source)
-    strict = subject.settings.checks.strict
-    passed = passes((*earlier, *told), strict)
-    return Verdict(told, len(found) - len(told), totals, motion, tuple(played), passed, strict)
+    heard = audible(earlier, subject.settings, subject.source, subject.whole) + told
+    silenced, strict = len(earlier) + len(found) - len(heard), subject.settings.checks.strict
+    return Verdict(told, silenced, totals, motion, tuple(played), passes(heard, strict), strict)
