@@ -14,7 +14,6 @@ from ...engine.joints.rows import Part
 from ...engine.values import Array
 from ..findings import Finding
 from ..shapes.wording import length_text
-from .bulks import Bulks
 from .jams import clashes_of
 from .joint_facts import (
     UNSEEN_ANGLE,
@@ -58,7 +57,7 @@ def broken_joints(subject: Subject) -> Iterator[Finding]:
         [[rows[str(end)] if end else -1 for end in (one.body, one.base)] for one in joints]
     ).T
     strains, is_near = _strains(subject, pairs), near_pivots(subject, pairs)
-    bulks, clashes = Bulks(subject.scene), clashes_of(subject)
+    bulks, clashes = subject.bulks, clashes_of(subject)
     for row, joint in enumerate(joints):
         fault = (
             _idle(joint, subject)

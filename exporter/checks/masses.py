@@ -42,7 +42,7 @@ _SCALE_REMEDY = "Correct its scale. If it was imported, check the unit that it w
 
 
 def absurd_bodies(subject: Subject) -> Iterator[Finding]:
-    bulks = Bulks(subject.scene)
+    bulks = subject.bulks
     walkers = {str(controller.body) for controller in subject.scene.controllers}
     movers = {name for name, one in bulks.items() if one.has_weight or name in walkers}
     sizes = _Sizes(subject, [bulk for name, bulk in bulks.items() if name in movers])

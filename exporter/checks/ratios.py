@@ -42,7 +42,7 @@ class _Load:
 
 
 def extreme_ratios(subject: Subject) -> Iterator[Finding]:
-    bulks = Bulks(subject.scene)
+    bulks = subject.bulks
     masses = [bulk.mass for bulk in bulks.kinds]
     if not masses or not _is_extreme(max(masses), min(masses)):
         return

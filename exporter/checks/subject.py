@@ -11,6 +11,7 @@ from ..scene import Scene, SceneBody
 from ..settings import Settings
 from ..source import Source
 from ..templates import at_start
+from .bulks import Bulks
 from .contacts import Contact, Touches, named, touches_at_start
 from .layout import Layout
 
@@ -33,6 +34,10 @@ class Subject:
     def joint_names(self) -> Mapping[frozenset[object], str]:
         """By the names of the two bodies that each joins."""
         return {frozenset((each.body, each.base)): each.name for each in self.scene.joints}
+
+    @cached_property
+    def bulks(self) -> Bulks:
+        return Bulks(self.scene)
 
     @cached_property
     def layout(self) -> Layout:

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ..findings import Finding
-from .bulks import Bulks
 from .masses import was_left_active
 from .subject import Subject
 
@@ -26,11 +25,10 @@ def wedged(subject: Subject, known: Sequence[Finding]) -> Iterator[Finding]:
             excused.add(contact.body if lift > 0 else contact.other)
         elif subject.bodies[contact.other].body.motion == "static":
             sides[contact.body].append(contact.other)
-    bulks = Bulks(scene)
     for name, neighbours in sides.items():
         body = subject.bodies[name].body
         is_held = body.asleep or any(body.lock_position) or not body.gravity_scale
-        if name not in excused and not is_held and was_left_active(subject, bulks[name]):
+        if name not in excused and not is_held and was_left_active(subject, subject.bulks[name]):
             yield Finding(
                 "wedged",
                 "warning",
