@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from rigidkit.engine import Body, Box, Capsule, Character, Governor, Patrol, Tyre, Vehicle, World
+from rigidkit.engine import Body, Box, Capsule, Character, Governor, Patrol, Tire, Vehicle, World
 from rigidkit.exporter import Scene
 
 ACTORS, CARS = 100, 4
@@ -74,12 +74,12 @@ class Traffic:
         position = *_on_circle(TRACK, angle), 0.6
         rotation = 0, 0, math.cos(angle / 2), -math.sin(angle / 2)
         chassis = Body(Box((1.3, 2.6, 0.5)), mass=700, position=position, rotation=rotation)
-        tyres = [
-            Tyre(0.3, (x, y, -0.3), steers=y < 0)
+        tires = [
+            Tire(0.3, (x, y, -0.3), steers=y < 0)
             for x in (-0.6, 0.6)
             for y in (-WHEELBASE / 2, WHEELBASE / 2)
         ]
-        return self.world.add(Vehicle(self.world.add(chassis), tyres, cornering=8))
+        return self.world.add(Vehicle(self.world.add(chassis), tires, cornering=8))
 
 
 class Lanes(Traffic):

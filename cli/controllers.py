@@ -32,7 +32,7 @@ def controller_details(controller: Controller, scene: Scene) -> dict[str, Any]:
 def _figures(vehicle: Vehicle, scene: Scene) -> dict[str, float | None]:
     """On level ground of the default material. None stands for what has no bound."""
     bodies = {entry.name: entry.body for entry in scene.bodies}
-    own = {tyre.joint for tyre in vehicle.tyres}
+    own = {tire.joint for tire in vehicle.tires}
     parts = [vehicle.body, *(joint.body for joint in scene.joints if joint.name in own)]
     mass = sum(bodies[str(name)].mass for name in parts)
     gravity = math.hypot(*scene.settings.gravity) * abs(bodies[str(vehicle.body)].gravity_scale)
@@ -78,8 +78,8 @@ def _governor(governor: Governor) -> Iterator[str]:
 
 
 def _vehicle(vehicle: Vehicle, figures: dict[str, float | None]) -> Iterator[str]:
-    jointed = sum(tyre.joint is not None for tyre in vehicle.tyres)
-    wheels = {"ray-cast wheel": len(vehicle.tyres) - jointed, "jointed wheel": jointed}
+    jointed = sum(tire.joint is not None for tire in vehicle.tires)
+    wheels = {"ray-cast wheel": len(vehicle.tires) - jointed, "jointed wheel": jointed}
     yield from (counted(count, kind) for kind, count in wheels.items() if count)
     speed, power, distance = figures.values()
     if speed is None or power is None:

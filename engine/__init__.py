@@ -7,7 +7,7 @@ from .controllers.governor.definition import Follow, Governor, Patrol
 from .controllers.governor.handle import GovernorHandle
 from .controllers.path.definition import PathFollower
 from .controllers.path.handle import PathFollowerHandle
-from .controllers.vehicle.definition import Tyre, Vehicle
+from .controllers.vehicle.definition import Tire, Vehicle
 from .controllers.vehicle.handle import VehicleHandle
 from .definitions import Body, Collider, Material, WorldSettings
 from .events import Event
@@ -108,8 +108,8 @@ __all__ = [
     "Spring",
     "Surrounding",
     "Suspension",
+    "Tire",
     "TriangleMesh",
-    "Tyre",
     "Vehicle",
     "VehicleHandle",
     "Water",

@@ -130,9 +130,9 @@ class _Copier:
         elif isinstance(own, engine.PathFollower):
             changes = {"points": move.points(own.points), "wagons": [*map(self._cited, own.wagons)]}
         elif isinstance(own, engine.Vehicle):
-            changes["tyres"] = [
-                replace(tyre, body=self._cited(tyre.body), joint=self._new(tyre.joint))
-                for tyre in own.tyres
+            changes["tires"] = [
+                replace(tire, body=self._cited(tire.body), joint=self._new(tire.joint))
+                for tire in own.tires
             ]
         return replace(own, body=self._cited(own.body), **changes)
 

@@ -56,7 +56,7 @@ def _ties(scene: Scene) -> Iterator[set[Any]]:
 
 def _bodies_of(controller: Controller, scene: Scene) -> tuple[object, ...]:
     """Its own first."""
-    hubs = {tyre.joint for tyre in controller.tyres} if isinstance(controller, Vehicle) else ()
+    hubs = {tire.joint for tire in controller.tires} if isinstance(controller, Vehicle) else ()
     wheels = (joint.body for joint in scene.joints if joint.name in hubs)
     return controller.body, *controller._other_bodies, *wheels
 

@@ -7,8 +7,8 @@ from scipy.spatial.transform import Rotation
 
 from gltf_exports import scene_of
 from rigidkit import engine as rk
-from rigidkit.engine import Body, Box, Collider, Sphere, Tyre, Vehicle
-from rigidkit.engine.controllers.vehicle.design import tyre_material, with_joints
+from rigidkit.engine import Body, Box, Collider, Sphere, Tire, Vehicle
+from rigidkit.engine.controllers.vehicle.design import tire_material, with_joints
 
 FLOOR = Body(Box((400, 400, 1)), name="Floor", motion="static", position=(0, 0, -0.5))
 RADIUS, MASS, DROP = 0.35, 1200, 0.1
@@ -38,15 +38,15 @@ def car(jointed=False, heading=0.0, nose=0.0, **settings):
     turn, inner = Rotation.from_euler("z", heading), Rotation.from_euler("z", nose)
     shell = Collider(Box((1.3, 4, 0.6)), inner.apply((0, -0.3, 0.6)), inner.as_quat())
     chassis = Body([shell], name="Car", mass=MASS, position=(0, 0, DROP), rotation=turn.as_quat())
-    wheel = {"shape": Sphere(RADIUS), "mass": 40, "material": tyre_material(1)}
+    wheel = {"shape": Sphere(RADIUS), "mass": 40, "material": tire_material(1)}
     wheel = wheel if jointed else {"shape": [], "motion": "kinematic"}
-    wheels, tyres = [], []
+    wheels, tires = [], []
     for name, hub in HUBS.items():
         position = (turn * inner).apply(hub) + chassis.position
         rotation = (turn * inner * Rotation.from_quat(ROLLED)).as_quat()
         wheels.append(Body(**wheel, name=name, position=position, rotation=rotation))
-        tyres.append(Tyre(RADIUS, inner.apply(hub), steers=name[0] == "F", body=name))
-    vehicle, joints = Vehicle("Car", tyres, forward=inner.apply((0, -1, 0)), **settings), []
+        tires.append(Tire(RADIUS, inner.apply(hub), steers=name[0] == "F", body=name))
+    vehicle, joints = Vehicle("Car", tires, forward=inner.apply((0, -1, 0)), **settings), []
     if jointed:
         vehicle, joints = with_joints(vehicle, chassis, [f"{name} joint" for name in HUBS])
     return controlled(FLOOR, chassis, *wheels, *joints, vehicle)

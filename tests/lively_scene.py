@@ -18,7 +18,7 @@ from rigidkit.engine import (
     Patrol,
     Pin,
     Rope,
-    Tyre,
+    Tire,
     Vehicle,
     Water,
 )
@@ -41,14 +41,14 @@ def lively_scene():
         Body(Box((0.5, 0.5, 0.5)), name="Crate", position=(4.8, 0, 0.9), mass=10),
         Body(Box((1.8, 4, 0.6)), name="Car", position=(0, 8, 0.9), mass=1200),
     )
-    tyres = [Tyre(0.35, (x, y, -0.4), steers=y < 0) for x in (-0.8, 0.8) for y in (-1.3, 1.3)]
+    tires = [Tire(0.35, (x, y, -0.4), steers=y < 0) for x in (-0.8, 0.8) for y in (-1.3, 1.3)]
     level = {"axes": (True, True, False), "turn_rate": 4}
     controllers = (
         Governor("Guard", form="adaptive", route=Patrol(LAP, closed=True, smooth=True), **level),
         Governor("Dog", form="servo", gain=300, route=Follow("Guard", 1), **level),
         PathFollower("Ferry", [(4, 0, 0.5), (5, 2, 1), (8, 3, 1)], smooth=True, turning="level"),
         Character("Hero", target=(1, 0.1, 0)),
-        Vehicle("Car", tyres, throttle=1, steering=0.4),
+        Vehicle("Car", tires, throttle=1, steering=0.4),
     )
     halves = [
         Body(Box((0.3, 0.6, 0.6)), name=f"Urn/{x}", position=(x, 0, 0)) for x in (-0.15, 0.15)

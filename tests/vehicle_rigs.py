@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from rigidkit.engine import Body, Box, Collider, Cylinder, Material, Tyre, Vehicle
+from rigidkit.engine import Body, Box, Collider, Cylinder, Material, Tire, Vehicle
 from rigidkit.engine.controllers.vehicle import design
 
 G = 9.81
@@ -39,24 +39,24 @@ class Lane:
         world, velocity = self.world, self.axes @ (0, -speed, 0)
         mass -= jointed * WHEEL_MASS * len(corners)
         body = self.body(Box((1.7, 4.2, 0.6)), (0, 0, height), mass=mass, velocity=velocity)
-        chassis, tyres = world.add(body), []
+        chassis, tires = world.add(body), []
         for x, y in corners:
             wheel = self.body([], (x, y, RADIUS), motion="kinematic")
             if jointed:
-                rubber = design.tyre_material(fields.get("grip", 1.0))
-                tyre = Collider(Cylinder(RADIUS, 0.25), rotation=(0, 1, 0, 1), material=rubber)
+                rubber = design.tire_material(fields.get("grip", 1.0))
+                tire = Collider(Cylinder(RADIUS, 0.25), rotation=(0, 1, 0, 1), material=rubber)
                 moving = {"velocity": velocity, "angular_velocity": (speed / RADIUS, 0, 0)}
-                wheel = self.body([tyre], (x, y, RADIUS), mass=WHEEL_MASS, **moving)
+                wheel = self.body([tire], (x, y, RADIUS), mass=WHEEL_MASS, **moving)
             hub = (x, y, RADIUS - height)
-            tyres.append(Tyre(RADIUS, hub, steers=y < 0, body=world.add(wheel)))
-        vehicle = Vehicle(chassis, tyres, **fields)
+            tires.append(Tire(RADIUS, hub, steers=y < 0, body=world.add(wheel)))
+        vehicle = Vehicle(chassis, tires, **fields)
         if jointed:
-            names = [f"axle {len(world.joints) + n}" for n in range(len(tyres))]
+            names = [f"axle {len(world.joints) + n}" for n in range(len(tires))]
             vehicle, joints = design.with_joints(vehicle, body, names)
             for joint in joints:
                 world.add(joint)
         car = world.add(vehicle)
-        vars(car).update(wheels=[tyre.body for tyre in tyres], lane=self)
+        vars(car).update(wheels=[tire.body for tire in tires], lane=self)
         return car
 
 

@@ -87,7 +87,7 @@ class RigidKitVehicleSettings(bpy.types.PropertyGroup):
     bump: length("Travel Up", "How far a wheel may rise", _CAR.travel[1], least=0.0)
     droop: length("Travel Down", "How far a wheel may hang", -_CAR.travel[0], least=0.0)
 
-    grip: amount("Grip", "The tyres' friction on plain ground", _CAR.grip, soft_max=3.0)
+    grip: amount("Grip", "The tires' friction on plain ground", _CAR.grip, soft_max=3.0)
     rolling_resistance: amount(
         "Rolling Resistance",
         "Cr, the force against rolling over the weight: 0.015 for a car, 0.008 for a truck",

@@ -30,7 +30,7 @@ class Preset:
     acceleration: float  # m/s² from a stand
     power: float  # W/kg
     speed_limit: float | None  # m/s
-    braking: float  # m/s² that the brakes could give, if the tyres held
+    braking: float  # m/s² that the brakes could give, if the tires held
     steer_angle: float  # degrees
     steer_time: float  # s
     frequency: float  # Hz
@@ -73,10 +73,10 @@ class Build:
     def of(cls, vehicle: Vehicle, chassis: Body) -> Build:
         """`vehicle` is on rays."""
         axes, solid = frame_of(vehicle), mass_properties(chassis.colliders)
-        hubs = np.mean([tyre.position for tyre in vehicle.tyres], axis=0)
+        hubs = np.mean([tire.position for tire in vehicle.tires], axis=0)
         rise = max((solid.center - hubs) @ axes[:, 2], 0) * axes[:, 2]
         size = np.ptp(outline_of(chassis.colliders) @ axes, axis=(0, 1))
-        radius = float(np.mean([tyre.radius for tyre in vehicle.tyres]))
+        radius = float(np.mean([tire.radius for tire in vehicle.tires]))
         return cls(size, solid.volume, hubs, rise, radius)
 
     def mass(self, preset: Preset) -> float:

@@ -18,7 +18,7 @@ from ...exporter.source import SourceObject
 
 LEAST_WHEELS = 3  # nothing balances a vehicle that has fewer
 ROUND = 0.8  # a wheel's least span, of its diameter: a hexagon's is 0.87, a square's 0.71
-WIDEST = 3.5  # radii: more than a slick or a twin tyre, less than both ends of an axle
+WIDEST = 3.5  # radii: more than a slick or a twin tire, less than both ends of an axle
 LEVEL = 0.5  # the greatest sine of the camber; a wheel that lies flatter is a load
 # In a wheel's radii: how far above the lowest one it may hang, and still not be a spare; and how
 # far along the vehicle from another, on the same axle.
@@ -125,18 +125,18 @@ def _wheels(pieces: Sequence[Piece], up: Array, side: Array) -> dict[Piece, Disc
     discs = {piece: disc for piece, disc in discs.items() if _rolls(piece, disc, up)}
     bottoms = {piece: disc.hub @ up - disc.radius for piece, disc in discs.items()}
     ground = min(bottoms.values(), default=0.0)
-    tyres: list[Disc] = []
+    tires: list[Disc] = []
     for piece, disc in sorted(discs.items(), key=lambda item: -item[1].radius):
         is_down = bottoms[piece] - ground <= GROUNDED * disc.radius
-        if is_down and not any(_holds(tyre, piece) for tyre in tyres):
-            tyres.append(disc)
+        if is_down and not any(_holds(tire, piece) for tire in tires):
+            tires.append(disc)
 
-    def holder(tyre: Disc) -> Piece:
-        """A tyre may be the child of its rim."""
-        within = (piece for piece in discs if _holds(tyre, piece))
+    def holder(tire: Disc) -> Piece:
+        """A tire may be the child of its rim."""
+        within = (piece for piece in discs if _holds(tire, piece))
         return min(within, key=lambda piece: (piece.depth, -discs[piece].radius))
 
-    return {holder(tyre): tyre for tyre in tyres}
+    return {holder(tire): tire for tire in tires}
 
 
 def _rolls(piece: Piece, disc: Disc, up: Array) -> bool:
@@ -148,7 +148,7 @@ def _rolls(piece: Piece, disc: Disc, up: Array) -> bool:
 
 
 def _holds(wheel: Disc, piece: Piece) -> bool:
-    """Whether the piece lies in the wheel, or is a cap on it. A twin tyre beside it is neither."""
+    """Whether the piece lies in the wheel, or is a cap on it. A twin tire beside it is neither."""
     offsets = piece.points - wheel.hub
     along = offsets @ wheel.axis
     reach = length(offsets - np.outer(along, wheel.axis)).max()

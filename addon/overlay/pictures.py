@@ -184,12 +184,12 @@ class Picture:
 
     def _marks(self, vehicle: Vehicle) -> Iterator[tuple[str, Array]]:
         chassis = self.entries.get(str(vehicle.body))
-        if chassis is None or vehicle.tyres[0].joint is not None:
+        if chassis is None or vehicle.tires[0].joint is not None:
             return
         yield chassis.name, chassis_marks(vehicle)
-        for tyre in vehicle.tyres:
-            if tyre.body is not None and (wheel := self.entries.get(str(tyre.body))):
-                yield wheel.name, wheel_mark(vehicle, tyre, chassis.body, wheel.body)
+        for tire in vehicle.tires:
+            if tire.body is not None and (wheel := self.entries.get(str(tire.body))):
+                yield wheel.name, wheel_mark(vehicle, tire, chassis.body, wheel.body)
 
     def _forget(self, name: str) -> None:
         if (entry := self.entries.pop(name, None)) is not None:

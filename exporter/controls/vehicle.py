@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
-from ...engine import Tyre, Vehicle
+from ...engine import Tire, Vehicle
 from ...engine.controllers.vehicle import design
 from ...engine.controllers.vehicle.definition import TRAVEL
 from ...engine.definitions import Motion
@@ -88,8 +88,8 @@ class VehicleControl(Control):
         forward = _squared(front, cross(up, axle))
         discs = {node: straightened(rig, node, disc, axle) for node, disc in discs.items()}
 
-        tyres = [
-            Tyre(
+        tires = [
+            Tire(
                 rounded(discs[node].radius),
                 vector_of((discs[node].hub - frame.position) @ frame.axes),
                 steers=wheel.steers,
@@ -105,7 +105,7 @@ class VehicleControl(Control):
             one.name: vars(self)[one.name] for one in fields(Vehicle) if one.name in vars(self)
         }
         shared.update(forward=vector_of(forward @ frame.axes), up=vector_of(up @ frame.axes))
-        vehicle = Vehicle(rig.node.name, tyres, **shared)
+        vehicle = Vehicle(rig.node.name, tires, **shared)
         springs = math.hypot(*rig.world.gravity), self.frequency, self.damping_ratio
         return design.with_springs(vehicle, rig.body, *springs), discs
 
@@ -153,7 +153,7 @@ def _drop_joints(rig: Rig, wheels: dict[Node, WheelControl], jointed: bool) -> N
 
 def _on_joints(rig: Rig, vehicle: Vehicle, discs: dict[Node, Disc]) -> Vehicle:
     for node, disc in discs.items():
-        make_real(rig, node, disc, design.tyre_material(vehicle.grip))
+        make_real(rig, node, disc, design.tire_material(vehicle.grip))
     # The other joints are named after their objects, and a wheel may hold a constraint itself.
     taken = {joint.name for joint in rig.joints}
     names = [f"{node.name} wheel" if node.name in taken else node.name for node in discs]

@@ -77,9 +77,9 @@ def on_vehicle(vehicle: Vehicle, chassis: Body) -> Iterator[Finding]:
 
 def _hindrances(vehicle: Vehicle, chassis: Body) -> Iterator[tuple[str, str]]:
     axes = design.frame_of(vehicle)
-    hubs = np.array([tyre.position for tyre in vehicle.tyres]) @ axes
-    radii = np.array([tyre.radius for tyre in vehicle.tyres])
-    if vehicle.torque and not any(tyre.drives for tyre in vehicle.tyres):
+    hubs = np.array([tire.position for tire in vehicle.tires]) @ axes
+    radii = np.array([tire.radius for tire in vehicle.tires])
+    if vehicle.torque and not any(tire.drives for tire in vehicle.tires):
         yield (
             "None of its wheels drives.",
             "Tick Drives on a wheel; for a trailer, set Torque to 0.",

@@ -29,10 +29,10 @@ def own_up(rig: Rig, wheels: Sequence[Node]) -> tuple[Array, Array]:
     if spreads[track] > radius and spreads[across] < FLAT * spreads[track]:
         axis = frame.axes[:, across]
         sign = 1 if axis @ up >= 0 else -1
-        tyres = sign * np.concatenate(clouds)[:, across]
+        tires = sign * np.concatenate(clouds)[:, across]
         shell = sign * outline_of(rig.body.colliders)[..., across]
-        grounded = shell.min(initial=np.inf) <= tyres.min()
-        on_roof = grounded and shell.max() < tyres.max()  # only the wheels' tops stand clear
+        grounded = shell.min(initial=np.inf) <= tires.min()
+        on_roof = grounded and shell.max() < tires.max()  # only the wheels' tops stand clear
         up = axis * (-sign if on_roof else sign)
     return upmost(frame.axes, (-up).tolist())
 

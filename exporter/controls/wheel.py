@@ -32,7 +32,7 @@ NOTICEABLE_TURN = math.radians(1)
 
 @dataclass(frozen=True)
 class WheelControl(Control):
-    """It gives no controller. Its vehicle makes a tyre of it."""
+    """It gives no controller. Its vehicle makes a tire of it."""
 
     motion: ClassVar[Motion] = "dynamic"
     is_fitted: ClassVar[bool] = False

@@ -41,7 +41,7 @@ def wheels_of(controller: Controller | None, scene: Scene) -> tuple[str, ...]:
         return ()
     on_joint = {joint.name: joint.body for joint in scene.joints}
     wheels = (
-        on_joint.get(str(tyre.joint)) if tyre.joint else tyre.body for tyre in controller.tyres
+        on_joint.get(str(tire.joint)) if tire.joint else tire.body for tire in controller.tires
     )
     return tuple(str(wheel) for wheel in wheels if wheel)
 

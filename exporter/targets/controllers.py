@@ -13,7 +13,7 @@ from ...engine import (
     Keyframes,
     Motor,
     PathFollower,
-    Tyre,
+    Tire,
     Vehicle,
     Wheel,
 )
@@ -57,18 +57,18 @@ def prepared(scene: Scene, findings: list[Finding], *, servos: bool = True) -> S
     )
 
 
-def ray_tyres(scene: Scene) -> Iterator[tuple[Vehicle, Tyre]]:
+def ray_tires(scene: Scene) -> Iterator[tuple[Vehicle, Tire]]:
     for vehicle in (each for each in scene.controllers if isinstance(each, Vehicle)):
-        yield from ((vehicle, tyre) for tyre in vehicle.tyres if tyre.joint is None)
+        yield from ((vehicle, tire) for tire in vehicle.tires if tire.joint is None)
 
 
-def holding_force(vehicle: Vehicle, tyre: Tyre, weight: float) -> float:
-    """N at one tyre of a parked vehicle: its brake, as that starts, and rolling resistance."""
-    rolling = vehicle.rolling_resistance * abs(weight) / len(vehicle.tyres)
-    if not tyre.brakes:
+def holding_force(vehicle: Vehicle, tire: Tire, weight: float) -> float:
+    """N at one tire of a parked vehicle: its brake, as that starts, and rolling resistance."""
+    rolling = vehicle.rolling_resistance * abs(weight) / len(vehicle.tires)
+    if not tire.brakes:
         return rolling
-    braked = sum(each.brakes for each in vehicle.tyres)
-    return rolling + vehicle.brake * vehicle.brake_torque / braked / tyre.radius
+    braked = sum(each.brakes for each in vehicle.tires)
+    return rolling + vehicle.brake * vehicle.brake_torque / braked / tire.radius
 
 
 def _keyed(body: Body, keys: Keyframes) -> Body:
@@ -87,21 +87,21 @@ def _keys_differ(follower: PathFollower, caveat: str) -> Finding:
 
 def _sprung(vehicle: Vehicle, chassis: Body, gravity: float) -> Vehicle:
     """The game cannot work out a spring that was left to the engine."""
-    rays = [tyre for tyre in vehicle.tyres if tyre.joint is None]
-    if all(tyre.spring for tyre in rays):
+    rays = [tire for tire in vehicle.tires if tire.joint is None]
+    if all(tire.spring for tire in rays):
         return vehicle
-    sprung = iter(with_springs(replace(vehicle, tyres=rays), chassis, abs(gravity)).tyres)
-    return replace(vehicle, tyres=[tyre if tyre.joint else next(sprung) for tyre in vehicle.tyres])
+    sprung = iter(with_springs(replace(vehicle, tires=rays), chassis, abs(gravity)).tires)
+    return replace(vehicle, tires=[tire if tire.joint else next(sprung) for tire in vehicle.tires])
 
 
 def _parked(joint: Joint, vehicle: Vehicle, weight: float, servos: bool) -> Joint:
     """With no vehicle to set its motors, a wheel would swing round like a caster's."""
-    tyre = next((tyre for tyre in vehicle.tyres if tyre.joint == joint.name), None)
-    if tyre is None or not isinstance(joint, Wheel):
+    tire = next((tire for tire in vehicle.tires if tire.joint == joint.name), None)
+    if tire is None or not isinstance(joint, Wheel):
         return joint
-    brake = Motor(0.0, holding_force(vehicle, tyre, weight) * tyre.radius)
+    brake = Motor(0.0, holding_force(vehicle, tire, weight) * tire.radius)
     joint = replace(joint, spin=replace(joint.spin, motor=brake))
-    if not tyre.steers:
+    if not tire.steers:
         return joint
-    servo = Motor(STEERING_SPEED, abs(weight) * tyre.radius, target=0.0)
+    servo = Motor(STEERING_SPEED, abs(weight) * tire.radius, target=0.0)
     return replace(joint, steer=Freedom(joint.steer.limit, servo) if servos else LOCKED)

@@ -306,13 +306,13 @@ CHARACTER = _feature(
 VEHICLE = _feature(
     "vehicle",
     "A vehicle on ray-cast wheels",
-    controllers(engine.Vehicle, lambda vehicle: any(not tyre.joint for tyre in vehicle.tyres)),
+    controllers(engine.Vehicle, lambda vehicle: any(not tire.joint for tire in vehicle.tires)),
     "Vehicle",
 )
 JOINTED_VEHICLE = _feature(
     "jointed-vehicle",
     "A vehicle on jointed wheels",
-    controllers(engine.Vehicle, lambda vehicle: any(tyre.joint for tyre in vehicle.tyres)),
+    controllers(engine.Vehicle, lambda vehicle: any(tire.joint for tire in vehicle.tires)),
 )
 PATH_FOLLOWER = _feature(
     "path-follower", "A path follower", controllers(engine.PathFollower), "PathFollower"

@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ...engine import Body, Tyre, Vehicle
+from ...engine import Body, Tire, Vehicle
 from ...engine.controllers.vehicle.design import frame_of
 from ...engine.values import ORIGIN, Array
 from ..assembly.frames import rotation_matrix
@@ -31,28 +31,28 @@ def chassis_marks(vehicle: Vehicle) -> Array:
     axes = frame_of(vehicle).T
 
     def drawings() -> Iterator[Array]:
-        for tyre in (tyre for tyre in vehicle.tyres if tyre.joint is None):
-            ends = np.outer(tyre.travel, axes[2]) + tyre.position
-            yield from (polyline(ends), *(stop(end, axes[2], tyre.radius) for end in ends))
-            if tyre.steers:
-                yield tyre.radius * _arrow(*axes[:2]) + tyre.position
-            if tyre.body is None:
-                yield _rim(tyre, axes)
+        for tire in (tire for tire in vehicle.tires if tire.joint is None):
+            ends = np.outer(tire.travel, axes[2]) + tire.position
+            yield from (polyline(ends), *(stop(end, axes[2], tire.radius) for end in ends))
+            if tire.steers:
+                yield tire.radius * _arrow(*axes[:2]) + tire.position
+            if tire.body is None:
+                yield _rim(tire, axes)
 
     return joined(drawings())
 
 
-def wheel_mark(vehicle: Vehicle, tyre: Tyre, chassis: Body, wheel: Body) -> Array:
-    """In the frame of `wheel`, which shows the ray-cast `tyre`."""
-    placed = _rim(tyre, frame_of(vehicle).T) @ rotation_matrix(chassis.rotation).T
+def wheel_mark(vehicle: Vehicle, tire: Tire, chassis: Body, wheel: Body) -> Array:
+    """In the frame of `wheel`, which shows the ray-cast `tire`."""
+    placed = _rim(tire, frame_of(vehicle).T) @ rotation_matrix(chassis.rotation).T
     offset = np.subtract(chassis.position, wheel.position)
     return np.asarray((placed + offset) @ rotation_matrix(wheel.rotation))
 
 
-def _rim(tyre: Tyre, axes: Array) -> Array:
+def _rim(tire: Tire, axes: Array) -> Array:
     """With one spoke, which shows its spin."""
-    forward, _, up = tyre.radius * axes
-    return np.asarray(joined([polyline(arc(forward, up)), lines(ORIGIN, -up)]) + tyre.position)
+    forward, _, up = tire.radius * axes
+    return np.asarray(joined([polyline(arc(forward, up)), lines(ORIGIN, -up)]) + tire.position)
 
 
 def _arrow(forward: Array, left: Array) -> Array:

@@ -49,17 +49,17 @@ def test_to_follow_an_instanced_car_is_to_follow_its_chassis(bpy):
 def test_rig_vehicle_takes_wheels_that_are_collection_instances(bpy):
     car, _ = model([])
     kit = s.collection("Wheel", linked=False)
-    tyre = solid("Tyre", wheel_points((0, 0, 0)), np.eye(4), kit)
+    tire = solid("Tire", wheel_points((0, 0, 0)), np.eye(4), kit)
     solid("Rim", wheel_points((0, 0, 0), radius=0.2), np.eye(4), kit)
     wheels = [s.instance("Corner", kit, location=(*place, RADIUS)) for place in FOUR]
-    tyre.rigidkit.role = "PROP"
+    tire.rigidkit.role = "PROP"
     with pytest.raises(RuntimeError, match="bodies of their own"):
         rig(car, wheels)
-    tyre.rigidkit.role = "AUTO"
+    tire.rigidkit.role = "AUTO"
     rig(car, wheels)
     result = s.exported()
-    tyres = result.scene.controllers[0].tyres
-    assert [each.radius for each in tyres] == pytest.approx([RADIUS] * 4, abs=1e-3)
+    tires = result.scene.controllers[0].tires
+    assert [each.radius for each in tires] == pytest.approx([RADIUS] * 4, abs=1e-3)
     assert len(result.scene.entries) == 5
 
 

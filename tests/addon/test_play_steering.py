@@ -15,7 +15,7 @@ from rigidkit.engine import (
     Governor,
     Patrol,
     Sphere,
-    Tyre,
+    Tire,
     Vehicle,
     WorldSettings,
 )
@@ -61,7 +61,7 @@ def level(*entries, controllers=()):
 def car():
     chassis = SceneBody(Body(Box((1.8, 4, 0.6)), name="Car", position=(0, 0, 0.7), mass=1200))
     hubs = [(x, y, -0.35) for x in (-0.8, 0.8) for y in (-1.3, 1.3)]
-    return chassis, Vehicle("Car", [Tyre(0.35, hub, steers=hub[1] < 0) for hub in hubs])
+    return chassis, Vehicle("Car", [Tire(0.35, hub, steers=hub[1] < 0) for hub in hubs])
 
 
 def hold(run, seconds, body="Hero", **keys):

@@ -78,7 +78,7 @@ def turned(body, vector):
 
 
 def hubs(vehicle, body):
-    return turned(body, [tyre.position for tyre in vehicle.tyres]) + body.position
+    return turned(body, [tire.position for tire in vehicle.tires]) + body.position
 
 
 def warnings(result):
@@ -104,7 +104,7 @@ def test_wheels_are_found_whatever_their_origins_scales_mirrors_and_parents(bpy,
     # The chassis' axes are upright, but neither Z nor -Y need be what it seems.
     own = Rotation.from_euler("xz", (90 * seed, heading + 25 * (seed % 2)), True)
     matrices = [matrix(own), *(matrix(Rotation.random(random_state=chance)) for _ in FOUR)]
-    names = ["Tyre.FL", "Tyre.FR", "TyreRearLeft", "tyre_back_right"]
+    names = ["Tire.FL", "Tire.FR", "TireRearLeft", "tire_back_right"]
     car, wheels = model(heading=heading, matrices=matrices, names=names)
     folder = s.add("Folder", scale=(1, 2, 3), rotation_euler=(1, 2, 3))
     bpy.context.view_layer.update()
@@ -115,8 +115,8 @@ def test_wheels_are_found_whatever_their_origins_scales_mirrors_and_parents(bpy,
     turn = Rotation.from_euler("z", heading, True)
     expected = turn.apply([(*place, RADIUS) for place in FOUR])
     assert hubs(vehicle, bodies["Car"]) == pytest.approx(expected, abs=1e-4)
-    assert [tyre.radius for tyre in vehicle.tyres] == pytest.approx([RADIUS] * 4, abs=1e-4)
-    assert [tyre.steers for tyre in vehicle.tyres] == [True, True, False, False]
+    assert [tire.radius for tire in vehicle.tires] == pytest.approx([RADIUS] * 4, abs=1e-4)
+    assert [tire.steers for tire in vehicle.tires] == [True, True, False, False]
     assert turned(bodies["Car"], vehicle.forward) == pytest.approx(turn.apply((0, -1, 0)), abs=1e-4)
     assert turned(bodies["Car"], vehicle.up) == pytest.approx((0, 0, 1), abs=1e-4)
     assert not warnings(result)
@@ -136,13 +136,13 @@ def test_wheels_are_found_whatever_their_origins_scales_mirrors_and_parents(bpy,
         ([(x, y) for y in (-1.6, -0.8, 0.8, 1.6) for x in (0.8, -0.8)], False, -1, 4),
         ([*FOUR, (0.54, 1.3), (-0.54, 1.3)], False, -1, 2),
     ],
-    ids=["car", "flipped", "tricycle", "six", "eight", "twin tyres"],
+    ids=["car", "flipped", "tricycle", "six", "eight", "twin tires"],
 )
 def test_the_front_axles_steer(places, flip, front, steered):
     rig(*model(places), flip=flip)
     vehicle, _, result = exported()
-    assert len(vehicle.tyres) == len(places) and vehicle.forward == (0, front, 0)
-    assert [np.sign(t.position[1]) for t in vehicle.tyres if t.steers] == [front] * steered
+    assert len(vehicle.tires) == len(places) and vehicle.forward == (0, front, 0)
+    assert [np.sign(t.position[1]) for t in vehicle.tires if t.steers] == [front] * steered
     assert not warnings(result)
 
 
@@ -153,7 +153,7 @@ def test_caps_go_with_their_wheel_and_spares_with_the_chassis():
     stone = s.cube("Stone", location=(9, 0, 0.5))
     rig(car, [*wheels, cap, spare, stone])
     assert (cap.parent, spare.parent, stone.parent) == (wheels[0], car, None)
-    assert [tyre.body for tyre in exported()[0].tyres] == [wheel.name for wheel in wheels]
+    assert [tire.body for tire in exported()[0].tires] == [wheel.name for wheel in wheels]
 
 
 def test_refusals_say_why_and_change_nothing(bpy):
@@ -184,13 +184,13 @@ def test_copies_and_instances_have_wheels_of_their_own(bpy):
     bpy.ops.object.duplicate()
     s.instance("Parked", garage, location=(10, 0, 0))
     result = s.exported()
-    assert {each.body: each.tyres[0].body for each in result.scene.controllers} == {
+    assert {each.body: each.tires[0].body for each in result.scene.controllers} == {
         "Car": "Wheel 0",
         "Car.001": "Wheel 0.001",
         "Parked/Car": "Parked/Wheel 0",
         "Parked/Car.001": "Parked/Wheel 0.001",
     }
-    assert {len(each.tyres) for each in result.scene.controllers} == {4}
+    assert {len(each.tires) for each in result.scene.controllers} == {4}
 
 
 def test_jointed_wheels_are_cylinders_with_a_mass_and_start_straight():
@@ -199,7 +199,7 @@ def test_jointed_wheels_are_cylinders_with_a_mass_and_start_straight():
     s.body(wheels[0], mass=12)
     rig(car, wheels).wheels = "JOINTS"
     vehicle, bodies, result = exported()
-    assert [tyre.joint for tyre in vehicle.tyres] == [joint.name for joint in result.scene.joints]
+    assert [tire.joint for tire in vehicle.tires] == [joint.name for joint in result.scene.joints]
     assert {(type(joint), joint.base) for joint in result.scene.joints} == {(Wheel, "Car")}
     bent, (collider,) = bodies["Bent"], bodies["Bent"].colliders
     assert collider.shape == Cylinder(RADIUS, WIDTH)
@@ -226,7 +226,7 @@ def test_it_stands_as_modelled_and_pulls_with_torque_over_radius(wheels, size):
     force = 0.5 * settings.torque / (size * RADIUS) - 0.015 * (chassis + 4 * wheel) * G
     inertia = chassis + 4 * 1.5 * wheel  # a rolling cylinder takes half as much again
     assert -world["Car"].velocity[1] == pytest.approx(0.5 * force / inertia, rel=0.04)
-    assert vehicle.tyres[0].radius == pytest.approx(size * RADIUS)
+    assert vehicle.tires[0].radius == pytest.approx(size * RADIUS)
 
 
 def test_presets_scale_with_the_rig_and_not_with_the_unit(bpy):
@@ -251,7 +251,7 @@ def test_presets_scale_with_the_rig_and_not_with_the_unit(bpy):
     for name in ("torque", "power", "frontal_area", "reverse_speed"):
         assert getattr(same, name) == pytest.approx(getattr(sports, name))
     assert twin.center_of_mass == pytest.approx(body.center_of_mass, abs=1e-5)
-    assert same.tyres[0].travel == sports.tyres[0].travel
+    assert same.tires[0].travel == sports.tires[0].travel
 
 
 def test_rigging_keeps_a_stated_mass_and_rigging_again_the_tuning():
@@ -286,7 +286,7 @@ def test_a_vehicle_can_be_put_together_by_hand_from_empties():
         controller = s.add("Hub", parent=car, location=(x, y, 0.4)).rigidkit.controller
         s.assign(s.assign(controller, type="WHEEL").wheel, use_radius=True, radius=0.4)
     vehicle, _, result = exported()
-    assert [(t.radius, t.position) for t in vehicle.tyres] == [(0.4, (*p, 0.4)) for p in FOUR]
+    assert [(t.radius, t.position) for t in vehicle.tires] == [(0.4, (*p, 0.4)) for p in FOUR]
     assert not warnings(result)
 
 
@@ -339,8 +339,8 @@ def test_a_truck_from_the_corpus_is_rigged_as_imported(bpy, shared):
     bpy.ops.import_scene.gltf(filepath=str(shared / "corpus/props/kenney/vehicle-truck-red.glb"))
     bpy.ops.rigidkit.rig_vehicle()
     vehicle, bodies, _ = exported("body")
-    assert {t.body for t in vehicle.tyres if t.steers} == {"wheel-front-left", "wheel-front-right"}
-    origins = [bpy.data.objects[tyre.body].matrix_world.translation for tyre in vehicle.tyres]
+    assert {t.body for t in vehicle.tires if t.steers} == {"wheel-front-left", "wheel-front-right"}
+    origins = [bpy.data.objects[tire.body].matrix_world.translation for tire in vehicle.tires]
     assert hubs(vehicle, bodies["body"]) == pytest.approx(np.array(origins), abs=1e-3)
 
 
@@ -351,7 +351,7 @@ def test_the_sample_has_a_vehicle_of_each_kind_and_no_finding():
     scene, findings = prepare(read_file(ROOT / "sample_blends" / "drive.blend"))
     assert findings == ()
     assert {
-        (each.body, len(each.tyres), bool(each.tyres[0].joint)) for each in scene.controllers
+        (each.body, len(each.tires), bool(each.tires[0].joint)) for each in scene.controllers
     } == {
         ("Sports Car", 4, False),
         ("Truck", 6, True),

@@ -16,7 +16,7 @@ def test_inspect_gives_a_vehicles_figures(tmp_path):
     scene = car(rolling_resistance=0, drag_coefficient=0.4, frontal_area=2, power=0.49 * 50**3)
     save(scene, path := tmp_path / "car.rkb")
     (vehicle,) = json.loads(run("inspect", path, "--json").stdout)["controllers"]
-    assert (vehicle["type"], vehicle["body"], len(vehicle["tyres"])) == ("vehicle", "Car", 4)
+    assert (vehicle["type"], vehicle["body"], len(vehicle["tires"])) == ("vehicle", "Car", 4)
     speed, power, distance = vehicle["figures"].values()
     assert (speed, power) == pytest.approx((50, 61250))
     assert distance == pytest.approx(50**2 / (2 * (9.81 + 0.49 * 50**2 / 2 / MASS)), rel=0.002)

@@ -3,7 +3,7 @@
 import pytest
 
 from rigidkit import engine as rk
-from rigidkit.engine import Air, Body, Box, Fracture, Tyre, Vehicle, World
+from rigidkit.engine import Air, Body, Box, Fracture, Tire, Vehicle, World
 
 
 def test_the_wheels_of_a_chassis_that_breaks_stay_where_they_were():
@@ -11,8 +11,8 @@ def test_the_wheels_of_a_chassis_that_breaks_stay_where_they_were():
     chassis = world.add(Body(Box((2, 4, 1)), mass=900, velocity=(0, -8, 4)))
     places = [(x, y, -0.5) for x in (-1, 1) for y in (-1.5, 1.5)]
     wheels = [world.add(Body([], position=each, motion="kinematic")) for each in places]
-    tyres = [Tyre(0.3, place, body=wheel) for place, wheel in zip(places, wheels, strict=True)]
-    world.add(Vehicle(chassis, tyres))
+    tires = [Tire(0.3, place, body=wheel) for place, wheel in zip(places, wheels, strict=True)]
+    world.add(Vehicle(chassis, tires))
     halves = [Body(Box((1, 4, 1)), position=(x, 0, 0)) for x in (-0.5, 0.5)]
     fracture = world.add(Fracture(chassis, halves, threshold=1e6))
     world.step(0.1)

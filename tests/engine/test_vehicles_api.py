@@ -8,24 +8,24 @@ import pytest
 from scipy.integrate import quad
 from scipy.spatial.transform import Rotation
 
-from rigidkit.engine import Body, Box, Hinge, Sphere, Tyre, Vehicle, Wheel, World
+from rigidkit.engine import Body, Box, Hinge, Sphere, Tire, Vehicle, Wheel, World
 from rigidkit.engine.controllers.vehicle import design, figures
 from vehicle_rigs import G, Lane, lanes
 
-TYRES = [Tyre(0.3, (x, y, -0.3), steers=y < 0) for y in (-1.5, 1) for x in (-0.8, 0.8)]
-CAR = Vehicle("Car", TYRES)
+TIRES = [Tire(0.3, (x, y, -0.3), steers=y < 0) for y in (-1.5, 1) for x in (-0.8, 0.8)]
+CAR = Vehicle("Car", TIRES)
 CHASSIS = Body(Box((1.6, 4, 0.5)), name="Car", position=(0, 0, 0.6), mass=1200)
 
 
 @pytest.mark.parametrize(
     ("make", "words"),
     [
-        (lambda: Tyre(0), "radius"),
-        (lambda: Tyre(1, travel=(0.1, 0.2)), "below zero"),
-        (lambda: Tyre(1, spring=5), "Spring"),
-        (lambda: Tyre(1, (1, 0, 0), joint="J"), "leave them unset"),
-        (lambda: replace(CAR, tyres=[]), "Vehicle of 'Car': tyres"),
-        (lambda: replace(CAR, tyres=[Tyre(1), Tyre(1, joint="J")]), "every tyre"),
+        (lambda: Tire(0), "radius"),
+        (lambda: Tire(1, travel=(0.1, 0.2)), "below zero"),
+        (lambda: Tire(1, spring=5), "Spring"),
+        (lambda: Tire(1, (1, 0, 0), joint="J"), "leave them unset"),
+        (lambda: replace(CAR, tires=[]), "Vehicle of 'Car': tires"),
+        (lambda: replace(CAR, tires=[Tire(1), Tire(1, joint="J")]), "every tire"),
         (lambda: replace(CAR, forward=(0, 1, 1)), "square"),
         (lambda: replace(CAR, steer_angle=35), "radians"),
         (lambda: replace(CAR, brake=-1), "brake must lie between 0 and 1"),
@@ -42,11 +42,11 @@ def test_bad_values_are_named(make, words):
     [
         (replace(CAR, body="Ghost"), "must be dynamic"),
         (replace(CAR, body="Point"), "needs a shape"),
-        (replace(CAR, tyres=[Tyre(1, body="Ball")]), "no colliders"),
-        (replace(CAR, tyres=[Tyre(1, body="Ghost")] * 2), "share"),
-        (replace(CAR, tyres=[Tyre(1, joint="Lost")]), "no joint 'Lost'"),
-        (replace(CAR, tyres=[Tyre(1, joint="Hinge")]), "Wheel joint"),
-        (replace(CAR, tyres=[Tyre(1, joint="Idler")]), "spin=Freedom"),
+        (replace(CAR, tires=[Tire(1, body="Ball")]), "no colliders"),
+        (replace(CAR, tires=[Tire(1, body="Ghost")] * 2), "share"),
+        (replace(CAR, tires=[Tire(1, joint="Lost")]), "no joint 'Lost'"),
+        (replace(CAR, tires=[Tire(1, joint="Hinge")]), "Wheel joint"),
+        (replace(CAR, tires=[Tire(1, joint="Idler")]), "spin=Freedom"),
     ],
 )
 def test_a_world_refuses_what_does_not_suit(vehicle, words):
@@ -79,9 +79,9 @@ def test_a_chassis_may_be_modelled_any_way_up():
     Lane(world)
     inward = turn.inv().apply
     world.add(replace(CHASSIS, shape=Sphere(0.4), inertia=np.eye(3) * 900, rotation=turn.as_quat()))
-    tyres = [replace(tyre, position=inward(tyre.position)) for tyre in TYRES]
+    tires = [replace(tire, position=inward(tire.position)) for tire in TIRES]
     axes = {"forward": inward((0, -2, 0)), "up": inward((0, 0, 3))}
-    car = world.add(replace(CAR, tyres=tyres, throttle=0.3, rolling_resistance=0, **axes))
+    car = world.add(replace(CAR, tires=tires, throttle=0.3, rolling_resistance=0, **axes))
     world.step(0.5)
     speed = 0.3 * 2000 / 0.3 / 1200 * 0.5
     assert car.body.position == pytest.approx((0, -speed * 0.25, 0.6), abs=5e-3)
@@ -124,7 +124,7 @@ def test_springs_carry_the_most_even_loads_that_balance(seed):
     assert design.weight_shares(*places) == pytest.approx(expected, rel=1e-4, abs=1e-6)
 
 
-def test_tyres_in_one_line_share_by_the_lever_rule():
+def test_tires_in_one_line_share_by_the_lever_rule():
     assert design.weight_shares(np.array([1.0, -3]), np.zeros(2)) == pytest.approx([0.75, 0.25])
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from rigidkit.engine import Body, Box, Collider, Material, TriangleMesh, Tyre, Vehicle, World
+from rigidkit.engine import Body, Box, Collider, Material, Tire, TriangleMesh, Vehicle, World
 from vehicle_rigs import CORNERS, HEIGHT, NO_LOSSES, RADIUS, TRACK, WHEELBASE, G, Lane, lanes
 
 SAG = G / (math.tau * 1.6) ** 2  # of a spring of 1.6 Hz under its load
@@ -72,7 +72,7 @@ def test_loose_ground_gets_the_reaction(yard):
     assert momenta == pytest.approx((-impulse, impulse), rel=0.01)
 
 
-def test_a_tyre_feels_the_material_of_the_triangle_under_it(yard):
+def test_a_tire_feels_the_material_of_the_triangle_under_it(yard):
     assert 10 - yard.on_ice.speed == pytest.approx(0.1 * G * 3, rel=0.03)
 
 
@@ -127,10 +127,10 @@ def test_a_shown_wheel_turns_about_its_hub_wherever_its_origin_is():
     chassis = world.add(lane.body(Box((1, 3, 0.4)), (0, 0, RADIUS), mass=900, velocity=(0, -2, 0)))
     hub, arm = np.array([*CORNERS[0], RADIUS]), np.array([0.1, 0.2, 0.3])
     wheel = world.add(Body([], motion="kinematic", position=hub + arm, rotation=lying.as_quat()))
-    tyres = [
-        Tyre(RADIUS, (*place, 0), body=None if n else wheel) for n, place in enumerate(CORNERS)
+    tires = [
+        Tire(RADIUS, (*place, 0), body=None if n else wheel) for n, place in enumerate(CORNERS)
     ]
-    world.add(Vehicle(chassis, tyres, **NO_LOSSES))
+    world.add(Vehicle(chassis, tires, **NO_LOSSES))
     world.step(0.25)
     rolled = Rotation.from_rotvec((0.5 / RADIUS, 0, 0))
     assert wheel.position == pytest.approx(hub - (0, 0.5, 0) + rolled.apply(arm), abs=1e-4)

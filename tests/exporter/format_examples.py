@@ -30,8 +30,8 @@ from rigidkit.engine import (
     Pin,
     Rope,
     Sphere,
+    Tire,
     TriangleMesh,
-    Tyre,
     Vehicle,
     Water,
     WorldSettings,
@@ -110,7 +110,7 @@ def every_controller():
     meet = {"rule": "bounce", "absorption": 0.25, "step_height": 0.5, "slope_limit": 0.5}
     ride = {"speed": -2, "acceleration": 1, "repeat": "once", "pause": 3, "turning": "level"}
     duties = {"steers": True, "drives": False, "brakes": False}
-    ray = Tyre(0.25, (1, 0, 0), **duties, travel=(-1, 0.5), spring=Spring(90, 9, -0.1), body="Rim")
+    ray = Tire(0.25, (1, 0, 0), **duties, travel=(-1, 0.5), spring=Spring(90, 9, -0.1), body="Rim")
     motor = {"torque": 50, "power": None, "speed_limit": 9, "reverse_speed": 2, "brake_torque": 70}
     steering = {"steer_angle": 0.5, "steer_time": 1, "cornering": 4, "up": (0, 1, 0), **ahead}
     losses = {"grip": 0.75, "rolling_resistance": 0.01, "drag_coefficient": 0.8, "frontal_area": 6}
@@ -120,7 +120,7 @@ def every_controller():
         Governor("Drone", route=Follow("Guard", 1.5, point=(0, 0, 2))),
         Character("Hero", **walk, **meet, **ahead, jump_height=2, push_force=100),
         Vehicle("Car", [ray], **motor, **steering, **losses, **inputs),
-        Vehicle("Truck", [Tyre(0.5, joint="Hub")]),
+        Vehicle("Truck", [Tire(0.5, joint="Hub")]),
         PathFollower("Train", track, **curve, **ride, wheelbase=0.5, wagons=["Wagon"]),
     )
     hub = joints.Wheel("Axle", "Truck", name="Hub", spin=Freedom(motor=Motor(0, 0)))

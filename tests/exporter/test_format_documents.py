@@ -49,7 +49,7 @@ RECORDS = {
     "Follow": (ROUTES.records["follow"], engine.Follow),
     "Character": (CONTROLLER.records["character"], engine.Character),
     "Vehicle": (CONTROLLER.records["vehicle"], engine.Vehicle),
-    "Tyre": (vehicle.TYRE, engine.Tyre),
+    "Tire": (vehicle.TIRE, engine.Tire),
     "Path follower": (CONTROLLER.records["path_follower"], engine.PathFollower),
     "Fracture": (records.FRACTURE, SceneFracture),
     "Bone": (records.BONE, Bone),

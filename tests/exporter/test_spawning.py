@@ -160,7 +160,7 @@ def test_a_controller_that_is_partly_a_template_waits_and_is_copied_whole():
         joints=(rk.Wheel("Wheel", "Truck", name="Hub", spin=rk.Freedom(motor=rk.Motor(0, 0))),),
         controllers=(
             rk.PathFollower("Engine", [(-9, 0, 0), (9, 0, 0)], wagons=["Wagon"]),
-            rk.Vehicle("Truck", [rk.Tyre(0.3, joint="Hub")]),
+            rk.Vehicle("Truck", [rk.Tire(0.3, joint="Hub")]),
         ),
     )
     assert at_start(scene).controllers == ()

@@ -121,9 +121,9 @@ def test_a_character_takes_its_slope_limit_and_its_snap_to_godot():
         (0, {"body": "Nobody"}, "Nobody", 'no body is named "Nobody"'),
         (1, {"body": "Guard", "route": None}, "Guard", "controller"),
         (2, {"body": "Axle"}, "Axle", "kinematic"),
-        (3, {"tyres": [{"radius": 1, "body": "Ground"}]}, "Car", "kinematic"),
-        (4, {"tyres": [{"radius": 1, "joint": "Hob"}]}, "Truck", 'no joint is named "Hob"'),
-        (4, {"tyres": [{"radius": 1, "joint": "Weld"}]}, "Truck", "Wheel"),
+        (3, {"tires": [{"radius": 1, "body": "Ground"}]}, "Car", "kinematic"),
+        (4, {"tires": [{"radius": 1, "joint": "Hob"}]}, "Truck", 'no joint is named "Hob"'),
+        (4, {"tires": [{"radius": 1, "joint": "Weld"}]}, "Truck", "Wheel"),
         (5, {"wagons": ["Coin"]}, "Train", "no keyframes"),
     ],
 )

@@ -185,10 +185,10 @@ def test_a_hinge_is_measured_from_its_base():
 
 
 def test_a_steering_hub_adds_no_mass():
-    wheel = Wheel("Tyre", "Car", name="Wheel", steer=Freedom((-1, 1)))
-    bodies = Body(BALL, name="Tyre", mass=8), Body(BALL, name="Car", mass=100)
+    wheel = Wheel("Tire", "Car", name="Wheel", steer=Freedom((-1, 1)))
+    bodies = Body(BALL, name="Tire", mass=8), Body(BALL, name="Car", mass=100)
     file, findings = opened(scene_of(*bodies, joints=[wheel]))
-    assert sum(named(file, name)["motion"]["mass"] for name in ("Tyre", "Wheel_hub")) == 8
+    assert sum(named(file, name)["motion"]["mass"] for name in ("Tire", "Wheel_hub")) == 8
     assert findings == {("gltf-wheel", "Wheel")}
 
 

@@ -54,7 +54,7 @@ class RIGIDKIT_PT_vehicle(KindPanel):
 
 
 def _mass_of_wheels(model: live.Model, vehicle: Vehicle) -> float:
-    joints = (model.joint_named.get(str(tyre.joint)) for tyre in vehicle.tyres if tyre.joint)
+    joints = (model.joint_named.get(str(tire.joint)) for tire in vehicle.tires if tire.joint)
     wheels = (model.bodies.get(str(joint.body)) for joint in joints if joint)
     return sum(wheel.body.mass for wheel in wheels if wheel)
 
@@ -130,7 +130,7 @@ class RIGIDKIT_PT_vehicle_suspension(_Section):
 
 
 class RIGIDKIT_PT_vehicle_resistance(_Section):
-    bl_label = "Tyres and Air"
+    bl_label = "Tires and Air"
 
     def draw_settings(self, layout: Any, group: Any) -> None:
         layout.prop(group, "grip")

@@ -1,4 +1,4 @@
-"""Jointed tyres: the vehicle sets their joints' motors, and real contacts do the rest."""
+"""Jointed tires: the vehicle sets their joints' motors, and real contacts do the rest."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ from ...table import put
 from ...values import Array
 from .driver import Demands
 from .ground import Footing
-from .records import Chassis, JointTyres
+from .records import Chassis, JointTires
 
 if TYPE_CHECKING:
     from ...simulation import Simulation
@@ -48,30 +48,30 @@ FAST_TURN = 0.8
 _COORDINATES = np.array([[5], [3]], np.int64)  # a Wheel's steer and spin (joints/layout.py)
 
 
-def find_motors(tyres: JointTyres, joints: JointSet) -> None:
+def find_motors(tires: JointTires, joints: JointSet) -> None:
     """Look up the rows of the joints and their motors, which change when joints come or go."""
-    tyres.joint = np.array([handle._row for handle in tyres.handle], np.int64)
+    tires.joint = np.array([handle._row for handle in tires.handle], np.int64)
     rows = joints.rows
     motors = rows_where(rows.part == Part.MOTOR)
     table = np.full((6, len(joints) + 1), -1, np.int64)  # the last column answers for joint -1
     table[rows.coordinate.take(motors), rows.joint.take(motors)] = motors
-    tyres.motors = table[_COORDINATES, tyres.joint]
+    tires.motors = table[_COORDINATES, tires.joint]
 
 
-def weigh(tyres: JointTyres, footing: Footing, joints: JointSet) -> None:
-    """Take each tyre's load from what its joint carried."""
-    carried = -dot(gather(joints.state.load[:3], tyres.joint), footing.axes[:, 2])
-    tyres.load = np.maximum(carried + tyres.weight, 0)
+def weigh(tires: JointTires, footing: Footing, joints: JointSet) -> None:
+    """Take each tire's load from what its joint carried."""
+    carried = -dot(gather(joints.state.load[:3], tires.joint), footing.axes[:, 2])
+    tires.load = np.maximum(carried + tires.weight, 0)
 
 
-def steer(tyres: JointTyres, chassis: Chassis, demands: Demands, joints: JointSet) -> None:
-    angle = arctangent(demands.heading[1], demands.heading[0]) * tyres.senses[0]
-    haste, torque = np.full_like(angle, STEER_SPEED), STEER_STRENGTH * chassis.mass * tyres.radius
-    _set(joints, tyres.motors[0], [angle, -haste, haste, -torque, torque])
+def steer(tires: JointTires, chassis: Chassis, demands: Demands, joints: JointSet) -> None:
+    angle = arctangent(demands.heading[1], demands.heading[0]) * tires.senses[0]
+    haste, torque = np.full_like(angle, STEER_SPEED), STEER_STRENGTH * chassis.mass * tires.radius
+    _set(joints, tires.motors[0], [angle, -haste, haste, -torque, torque])
 
 
 def turn(
-    tyres: JointTyres, footing: Footing, demands: Demands, joints: JointSet, tick: float
+    tires: JointTires, footing: Footing, demands: Demands, joints: JointSet, tick: float
 ) -> None:
     """One motor is drive, brake and rolling resistance. It aims a little off the road's speed."""
     ahead, aside, _ = unrotate(footing.axes, footing.velocity)
@@ -79,26 +79,26 @@ def turn(
     slip = SLIP * np.abs(road) + SLIP_ACCELERATION * tick
     spare = np.abs(demands.drive) - demands.resistance
     lead = np.where(spare > 0, np.copysign(slip, demands.drive), -clamp(road, slip))
-    spin, torque = (road + lead) / tyres.radius * tyres.senses[1], np.abs(spare) * tyres.radius
+    spin, torque = (road + lead) / tires.radius * tires.senses[1], np.abs(spare) * tires.radius
     # It pushes one way only, unless it holds the wheel still.
-    way = lead * tyres.senses[1] * (spin != 0)
-    _set(joints, tyres.motors[1], [0 * spin, spin, spin, -torque * (way <= 0), torque * (way >= 0)])
+    way = lead * tires.senses[1] * (spin != 0)
+    _set(joints, tires.motors[1], [0 * spin, spin, spin, -torque * (way <= 0), torque * (way >= 0)])
 
 
-def true_up(tyres: JointTyres, simulation: Simulation) -> None:
+def true_up(tires: JointTires, simulation: Simulation) -> None:
     """Set fast wheels square on their axles again, and their spin along them.
 
     A joint is measured once in a tick, which is too seldom for a wheel that makes a good part of a
     turn in it: the least wobble would grow until the wheel tore off.
     """
     bodies, joints = simulation.bodies, simulation.joints
-    held = rows_where(holding(tyres, joints))
-    wheel = joints.ends[0].take(tyres.joint.take(held))
+    held = rows_where(holding(tires, joints))
+    wheel = joints.ends[0].take(tires.joint.take(held))
     turn = gather(bodies.spin, wheel) * simulation.tick_length
     fast = held[(dot(turn, turn) > FAST_TURN * FAST_TURN) & bodies.awake.take(wheel)]
     if not len(fast):
         return
-    frames, servo = joints.frames.take(tyres.joint.take(fast)), tyres.motors[0].take(fast)
+    frames, servo = joints.frames.take(tires.joint.take(fast)), tires.motors[0].take(fast)
     (wheel, base), axes = frames.ends, frames.poses(bodies).frame
     angle = joints.rows.terms[0].take(servo) * (servo >= 0)
     axle = rotate(matrix_of(quaternion_of(axes[:, 2, 1] * angle)), axes[:, 0, 1])
@@ -109,14 +109,14 @@ def true_up(tyres: JointTyres, simulation: Simulation) -> None:
     simulation.pieces.follow(bodies, pieces_of(bodies, wheel))
 
 
-def holding(tyres: JointTyres, joints: JointSet) -> Array:
+def holding(tires: JointTires, joints: JointSet) -> Array:
     """(T,) bool: those whose joint has neither broken nor been removed."""
-    return np.append(joints.intact, False).take(tyres.joint)
+    return np.append(joints.intact, False).take(tires.joint)
 
 
-def release(tyres: JointTyres, joints: JointSet) -> None:
+def release(tires: JointTires, joints: JointSet) -> None:
     """Let the wheels roll freely. Their steering stays as it is."""
-    _set(joints, tyres.motors[1], [np.zeros(len(tyres))] * 5)
+    _set(joints, tires.motors[1], [np.zeros(len(tires))] * 5)
 
 
 def _set(joints: JointSet, motors: Array, terms: list[Array]) -> None:

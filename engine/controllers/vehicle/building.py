@@ -14,9 +14,9 @@ from ...table import columns_of
 from ...turns import CONJUGATE
 from ...values import LARGEST, Array
 from .definition import Vehicle
-from .design import carried_masses, frame_of, spring_for, tyre_material
+from .design import carried_masses, frame_of, spring_for, tire_material
 from .figures import drag_factor
-from .records import Chassis, JointTyres, RayTyres, Tyres
+from .records import Chassis, JointTires, RayTires, Tires
 from .tread import FRONT_RELAXATION, REAR_RELAXATION, UNDERSTEER
 
 if TYPE_CHECKING:
@@ -35,11 +35,11 @@ class Blueprint:
     def __init__(self, handle: VehicleHandle, owner: int, simulation: Simulation) -> None:
         self._handle, self._owner, self._simulation = handle, owner, simulation
         self._vehicle: Vehicle = handle.definition
-        body, tyres = handle.body.definition, self._vehicle.tyres
+        body, tires = handle.body.definition, self._vehicle.tires
         self._gravity = math.hypot(*simulation.settings.gravity) * abs(body.gravity_scale)
         self._frame = frame_of(self._vehicle)
-        self._radius = columns_of([tyre.radius for tyre in tyres])
-        self._steers = columns_of([tyre.steers for tyre in tyres], dtype=bool)
+        self._radius = columns_of([tire.radius for tire in tires])
+        self._steers = columns_of([tire.steers for tire in tires], dtype=bool)
 
         center = gather(simulation.bodies.local_center, [handle.body._row])
         self._joints = np.array([joint._row for joint in handle._joints], np.int64)
@@ -49,11 +49,11 @@ class Blueprint:
                 simulation.joints.ends[0, self._joints]
             )
         else:
-            self._hub = columns_of([tyre.position for tyre in tyres], 3) - center
-            self._wheel_masses = np.zeros(len(tyres))
+            self._hub = columns_of([tire.position for tire in tires], 3) - center
+            self._wheel_masses = np.zeros(len(tires))
         self._carried = carried_masses(self._vehicle, body, self._hub + center)
         self._ahead, self._left, self._above = einsum("ij,in->jn", self._frame, self._hub)
-        # It turns about the middle of the tyres that do not steer, or of all if all do.
+        # It turns about the middle of the tires that do not steer, or of all if all do.
         fixed = ~self._steers | self._steers.all()
         self._lead = (self._ahead - _mean(self._ahead[fixed])) * self._steers
 
@@ -77,7 +77,7 @@ class Blueprint:
             "steer_rate": 1 / (vehicle.steer_time + TINY),
             "cornering": cornering,
             "understeer": 0.0 if self.jointed else UNDERSTEER * cornering * per_lead,
-            "friction": tyre_material(vehicle.grip).friction,
+            "friction": tire_material(vehicle.grip).friction,
             "rolling": vehicle.rolling_resistance,
             "drag": drag_factor(vehicle),
             "inputs": (vehicle.throttle, vehicle.brake, vehicle.steering),
@@ -88,16 +88,16 @@ class Blueprint:
         }
         return Chassis(**{name: np.array(value)[..., None] for name, value in columns.items()})
 
-    def ray_tyres(self) -> RayTyres:
-        tyres, count = self._vehicle.tyres, len(self._radius)
+    def ray_tires(self) -> RayTires:
+        tires, count = self._vehicle.tires, len(self._radius)
         springs = []
-        for tyre, mass in zip(tyres, self._carried.tolist(), strict=True):
-            spring = tyre.spring or spring_for(mass, self._gravity)
+        for tire, mass in zip(tires, self._carried.tolist(), strict=True):
+            spring = tire.spring or spring_for(mass, self._gravity)
             springs.append((spring.stiffness, spring.damping, spring.rest or 0.0))
         shown_arm, shown_rotation = self._shown_poses()
         shown = [-1 if body is None else body._row for body in self._handle._shown]
-        return RayTyres(
-            **vars(self._tyres([tyre.travel for tyre in tyres])),
+        return RayTires(
+            **vars(self._tires([tire.travel for tire in tires])),
             carried=self._carried,
             spring=columns_of(springs, 3),
             relaxation=np.where(self._ahead > 0, FRONT_RELAXATION, REAR_RELAXATION),
@@ -115,7 +115,7 @@ class Blueprint:
             spin=np.zeros(count),
         )
 
-    def joint_tyres(self) -> JointTyres:
+    def joint_tires(self) -> JointTires:
         """`axles.find_motors` completes them."""
         handles, count = self._handle._joints, len(self._radius)
         travels: list[Any] = []
@@ -124,8 +124,8 @@ class Blueprint:
             travels.append(handle.definition.travel.limit or (-radius, radius))
         axes = gather(self._simulation.joints.frames.local[:, :3, 1], self._joints)
         senses = [dot(axes[:, 2], self._frame[:, 2:]), dot(axes[:, 0], self._frame[:, 1:2])]
-        return JointTyres(
-            **vars(self._tyres(travels)),
+        return JointTires(
+            **vars(self._tires(travels)),
             handle=np.array(handles, object),
             weight=self._wheel_masses * self._gravity,
             senses=np.copysign(1.0, senses),
@@ -133,22 +133,22 @@ class Blueprint:
             motors=np.full((2, count), -1, np.int64),
         )
 
-    def _tyres(self, travels: list[Any]) -> Tyres:
-        tyres, count = self._vehicle.tyres, len(self._radius)
-        return Tyres(
+    def _tires(self, travels: list[Any]) -> Tires:
+        tires, count = self._vehicle.tires, len(self._radius)
+        return Tires(
             owner=np.full(count, self._owner, np.int64),
             hub=self._hub,
             radius=self._radius,
             travel=columns_of(travels, 2),
             place=np.array([self._lead, self._left - _mean(self._left)]),
-            drives=columns_of([tyre.drives for tyre in tyres], dtype=bool),
-            brakes=columns_of([tyre.brakes for tyre in tyres], dtype=bool),
+            drives=columns_of([tire.drives for tire in tires], dtype=bool),
+            brakes=columns_of([tire.brakes for tire in tires], dtype=bool),
             load=self._carried * self._gravity,
             ground=np.full(count, -1, np.int64),
         )
 
     def _safe_cornering(self) -> float:
-        """m/s². It tips when the turn's moment, a h, passes the weight's about its outer tyres."""
+        """m/s². It tips when the turn's moment, a h, passes the weight's about its outer tires."""
         height = max(_mean(self._radius - self._above), TINY)
         half_track = total(self._carried * np.abs(self._left)) / total(self._carried)
         safe = min(SLIDING_MARGIN * self._vehicle.grip, TIPPING_MARGIN * half_track / height)

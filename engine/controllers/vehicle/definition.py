@@ -18,7 +18,7 @@ TRAVEL: Limit = (-0.15, 0.1)  # m: a road car's
 
 
 @dataclass(frozen=True)
-class Tyre:
+class Tire:
     """One of a vehicle's wheels: a ray from `position`, or the real wheel on a `joint`."""
 
     radius: float
@@ -34,31 +34,31 @@ class Tyre:
     joint: JointHandle | str | None = None  # a Wheel joint, in place of the ray and all its fields
 
     def __post_init__(self) -> None:
-        settle(self, radius=values.positive("a tyre's radius", self.radius))
-        settle(self, position=values.vector("a tyre's position", self.position))
+        settle(self, radius=values.positive("a tire's radius", self.radius))
+        settle(self, position=values.vector("a tire's position", self.position))
         settle(self, steers=bool(self.steers), drives=bool(self.drives), brakes=bool(self.brakes))
-        travel = checked_limit("a tyre's travel", self.travel)
+        travel = checked_limit("a tire's travel", self.travel)
         if travel is None or not travel[0] <= 0 <= travel[1]:
-            raise ValueError(f"a tyre's travel must reach from below zero to above, not {travel!r}")
+            raise ValueError(f"a tire's travel must reach from below zero to above, not {travel!r}")
         settle(self, travel=travel)
         if not isinstance(self.spring, Spring | None):
-            raise ValueError(f"a tyre's spring must be a Spring or None, not {self.spring!r}")
+            raise ValueError(f"a tire's spring must be a Spring or None, not {self.spring!r}")
         for name, kind in ("body", BodyHandle), ("joint", JointHandle):
             if not isinstance(given := getattr(self, name), kind | str | None) or given == "":
-                raise ValueError(f"a tyre's {name} must be a handle, a name or None, not {given!r}")
+                raise ValueError(f"a tire's {name} must be a handle, a name or None, not {given!r}")
         ray = self.position, self.travel, self.spring, self.body
         if self.joint is not None and ray != (ORIGIN, TRAVEL, None, None):
             raise ValueError(
-                "a tyre on a joint has the joint's position, travel, spring and body;"
+                "a tire on a joint has the joint's position, travel, spring and body;"
                 " leave them unset"
             )
 
 
 @dataclass(frozen=True)
 class Vehicle(Controller):
-    """Drives a dynamic body, the chassis, on its `tyres`. The defaults are a family car's."""
+    """Drives a dynamic body, the chassis, on its `tires`. The defaults are a family car's."""
 
-    tyres: Sequence[Tyre]  # stored as a tuple
+    tires: Sequence[Tire]  # stored as a tuple
     _: KW_ONLY
     forward: Vector = (0.0, -1.0, 0.0)  # in the chassis' frame
     up: Vector = (0.0, 0.0, 1.0)  # likewise, and square to `forward`
@@ -74,7 +74,7 @@ class Vehicle(Controller):
     # m/s²: at speed, full lock turns no harder than this. None: safely short of sliding or tipping.
     cornering: float | None = None
 
-    grip: float = 1.0  # the tyres' coefficient of friction on the default material
+    grip: float = 1.0  # the tires' coefficient of friction on the default material
     rolling_resistance: float = 0.015  # Cr: the force against rolling, as a share of the weight
     drag_coefficient: float = 0.35  # Cd
     frontal_area: float = 2.2  # m²
@@ -85,7 +85,7 @@ class Vehicle(Controller):
     steering: float = 0.0
 
     def _check(self) -> None:
-        self._check_tyres()
+        self._check_tires()
         self._check_axes()
         for name in _AMOUNTS:
             settle(self, **{name: values.number(name, getattr(self, name), least=0)})
@@ -97,13 +97,13 @@ class Vehicle(Controller):
         for name in _INPUTS:
             settle(self, **{name: checked_input(name, getattr(self, name))})
 
-    def _check_tyres(self) -> None:
-        tyres = tuple(self.tyres) if isinstance(self.tyres, Sequence) else ()
-        if not tyres or not all(isinstance(tyre, Tyre) for tyre in tyres):
-            raise ValueError(f"tyres must be a list of one Tyre or more, not {self.tyres!r}")
-        if len({tyre.joint is None for tyre in tyres}) > 1:
-            raise ValueError("give every tyre a joint, or none")
-        settle(self, tyres=tyres)
+    def _check_tires(self) -> None:
+        tires = tuple(self.tires) if isinstance(self.tires, Sequence) else ()
+        if not tires or not all(isinstance(tire, Tire) for tire in tires):
+            raise ValueError(f"tires must be a list of one Tire or more, not {self.tires!r}")
+        if len({tire.joint is None for tire in tires}) > 1:
+            raise ValueError("give every tire a joint, or none")
+        settle(self, tires=tires)
 
     def _check_axes(self) -> None:
         forward, up = values.vector("forward", self.forward), values.vector("up", self.up)
@@ -114,7 +114,7 @@ class Vehicle(Controller):
 
     @property
     def _other_bodies(self) -> tuple[BodyHandle | str, ...]:
-        return tuple(tyre.body for tyre in self.tyres if tyre.body is not None)
+        return tuple(tire.body for tire in self.tires if tire.body is not None)
 
 
 _AMOUNTS = (

@@ -1,4 +1,4 @@
-"""Sound parts for a vehicle: its springs, its tyres' material, and joints for real wheels."""
+"""Sound parts for a vehicle: its springs, its tires' material, and joints for real wheels."""
 
 from __future__ import annotations
 
@@ -15,13 +15,13 @@ from ...mass import centers_and_inertias
 from ...maths import TINY, cross, einsum, matrix_of, total, unit
 from ...table import columns_of
 from ...values import Array
-from .definition import Tyre, Vehicle
+from .definition import Tire, Vehicle
 
 # Between a family car's ride and a sports car's: it settles in one bounce, and leans little.
 FREQUENCY = 1.6  # Hz
 DAMPING_RATIO = 0.5
 
-# A tyre that statics leaves with less of an even share still gets a spring for this much.
+# A tire that statics leaves with less of an even share still gets a spring for this much.
 LEAST_SHARE = 0.1
 
 _IDLE = Freedom(motor=Motor(0.0, 0.0))
@@ -35,15 +35,15 @@ def frame_of(vehicle: Vehicle) -> Array:
 
 
 def weight_shares(ahead: Array, left: Array) -> Array:
-    """(T,): how much of the weight each tyre carries, given its place from the centre of mass.
+    """(T,): how much of the weight each tire carries, given its place from the centre of mass.
 
-    They are the most even shares that balance. Those lie on a plane over the tyres' places, which
+    They are the most even shares that balance. Those lie on a plane over the tires' places, which
     is fitted along one direction and then across it (Gram and Schmidt).
     """
     count = len(ahead)
     shares = np.full(count, 1 / count)
     spokes = np.array([ahead - total(ahead) / count, left - total(left) / count])
-    least = 1e-9 * total((spokes * spokes).ravel()) + TINY  # tyres in one line have no second
+    least = 1e-9 * total((spokes * spokes).ravel()) + TINY  # tires in one line have no second
     first, second = spokes
     slant = total(first * second) / (total(first * first) + least)
     for spoke, arm in (first, ahead), (second - slant * first, left - slant * ahead):
@@ -52,7 +52,7 @@ def weight_shares(ahead: Array, left: Array) -> Array:
 
 
 def carried_masses(vehicle: Vehicle, chassis: Body, hubs: Array) -> Array:
-    """(T,) kg of the chassis that rest on tyres at `hubs`, (3, T) in its frame."""
+    """(T,) kg of the chassis that rest on tires at `hubs`, (3, T) in its frame."""
     arms = hubs - centers_and_inertias([chassis])[0]
     ahead, left, _ = einsum("ij,in->jn", frame_of(vehicle), arms)
     return chassis.mass * np.maximum(weight_shares(ahead, left), LEAST_SHARE / len(ahead))
@@ -73,14 +73,14 @@ def with_springs(
     frequency: float = FREQUENCY,
     damping_ratio: float = DAMPING_RATIO,
 ) -> Vehicle:
-    """A ray-cast `vehicle` with a spring for each tyre that lacks one, to stand as it was built."""
-    hubs = columns_of([tyre.position for tyre in vehicle.tyres], 3)
+    """A ray-cast `vehicle` with a spring for each tire that lacks one, to stand as it was built."""
+    hubs = columns_of([tire.position for tire in vehicle.tires], 3)
     masses = carried_masses(vehicle, chassis, hubs).tolist()
-    tyres = [
-        replace(tyre, spring=tyre.spring or spring_for(mass, gravity, frequency, damping_ratio))
-        for tyre, mass in zip(vehicle.tyres, masses, strict=True)
+    tires = [
+        replace(tire, spring=tire.spring or spring_for(mass, gravity, frequency, damping_ratio))
+        for tire, mass in zip(vehicle.tires, masses, strict=True)
     ]
-    return replace(vehicle, tyres=tyres)
+    return replace(vehicle, tires=tires)
 
 
 def with_joints(
@@ -88,33 +88,33 @@ def with_joints(
 ) -> tuple[Vehicle, list[Wheel]]:
     """A ray-cast `vehicle` on real wheels, and their joints, which get the `names`.
 
-    Each tyre's `body` is its wheel: dynamic, round, of the `tyre_material`, and at its hub.
+    Each tire's `body` is its wheel: dynamic, round, of the `tire_material`, and at its hub.
     """
     axes = matrix_of(unit(columns_of([chassis.rotation], 4)))[..., 0]
     _, left, up = einsum("ij,jk->ki", axes, frame_of(vehicle)).tolist()
-    tyres, joints = [], []
-    for tyre, name in zip(with_springs(vehicle, chassis, gravity).tyres, names, strict=True):
-        x, y, z = (einsum("ij,j->i", axes, np.array(tyre.position)) + chassis.position).tolist()
+    tires, joints = [], []
+    for tire, name in zip(with_springs(vehicle, chassis, gravity).tires, names, strict=True):
+        x, y, z = (einsum("ij,j->i", axes, np.array(tire.position)) + chassis.position).tolist()
         joint = Wheel(
-            tyre.body,
+            tire.body,
             vehicle.body,
             name=name,
             position=(x, y, z),
             axis=up,
             axle=left,
-            travel=Freedom(tyre.travel, spring=tyre.spring),
-            steer=_IDLE if tyre.steers else LOCKED,
+            travel=Freedom(tire.travel, spring=tire.spring),
+            steer=_IDLE if tire.steers else LOCKED,
             spin=_IDLE,
         )
         joints.append(joint)
-        tyres.append(
-            Tyre(
-                tyre.radius, steers=tyre.steers, drives=tyre.drives, brakes=tyre.brakes, joint=name
+        tires.append(
+            Tire(
+                tire.radius, steers=tire.steers, drives=tire.drives, brakes=tire.brakes, joint=name
             )
         )
-    return replace(vehicle, tyres=tyres), joints
+    return replace(vehicle, tires=tires), joints
 
 
-def tyre_material(grip: float) -> Material:
+def tire_material(grip: float) -> Material:
     """The one whose friction against the default material is `grip`."""
     return Material(grip / DEFAULT_MATERIAL.friction)

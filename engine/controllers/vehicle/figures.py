@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from .definition import Tyre, Vehicle
+from .definition import Tire, Vehicle
 
 AIR_DENSITY = 1.225  # kg/m³: the standard atmosphere at sea level
 
@@ -27,7 +27,7 @@ def power_at(vehicle: Vehicle, mass: float, speed: float, gravity: float = 9.81)
 def top_speed(vehicle: Vehicle, mass: float, gravity: float = 9.81) -> float:
     """m/s: the least that its torque, grip, power and limiter allow. Infinite if none binds."""
     weight, drag = mass * gravity, drag_factor(vehicle)
-    driven = [tyre for tyre in vehicle.tyres if tyre.drives]
+    driven = [tire for tire in vehicle.tires if tire.drives]
     rolling = vehicle.rolling_resistance * weight
     spare = _force(vehicle, driven, vehicle.torque, weight) - rolling
     if spare <= 0 or vehicle.power == 0:
@@ -46,7 +46,7 @@ def stopping_distance(vehicle: Vehicle, mass: float, speed: float, gravity: floa
     With a steady force F and the air's c v², it is m / 2c x ln(1 + c v² / F).
     """
     weight, drag = mass * gravity, drag_factor(vehicle)
-    braked = [tyre for tyre in vehicle.tyres if tyre.brakes]
+    braked = [tire for tire in vehicle.tires if tire.brakes]
     force = _force(vehicle, braked, vehicle.brake_torque, weight)
     force = min(force + vehicle.rolling_resistance * weight, vehicle.grip * weight)
     if not force:
@@ -56,12 +56,12 @@ def stopping_distance(vehicle: Vehicle, mass: float, speed: float, gravity: floa
     return mass / (2 * drag) * math.log1p(drag * speed * speed / force)
 
 
-def _force(vehicle: Vehicle, tyres: Sequence[Tyre], torque: float, weight: float) -> float:
-    """N: what `torque` gives on those `tyres`, if all of the vehicle's carry alike."""
-    if not tyres:
+def _force(vehicle: Vehicle, tires: Sequence[Tire], torque: float, weight: float) -> float:
+    """N: what `torque` gives on those `tires`, if all of the vehicle's carry alike."""
+    if not tires:
         return 0.0
-    asked = sum(torque / len(tyres) / tyre.radius for tyre in tyres)
-    return min(asked, vehicle.grip * weight * len(tyres) / len(vehicle.tyres))
+    asked = sum(torque / len(tires) / tire.radius for tire in tires)
+    return min(asked, vehicle.grip * weight * len(tires) / len(vehicle.tires))
 
 
 def _speed_for(power: float, drag: float, rolling: float) -> float:

@@ -1,4 +1,4 @@
-"""Where tyres stand: one ray each, down its strut from the top of its travel."""
+"""Where tires stand: one ray each, down its strut from the top of its travel."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from ...collision.tree import boxes_between
 from ...maths import cross, dot, gather, rotate, unit, unrotate
 from ...table import put
 from ...values import Array
-from .records import Chassis, Tyres
+from .records import Chassis, Tires
 
 if TYPE_CHECKING:
     from ...simulation import Simulation
@@ -25,7 +25,7 @@ STEEPEST = 0.34
 
 @dataclass
 class Footing:
-    """T tyres on the ground. One that finds none has ground that is still, and out of reach."""
+    """T tires on the ground. One that finds none has ground that is still, and out of reach."""
 
     axes: Array  # (3, 3, T): the chassis' forward, left and up in the world, as columns
     ground: Array  # (T,) in `Bodies`, or -1
@@ -39,23 +39,23 @@ class Footing:
     friction: Array  # (T,): mu
 
 
-def feel(tyres: Tyres, chassis: Chassis, simulation: Simulation) -> Footing:
-    """`chassis` has a record for each tyre. A wheel meets the plane of the hit as a ball would."""
+def feel(tires: Tires, chassis: Chassis, simulation: Simulation) -> Footing:
+    """`chassis` has a record for each tire. A wheel meets the plane of the hit as a ball would."""
     bodies, own = simulation.bodies, chassis.body
     turned = gather(bodies.axes, own)
     axes = rotate(turned, chassis.frame)
-    up, (lowest, highest) = axes[:, 2], tyres.travel
-    top = gather(bodies.center, own) + rotate(turned, tyres.hub) + up * highest
+    up, (lowest, highest) = axes[:, 2], tires.travel
+    top = gather(bodies.center, own) + rotate(turned, tires.hub) + up * highest
     # It looks as far as it can fall in this tick, so that the bump stop sees a landing come.
     fall = np.abs(dot(gather(bodies.velocity, own), up)) * simulation.tick_length
-    reach = highest - lowest + tyres.radius / STEEPEST + fall
+    reach = highest - lowest + tires.radius / STEEPEST + fall
     ground, distance, normal, material = _cast(top, -up, reach, own, simulation)
 
     lean = dot(normal, up)
     found = (ground >= 0) & (lean > STEEPEST)
     normal, lean = np.where(found, unit(normal), up), np.where(found, lean, 1)
-    drop = np.where(found, distance, reach) - tyres.radius / lean
-    point = top - up * drop - normal * tyres.radius
+    drop = np.where(found, distance, reach) - tires.radius / lean
+    point = top - up * drop - normal * tires.radius
     ground_velocity = _velocity_at(bodies, ground, point) * found
     return Footing(
         axes=axes,

@@ -12,7 +12,7 @@ from ...joints.definitions import Wheel
 from ...joints.handle import JointHandle
 from ...maths import einsum
 from ..base import ControllerHandle, called
-from .definition import Tyre, Vehicle, checked_input
+from .definition import Tire, Vehicle, checked_input
 from .records import BRAKE, STEERING, THROTTLE
 from .system import Vehicles
 
@@ -29,16 +29,16 @@ class VehicleHandle(ControllerHandle[Vehicle, Vehicles]):
 
     def __init__(self, world: World, definition: Vehicle) -> None:
         super().__init__(world, definition)
-        self._called, tyres = called(definition), definition.tyres
+        self._called, tires = called(definition), definition.tires
         if not is_ever_dynamic(chassis := self.body.definition):
             raise ValueError(f"{self._called}: its chassis must be dynamic, not {chassis.motion}")
         if not chassis.colliders:
             raise ValueError(f"{self._called}: its chassis needs a shape")
-        self._shown = [self._shown_by(tyre) for tyre in tyres]
-        self._joints = [self._joint_of(tyre) for tyre in tyres if tyre.joint is not None]
+        self._shown = [self._shown_by(tire) for tire in tires]
+        self._joints = [self._joint_of(tire) for tire in tires if tire.joint is not None]
         parts = [part for part in (*self._shown, *self._joints) if part is not None]
         if len(set(parts)) < len(parts):
-            raise ValueError(f"{self._called}: two of its tyres share a body or a joint")
+            raise ValueError(f"{self._called}: two of its tires share a body or a joint")
         self._bodies += tuple(body for body in self._shown if body is not None)
 
     @property
@@ -99,10 +99,10 @@ class VehicleHandle(ControllerHandle[Vehicle, Vehicles]):
             if not simulation.bodies.awake[own]:
                 simulation.wake(np.array([own]))
 
-    def _shown_by(self, tyre: Tyre) -> BodyHandle | None:
-        if tyre.body is None:
+    def _shown_by(self, tire: Tire) -> BodyHandle | None:
+        if tire.body is None:
             return None
-        handle = self._world._roster.find_body(self._called, tyre.body)
+        handle = self._world._roster.find_body(self._called, tire.body)
         body = handle.definition
         if body.motion != "kinematic" or body.colliders or body.keyframes:
             raise ValueError(
@@ -111,12 +111,12 @@ class VehicleHandle(ControllerHandle[Vehicle, Vehicles]):
             )
         return handle
 
-    def _joint_of(self, tyre: Tyre) -> JointHandle:
+    def _joint_of(self, tire: Tire) -> JointHandle:
         roster = self._world._roster
-        handle = roster.named_joints.get(tyre.joint) if isinstance(tyre.joint, str) else tyre.joint
+        handle = roster.named_joints.get(tire.joint) if isinstance(tire.joint, str) else tire.joint
         if handle is None or handle not in roster.joints:
             raise ValueError(
-                f"{self._called}: this world has no joint {tyre.joint!r}; add it first"
+                f"{self._called}: this world has no joint {tire.joint!r}; add it first"
             )
         joint = handle.definition
         on_chassis = joint.base is self.body or joint.base == self.body.name
@@ -124,7 +124,7 @@ class VehicleHandle(ControllerHandle[Vehicle, Vehicles]):
             raise ValueError(
                 f"{self._called}: {handle!r} must be a Wheel joint whose base is the chassis"
             )
-        for name in ("spin", "steer")[: 1 + tyre.steers]:
+        for name in ("spin", "steer")[: 1 + tire.steers]:
             if getattr(joint, name).motor is None:
                 raise ValueError(
                     f"{self._called}: {handle!r} needs {name}=Freedom(motor=Motor(0, 0)),"

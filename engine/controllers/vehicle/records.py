@@ -1,4 +1,4 @@
-"""Vehicles and their tyres, as arrays. `building.py` makes them."""
+"""Vehicles and their tires, as arrays. `building.py` makes them."""
 
 from __future__ import annotations
 
@@ -24,8 +24,8 @@ class Chassis(Table):
     sharpest: Array  # (V,) 1/m: the curvature of its path at full lock
     steer_rate: Array  # (V,) full locks a second
     cornering: Array  # (V,) m/s²
-    understeer: Array  # (V,) 1/m of steering that the tyres' slip takes up in such a corner
-    friction: Array  # (V,): that of its tyres' material
+    understeer: Array  # (V,) 1/m of steering that the tires' slip takes up in such a corner
+    friction: Array  # (V,): that of its tires' material
     rolling: Array  # (V,) Cr
     drag: Array  # (V,) kg/m
 
@@ -33,12 +33,12 @@ class Chassis(Table):
     lock: Array  # (V,) -1 to 1: how far the steering has followed its input
     served: Array  # (V,) bool: it was dynamic and awake when this tick began
     drift: Array  # (3, V) m/s: the velocity of the ground that last carried it
-    support: Array  # (6, V) N and N m: what its ray-cast tyres last gave it
+    support: Array  # (6, V) N and N m: what its ray-cast tires last gave it
 
 
 @dataclass
-class Tyres(Table):
-    """What T tyres of either kind have. Those of one vehicle follow one another."""
+class Tires(Table):
+    """What T tires of either kind have. Those of one vehicle follow one another."""
 
     owner: Array  # (T,) in `Chassis`
     hub: Array  # (3, T) m from the chassis' centre of mass, on its axes, at no offset
@@ -54,8 +54,8 @@ class Tyres(Table):
 
 
 @dataclass
-class RayTyres(Tyres):
-    """Their *rows* act along the tyre's heading, across it, and along the ground's normal."""
+class RayTires(Tires):
+    """Their *rows* act along the tire's heading, across it, and along the ground's normal."""
 
     carried: Array  # (T,) kg
     spring: Array  # (3, T): stiffness, damping and rest
@@ -76,7 +76,7 @@ class RayTyres(Tyres):
 
 
 @dataclass
-class JointTyres(Tyres):
+class JointTires(Tires):
     handle: Array  # (T,) object: the joint's
     weight: Array  # (T,) N: the wheel's own
     senses: Array  # (2, T) ±1: whether the joint's steer is to the left, and its spin forward

@@ -15,7 +15,7 @@ from ...table import Table, put
 from ...values import Array
 from . import axles, driver, ground, traction, wheels
 from .building import Blueprint
-from .records import STEERING, THROTTLE, Chassis, JointTyres, RayTyres, Tyres
+from .records import STEERING, THROTTLE, Chassis, JointTires, RayTires, Tires
 
 if TYPE_CHECKING:
     from ...queries import Queries
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from .handle import VehicleHandle
 
 T = TypeVar("T", bound=Table)
-K = TypeVar("K", bound=Tyres)
+K = TypeVar("K", bound=Tires)
 
 
 class Vehicles(System["VehicleHandle"]):
@@ -32,8 +32,8 @@ class Vehicles(System["VehicleHandle"]):
     def __init__(self) -> None:
         super().__init__()
         self.chassis: Chassis
-        self.rays: RayTyres | None = None
-        self.axles: JointTyres | None = None
+        self.rays: RayTires | None = None
+        self.axles: JointTires | None = None
         self._joint_rows: JointRows | None = None  # those that `axles.motors` were found in
 
     def append(self, newcomers: Sequence[VehicleHandle], simulation: Simulation) -> None:
@@ -41,8 +41,8 @@ class Vehicles(System["VehicleHandle"]):
         plans = [Blueprint(own, first + n, simulation) for n, own in enumerate(newcomers)]
         known = [self.chassis] if first else []
         self.chassis = Chassis.join(known + [plan.chassis() for plan in plans])
-        self.rays = _joined(self.rays, [plan.ray_tyres() for plan in plans if not plan.jointed])
-        self.axles = _joined(self.axles, [plan.joint_tyres() for plan in plans if plan.jointed])
+        self.rays = _joined(self.rays, [plan.ray_tires() for plan in plans if not plan.jointed])
+        self.axles = _joined(self.axles, [plan.joint_tires() for plan in plans if plan.jointed])
         self._joint_rows = None
         simulation.wake(self.chassis.body[first:][self.chassis.inputs[THROTTLE, first:] != 0])
 
@@ -60,11 +60,11 @@ class Vehicles(System["VehicleHandle"]):
         self.rays, self.axles = _renumbered(self.rays, numbers), _renumbered(self.axles, numbers)
 
     def part(self, bodies: Array, simulation: Simulation) -> Array:
-        if (tyres := self.rays) is not None:
-            tyres.shown[np.isin(tyres.shown, bodies)] = -1
-            lost = np.isin(tyres.ground, bodies)
-            simulation.wake(self.chassis.body.take(tyres.owner[lost]))
-            tyres.ground[lost] = -1
+        if (tires := self.rays) is not None:
+            tires.shown[np.isin(tires.shown, bodies)] = -1
+            lost = np.isin(tires.ground, bodies)
+            simulation.wake(self.chassis.body.take(tires.owner[lost]))
+            tires.ground[lost] = -1
         return np.isin(self.chassis.body, bodies)
 
     def before(self, simulation: Simulation, queries: Queries) -> Loads | None:
@@ -77,7 +77,7 @@ class Vehicles(System["VehicleHandle"]):
         busy = (chassis.inputs[THROTTLE] != 0) | (chassis.inputs[STEERING] != chassis.lock)
         bodies.still_time[chassis.body[busy]] = 0
         self._drive_axles(simulation)
-        on_ground = self._cast_tyres(simulation)
+        on_ground = self._cast_tires(simulation)
 
         served = rows_where(chassis.served)
         own, wrench = chassis.body.take(served), gather(chassis.support, served)
@@ -91,40 +91,40 @@ class Vehicles(System["VehicleHandle"]):
     def after(self, simulation: Simulation, queries: Queries) -> None:
         if (jointed := self._current_axles(simulation)) is not None:
             axles.true_up(jointed, simulation)
-        if (tyres := self.rays) is None:
+        if (tires := self.rays) is None:
             return
         bodies, chassis = simulation.bodies, self.chassis
         awake = bodies.awake.take(chassis.body)
-        # One that was woken within the tick has gone without its tyres, and gets their due now.
+        # One that was woken within the tick has gone without its tires, and gets their due now.
         if len(late := rows_where(awake & ~chassis.served)):
             impulse = gather(chassis.support, late) * simulation.tick_length
             kick(bodies, chassis.body.take(late), impulse, simulation.settings)
-        if len(rows := rows_where((awake | chassis.served).take(tyres.owner) & (tyres.shown >= 0))):
-            wheels.show(tyres, rows, chassis, simulation)
+        if len(rows := rows_where((awake | chassis.served).take(tires.owner) & (tires.shown >= 0))):
+            wheels.show(tires, rows, chassis, simulation)
 
     def _wake_carried(self, simulation: Simulation) -> None:
         """Wake those that sleep on ground that has begun to move. No contact tells them."""
-        if (tyres := self.rays) is not None:
+        if (tires := self.rays) is not None:
             bodies = simulation.bodies
-            own = self.chassis.body.take(tyres.owner)
-            moving = gather(bodies.awake, tyres.ground) & (tyres.ground >= 0)
+            own = self.chassis.body.take(tires.owner)
+            moving = gather(bodies.awake, tires.ground) & (tires.ground >= 0)
             simulation.wake(own[moving & ~bodies.waiting.take(own)])
 
-    def _cast_tyres(self, simulation: Simulation) -> Loads | None:
+    def _cast_tires(self, simulation: Simulation) -> Loads | None:
         """Set the `support` of the ray-cast vehicles. Returns their loads on the ground."""
         if self.rays is None:
             return None
         if not len(rows := rows_where(self.chassis.served.take(self.rays.owner))):
             return None
-        tyres = self.rays.take(rows)
-        chassis = self.chassis.take(tyres.owner)
-        footing = ground.feel(tyres, chassis, simulation)
-        demands = driver.demands_of(tyres, chassis, footing)
-        wrench, on_ground = traction.grip(tyres, chassis, footing, demands, simulation)
-        self.rays.put(rows, tyres)
-        driver.note_drift(tyres, footing, self.chassis)
-        support = np.array([np.bincount(tyres.owner, component) for component in wrench])
-        put(self.chassis.support, tyres.owner, gather(support, tyres.owner))
+        tires = self.rays.take(rows)
+        chassis = self.chassis.take(tires.owner)
+        footing = ground.feel(tires, chassis, simulation)
+        demands = driver.demands_of(tires, chassis, footing)
+        wrench, on_ground = traction.grip(tires, chassis, footing, demands, simulation)
+        self.rays.put(rows, tires)
+        driver.note_drift(tires, footing, self.chassis)
+        support = np.array([np.bincount(tires.owner, component) for component in wrench])
+        put(self.chassis.support, tires.owner, gather(support, tires.owner))
         return on_ground
 
     def _drive_axles(self, simulation: Simulation) -> None:
@@ -133,16 +133,16 @@ class Vehicles(System["VehicleHandle"]):
             return
         served = self.chassis.served.take(every.owner)
         if len(rows := rows_where(served & axles.holding(every, joints))):
-            tyres = every.take(rows)
-            chassis = self.chassis.take(tyres.owner)
-            footing = ground.feel(tyres, chassis, simulation)
-            axles.weigh(tyres, footing, joints)
-            driver.note_drift(tyres, footing, self.chassis)
-            demands = driver.demands_of(tyres, chassis, footing)
-            axles.steer(tyres, chassis, demands, joints)
-            axles.turn(tyres, footing, demands, joints, simulation.tick_length)
+            tires = every.take(rows)
+            chassis = self.chassis.take(tires.owner)
+            footing = ground.feel(tires, chassis, simulation)
+            axles.weigh(tires, footing, joints)
+            driver.note_drift(tires, footing, self.chassis)
+            demands = driver.demands_of(tires, chassis, footing)
+            axles.steer(tires, chassis, demands, joints)
+            axles.turn(tires, footing, demands, joints, simulation.tick_length)
 
-    def _current_axles(self, simulation: Simulation) -> JointTyres | None:
+    def _current_axles(self, simulation: Simulation) -> JointTires | None:
         if self.axles is not None and self._joint_rows is not simulation.joints.rows:
             axles.find_motors(self.axles, simulation.joints)
             self._joint_rows = simulation.joints.rows
@@ -154,10 +154,10 @@ def _joined(table: T | None, more: list[T]) -> T | None:
     return type(tables[0]).join(tables) if tables else None
 
 
-def _renumbered(tyres: K | None, numbers: Array) -> K | None:
+def _renumbered(tires: K | None, numbers: Array) -> K | None:
     """`numbers` holds each vehicle's new row, or -1 for one that goes."""
-    if tyres is None:
+    if tires is None:
         return None
-    tyres = tyres.take(rows_where(numbers.take(tyres.owner) >= 0))
-    tyres.owner = numbers.take(tyres.owner)
-    return tyres if len(tyres) else None
+    tires = tires.take(rows_where(numbers.take(tires.owner) >= 0))
+    tires.owner = numbers.take(tires.owner)
+    return tires if len(tires) else None

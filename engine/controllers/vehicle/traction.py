@@ -1,6 +1,6 @@
-"""The forces of ray-cast tyres: all rows of a vehicle, solved together against its chassis.
+"""The forces of ray-cast tires: all rows of a vehicle, solved together against its chassis.
 
-They become loads, so the solver of contacts and joints needs to know nothing of tyres. What that
+They become loads, so the solver of contacts and joints needs to know nothing of tires. What that
 solver adds, such as the weight of cargo or a trailer's pull, is learnt from how far each tick ends
 from what was expected.
 """
@@ -30,7 +30,7 @@ from ...table import put
 from ...values import Array
 from .driver import Demands
 from .ground import Footing
-from .records import BRAKE, Chassis, RayTyres
+from .records import BRAKE, Chassis, RayTires
 from .tread import Laws, laws_of, stretch_after
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ LEARNT_MOST = 30.0
 STOP_HASTE = 10.0
 STOP_SPEED = 1.0
 
-# Loose ground feels a tyre that carries at most this many times its own mass. A whole car's
+# Loose ground feels a tire that carries at most this many times its own mass. A whole car's
 # weight, held on a pebble for a tick, would fire it off like a pip.
 GROUND_BEARS = 10.0
 
@@ -60,30 +60,30 @@ _COMPONENTS = np.arange(6, dtype=np.int64)[:, None]
 
 
 def grip(
-    tyres: RayTyres, chassis: Chassis, footing: Footing, demands: Demands, simulation: Simulation
+    tires: RayTires, chassis: Chassis, footing: Footing, demands: Demands, simulation: Simulation
 ) -> tuple[Array, Loads]:
-    """Advance `tyres`. Returns their wrenches on the chassis, (6, T), and the ground's loads."""
+    """Advance `tires`. Returns their wrenches on the chassis, (6, T), and the ground's loads."""
     bodies, tick = simulation.bodies, simulation.tick_length
     directions = _directions(footing, demands)
     unit_wrench, jacobian, fall = _rows(simulation, chassis.body, directions, footing.point)
     loose = rows_where(bodies.dynamic.take(footing.ground) & (footing.ground >= 0))
-    give, reaction = _yielding(simulation, tyres, footing, directions, loose)
+    give, reaction = _yielding(simulation, tires, footing, directions, loose)
 
     speed = unrotate(directions, footing.velocity)
-    _learn(tyres, footing, speed, tick)
-    free = speed + unrotate(directions, fall) * tick + tyres.unforeseen
-    laws = laws_of(tyres, footing, speed, give, tick)
-    force, tyres.expected = _solve(tyres, footing, demands, laws, jacobian, free, tick)
+    _learn(tires, footing, speed, tick)
+    free = speed + unrotate(directions, fall) * tick + tires.unforeseen
+    laws = laws_of(tires, footing, speed, give, tick)
+    force, tires.expected = _solve(tires, footing, demands, laws, jacobian, free, tick)
 
     pressing = force[2] > 0
-    tyres.force, tyres.load = force, force[2]
-    tyres.damped = laws.bias[2] - laws.sprung - laws.damping[2] * tyres.expected[2]
-    tyres.stretch = stretch_after(tyres, laws, force, tick)
-    tyres.ground = np.where(pressing, footing.ground, -1)
-    tyres.expected[:, ~pressing] = np.nan
-    _aim_wheels(tyres, chassis, footing, demands, speed[0], tick)
+    tires.force, tires.load = force, force[2]
+    tires.damped = laws.bias[2] - laws.sprung - laws.damping[2] * tires.expected[2]
+    tires.stretch = stretch_after(tires, laws, force, tick)
+    tires.ground = np.where(pressing, footing.ground, -1)
+    tires.expected[:, ~pressing] = np.nan
+    _aim_wheels(tires, chassis, footing, demands, speed[0], tick)
 
-    links = np.array([chassis.body, tyres.ground])[:, pressing]
+    links = np.array([chassis.body, tires.ground])[:, pressing]
     on_ground = einsum("irn,rn->in", reaction, gather(force, loose))
     pressed = pressing.take(loose)
     loads = Loads(footing.ground.take(loose[pressed]), on_ground[:, pressed], True, links)
@@ -113,33 +113,33 @@ def _rows(
 
 
 def _yielding(
-    simulation: Simulation, tyres: RayTyres, footing: Footing, directions: Array, loose: Array
+    simulation: Simulation, tires: RayTires, footing: Footing, directions: Array, loose: Array
 ) -> tuple[Array, Array]:
     """The ground's give in each row, (3, T) 1/kg, and the wrench of a newton on `loose` ground."""
-    give, tick = np.zeros((3, len(tyres))), simulation.tick_length
+    give, tick = np.zeros((3, len(tires))), simulation.tick_length
     if not len(loose):
         return give, np.zeros((6, 3, 0))
     rows = footing.ground.take(loose)
     at = gather(directions, loose), gather(footing.point, loose)
     wrench, jacobian, _ = _rows(simulation, rows, *at)
     shared = dot(jacobian, jacobian) * np.bincount(rows).take(rows)
-    phase = shared[2] * tyres.spring[0].take(loose) * (tick * tick)
-    bearable = GROUND_BEARS * simulation.bodies.mass.take(rows) / tyres.carried.take(loose)
+    phase = shared[2] * tires.spring[0].take(loose) * (tick * tick)
+    bearable = GROUND_BEARS * simulation.bodies.mass.take(rows) / tires.carried.take(loose)
     felt = np.minimum(np.minimum(bearable, MOST_PHASE / (phase + TINY)), 1)
     put(give, loose, shared * felt)
     return give, wrench * -felt
 
 
-def _learn(tyres: RayTyres, footing: Footing, speed: Array, tick: float) -> None:
-    """A tyre that was off the ground expected nothing, and starts afresh."""
-    known = ~np.isnan(tyres.expected[0]) & (footing.ground >= 0)
-    surprise = np.clip(speed - tyres.expected, -LEARNT_MOST * tick, LEARNT_MOST * tick)
-    learnt = tyres.unforeseen + surprise * (tick / (LEARNING_TIME + tick))
-    tyres.unforeseen = np.where(known, learnt, 0)
+def _learn(tires: RayTires, footing: Footing, speed: Array, tick: float) -> None:
+    """A tire that was off the ground expected nothing, and starts afresh."""
+    known = ~np.isnan(tires.expected[0]) & (footing.ground >= 0)
+    surprise = np.clip(speed - tires.expected, -LEARNT_MOST * tick, LEARNT_MOST * tick)
+    learnt = tires.unforeseen + surprise * (tick / (LEARNING_TIME + tick))
+    tires.unforeseen = np.where(known, learnt, 0)
 
 
 def _solve(
-    tyres: RayTyres,
+    tires: RayTires,
     footing: Footing,
     demands: Demands,
     laws: Laws,
@@ -148,7 +148,7 @@ def _solve(
     tick: float,
 ) -> tuple[Array, Array]:
     """The forces, (3, T), and the speeds that they leave, given the `free` ones without them."""
-    owner, response = tyres.owner, jacobian * tick
+    owner, response = tires.owner, jacobian * tick
     index = _COMPONENTS + 6 * owner
     entries = index.ravel()
 
@@ -160,10 +160,10 @@ def _solve(
     coupling = np.abs(einsum("irn,isn->srn", response, jacobian))
     room = np.add.reduce(coupling) * np.bincount(owner).take(owner) + TINY
     step = 1 / (1 + laws.damping * room)
-    found, stop_speed = footing.ground >= 0, _bump_stops(tyres, footing, tick)
+    found, stop_speed = footing.ground >= 0, _bump_stops(tires, footing, tick)
     least, most = demands.drive - demands.resistance, demands.drive + demands.resistance
 
-    force = lead = tyres.force
+    force = lead = tires.force
     for _ in range(SWEEPS):
         speed = speeds(lead)
         new = lead + step * (laws.bias - laws.damping * speed - lead)
@@ -178,14 +178,14 @@ def _solve(
     return force, speeds(force)
 
 
-def _bump_stops(tyres: RayTyres, footing: Footing, tick: float) -> Array:
+def _bump_stops(tires: RayTires, footing: Footing, tick: float) -> Array:
     """(T,) m/s: the least speed along the normal that keeps each wheel within its travel."""
-    beyond = (footing.offset - tyres.travel[1]) * footing.lean
+    beyond = (footing.offset - tires.travel[1]) * footing.lean
     return np.minimum(beyond / tick, np.clip(beyond * STOP_HASTE, 0, STOP_SPEED))
 
 
 def _aim_wheels(
-    tyres: RayTyres,
+    tires: RayTires,
     chassis: Chassis,
     footing: Footing,
     demands: Demands,
@@ -194,8 +194,8 @@ def _aim_wheels(
 ) -> None:
     """Note what `wheels.show` needs. A wheel in the air spins on, unless it is braked."""
     height = dot(footing.normal, footing.point + footing.ground_velocity * tick)
-    tyres.plane = np.concatenate([footing.normal, height[None]])
-    coasting = tyres.spin * (chassis.inputs[BRAKE] * tyres.brakes == 0)
-    tyres.spin = np.where(tyres.ground >= 0, rolling / tyres.radius, coasting)
-    tyres.angles[0] = arctangent(demands.heading[1], demands.heading[0])
-    tyres.angles[1] = (tyres.angles[1] + tyres.spin * tick) % (2 * np.pi)
+    tires.plane = np.concatenate([footing.normal, height[None]])
+    coasting = tires.spin * (chassis.inputs[BRAKE] * tires.brakes == 0)
+    tires.spin = np.where(tires.ground >= 0, rolling / tires.radius, coasting)
+    tires.angles[0] = arctangent(demands.heading[1], demands.heading[0])
+    tires.angles[1] = (tires.angles[1] + tires.spin * tick) % (2 * np.pi)

@@ -9,7 +9,7 @@ import numpy as np
 from .scenes import ORIGIN, Data
 from .trees import LOCKED
 
-FOOT = 0.5  # of the tyre's radius: a ball of all of it would stick far out of the vehicle's side
+FOOT = 0.5  # of the tire's radius: a ball of all of it would stick far out of the vehicle's side
 
 
 def parked(scene: Data) -> tuple[Data, dict[str, str]]:
@@ -25,21 +25,21 @@ def parked(scene: Data) -> tuple[Data, dict[str, str]]:
     bodies, joints = ({one.get("name"): one for one in scene[key]} for key in ("bodies", "joints"))
     carried = {}
     for vehicle in vehicles:
-        for tyre in vehicle["tyres"]:
-            if tyre.get("joint"):
+        for tire in vehicle["tires"]:
+            if tire.get("joint"):
                 brake = {"speed": 0, "max_force": vehicle.get("brake_torque", 6000)}
-                joints[tyre["joint"]] |= {"steer": LOCKED, "spin": {"motor": brake}}
+                joints[tire["joint"]] |= {"steer": LOCKED, "spin": {"motor": brake}}
             else:
-                _add_foot(scene, bodies[vehicle["body"]], tyre, vehicle.get("up", (0, 0, 1)))
-            if tyre.get("body"):
-                carried[tyre["body"]] = vehicle["body"]
+                _add_foot(scene, bodies[vehicle["body"]], tire, vehicle.get("up", (0, 0, 1)))
+            if tire.get("body"):
+                carried[tire["body"]] = vehicle["body"]
     return scene, carried
 
 
-def _add_foot(scene: Data, chassis: Data, tyre: Data, up: list[float]) -> None:
-    """It reaches as low as the tyre does, and has the chassis' first material."""
-    drop = np.multiply(up, (1 - FOOT) * tyre["radius"] / np.linalg.norm(up))
-    foot = {"shape": len(scene["shapes"]), "position": list(tyre.get("position", ORIGIN) - drop)}
-    scene["shapes"].append({"type": "sphere", "radius": FOOT * tyre["radius"]})
+def _add_foot(scene: Data, chassis: Data, tire: Data, up: list[float]) -> None:
+    """It reaches as low as the tire does, and has the chassis' first material."""
+    drop = np.multiply(up, (1 - FOOT) * tire["radius"] / np.linalg.norm(up))
+    foot = {"shape": len(scene["shapes"]), "position": list(tire.get("position", ORIGIN) - drop)}
+    scene["shapes"].append({"type": "sphere", "radius": FOOT * tire["radius"]})
     first = next(iter(chassis["colliders"]), {})
     chassis["colliders"].append(foot | {"material": first.get("material")})

@@ -42,7 +42,7 @@ const JOINT = {
 const CONTROLLERS = {
   governor: {}, character: {}, // the game runs these, and has the page for their defaults
   vehicle: {
-    tyres: undefined, forward: [0, -1, 0], up: [0, 0, 1], torque: 2000, speed_limit: null,
+    tires: undefined, forward: [0, -1, 0], up: [0, 0, 1], torque: 2000, speed_limit: null,
     reverse_speed: 8, brake_torque: 6000, steer_angle: 0.6, steer_time: 0.25, cornering: null,
     grip: 1, rolling_resistance: 0.015, drag_coefficient: 0.35, frontal_area: 2.2,
     throttle: 0, brake: 0, steering: 0,
@@ -54,7 +54,7 @@ const CONTROLLERS = {
 };
 const POWER = 100e3; // a vehicle's, which may also be null
 // prettier-ignore
-const TYRE = {
+const TIRE = {
   radius: undefined, position: ZERO, steers: false, drives: true, brakes: true,
   travel: [-0.15, 0.1], spring: null, body: null, joint: null,
 };
@@ -138,17 +138,17 @@ export function readScene(data) {
   const linkPlacement = (entry) => ({ ...linkEntry(entry), carrier: end(entry.carrier ?? null) });
   const joints = list("joints", JOINT, ({ body, base }) => ({ body: end(body), base: end(base) }));
   const wheel = (name) => joints.find((it) => it.name === name) ?? fail(`no joint is "${name}"`);
-  const linkTyre = (tyre) => ({
-    ...tyre,
-    body: end(tyre.body),
-    joint: tyre.joint && wheel(tyre.joint),
+  const linkTire = (tire) => ({
+    ...tire,
+    body: end(tire.body),
+    joint: tire.joint && wheel(tire.joint),
   });
   const controllers = list("controllers", { type: undefined, body: undefined }, (given) => {
     const defaults = CONTROLLERS[given.type] ?? fail(`the type ${given.type} is unknown`);
     const own = complete(given, defaults);
     if (own.wagons) own.wagons = own.wagons.map(end);
-    if (own.tyres) own.tyres = own.tyres.map((tyre) => linkTyre(complete(tyre, TYRE)));
-    return { ...(own.tyres && { power: POWER }), ...own, body: end(own.body) };
+    if (own.tires) own.tires = own.tires.map((tire) => linkTire(complete(tire, TIRE)));
+    return { ...(own.tires && { power: POWER }), ...own, body: end(own.body) };
   });
 
   const surroundings = list("surroundings", { type: undefined }, ({ body }) => ({

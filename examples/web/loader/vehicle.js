@@ -23,7 +23,7 @@ export class Vehicle {
   #world;
   #chassis;
   #rays; // Rapier's controller
-  #tyres; // each with its `motors` if it is jointed, or else its `index` among the rays
+  #tires; // each with its `motors` if it is jointed, or else its `index` among the rays
   #axes; // in the chassis' frame
   #wheelbase;
   #lock = 0; // `steering`, eased
@@ -41,10 +41,10 @@ export class Vehicle {
     this.#axes = { forward, up, left: up.clone().cross(forward) };
     this.#rays = world.createVehicleController(this.#chassis);
     this.#rays.indexUpAxis = up.toArray().findIndex((part) => Math.abs(part) > 0.5);
-    this.#tyres = entry.tyres.map((tyre) =>
-      tyre.joint ? this.#jointed(tyre, bodies.get(tyre.joint.body)) : this.#ray(tyre, bodies),
+    this.#tires = entry.tires.map((tire) =>
+      tire.joint ? this.#jointed(tire, bodies.get(tire.joint.body)) : this.#ray(tire, bodies),
     );
-    const places = this.#tyres.map(({ hub }) => hub.dot(forward));
+    const places = this.#tires.map(({ hub }) => hub.dot(forward));
     this.#wheelbase = Math.max(...places) - Math.min(...places);
   }
 
@@ -55,7 +55,7 @@ export class Vehicle {
 
   /** One of the Scene's joints, with this vehicle's motors if it holds one of its wheels. */
   motorised(joint) {
-    const { steers, motors } = this.#tyres.find((tyre) => tyre.joint === joint) ?? {};
+    const { steers, motors } = this.#tires.find((tire) => tire.joint === joint) ?? {};
     if (!motors) return joint;
     const steer = steers ? { ...joint.steer, motor: motors.steer } : joint.steer;
     return { ...joint, steer, spin: { ...joint.spin, motor: motors.spin } };
@@ -71,7 +71,7 @@ export class Vehicle {
     const angle = this.#lock * Math.min(entry.steer_angle, safe);
     if (this.throttle) chassis.wakeUp();
     if (!chassis.isSleeping()) {
-      for (const tyre of this.#tyres) this.#work(tyre, speed, tyre.steers ? angle : 0);
+      for (const tire of this.#tires) this.#work(tire, speed, tire.steers ? angle : 0);
       const velocity = vector([0, 0, 0]).copy(chassis.linvel());
       const drag = (AIR_DENSITY * entry.drag_coefficient * entry.frontal_area) / 2;
       chassis.applyImpulse(velocity.multiplyScalar(-drag * velocity.length() * tick), false);
@@ -84,7 +84,7 @@ export class Vehicle {
   showWheels() {
     const { up, left } = this.#axes;
     const rays = this.#rays;
-    for (const { shown, start, hub, travel, index, radius, spin } of this.#tyres) {
+    for (const { shown, start, hub, travel, index, radius, spin } of this.#tires) {
       if (!shown?.isValid()) continue;
       spin.angle += (this.speed / radius) * this.#world.timestep;
       const turn = new Quaternion().setFromAxisAngle(up, rays.wheelSteering(index));
@@ -104,14 +104,14 @@ export class Vehicle {
     return vector([0, 0, 0]).copy(this.#world.gravity).length() * this.#chassis.gravityScale();
   }
 
-  /** Sets one tyre's drive, brake and angle. */
+  /** Sets one tire's drive, brake and angle. */
   #work({ radius, drives, brakes, motors, index }, speed, angle) {
     const { entry, throttle } = this;
-    const share = (duty) => 1 / entry.tyres.filter((tyre) => tyre[duty]).length;
+    const share = (duty) => 1 / entry.tires.filter((tire) => tire[duty]).length;
     const limit = throttle < 0 ? entry.reverse_speed : (entry.speed_limit ?? Infinity);
     const most = Math.min(entry.torque / radius, (entry.power ?? Infinity) / Math.abs(speed) || 0);
     const drive = drives && Math.sign(throttle) * speed < limit ? most * share("drives") : 0;
-    const weight = (this.#chassis.mass() * this.#gravity) / entry.tyres.length;
+    const weight = (this.#chassis.mass() * this.#gravity) / entry.tires.length;
     const braking = brakes ? (this.brake * entry.brake_torque * share("brakes")) / radius : 0;
     const holding = braking + entry.rolling_resistance * Math.abs(weight);
     const pull = Math.sign(throttle) * Math.max(Math.abs(throttle) * drive - holding, 0);
@@ -126,8 +126,8 @@ export class Vehicle {
     this.#rays.setWheelSteering(index, angle);
   }
 
-  #jointed(tyre, wheel) {
-    const { joint, radius } = tyre;
+  #jointed(tire, wheel) {
+    const { joint, radius } = tire;
     const axle = vector(joint.axle).applyQuaternion(quaternion(joint.rotation));
     const strength = this.#chassis.mass() * Math.max(this.#gravity, 1) * radius;
     const motors = {
@@ -135,45 +135,45 @@ export class Vehicle {
       steer: { speed: FAST, max_force: strength, target: 0 },
       sense: Math.sign(axle.dot(this.#inWorld(this.#axes.left))),
     };
-    return { ...tyre, motors, hub: this.#within(wheel).position };
+    return { ...tire, motors, hub: this.#within(wheel).position };
   }
 
   /** The ray starts at the top of the travel. Rapier's spring is for each kilogram of chassis. */
-  #ray(tyre, bodies) {
+  #ray(tire, bodies) {
     const { up, left } = this.#axes;
     const [rays, mass] = [this.#rays, this.#chassis.mass()];
-    const carried = mass * this.#shareOf(tyre);
-    const { stiffness, damping, rest } = tyre.spring ?? {
+    const carried = mass * this.#shareOf(tire);
+    const { stiffness, damping, rest } = tire.spring ?? {
       stiffness: carried * RATE * RATE,
       damping: carried * RATE,
       rest: -this.#gravity / (RATE * RATE),
     };
-    const [index, hub, top] = [rays.numWheels(), vector(tyre.position), tyre.travel[1]];
+    const [index, hub, top] = [rays.numWheels(), vector(tire.position), tire.travel[1]];
     const [down, right] = [up, left].map((axis) => axis.clone().negate());
     const length = top - (rest ?? 0);
-    rays.addWheel(hub.clone().addScaledVector(up, top), down, right, length, tyre.radius);
+    rays.addWheel(hub.clone().addScaledVector(up, top), down, right, length, tire.radius);
     rays.setWheelSuspensionStiffness(index, stiffness / mass);
     rays.setWheelSuspensionCompression(index, (damping ?? 0) / mass);
     rays.setWheelSuspensionRelaxation(index, (damping ?? 0) / mass);
-    rays.setWheelMaxSuspensionTravel(index, length + tyre.radius);
+    rays.setWheelMaxSuspensionTravel(index, length + tire.radius);
     rays.setWheelMaxSuspensionForce(index, HARDEST * mass);
     rays.setWheelFrictionSlip(index, this.entry.grip);
-    const shown = tyre.body && bodies.get(tyre.body);
-    return { ...tyre, index, hub, shown, start: shown && this.#within(shown), spin: { angle: 0 } };
+    const shown = tire.body && bodies.get(tire.body);
+    return { ...tire, index, hub, shown, start: shown && this.#within(shown), spin: { angle: 0 } };
   }
 
-  /** Of the weight, by the lever rule along and across. It is exact for tyres in matching pairs. */
-  #shareOf(tyre) {
-    const { tyres } = this.entry;
+  /** Of the weight, by the lever rule along and across. It is exact for tires in matching pairs. */
+  #shareOf(tire) {
+    const { tires } = this.entry;
     const arm = (own) => vector(own.position).sub(this.#chassis.localCom());
-    let share = 1 / tyres.length;
+    let share = 1 / tires.length;
     for (const axis of [this.#axes.forward, this.#axes.left]) {
-      const arms = tyres.map((own) => arm(own).dot(axis));
+      const arms = tires.map((own) => arm(own).dot(axis));
       const mean = arms.reduce((sum, it) => sum + it) / arms.length;
       const spread = arms.reduce((sum, it) => sum + (it - mean) ** 2, 1e-9);
-      share -= (mean * (arm(tyre).dot(axis) - mean)) / spread;
+      share -= (mean * (arm(tire).dot(axis) - mean)) / spread;
     }
-    return Math.max(share, LEAST_SHARE / tyres.length);
+    return Math.max(share, LEAST_SHARE / tires.length);
   }
 
   #within(body) {

@@ -21,7 +21,7 @@ from ....engine import (
 )
 from ....engine.values import ORIGIN, Array, Quaternion, Vector
 from ...scene import Scene
-from ...targets.controllers import ray_tyres
+from ...targets.controllers import ray_tires
 
 
 class Underside:
@@ -63,7 +63,7 @@ def walkers_of(scene: Scene) -> set[object]:
 
 def loose_in(scene: Scene) -> set[object]:
     """The names of the bodies that are kinematic, but that nothing holds up."""
-    return walkers_of(scene) | {tyre.body for _, tyre in ray_tyres(scene)}
+    return walkers_of(scene) | {tire.body for _, tire in ray_tires(scene)}
 
 
 def held_by(anchors: Iterable[object], links: Iterable[tuple[object, object]]) -> set[object]:

@@ -37,8 +37,8 @@ def check_controllers(scene: Scene) -> None:
 
 
 def _joints_of(controller: Controller) -> Iterator[object]:
-    tyres = controller.tyres if isinstance(controller, Vehicle) else ()
-    return (tyre.joint for tyre in tyres if tyre.joint is not None)
+    tires = controller.tires if isinstance(controller, Vehicle) else ()
+    return (tire.joint for tire in tires if tire.joint is not None)
 
 
 def known(kind: str, name: object, names: Collection[str]) -> str:

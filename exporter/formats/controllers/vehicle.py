@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from ....engine import Tyre
+from ....engine import Tire
 from ....engine.values import ORIGIN
 from ..common import AMOUNT, FLAG, LENGTH, NUMBER, TEXT, VECTOR
 from ..joints import SPRING
 from ..kinds import Field, ListOf, Nullable, Number, Record
 
-TYRE = Record(
-    Tyre,
+TIRE = Record(
+    Tire,
     Field("radius", LENGTH),
     Field("position", VECTOR, ORIGIN),
     Field("steers", FLAG, False),
@@ -22,7 +22,7 @@ TYRE = Record(
 )
 
 FIELDS: tuple[Field, ...] = (
-    Field("tyres", ListOf(TYRE)),
+    Field("tires", ListOf(TIRE)),
     Field("forward", VECTOR, (0.0, -1.0, 0.0)),
     Field("up", VECTOR, (0.0, 0.0, 1.0)),
     Field("torque", AMOUNT, 2000.0),

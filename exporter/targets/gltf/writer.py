@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..carriers import hang_on_carriers, nodes_of, within_carriers
-from ..controllers import ray_tyres
+from ..controllers import ray_tires
 from ..data import data_of
 from ..glb import Glb
 from ..morphs import add_morphs
@@ -24,7 +24,7 @@ def write(order: Order) -> dict[str, bytes]:
     scene, glb = on_feet(order.scene), Glb(order.painter.glb())
     document = Document(glb)
     nodes = glb.roots[: len(scene.entries)]
-    named, wheels = nodes_of(glb, scene), {tyre.body for _, tyre in ray_tyres(scene)}
+    named, wheels = nodes_of(glb, scene), {tire.body for _, tire in ray_tires(scene)}
     bodies = list(zip((entry.body for entry in scene.bodies), nodes, strict=False))
 
     filters = Filters(body for body, _ in bodies)

@@ -6,7 +6,7 @@ from enum import Enum
 
 from ....engine import Body, Character
 from ...scene import Scene
-from ..controllers import ray_tyres
+from ..controllers import ray_tires
 
 
 class Kind(Enum):
@@ -26,10 +26,10 @@ def kinds_of(scene: Scene) -> list[Kind]:
     controlled: dict[object, Kind] = {
         each.body: Kind.CHARACTER for each in scene.controllers if isinstance(each, Character)
     }
-    for vehicle, tyre in ray_tyres(scene):
+    for vehicle, tire in ray_tires(scene):
         controlled[vehicle.body] = Kind.VEHICLE
-        if tyre.body not in jointed:
-            controlled[tyre.body] = Kind.WHEEL
+        if tire.body not in jointed:
+            controlled[tire.body] = Kind.WHEEL
     return [
         controlled.get(entry.name) or _kind(entry.body, entry.name in jointed)
         for entry in scene.bodies

@@ -1,10 +1,10 @@
-"""Ray-cast tyres as VehicleWheel3D nodes, with the wheels that are seen under them.
+"""Ray-cast tires as VehicleWheel3D nodes, with the wheels that are seen under them.
 
 Godot's ray runs from a radius R above the node to a rest length L and R below it, but the share of
 the ray that is free is then taken as a share of L + R alone. So a spring that is pressed by x
 counts as pressed by q x, with q = (L + R) / (L + 2 R), and the wheel is drawn that far up.
 
-Our tyre of radius r first touches the ground at S = r + sag below its hub, so L + R = S. For the
+Our tire of radius r first touches the ground at S = r + sag below its hub, so L + R = S. For the
 wheel to be drawn at its hub when it has sagged, L = q sag. Together those give R² = r S.
 """
 
@@ -16,7 +16,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ....engine import Body, Tyre, Vehicle
+from ....engine import Body, Tire, Vehicle
 from ....engine.controllers.vehicle.design import frame_of
 from ....engine.mass import with_mass_properties
 from ....engine.values import ORIGIN
@@ -25,7 +25,7 @@ from ...findings import Finding
 from ...scene import Scene
 from ..axes import Pose
 from ..carriers import hang, pose_for, within
-from ..controllers import holding_force, ray_tyres
+from ..controllers import holding_force, ray_tires
 from ..glb import Glb
 from . import naming
 from .animation import TICK
@@ -37,10 +37,10 @@ HARDEST = 200.0
 # Godot's own `wheel_roll_influence` of 0.1, shared by four wheels. It also divides each wheel's
 # grip on sideways speed, which more wheels would together overshoot.
 ROLL_FOR_EACH = 0.025
-# Godot works out a tyre's speed as if the origin were the centre of mass. Further apart than this
+# Godot works out a tire's speed as if the origin were the centre of mass. Further apart than this
 # share of the way to the last hub, a vehicle steers amiss. At several times that it is flung away.
 FARTHEST_ORIGIN = 0.5
-LEAST_REACH = 0.1  # of the tyre's radius, for a spring whose rest lies above the ground
+LEAST_REACH = 0.1  # of the tire's radius, for a spring whose rest lies above the ground
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Mount:
     """One VehicleWheel3D."""
 
     vehicle: Vehicle
-    tyre: Tyre
+    tire: Tire
     chassis: Body
     path: str
 
@@ -59,14 +59,14 @@ def mount_wheels(
     """Puts them in the model, as only there can a wheel change its parent. `paths` follow."""
     bodies = {entry.name: entry.body for entry in scene.bodies}
     mounts = []
-    for number, (vehicle, tyre) in enumerate(ray_tyres(scene)):
+    for number, (vehicle, tire) in enumerate(ray_tires(scene)):
         chassis, name = bodies[str(vehicle.body)], naming.numbered(naming.WHEEL, number)
-        hub, parent = _hub(vehicle, tyre), nodes[chassis.name]
+        hub, parent = _hub(vehicle, tire), nodes[chassis.name]
         node = glb.add_node({"name": name + naming.WHEEL_HINT, **pose_for(hub)}, parent)
-        mounts.append(Mount(vehicle, tyre, chassis, f"{paths[chassis.name]}/{name}"))
-        if tyre.body is None:
+        mounts.append(Mount(vehicle, tire, chassis, f"{paths[chassis.name]}/{name}"))
+        if tire.body is None:
             continue
-        wheel, above = bodies[str(tyre.body)], paths[chassis.name]
+        wheel, above = bodies[str(tire.body)], paths[chassis.name]
         pose = within((chassis.position, chassis.rotation), (wheel.position, wheel.rotation))
         if kinds[wheel.name] is Kind.WHEEL:  # Godot mirrors it, which a body does not bear
             pose, parent, above = within(hub, pose), node, mounts[-1].path
@@ -77,22 +77,22 @@ def mount_wheels(
 
 def add_wheels(text: SceneText, mounts: list[Mount], gravity: float) -> None:
     for mount in mounts:
-        vehicle, tyre, chassis = mount.vehicle, mount.tyre, mount.chassis
+        vehicle, tire, chassis = mount.vehicle, mount.tire, mount.chassis
         weight = chassis.mass * gravity * chassis.gravity_scale
         fields: Fields = {
-            "brake": real(holding_force(vehicle, tyre, weight) * TICK),  # an impulse
-            "use_as_traction": tyre.drives,
-            "use_as_steering": tyre.steers,
-            "wheel_roll_influence": real(ROLL_FOR_EACH * len(vehicle.tyres)),
+            "brake": real(holding_force(vehicle, tire, weight) * TICK),  # an impulse
+            "use_as_traction": tire.drives,
+            "use_as_steering": tire.steers,
+            "wheel_roll_influence": real(ROLL_FOR_EACH * len(vehicle.tires)),
             "wheel_friction_slip": real(vehicle.grip),
         }
-        text.change(mount.path, fields | _suspension(tyre, chassis.mass))
+        text.change(mount.path, fields | _suspension(tire, chassis.mass))
 
 
 def far_origins(mounts: list[Mount]) -> Iterator[Finding]:
     for mount in {mount.chassis.name: mount for mount in mounts}.values():
         center = with_mass_properties(mount.chassis).center_of_mass or ORIGIN
-        reach = max(math.dist(center, tyre.position) for tyre in mount.vehicle.tyres)
+        reach = max(math.dist(center, tire.position) for tire in mount.vehicle.tires)
         if (gap := math.hypot(*center)) > FARTHEST_ORIGIN * reach:
             yield Finding(
                 "godot-vehicle-origin",
@@ -104,24 +104,24 @@ def far_origins(mounts: list[Mount]) -> Iterator[Finding]:
             )
 
 
-def _hub(vehicle: Vehicle, tyre: Tyre) -> Pose:
+def _hub(vehicle: Vehicle, tire: Tire) -> Pose:
     """In the chassis. Its -Y leads, which is Godot's Z."""
     forward, left, up = frame_of(vehicle).T
-    return tyre.position, quaternion(np.column_stack([left, -forward, up]))
+    return tire.position, quaternion(np.column_stack([left, -forward, up]))
 
 
-def _suspension(tyre: Tyre, mass: float) -> Fields:
+def _suspension(tire: Tire, mass: float) -> Fields:
     """Godot's stiffness and damping are for each kilogram of the whole vehicle."""
-    assert tyre.spring is not None
-    reach = max(tyre.radius - (tyre.spring.rest or 0.0), LEAST_REACH * tyre.radius)
-    radius = math.sqrt(tyre.radius * reach)
+    assert tire.spring is not None
+    reach = max(tire.radius - (tire.spring.rest or 0.0), LEAST_REACH * tire.radius)
+    radius = math.sqrt(tire.radius * reach)
     counted = reach / (reach + radius)
     return {
         "wheel_radius": real(radius),
         "wheel_rest_length": real(reach - radius),
         "suspension_travel": real(reach),  # it is no stop: past it the spring only pushes no harder
-        "suspension_stiffness": real(tyre.spring.stiffness / (mass * counted)),
+        "suspension_stiffness": real(tire.spring.stiffness / (mass * counted)),
         "suspension_max_force": real(HARDEST * mass),
-        "damping_compression": real(tyre.spring.damping / mass),
-        "damping_relaxation": real(tyre.spring.damping / mass),
+        "damping_compression": real(tire.spring.damping / mass),
+        "damping_relaxation": real(tire.spring.damping / mass),
     }
