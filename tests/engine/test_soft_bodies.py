@@ -269,7 +269,7 @@ def test_names_are_unique_and_definitions_compare_by_content():
 
 
 def test_the_manual_s_example_runs():
-    page = pathlib.Path(__file__).parents[2] / "docs" / "soft-model.md"
+    page = pathlib.Path(__file__).parents[2] / "docs" / "soft-bodies.md"
     names = {}
     exec(re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.S)[0], names)
     assert names["lamp"].position[2] < 0.9 - 0.5
