@@ -1,1 +1,1 @@
-"""Vehicles. docs/vehicle-model.md gives the model, and system.py runs its stages in order."""
+"""Vehicles. docs/vehicles.md gives the model, and system.py runs its stages in order."""
