@@ -5,9 +5,9 @@ Units are metres, kilograms, seconds and radians. Z is up, and quaternions are x
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from . import values
 from .keyframes import Keyframes
@@ -17,6 +17,7 @@ from .values import ALL_BITS, IDENTITY, ORIGIN, Flags, Quaternion, Vector, settl
 Motion = Literal["static", "kinematic", "dynamic"]
 Combine = Literal["multiply", "average", "minimum", "maximum"]
 Tensor = tuple[Vector, Vector, Vector]
+_MOTIONS = get_args(Motion)
 
 
 @dataclass(frozen=True)
@@ -65,15 +66,22 @@ class Collider:
             raise ValueError(f"a collider needs a shape, not {self.shape!r}")
         if not isinstance(self.material, Material):
             raise ValueError(f"a collider's material must be a Material, not {self.material!r}")
-        settle(self, region_materials=tuple(self.region_materials))
+        if type(self.region_materials) is not tuple:
+            settle(self, region_materials=tuple(self.region_materials))
         if self.region_materials:
-            regions = self.shape.regions if isinstance(self.shape, TriangleMesh) else None
-            if regions is None or regions.max() >= len(self.region_materials):
-                raise ValueError("region_materials needs a mesh with regions, and one for each")
-            if not all(isinstance(material, Material) for material in self.region_materials):
-                raise ValueError("each of region_materials must be a Material")
-        settle(self, position=values.vector("a collider's position", self.position))
-        settle(self, rotation=values.quaternion("a collider's rotation", self.rotation))
+            check_regions(self)
+        if self.position is not ORIGIN:
+            settle(self, position=values.vector("a collider's position", self.position))
+        if self.rotation is not IDENTITY:
+            settle(self, rotation=values.quaternion("a collider's rotation", self.rotation))
+
+
+def check_regions(collider: Collider) -> None:
+    regions = collider.shape.regions if isinstance(collider.shape, TriangleMesh) else None
+    if regions is None or regions.max() >= len(collider.region_materials):
+        raise ValueError("region_materials needs a mesh with regions, and one for each")
+    if not all(isinstance(material, Material) for material in collider.region_materials):
+        raise ValueError("each of region_materials must be a Material")
 
 
 @dataclass(frozen=True)
@@ -123,49 +131,70 @@ class Body:
         try:
             self._check_parts()
             self._check_numbers()
+            check_motion(self)
         except ValueError as error:
             raise ValueError(f"body {self.name!r}: {error}" if self.name else str(error)) from None
 
     def _check_parts(self) -> None:
         if not isinstance(self.name, str):
             raise ValueError("name must be a string")
-        if self.motion not in get_args(Motion):
+        if self.motion not in _MOTIONS:
             raise ValueError(f"motion must be static, kinematic or dynamic, not {self.motion!r}")
-        if not isinstance(self.keyframes, Keyframes | None):
+        if self.keyframes is not None and not isinstance(self.keyframes, Keyframes):
             raise ValueError(f"keyframes must be Keyframes or None, not {self.keyframes!r}")
-        if self.keyframes and self.motion == "static":
-            raise ValueError("a static body cannot follow keyframes: make it kinematic")
-        if self.keyframes and self.motion == "dynamic" and not self.keyframes.handovers:
-            raise ValueError("a dynamic body follows keyframes only after a handover: add one")
         if isinstance(self.shape, Shape):
             settle(self, colliders=(Collider(self.shape, material=self.material),))
         elif isinstance(self.shape, Sequence) and all(isinstance(c, Collider) for c in self.shape):
-            if self.material != DEFAULT_MATERIAL:
+            if self.material is not DEFAULT_MATERIAL and self.material != DEFAULT_MATERIAL:
                 raise ValueError("give each collider of a compound its own material")
             settle(self, shape=tuple(self.shape), colliders=tuple(self.shape))
         else:
             raise ValueError(f"a body needs a shape or a list of colliders, not {self.shape!r}")
 
     def _check_numbers(self) -> None:
-        for check, names in (
-            (values.vector, ("position", "velocity", "angular_velocity")),
-            (values.quaternion, ("rotation",)),
-            (values.flags, ("lock_position", "lock_rotation")),
-            (values.bits, ("group", "mask", "ray_mask")),
-        ):
-            settle(self, **{name: check(name, getattr(self, name)) for name in names})
-        for name in ("enabled", "trigger", "continuous", "watertight", "can_sleep", "asleep"):
-            settle(self, **{name: bool(getattr(self, name))})
-        for name in ("mass", "linear_damping", "angular_damping", "sleep_speed", "sleep_spin"):
-            if getattr(self, name) is not None or not name.startswith("sleep"):
-                settle(self, **{name: values.number(name, getattr(self, name), least=0)})
-        settle(self, gravity_scale=values.number("gravity_scale", self.gravity_scale))
-        if is_ever_dynamic(self):
-            values.positive("a dynamic body's mass", self.mass)
-        if self.center_of_mass is not None:
-            settle(self, center_of_mass=values.vector("center_of_mass", self.center_of_mass))
-        if self.inertia is not None:
-            settle(self, inertia=_inertia(self.inertia))
+        fields = vars(self)
+        for name, check, default in _BODY_CHECKS:
+            if fields[name] is not default:
+                fields[name] = check(name, fields[name])
+
+
+def _tensor(what: str, rows: Any) -> Tensor:
+    x, y, z = values.items(what, rows, 3)
+    return values.vector(what, x), values.vector(what, y), values.vector(what, z)
+
+
+# Each with its default, which most bodies leave alone and which needs no check.
+_BODY_CHECKS: list[tuple[str, Callable[[str, Any], Any], Any]] = [
+    (name, check, getattr(Body, name))
+    for check, names in (
+        (values.vector, ("position", "velocity", "angular_velocity", "center_of_mass")),
+        (values.quaternion, ("rotation",)),
+        (values.flags, ("lock_position", "lock_rotation")),
+        (values.bits, ("group", "mask", "ray_mask")),
+        (values.flag, ("enabled", "trigger", "continuous", "watertight", "can_sleep", "asleep")),
+        (values.amount, ("mass", "linear_damping", "angular_damping", "sleep_speed", "sleep_spin")),
+        (values.number, ("gravity_scale",)),
+        (_tensor, ("inertia",)),
+    )
+    for name in names
+]
+
+
+def check_motion(body: Body) -> None:
+    """What must hold between a body's values, once each is right by itself."""
+    if body.keyframes:
+        _check_keyframes(body.keyframes, body.motion)
+    if is_ever_dynamic(body):
+        values.positive("a dynamic body's mass", body.mass)
+    if body.inertia is not None:
+        _check_inertia(body.inertia)
+
+
+def _check_keyframes(keyframes: Keyframes, motion: Motion) -> None:
+    if motion == "static":
+        raise ValueError("a static body cannot follow keyframes: make it kinematic")
+    if motion == "dynamic" and not keyframes.handovers:
+        raise ValueError("a dynamic body follows keyframes only after a handover: add one")
 
 
 def is_ever_dynamic(body: Body) -> bool:
@@ -173,15 +202,13 @@ def is_ever_dynamic(body: Body) -> bool:
     return body.motion == "dynamic" or bool(body.keyframes and body.keyframes.handovers)
 
 
-def _inertia(rows: Tensor) -> Tensor:
-    x, y, z = (values.vector("inertia", row) for row in values.items("inertia", rows, 3))
-    (a, b, c), (d, e, f), (g, h, i) = x, y, z
+def _check_inertia(rows: Tensor) -> None:
+    (a, b, c), (d, e, f), (g, h, i) = rows
     symmetric = max(abs(b - d), abs(c - g), abs(f - h)) <= 1e-6 * (a + e + i)
     # Sylvester's criterion: every leading minor is positive.
     minors = (a, a * e - b * d, a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g))
     if not symmetric or min(minors) <= 0:
         raise ValueError(f"inertia must be symmetric and positive definite, not {rows!r}")
-    return x, y, z
 
 
 @dataclass(frozen=True)

@@ -124,7 +124,10 @@ class TriangleMesh:
         self.triangles: NDArray[np.int32] = np.array(indices, np.int32, order="C")
         self.triangles.flags.writeable = False
         self.regions = None if regions is None else _regions(regions, len(indices))
-        self._hash = hash((self.points.tobytes(), self.triangles.tobytes()))
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.points.tobytes(), self.triangles.tobytes()))
 
     def __eq__(self, other: object) -> bool:
         return self is other or (

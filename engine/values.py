@@ -21,10 +21,13 @@ ALL_BITS = 0xFFFFFFFF
 
 # No game needs more, and products of three such numbers still fit the solver's float32.
 LARGEST = 1e12
+SHORTEST_QUATERNION = 1e-6  # a shorter one is a zero with rounding errors, and gives no rotation
 
 
 def number(what: str, value: Any, least: float = -LARGEST) -> float:
     """`value` as a finite float of at least `least`; errors call it `what`."""
+    if type(value) is float and least <= value <= LARGEST:
+        return value + 0.0
     try:
         if isinstance(value, (str, bytes)):
             raise TypeError
@@ -36,20 +39,24 @@ def number(what: str, value: Any, least: float = -LARGEST) -> float:
     return result + 0.0  # turns -0.0 into 0.0, so that equal values are written alike
 
 
+def amount(what: str, value: Any) -> float:
+    return number(what, value, 0.0)
+
+
 def positive(what: str, value: Any) -> float:
-    return number(what, value, least=1 / LARGEST)
+    return number(what, value, 1 / LARGEST)
 
 
 def items(what: str, values: Any, count: int) -> Sequence[Any]:
-    result = tuple(values) if isinstance(values, Iterable) else ()
+    result = tuple(values) if type(values) is tuple or isinstance(values, Iterable) else ()
     if len(result) != count:
         raise ValueError(f"{what} must have {count} values, not {values!r}")
     return result
 
 
 def vector(what: str, values: Any) -> Vector:
-    x, y, z = (number(what, value) for value in items(what, values, 3))
-    return x, y, z
+    x, y, z = items(what, values, 3)
+    return number(what, x), number(what, y), number(what, z)
 
 
 def direction(what: str, values: Any) -> Vector:
@@ -62,15 +69,20 @@ def direction(what: str, values: Any) -> Vector:
 
 def quaternion(what: str, values: Any) -> Quaternion:
     """Checked but not normalised: rounding again would change a value that was read back."""
-    x, y, z, w = (number(what, value) for value in items(what, values, 4))
-    if math.hypot(x, y, z, w) < 1e-6:
+    x, y, z, w = items(what, values, 4)
+    result = number(what, x), number(what, y), number(what, z), number(what, w)
+    if math.hypot(*result) < SHORTEST_QUATERNION:
         raise ValueError(f"{what} must be a quaternion x, y, z, w that is not zero")
-    return x, y, z, w
+    return result
+
+
+def flag(what: str, value: Any) -> bool:
+    return bool(value)
 
 
 def flags(what: str, values: Any) -> Flags:
-    x, y, z = (bool(value) for value in items(what, values, 3))
-    return x, y, z
+    x, y, z = items(what, values, 3)
+    return bool(x), bool(y), bool(z)
 
 
 def bits(what: str, value: Any) -> int:
@@ -85,13 +97,14 @@ def bits(what: str, value: Any) -> int:
 
 def frozen_points(what: str, values: ArrayLike) -> NDArray[np.float32]:
     """A read-only (N, 3) float32 copy: the precision in which meshes are exported."""
-    points = np.array(values, np.float64)
+    is_single = type(values) is np.ndarray and values.dtype == np.float32
+    points = np.asarray(values, np.float32 if is_single else np.float64)
     if points.ndim != 2 or points.shape[1] != 3:
         raise ValueError(f"{what} must have the shape (N, 3), not {points.shape}")
-    if not (np.abs(points) <= LARGEST).all():
+    if not float(np.abs(points).max(initial=0)) <= LARGEST:
         raise ValueError(f"{what} must be finite, and at most {LARGEST:g}")
     result: NDArray[np.float32] = np.ascontiguousarray(points, np.float32) + np.float32(0)
-    result.flags.writeable = False
+    result.setflags(write=False)
     return result
 
 
