@@ -10,9 +10,11 @@ from ..engine import Body, Hull, Keyframes, Material, Shape, TriangleMesh, World
 from ..engine.definitions import is_ever_dynamic
 from ..engine.joints.definitions import Joint
 from ..exporter.clip import Clip
+from ..exporter.formats.bodies import ERROR
 from ..exporter.formats.joints import JOINT
 from ..exporter.formats.kinds import Writer
-from ..exporter.formats.records import ERROR, MATERIAL, SHAPE, WORLD
+from ..exporter.formats.shapes import SHAPE
+from ..exporter.formats.tables import MATERIAL, WORLD
 from ..exporter.scene import Scene, SceneBody
 from ..exporter.shapes.wording import counted, error_text
 from ..exporter.targets.features import materials_of

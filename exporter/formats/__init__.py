@@ -1,6 +1,6 @@
 """Scene to files and back.
 
-`records` lists what the native format holds; `document` turns a Scene into that and back;
+`tables` lists what the native format holds; `document` turns a Scene into that and back;
 `text` and `binary` are its two forms on disk.
 """
 

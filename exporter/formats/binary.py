@@ -13,7 +13,8 @@ from ...engine.values import Array
 from ..scene import Scene
 from . import text
 from .document import VERSION, Document, check_version, damaged, from_document, truncated
-from .kinds import COUNT, Fault, check_keys
+from .faults import Fault, check_keys
+from .scalars import COUNT
 
 # As in PNG's signature, the bytes around the name show up a transfer that took the file for text.
 MAGIC = b"\x89RKB\r\n\x1a\n"

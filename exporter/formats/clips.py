@@ -7,9 +7,11 @@ from typing import Any
 from ...engine.values import Array
 from ..clip import Clip
 from ..visual import Visual
+from .arrays import FLOATS, INDICES, SHORTS, Rows
 from .common import AMOUNT, FLAG, LENGTH
-from .kinds import Fault, Field, Index, Integer, Record
-from .meshes import FLOATS, INDICES, SHORTS, Rows
+from .faults import Fault
+from .records import Field, Record
+from .scalars import Index, Integer
 
 _MOST_FRAMES = 10**7  # days of motion; a clip with no targets has no array to bound it
 

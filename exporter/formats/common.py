@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from ...engine.values import IDENTITY, LARGEST, ORIGIN
-from .kinds import Boolean, Field, ListOf, Nullable, Number, Text
+from .kinds import ListOf, Nullable
+from .records import Field
+from .scalars import Boolean, Number, Text
 
 FLAG = Boolean()
 TEXT = Text()

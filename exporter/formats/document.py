@@ -13,10 +13,12 @@ from ..scene import Scene
 from ..spelling import nearest, quote
 from ..templates import named_in
 from .controllers.checks import check_controllers
-from .kinds import Fault, Integer, ListOf, Reader, Writer, check_first_key, check_keys, read_key
-from .records import TABLES, WORLD
+from .faults import Fault, check_first_key, check_keys
+from .kinds import ListOf, Reader, Writer, read_key
+from .scalars import Integer
 from .soft import check_pins
 from .surroundings.checks import check_surroundings
+from .tables import TABLES, WORLD
 
 FORMAT = "rigidkit"
 VERSION = 1

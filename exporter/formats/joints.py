@@ -9,19 +9,9 @@ from typing import Any, get_args
 from ...engine.joints import definitions as joints
 from ...engine.joints.parts import FREE, LOCKED, Freedom, Motor, Spring
 from .common import AMOUNT, FLAG, NUMBER, QUATERNION, ROTATION, TEXT, VECTOR
-from .kinds import (
-    Choice,
-    Field,
-    Kind,
-    ListOf,
-    Nullable,
-    Number,
-    Reader,
-    Record,
-    Schema,
-    Tagged,
-    Writer,
-)
+from .kinds import Kind, ListOf, Nullable, Reader, Schema, Writer
+from .records import Field, Record, Tagged
+from .scalars import Choice, Number
 
 
 @dataclass(frozen=True)

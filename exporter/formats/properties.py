@@ -8,26 +8,10 @@ from dataclasses import dataclass
 from typing import Any, get_args
 
 from ..properties import Property, PropertyType, Reference
-from .kinds import (
-    COUNT,
-    Boolean,
-    Choice,
-    Fault,
-    Field,
-    Integer,
-    Kind,
-    ListOf,
-    Nullable,
-    Number,
-    Reader,
-    Record,
-    Schema,
-    Text,
-    Writer,
-    check_keys,
-    object_schema,
-    read_key,
-)
+from .faults import Fault, check_keys
+from .kinds import Kind, ListOf, Nullable, Reader, Schema, Writer, read_key
+from .records import Field, Record, object_schema
+from .scalars import COUNT, Boolean, Choice, Integer, Number, Text
 
 # Arrays and groups within one another. Far past real use, and well within Python's stack.
 DEEPEST = 64

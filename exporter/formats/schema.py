@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from .document import FORMAT, VERSION
 from .joints import FREEDOM, MOTOR, SPRING
-from .kinds import ListOf, Schema, object_schema
+from .kinds import ListOf, Schema
 from .layout import lay_out
 from .properties import Typed
-from .records import TABLES, WORLD
+from .records import object_schema
+from .tables import TABLES, WORLD
 
 
 def json_schema() -> Schema:

@@ -14,10 +14,13 @@ from ..scene import Scene
 from ..soft.entry import SceneSoftBody, Surface
 from ..spelling import quote
 from ..visual import Visual
+from .arrays import FLOATS, INDICES, Rows
 from .common import AMOUNT, ENABLED, FLAG, LENGTH, NUMBER, SPAWNS_WITH, TEXT, VECTOR
-from .kinds import Fault, Field, Index, Integer, ListOf, Nullable, Number, Record, Tagged
-from .meshes import FLOATS, INDICES, Rows
+from .faults import Fault
+from .kinds import ListOf, Nullable
 from .properties import Group
+from .records import Field, Record, Tagged
+from .scalars import Index, Integer, Number
 
 _BITS = Integer(most=ALL_BITS)
 _LIMIT = Nullable(LENGTH)

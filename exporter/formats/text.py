@@ -14,7 +14,7 @@ from .. import spelling
 from ..findings import RigidKitError
 from ..scene import Scene
 from .document import FORMAT, Document, damaged, from_document, truncated, wrong_kind
-from .kinds import Fault, expected
+from .faults import Fault, expected
 from .layout import lay_out
 
 _LAST_COMMA = re.compile(r",\s*[]}]")

@@ -15,10 +15,12 @@ from rigidkit.engine.joints.definitions import Joint
 from rigidkit.engine.joints.parts import Freedom, Motor, Spring
 from rigidkit.exporter import Scene, save
 from rigidkit.exporter.clip import Clip
-from rigidkit.exporter.formats import joints, records
+from rigidkit.exporter.formats import bodies, clips, joints, meshes, shapes, tables
 from rigidkit.exporter.formats.controllers import CONTROLLER, vehicle
 from rigidkit.exporter.formats.files import decode
-from rigidkit.exporter.formats.kinds import REQUIRED, Index, Writer
+from rigidkit.exporter.formats.kinds import Writer
+from rigidkit.exporter.formats.records import REQUIRED
+from rigidkit.exporter.formats.scalars import Index
 from rigidkit.exporter.formats.schema import json_schema
 from rigidkit.exporter.formats.soft import SOFT_BODY
 from rigidkit.exporter.formats.surroundings import SURROUNDING
@@ -31,16 +33,16 @@ from rigidkit.exporter.visual import Visual, VisualMaterial, VisualPart
 SCHEMA = json.loads((DOCS / "rigidkit.schema.json").read_text(encoding="utf-8"))
 ROUTES = CONTROLLER.records["governor"].fields["route"].kind.kind
 RECORDS = {
-    "World": (records.WORLD, WorldSettings),
-    "Body": (records.BODY, Body, SceneBody),
-    "Error": (records.ERROR, FitError),
-    "Collider": (records.COLLIDER, Collider),
-    "Material": (records.MATERIAL, Material),
-    "Mesh": (records.MESH, Visual),
-    "Clip": (records.CLIP, Clip),
-    "Part": (records.PART, VisualPart),
-    "Visual material": (records.VISUAL_MATERIAL, VisualMaterial),
-    "Placement": (records.PLACEMENT, Placement),
+    "World": (tables.WORLD, WorldSettings),
+    "Body": (bodies.BODY, Body, SceneBody),
+    "Error": (bodies.ERROR, FitError),
+    "Collider": (bodies.COLLIDER, Collider),
+    "Material": (tables.MATERIAL, Material),
+    "Mesh": (meshes.MESH, Visual),
+    "Clip": (clips.CLIP, Clip),
+    "Part": (meshes.PART, VisualPart),
+    "Visual material": (meshes.VISUAL_MATERIAL, VisualMaterial),
+    "Placement": (bodies.PLACEMENT, Placement),
     "Freedom": (joints.FREEDOM.kind, Freedom),
     "Motor": (joints.MOTOR.kind, Motor),
     "Spring": (joints.SPRING.kind, Spring),
@@ -51,8 +53,8 @@ RECORDS = {
     "Vehicle": (CONTROLLER.records["vehicle"], engine.Vehicle),
     "Tire": (vehicle.TIRE, engine.Tire),
     "Path follower": (CONTROLLER.records["path_follower"], engine.PathFollower),
-    "Fracture": (records.FRACTURE, SceneFracture),
-    "Bone": (records.BONE, Bone),
+    "Fracture": (bodies.FRACTURE, SceneFracture),
+    "Bone": (bodies.BONE, Bone),
     "Water": (SURROUNDING.records["water"], engine.Water),
     "Air": (SURROUNDING.records["air"], engine.Air),
     "Force field": (SURROUNDING.records["force_field"], engine.ForceField),
@@ -74,15 +76,15 @@ def test_every_field_of_the_scene_is_stored(heading):
 
 
 def test_every_list_and_every_shape_is_stored():
-    own = {table.key for table in records.TABLES if not table.shared}
+    own = {table.key for table in tables.TABLES if not table.shared}
     assert own == field_names(Scene) - {"settings"}
-    assert set(records.KEYFRAMES.fields) == set(vars(version_1().bodies[2].body.keyframes))
-    assert set(records.SHAPE.classes.values()) == set(Shape.__args__)
+    assert set(tables.KEYFRAMES.fields) == set(vars(version_1().bodies[2].body.keyframes))
+    assert set(shapes.SHAPE.classes.values()) == set(Shape.__args__)
 
 
 @pytest.mark.parametrize("heading", [*RECORDS, "Keyframes"])
 def test_the_page_gives_every_key_with_its_default(heading):
-    record = RECORDS[heading][0] if heading in RECORDS else records.KEYFRAMES
+    record = RECORDS[heading][0] if heading in RECORDS else tables.KEYFRAMES
     rows = page_reader.rows(heading)
     if record in CONTROLLER.records.values():
         rows = {"body": page_reader.rows("Controller")["body"], **rows}
@@ -93,13 +95,13 @@ def test_the_page_gives_every_key_with_its_default(heading):
         if field.default is REQUIRED:
             assert not default, key
         else:
-            kind = records.MATERIAL if isinstance(field.kind, Index) else field.kind
+            kind = tables.MATERIAL if isinstance(field.kind, Index) else field.kind
             assert json.loads(default) == kind.write(field.default, Writer()), key
 
 
 def test_the_page_gives_every_list_and_every_shape():
     assert page_reader.rows("Top level").keys() == SCHEMA["properties"].keys()
-    for tag, record in records.SHAPE.records.items():
+    for tag, record in shapes.SHAPE.records.items():
         keys = ", ".join(f"`{key}`" for key in record.fields)
         assert f"| `{tag}` | {keys} |" in page_reader.section("Shape")
 

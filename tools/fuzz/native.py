@@ -18,7 +18,7 @@ from typing import Any
 
 from rigidkit.exporter.findings import RigidKitError
 from rigidkit.exporter.formats import binary, files
-from rigidkit.exporter.formats.records import TABLES
+from rigidkit.exporter.formats.tables import TABLES
 from rigidkit.exporter.scene import Scene
 
 Scramble = Callable[[bytes], bytes]  # the fuzzer's own mutation

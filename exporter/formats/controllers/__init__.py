@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ....engine import Character, Controller, Governor, PathFollower, Vehicle
 from ..common import TEXT
-from ..kinds import Field, Record, Tagged
+from ..records import Field, Record, Tagged
 from . import character, governor, path, vehicle
 
 

@@ -8,7 +8,8 @@ from typing import get_args
 from ....engine.controllers.character.definition import STEEPEST, Rule
 from ....engine.values import ORIGIN
 from ..common import AMOUNT, VECTOR
-from ..kinds import Choice, Field, Number
+from ..records import Field
+from ..scalars import Choice, Number
 
 FIELDS = (
     Field("target", VECTOR, ORIGIN),

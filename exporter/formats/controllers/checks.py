@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from ....engine import Controller, Vehicle, World
 from ...scene import Scene
 from ...spelling import quote
-from ..kinds import Fault
+from ..faults import Fault
 
 
 def check_controllers(scene: Scene) -> None:

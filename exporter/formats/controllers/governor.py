@@ -7,7 +7,9 @@ from typing import get_args
 from ....engine.controllers.governor.definition import Follow, Form, Patrol
 from ....engine.values import ORIGIN
 from ..common import AMOUNT, FLAG, TEXT, VECTOR
-from ..kinds import Choice, Field, ListOf, Nullable, Number, Record, Tagged
+from ..kinds import ListOf, Nullable
+from ..records import Field, Record, Tagged
+from ..scalars import Choice, Number
 
 _PATROL = Record(
     Patrol,

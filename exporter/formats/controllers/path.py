@@ -6,7 +6,9 @@ from typing import get_args
 
 from ....engine.controllers.path.definition import Repeat, Turning
 from ..common import AMOUNT, FLAG, LENGTH, NUMBER, TEXT, VECTOR
-from ..kinds import Choice, Field, ListOf, Nullable
+from ..kinds import ListOf, Nullable
+from ..records import Field
+from ..scalars import Choice
 
 FIELDS: tuple[Field, ...] = (
     Field("points", ListOf(VECTOR)),

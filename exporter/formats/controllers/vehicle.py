@@ -6,7 +6,9 @@ from ....engine import Tire
 from ....engine.values import ORIGIN
 from ..common import AMOUNT, FLAG, LENGTH, NUMBER, TEXT, VECTOR
 from ..joints import SPRING
-from ..kinds import Field, ListOf, Nullable, Number, Record
+from ..kinds import ListOf, Nullable
+from ..records import Field, Record
+from ..scalars import Number
 
 TIRE = Record(
     Tire,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ....engine import Air, Explosion, ForceField, Water
-from ..kinds import Record, Tagged
+from ..records import Record, Tagged
 from . import air, explosions, fields, water
 
 SURROUNDING = Tagged(

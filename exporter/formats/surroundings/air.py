@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ....engine.values import ORIGIN
 from ..common import AMOUNT, VECTOR
-from ..kinds import Field
+from ..records import Field
 
 FIELDS: tuple[Field, ...] = (
     Field("density", AMOUNT, 1.225, core=True),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ....engine import World
 from ...scene import Scene
 from ..controllers.checks import known
-from ..kinds import Fault
+from ..faults import Fault
 
 
 def check_surroundings(scene: Scene) -> None:

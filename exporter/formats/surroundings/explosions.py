@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from ..common import AMOUNT, FLAG, LENGTH, NUMBER, POSITION, TEXT
-from ..kinds import Field, Nullable
+from ..kinds import Nullable
+from ..records import Field
 
 FIELDS: tuple[Field, ...] = (
     Field("name", TEXT, ""),

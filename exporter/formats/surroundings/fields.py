@@ -7,7 +7,9 @@ from typing import get_args
 from ....engine.surroundings.fields.definition import Falloff, FieldKind, FieldShape, Side, Volume
 from ....engine.values import ALL_BITS
 from ..common import AMOUNT, FLAG, LENGTH, NUMBER, POSITION, ROTATION, TEXT
-from ..kinds import Choice, Field, Index, Integer, ListOf, Nullable, Record
+from ..kinds import ListOf, Nullable
+from ..records import Field, Record
+from ..scalars import Choice, Index, Integer
 
 _FALLOFF = Record(
     Falloff,

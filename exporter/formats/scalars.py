@@ -1,0 +1,139 @@
+"""The kinds that are a single JSON value: flags, text and numbers."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from ...engine.values import LARGEST
+from ..spelling import quote, suggest
+from .faults import Fault, expected
+from .kinds import Kind, Reader, Schema, Writer
+
+
+@dataclass(frozen=True)
+class Boolean(Kind):
+    def write(self, value: Any, writer: Writer) -> bool:
+        return bool(value)
+
+    def read(self, data: Any, reader: Reader) -> bool:
+        if not isinstance(data, bool):
+            raise expected("true or false", data)
+        return data
+
+    def schema(self) -> Schema:
+        return {"type": "boolean"}
+
+
+@dataclass(frozen=True)
+class Text(Kind):
+    def write(self, value: Any, writer: Writer) -> str:
+        return self._checked(value)
+
+    def read(self, data: Any, reader: Reader) -> str:
+        return self._checked(data)
+
+    def schema(self) -> Schema:
+        return {"type": "string"}
+
+    def _checked(self, value: Any) -> str:
+        if not isinstance(value, str):
+            raise expected("text in quotes", value)
+        return value
+
+
+@dataclass(frozen=True)
+class Choice(Kind):
+    options: tuple[str, ...]
+
+    def write(self, value: Any, writer: Writer) -> str:
+        return self._checked(value)
+
+    def read(self, data: Any, reader: Reader) -> str:
+        return self._checked(data)
+
+    def schema(self) -> Schema:
+        return {"enum": list(self.options)}
+
+    def _checked(self, value: Any) -> str:
+        if not isinstance(value, str) or value not in self.options:
+            hint = suggest(value if isinstance(value, str) else "", self.options)
+            raise Fault(f"{quote(value)} is not a known choice", hint)
+        return value
+
+
+@dataclass(frozen=True)
+class Number(Kind):
+    """A float64."""
+
+    least: float = -LARGEST
+    most: float = LARGEST
+
+    def write(self, value: Any, writer: Writer) -> float:
+        number = float(value)
+        if not self.least <= number <= self.most:
+            raise self._out_of_range(number)
+        # "1" reads better than "1.0", but "-0" would lose its sign in many parsers.
+        negative_zero = number == 0 and math.copysign(1, number) < 0
+        whole = number.is_integer() and abs(number) <= LARGEST and not negative_zero
+        return int(number) if whole else number
+
+    def read(self, data: Any, reader: Reader) -> float:
+        if type(data) not in (float, int):
+            raise expected("a number", data)
+        if not self.least <= data <= self.most:
+            raise self._out_of_range(data)
+        return float(data)
+
+    def schema(self) -> Schema:
+        return {"type": "number", "minimum": self.least, "maximum": self.most}
+
+    def _out_of_range(self, value: float) -> Fault:
+        return expected(f"a number from {self.least:g} to {self.most:g}", value)
+
+
+@dataclass(frozen=True)
+class Integer(Kind):
+    least: int = 0
+    most: int = 2**53 - 1  # the last that every JSON parser holds exactly
+
+    def write(self, value: Any, writer: Writer) -> int:
+        return self.checked(int(value))
+
+    def read(self, data: Any, reader: Reader) -> int:
+        return self.checked(data)
+
+    def schema(self) -> Schema:
+        return {"type": "integer", "minimum": self.least, "maximum": self.most}
+
+    def checked(self, data: Any) -> int:
+        if type(data) is not int and not (type(data) is float and data.is_integer()):
+            raise expected("a whole number", data)
+        if not self.least <= data <= self.most:
+            raise expected(f"a whole number from {self.least} to {self.most}", data)
+        return int(data)
+
+
+COUNT = Integer()
+
+
+@dataclass(frozen=True)
+class Index(Kind):
+    """A value that is stored once, in a table at the top level, and cited by its index."""
+
+    table: str
+
+    def write(self, value: Any, writer: Writer) -> int:
+        indices = writer.tables[self.table]
+        return indices.setdefault(value, len(indices))
+
+    def read(self, data: Any, reader: Reader) -> Any:
+        entries = reader.tables[self.table]
+        index = COUNT.checked(data)
+        if index >= len(entries):
+            raise Fault(f"there is no {self.table}[{index}], as that list holds {len(entries)}")
+        return entries[index]
+
+    def schema(self) -> Schema:
+        return {"type": "integer", "minimum": 0}
