@@ -40,12 +40,9 @@ def build(
         else:
             job = job_for(entry.path, options, options.format, entry.stem)
             jobs[index] = replace(job, check=options.check, with_stamps=True)
-    indices = list(jobs)
-    size, limit = options.jobs, options.timeout
-    with Pool(list(jobs.values()), size, terminal, options.verbose, limit) as pool:
-        for position, outcome in pool.outcomes():
-            entry = inputs[indices[position]]
-            yield indices[position], _result(entry, outcome, claims, recipes.of(entry))
+    with Pool(jobs, options.jobs, terminal, options.verbose, options.timeout) as pool:
+        for index, outcome in pool.outcomes():
+            yield index, _result(inputs[index], outcome, claims, recipes.of(inputs[index]))
 
 
 def _refusal(folder: Path) -> RigidKitError | None:

@@ -62,11 +62,8 @@ def _check(
         else:
             terminal.announce(f"Checking {entry.path}")
             yield index, judge_export(job)
-    indices = list(jobs)
-    size, limit = options.jobs, options.timeout
-    with Pool(list(jobs.values()), size, terminal, options.verbose, limit) as pool:
-        for position, outcome in pool.outcomes():
-            yield indices[position], outcome
+    with Pool(jobs, options.jobs, terminal, options.verbose, options.timeout) as pool:
+        yield from pool.outcomes()
 
 
 def _passed(outcome: Outcome) -> bool:

@@ -36,7 +36,7 @@ def open_scenes(
     jobs = [replace(job_for(path, options), with_cloth=with_cloth) for path in inputs]
     at_fault = paths[0]
     try:
-        with Pool(jobs, 1, terminal, options.verbose) as pool:
+        with Pool(dict(enumerate(jobs)), 1, terminal, options.verbose) as pool:
             for index, outcome in pool.outcomes():
                 at_fault = inputs[index]
                 if outcome.error:

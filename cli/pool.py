@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from queue import Empty, SimpleQueue
 
@@ -22,7 +22,7 @@ _LONGEST_START = 300.0  # s that Blender gets to load, under a shorter time limi
 
 @dataclass
 class _Duty:
-    index: int  # of the job in hand
+    key: int  # of the job in hand
     deadline: float  # by time.monotonic
     started: bool = False  # it has loaded Blender
     used: bool = False  # it has opened other files before
@@ -37,19 +37,20 @@ class Pool:
 
     def __init__(
         self,
-        jobs: Sequence[Job],
+        jobs: Mapping[int, Job],
         size: int,
         terminal: Terminal,
         verbose: bool,
         limit: float | None = None,
     ) -> None:
         self._limit = limit or math.inf
-        self._jobs = list(jobs)
+        self._jobs = dict(jobs)
+        self._numbers = {key: number for number, key in enumerate(jobs, 1)}
         self._version: Version = (0, 0)  # of the workers' Blender
         self._size = size
         self._terminal = terminal
         self._verbose = verbose
-        self._waiting = deque(range(len(jobs)))
+        self._waiting = deque(jobs)
         self._workers: dict[WorkerProcess, _Duty] = {}
         self._events: SimpleQueue[tuple[WorkerProcess, object, float]] = SimpleQueue()
 
@@ -64,7 +65,7 @@ class Pool:
         self._terminal.status("")
 
     def outcomes(self) -> Iterator[tuple[int, Outcome]]:
-        """Each job's index and outcome, as they finish. Raises if Blender cannot start at all."""
+        """Each job's key and outcome, as they finish. Raises if Blender cannot start at all."""
         while self._waiting and len(self._workers) < self._size:
             self._hire(self._waiting.popleft())
         while self._workers:
@@ -94,9 +95,9 @@ class Pool:
             duty.loaded = True
         elif isinstance(message, Progress):
             share = message.done / max(message.total, 1)
-            self._terminal.status(f"{self._label(duty.index, message.activity)}: {share:.0%}")
+            self._terminal.status(f"{self._label(duty.key, message.activity)}: {share:.0%}")
         elif isinstance(message, Outcome):
-            finished = duty.index
+            finished = duty.key
             self._reassign(worker, duty)
             yield finished, message
         elif message is None:
@@ -109,23 +110,23 @@ class Pool:
         if self._verbose and isinstance(message, Chatter):
             self._terminal.say(message.line)
 
-    def _hire(self, index: int) -> None:
+    def _hire(self, key: int) -> None:
         try:
             worker = WorkerProcess(self._post)
         except OSError as error:
             raise _unusable(str(error)) from None
-        self._workers[worker] = _Duty(index, time.monotonic() + max(self._limit, _LONGEST_START))
-        self._give(worker, index)
+        self._workers[worker] = _Duty(key, time.monotonic() + max(self._limit, _LONGEST_START))
+        self._give(worker, key)
 
-    def _give(self, worker: WorkerProcess, index: int) -> None:
-        self._terminal.announce(self._label(index))
-        worker.give(self._jobs[index])
+    def _give(self, worker: WorkerProcess, key: int) -> None:
+        self._terminal.announce(self._label(key))
+        worker.give(self._jobs[key])
 
     def _reassign(self, worker: WorkerProcess, duty: _Duty) -> None:
         if self._waiting:
-            duty.index, duty.used, duty.loaded = self._waiting.popleft(), True, False
+            duty.key, duty.used, duty.loaded = self._waiting.popleft(), True, False
             duty.deadline = time.monotonic() + self._limit
-            self._give(worker, duty.index)
+            self._give(worker, duty.key)
         else:
             worker.stop()
             del self._workers[worker]
@@ -137,16 +138,16 @@ class Pool:
         if not duty.started:
             raise _unusable(f"{cause}; {worker.last_words}" if worker.last_words else cause)
         if duty.used:  # an earlier file may have done the harm, so a fresh Blender decides
-            self._hire(duty.index)
+            self._hire(duty.key)
             return
-        job = self._jobs[duty.index]
+        job = self._jobs[duty.key]
         is_unread = not (duty.loaded or is_mesh_file(job.path))
         if is_unread and job.way != WAYS[-1]:
-            self._jobs[duty.index] = replace(job, way=WAYS[WAYS.index(job.way) + 1])
-            self._hire(duty.index)
+            self._jobs[duty.key] = replace(job, way=WAYS[WAYS.index(job.way) + 1])
+            self._hire(duty.key)
             return
         remedy = advice(job.path, self._version) if is_unread else "Open it in Blender to see why."
-        yield duty.index, Outcome(error=_crashed(cause, remedy))
+        yield duty.key, Outcome(error=_crashed(cause, remedy))
         if self._waiting:
             self._hire(self._waiting.popleft())
 
@@ -158,11 +159,11 @@ class Pool:
             raise _unusable("it hangs")
         if self._waiting:
             self._hire(self._waiting.popleft())
-        yield duty.index, Outcome(error=_timed_out(self._limit))
+        yield duty.key, Outcome(error=_timed_out(self._limit))
 
-    def _label(self, index: int, verb: str = "Reading") -> str:
-        count = f"[{index + 1}/{len(self._jobs)}] " if len(self._jobs) > 1 else ""
-        return f"{count}{verb} {self._jobs[index].path}"
+    def _label(self, key: int, verb: str = "Reading") -> str:
+        count = f"[{self._numbers[key]}/{len(self._jobs)}] " if len(self._jobs) > 1 else ""
+        return f"{count}{verb} {self._jobs[key].path}"
 
 
 def _crashed(cause: str, remedy: str) -> RigidKitError:

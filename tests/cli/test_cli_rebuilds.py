@@ -20,8 +20,8 @@ TRIANGLES = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 
 def here(bpy, tmp_path, monkeypatch):
     def pool(jobs, *_):
         with redirect_stdout(io.StringIO()):
-            outcomes = [worker._attempt(job, io.BytesIO()) for job in jobs]
-        return nullcontext(SimpleNamespace(outcomes=lambda: enumerate(outcomes)))
+            outcomes = {key: worker._attempt(job, io.BytesIO()) for key, job in jobs.items()}
+        return nullcontext(SimpleNamespace(outcomes=outcomes.items))
 
     monkeypatch.setattr(building, "Pool", pool)
     monkeypatch.chdir(tmp_path)
