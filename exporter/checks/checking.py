@@ -44,7 +44,7 @@ def check(
     found: list[Finding] = []
     for number, look in enumerate(_AT_REST):
         progress(0.2 * number / len(_AT_REST))
-        found += unless_let_go(look(subject), earlier, subject)
+        found += unless_let_go(subject.found_by(look), earlier, subject)
     totals = totals_of(subject)
     found += exceeded(subject, totals)
     motion, in_trial = run_trial(subject, [*earlier, *found], lambda run: progress(0.2 + 0.5 * run))

@@ -65,7 +65,8 @@ def absurd_bodies(subject: Subject) -> Iterator[Finding]:
 
 def absurd_among(subject: Subject) -> set[str | None]:
     """The bodies that `absurd_bodies` speaks of."""
-    return {name for each in absurd_bodies(subject) for name in (each.object, *each.others)}
+    found = subject.found_by(absurd_bodies)
+    return {name for each in found for name in (each.object, *each.others)}
 
 
 def _skew(bulk: Bulk, bulks: Bulks) -> int:

@@ -59,8 +59,8 @@ def _by_cause(subject: Subject, intrusions: list[Intrusion]) -> tuple[list[Intru
 
 def _told_of(subject: Subject) -> set[int]:
     """The bodies whose colliders have the wrong size or place, which explains their overlaps."""
-    oversized = (each for each in absurd_bodies(subject) if each.code == "size-absurd")
-    names = {each.object for each in (*oversized, *stray_colliders(subject))}
+    oversized = (each for each in subject.found_by(absurd_bodies) if each.code == "size-absurd")
+    names = {each.object for each in (*oversized, *subject.found_by(stray_colliders))}
     return {row for name, row in subject.layout.rows.items() if name in names}
 
 
