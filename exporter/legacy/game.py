@@ -60,7 +60,6 @@ class GameSoft:
     friction: float = 0.2
     damping: float = 0.0
     pressure: float = 0.0
-    margin: float = 0.25
 
 
 @dataclass(frozen=True)
@@ -112,7 +111,6 @@ class GameObject:
 class GameScene:
     gravity: float = 9.8  # downward
     tick_rate: float = 60.0
-    substeps: int = 1
     layers: int = 1  # those that are on; from UPBGE 0.3 there is only this one
     # The layers of each object in this scene, linked ones too. They beat the object's own.
     placed: Mapping[Link, int] = field(default_factory=dict)

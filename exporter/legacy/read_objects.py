@@ -139,7 +139,6 @@ def _soft(stored: Stored, owner: Record, name: str) -> GameSoft:
         friction=number("kDF", usual.friction),
         damping=number("kDP", usual.damping),
         pressure=number("kPR", usual.pressure),
-        margin=number("margin", usual.margin),
     )
 
 

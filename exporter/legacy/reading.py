@@ -90,7 +90,6 @@ def _scene(stored: Stored, record: Record) -> GameScene:
         scene = GameScene(
             gravity=number("gravity", scene.gravity),
             tick_rate=rate if rate > 0 else scene.tick_rate,
-            substeps=max(settings.integer("physubstep"), 1),
         )
     if stored.version[0] >= COLLECTIONS:
         return scene

@@ -12,6 +12,7 @@ from .game import Game, GameCharacter
 from .translation import Loaded
 
 NOTICEABLE_SCALE = 0.05  # by which a sphere's object may be scaled before that is worth a word
+_USUAL_MARGINS = 0.0, 0.04, 0.06  # none, and what new objects got in one version or another
 
 
 def read_as_game(game: Game, library: str | None = None) -> Finding:
@@ -53,6 +54,7 @@ def left_behind(objects: Sequence[Loaded], scripts: int) -> Iterator[Finding]:
     characters = [old.character for old in olds if old.character]
     soft_bodies = [old.soft for old in olds if old.soft]
     bodiless = [item.old for item in objects if not item.shape and item.old.bounds != "empty"]
+    margins = [round(item.old.margin, 4) for item in objects if item.shape]
     counts = {
         "logic brick": sum(old.logic_bricks for old in olds),
         "script": scripts,
@@ -65,6 +67,7 @@ def left_behind(objects: Sequence[Loaded], scripts: int) -> Iterator[Finding]:
         ),
         "switched-off joint": sum(not joint.enabled for old in olds for joint in old.joints),
         "bodiless joint": sum(joint.enabled for old in bodiless for joint in old.joints),
+        "custom collision margin": sum(margin not in _USUAL_MARGINS for margin in margins),
         "speed limit": sum(bool(one) for old in olds for one in old.speed_limits + old.spin_limits),
         "fall speed limit": sum(one.fall_speed != GameCharacter.fall_speed for one in characters),
         "multiple jump": sum(one.max_jumps > 1 for one in characters),

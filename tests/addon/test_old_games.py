@@ -117,7 +117,7 @@ def test_upbge_gives_the_objects_own_surface_groups_and_characters(read):
     cube = old.mesh("Cube", *box(), [old.material("Dead", friction=0.1)])
     old.object("Crate", cube, RIGID, "box", friction=2, reflect=0.25, col_group=6, col_mask=-2)
     old.object("Hero", cube, CHARACTER, inertia=0.7, step_height=0.25, jump_speed=6, loc=(5, 0, 0))
-    old.object("Block", cube, CHARACTER, "box", loc=(9, 0, 0), fall_speed=5)
+    old.object("Block", cube, CHARACTER, "box", loc=(9, 0, 0), fall_speed=5, margin=0.5)
     old.object("Flag", old.mesh("Strip", *sheet(1)), SOFT | NEVER_SLEEPS, col_group=4, col_mask=3)
     old.scene(gravity=4.9)
     game = read(old, auto=True)
@@ -133,7 +133,7 @@ def test_upbge_gives_the_objects_own_surface_groups_and_characters(read):
     assert (flag.group, flag.mask, flag.can_sleep) == (4, 3, False)
     assert not game.told("game-value-unusable") + game.told("settings-unused")
     (left,) = (one.message for one in game.findings if one.code == "game-left-behind")
-    assert left.endswith(": 1 fall speed limit.")
+    assert left.endswith(": 1 custom collision margin, 1 fall speed limit.")
 
 
 def test_a_number_out_of_range_is_told_of_wherever_it_has_an_effect(read):

@@ -101,10 +101,8 @@ def test_bounds_moved_to_a_field_of_their_own():
 
 
 def test_soft_bodies_and_characters():
-    soft = dict(flag=2, linStiff=0.75, kMT=0.5, kDF=0.25, kDP=0.125, kPR=2, margin=1)
-    assert read_object(flags=b.SOFT, soft=soft).soft == GameSoft(
-        0.75, False, 0.5, 0.25, 0.125, 2, 1
-    )
+    soft = dict(flag=2, linStiff=0.75, kMT=0.5, kDF=0.25, kDP=0.125, kPR=2)
+    assert read_object(flags=b.SOFT, soft=soft).soft == GameSoft(0.75, False, 0.5, 0.25, 0.125, 2)
     assert read_object(flags=b.SOFT, soft=soft | {"flag": 8}).soft.shape_matching == 0
     assert read_object(flags=b.RIGID, soft=soft).soft is None
     walker = read_object(upbge=2, flags=b.CHARACTER, step_height=0.5, jump_speed=4, max_slope=1)
@@ -137,20 +135,13 @@ def test_materials_took_over_from_faces():
     assert late.solid_faces == {}
 
 
-@pytest.mark.parametrize(
-    ("version", "rate", "substeps"), [((248, 2), 60, 1), ((249, 2), 30, 4), ((279, 0), 30, 4)]
-)
-def test_scenes(version, rate, substeps):
+@pytest.mark.parametrize(("version", "rate"), [((248, 2), 60), ((249, 2), 30), ((279, 0), 30)])
+def test_scenes(version, rate):
     old = OldFile(version)
     objects = [old.object("Crate", lay=2), old.linked("//..\\a.blend", b"OB", "Tree")]
-    old.scene("Moon", objects, lay=5, gravity=1.5, ticrate=30, physubstep=4)
+    old.scene("Moon", objects, lay=5, gravity=1.5, ticrate=30)
     scene = game(old).scenes["Moon"]
-    assert (scene.gravity, scene.tick_rate, scene.substeps, scene.layers) == (
-        1.5,
-        rate,
-        substeps,
-        5,
-    )
+    assert (scene.gravity, scene.tick_rate, scene.layers) == (1.5, rate, 5)
     assert scene.placed == {Link("Crate"): 2, Link("Tree", "//..\\a.blend"): 1}
 
 
@@ -254,7 +245,6 @@ def test_the_corpus(shared):
             scene, world = found.scenes[name], raw.get("gm") or expected["worlds"][raw["world"]]
             assert (scene.gravity, scene.layers) == (world["gravity"], raw["lay"])
             assert scene.tick_rate == world.get("ticrate", 60)
-            assert scene.substeps == world.get("physubstep", 1)
 
 
 def check_object(one, raw, found):
