@@ -5,6 +5,7 @@ import staging as s
 from test_vehicle_rigging import model, select
 
 from manual_examples import examples, run
+from rigidkit.exporter import load
 
 EXAMPLES = examples("Blender")
 
@@ -39,9 +40,17 @@ def vehicles(bpy, code):
     assert len(s.exported().scene.joints) == len(wheels)
 
 
-TRIALS = {"baking.md": baking, "playtests.md": playtests, "vehicles.md": vehicles}
+def scripting(bpy, code):
+    s.cube("Crate")
+    run(code)
+    (crate,) = load("level.rk.json").bodies
+    assert crate.body.mass == pytest.approx(300)  # a cubic metre
+
+
+TRIALS = {f"{trial.__name__}.md": trial for trial in (baking, playtests, scripting, vehicles)}
 
 
 @pytest.mark.parametrize("page", EXAMPLES)
-def test_the_manuals_scripts_run(bpy, page):
+def test_the_manuals_scripts_run(bpy, page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     TRIALS[page](bpy, EXAMPLES[page])
