@@ -17,7 +17,7 @@ from ..exporter.formats.shapes import SHAPE
 from ..exporter.formats.tables import MATERIAL, WORLD
 from ..exporter.scene import Scene, SceneBody
 from ..exporter.shapes.wording import counted, error_text
-from ..exporter.targets.features import materials_of
+from ..exporter.targets.usage import materials_of
 from .controllers import controller_details, controller_row
 from .extras import extra_details, extra_tables
 from .opening import open_scene

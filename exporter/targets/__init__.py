@@ -1,18 +1,16 @@
 """The formats of other programs. Each target is one package over the Scene.
 
-target        what a target is, and what it asks of Blender
-known         all of them, by name
-features      all that a Scene can use, and who uses it
-abilities     what a target says of each feature
-adaptation    a Scene made fit for a target
-telling       a finding for each change and loss
-conversions   colliders as other kinds of collider
-controllers   as data, and as keyframes and motors
-polyhedra     hulls for round shapes
-slabs         ground and rooms as convex parts
-glb, axes     editing a .glb, and Y up: for glTF and Godot
-motion        keyframed bodies as animation in a .glb
-names         users' names as unique names that a program or a disk accepts
-ownership     which files on a disk a target wrote
-table         the abilities of all targets, for the manual
+target, known            what a target is and asks of Blender, and all of them by name
+features, usage          all that a Scene can use, and who uses it
+abilities, table         what a target says of each feature, and all that as the manual's table
+adaptation, telling      a Scene made fit for a target, and a finding for each change and loss
+conversions              colliders as other kinds of collider
+polyhedra, slabs         hulls for round shapes, and convex parts for ground and rooms
+controllers, fractures   what a target cannot run, as keyframes, motors and further files
+surroundings, data       what it loses of water and air, and what goes along as data
+carriers                 what goes with a body, as its child
+glb, axes                editing a .glb, and Y up: for glTF and Godot
+motion, together         keyframes as animations in a .glb, and all of those as one
+morphs, poses            clips as morph targets, with their normals
+names, ownership         names that a program or a disk accepts, and which files a target wrote
 """

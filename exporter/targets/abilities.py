@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
 from .conversions import Conversion
-from .features import Users
+from .usage import Users
 
 
 @dataclass(frozen=True)

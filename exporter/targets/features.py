@@ -1,22 +1,30 @@
-"""All that a Scene can use, and who uses it."""
+"""All that a Scene can use."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import TypeVar
 
 from ... import engine
-from ...engine import Body, Freedom, Joint, Material, WorldSettings
-from ...engine.definitions import is_ever_dynamic
-from ...engine.joints.layout import layout_of
+from ...engine import Body, WorldSettings
 from ...engine.values import ALL_BITS
-from ..scene import Placement, Scene
+from ..scene import Scene
 from ..templates import disabled_in
-
-# The names of the bodies, joints or placements that use something. None stands for the world.
-Users = Callable[[Scene], Iterable[str | None]]
-C = TypeVar("C", bound=engine.Controller)
+from .usage import (
+    Users,
+    bodies,
+    controllers,
+    described,
+    dynamic_bodies,
+    filtered,
+    freedoms,
+    joints,
+    materials,
+    materials_of,
+    placements,
+    shapes,
+    surroundings,
+    when_felt,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,62 +36,6 @@ class Feature:
 
 
 FEATURES: list[Feature] = []  # in the order of the manual's table
-
-
-def bodies(test: Callable[[Body], object]) -> Users:
-    return lambda scene: (entry.name for entry in scene.bodies if test(entry.body))
-
-
-def placements(test: Callable[[Placement], object]) -> Users:
-    return lambda scene: (each.name for each in (*scene.scenery, *scene.markers) if test(each))
-
-
-def shapes(kind: type) -> Users:
-    return bodies(lambda body: any(isinstance(each.shape, kind) for each in body.colliders))
-
-
-def materials(test: Callable[[Material], object]) -> Users:
-    return bodies(lambda body: not body.trigger and any(map(test, materials_of(body))))
-
-
-def joints(test: Callable[[Joint], object]) -> Users:
-    return lambda scene: (joint.name for joint in scene.joints if test(joint))
-
-
-def freedoms(test: Callable[[Freedom], object]) -> Users:
-    return joints(lambda joint: any(map(test, freedoms_of(joint))))
-
-
-def controllers(kind: type[C], test: Callable[[C], object] = lambda _: True) -> Users:
-    """They go by the names of their bodies."""
-    return lambda scene: (
-        str(each.body) for each in scene.controllers if isinstance(each, kind) and test(each)
-    )
-
-
-def surroundings(kind: type[engine.Surrounding]) -> Users:
-    """They go by their own names, or else by their bodies'. The air has neither."""
-    return lambda scene: (
-        getattr(each, "name", "") or next(map(str, each._bodies), None)
-        for each in scene.surroundings
-        if isinstance(each, kind)
-    )
-
-
-def when_felt(users: Users) -> Users:
-    """With no body to move, a force has at most shaped clips, and nothing is lost with it."""
-    return lambda scene: users(scene) if _has_dynamic(scene) or scene.pieces else ()
-
-
-def materials_of(body: Body) -> Iterator[Material]:
-    for collider in body.colliders:
-        yield from collider.region_materials or (collider.material,)
-
-
-def freedoms_of(joint: Joint) -> tuple[Freedom, ...]:
-    """A joint's friction is among them, as a motor at no speed."""
-    layout = layout_of(joint)
-    return *layout.linear, *layout.angular
 
 
 def _feature(key: str, title: str, users: Users, fields: str = "") -> Feature:
@@ -107,26 +59,6 @@ def _shape(key: str, title: str, kind: type) -> Feature:
 def _joint(key: str, title: str, *kinds: type, fields: str = "") -> Feature:
     names = " ".join(kind.__name__ for kind in kinds)
     return _feature(key, title, joints(lambda joint: isinstance(joint, kinds)), f"{names} {fields}")
-
-
-def _dynamic(test: Callable[[Body], object]) -> Users:
-    return bodies(lambda body: is_ever_dynamic(body) and test(body))
-
-
-def _has_dynamic(scene: Scene) -> bool:
-    return any(is_ever_dynamic(entry.body) for entry in scene.bodies)
-
-
-def _filtered(scene: Scene) -> list[str]:
-    """Those that do not meet every body."""
-    filters = {(entry.body.group, entry.body.mask) for entry in scene.bodies}
-    apart = {a for a in filters for b in filters if not (a[0] & b[1] and b[0] & a[1])}
-    return [entry.name for entry in scene.bodies if (entry.body.group, entry.body.mask) in apart]
-
-
-def _described(scene: Scene) -> Iterator[str]:
-    yield from (entry.name for entry in scene.entries if entry.properties)
-    yield from (entry.name for entry in scene.bodies if entry.actor)
 
 
 def _sleeps_otherwise(body: Body) -> bool:
@@ -189,7 +121,10 @@ PART_MATERIALS = _feature(
 )
 
 MASS = _feature(
-    "mass", "A moving body's mass", _dynamic(lambda _: True), "motion mass center_of_mass inertia"
+    "mass",
+    "A moving body's mass",
+    dynamic_bodies(lambda _: True),
+    "motion mass center_of_mass inertia",
 )
 VELOCITY = _feature(
     "velocity",
@@ -200,20 +135,22 @@ VELOCITY = _feature(
 DAMPING = _feature(
     "damping",
     "Damping",
-    _dynamic(lambda body: body.linear_damping or body.angular_damping),
+    dynamic_bodies(lambda body: body.linear_damping or body.angular_damping),
     "linear_damping angular_damping",
 )
 GRAVITY_SCALE = _feature(
     "gravity-scale",
     "A body's own scale of gravity",
-    _dynamic(lambda body: body.gravity_scale != 1),
+    dynamic_bodies(lambda body: body.gravity_scale != 1),
     "gravity_scale",
 )
-DUMMY = _feature("dummy", "A dynamic body with no shape", _dynamic(lambda body: not body.colliders))
+DUMMY = _feature(
+    "dummy", "A dynamic body with no shape", dynamic_bodies(lambda body: not body.colliders)
+)
 LOCKS = _feature(
     "locks",
     "A locked axis",
-    _dynamic(lambda body: any(body.lock_position) or any(body.lock_rotation)),
+    dynamic_bodies(lambda body: any(body.lock_position) or any(body.lock_rotation)),
     "lock_position lock_rotation",
 )
 KINEMATIC = _feature(
@@ -231,22 +168,25 @@ HANDOVERS = _feature(
 TRIGGER = _feature("trigger", "A trigger", bodies(lambda body: body.trigger), "trigger")
 TEMPLATES = _feature("templates", "Starting disabled", disabled_in, "enabled spawns_with")
 CONTINUOUS = _feature(
-    "continuous", "Continuous collision", _dynamic(lambda body: body.continuous), "continuous"
+    "continuous", "Continuous collision", dynamic_bodies(lambda body: body.continuous), "continuous"
 )
-FILTERS = _feature("filters", "A collision filter", _filtered, "group mask")
+FILTERS = _feature("filters", "A collision filter", filtered, "group mask")
 RAY_MASK = _feature(
     "ray-mask", "A ray mask", bodies(lambda body: body.ray_mask != ALL_BITS), "ray_mask"
 )
 SLEEP = _feature(
-    "sleep", "Starting asleep or never sleeping", _dynamic(_sleeps_otherwise), "asleep can_sleep"
+    "sleep",
+    "Starting asleep or never sleeping",
+    dynamic_bodies(_sleeps_otherwise),
+    "asleep can_sleep",
 )
 SLEEP_SPEEDS = _feature(
     "sleep-speeds",
     "A body's own threshold for sleep",
-    _dynamic(lambda body: body.sleep_speed is not None or body.sleep_spin is not None),
+    dynamic_bodies(lambda body: body.sleep_speed is not None or body.sleep_spin is not None),
     "sleep_spin",
 )
-PROPERTIES = _feature("properties", "A game property", _described, "properties role actor")
+PROPERTIES = _feature("properties", "A game property", described, "properties role actor")
 MARKERS = _feature(
     "markers", "A marker", lambda scene: (marker.name for marker in scene.markers), "markers"
 )

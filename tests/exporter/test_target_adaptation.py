@@ -17,7 +17,7 @@ from rigidkit.exporter.formats.surroundings import SURROUNDING
 from rigidkit.exporter.outputs import placed
 from rigidkit.exporter.scene import Placement, Scene, SceneBody
 from rigidkit.exporter.settings import Metrics
-from rigidkit.exporter.targets import features
+from rigidkit.exporter.targets import features, usage
 from rigidkit.exporter.targets.abilities import Converted, Held, Limitation, Lost
 from rigidkit.exporter.targets.adaptation import adapt
 from rigidkit.exporter.targets.conversions import Substitute, to_hull
@@ -95,14 +95,14 @@ def test_losses_with_one_key_are_told_once_and_only_if_they_are_used():
 
 
 def test_a_limitation_spares_the_cases_that_are_held():
-    heavy = Limitation("Held", "A great mass", features.bodies(lambda body: body.mass > 9))
+    heavy = Limitation("Held", "A great mass", usage.bodies(lambda body: body.mass > 9))
     toy = target(MASS=Converted("9 kg", only=heavy))
     scene = scene_of(Body(Sphere(1), name="Light"), Body(Sphere(1), name="Heavy", mass=10))
     assert told(scene, toy) == [("toy-mass", "note", "Heavy")]
 
 
 def test_a_limited_conversion_spares_an_equal_collider_on_another_body():
-    moving = Limitation("Held", "A moving cone", features.bodies(lambda b: b.motion != "static"))
+    moving = Limitation("Held", "A moving cone", usage.bodies(lambda b: b.motion != "static"))
     toy = target(CONE=Converted("a hull", by=to_hull(Cone), only=moving))
     bodies = (Body(Cone(1, 2), name=motion, motion=motion) for motion in ("dynamic", "static"))
     adapted, findings = adapt(scene_of(*bodies), toy, Metrics())

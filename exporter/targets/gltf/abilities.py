@@ -10,6 +10,7 @@ from ....engine.definitions import Combine
 from ....engine.joints.parts import LOCKED
 from ...scene import Scene
 from .. import features as f
+from .. import usage
 from ..abilities import Ability, Converted, Held, Limitation, Lost
 from ..conversions import Means, Substitute, by_region, to_hull
 from ..surroundings import beyond_rigid
@@ -34,9 +35,9 @@ def _overruled(field: str) -> f.Users:
     def users(scene: Scene) -> Iterable[str | None]:
         ranks = get_args(Combine)
         solid = (entry.body for entry in scene.bodies if not entry.body.trigger)
-        used = {getattr(material, field) for body in solid for material in f.materials_of(body)}
+        used = {getattr(material, field) for body in solid for material in usage.materials_of(body)}
         winners = sorted(used - {"multiply"}, key=ranks.index)[1:]
-        return f.materials(lambda material: getattr(material, field) in winners)(scene)
+        return usage.materials(lambda material: getattr(material, field) in winners)(scene)
 
     return users
 
@@ -93,7 +94,7 @@ ABILITIES: dict[f.Feature, Ability] = {
         only=Limitation(
             "A tapered `capsule`",
             "A multi-sphere of more than two spheres",
-            f.bodies(lambda body: any(needs_hull(each.shape) for each in body.colliders)),
+            usage.bodies(lambda body: any(needs_hull(each.shape) for each in body.colliders)),
         ),
     ),
     f.HULL: Held("A mesh with `convexHull`"),
@@ -109,7 +110,7 @@ ABILITIES: dict[f.Feature, Ability] = {
         only=Limitation(
             "One for each collider",
             "A triangle mesh of several physics materials",
-            f.bodies(lambda body: any(each.region_materials for each in body.colliders)),
+            usage.bodies(lambda body: any(each.region_materials for each in body.colliders)),
         ),
     ),
     f.LEVEL: Held("A node"),
@@ -145,18 +146,18 @@ ABILITIES: dict[f.Feature, Ability] = {
     f.CONE_TWIST: Converted(
         "a limit on each of its two axes",
         remedy="It swings farther between the two. For the same cone, make both angles equal.",
-        only=Limitation("Limits", "An elliptic cone", f.joints(_is_elliptic)),
+        only=Limitation("Limits", "An elliptic cone", usage.joints(_is_elliptic)),
     ),
     f.GENERIC: Converted(
         "one that measures each angle on its own",
         remedy="They agree about one axis at a time. Check wide turns about several in the game.",
         only=Limitation(
-            "Limits", "A generic joint that turns about several axes", f.joints(_mixes_angles)
+            "Limits", "A generic joint that turns about several axes", usage.joints(_mixes_angles)
         ),
     ),
     f.WHEEL: Converted(
         "two joints with a hub between them",
-        only=Limitation("Limits", "A wheel joint that steers", f.joints(steers)),
+        only=Limitation("Limits", "A wheel joint that steers", usage.joints(steers)),
     ),
     f.PATH: Lost(
         "its body is free to leave the track",
@@ -168,7 +169,7 @@ ABILITIES: dict[f.Feature, Ability] = {
         only=Limitation(
             "A drive",
             "The motor of a rod or a rope",
-            f.joints(lambda joint: isinstance(joint, Distance) and joint.motor),
+            usage.joints(lambda joint: isinstance(joint, Distance) and joint.motor),
         ),
     ),
     f.SERVOS: Converted(

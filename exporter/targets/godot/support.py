@@ -10,6 +10,7 @@ from ....engine.joints.layout import Angles, layout_of
 from ...scene import Scene
 from ...templates import disabled_in
 from .. import features as f
+from .. import usage
 from ..abilities import Ability, Converted, Held, Limitation, Lost
 from ..conversions import Conversion, Means, Substitute, to_convex_parts, to_hull
 from ..surroundings import beyond_rigid
@@ -35,7 +36,7 @@ def _needs_solid(body: Body) -> bool:
 
 
 def _moves_with_materials(body: Body) -> bool:
-    return body.motion != "static" and not body.trigger and len(set(f.materials_of(body))) > 1
+    return body.motion != "static" and not body.trigger and len(set(usage.materials_of(body))) > 1
 
 
 def _returns_to_keys(body: Body) -> bool:
@@ -58,7 +59,7 @@ def _half_disabled(scene: Scene) -> Iterator[str]:
 
 def _generic_motors(scene: Scene) -> Iterator[str]:
     for joint in with_motors_in_hinges(scene.joints):
-        driven = any(each.motor and each.motor.target is None for each in f.freedoms_of(joint))
+        driven = any(each.motor and each.motor.target is None for each in usage.freedoms_of(joint))
         if driven and not isinstance(joint, Path) and freedoms.class_of(joint) == freedoms.GENERIC:
             yield joint.name
 
@@ -92,7 +93,7 @@ ABILITIES: dict[f.Feature, Ability] = {
         remedy="To preview what is exported, set its shape to Compound.",
         by=to_convex_parts,
         only=Limitation(
-            "`ConcavePolygonShape3D`", "A dynamic body's triangle mesh", f.bodies(_needs_solid)
+            "`ConcavePolygonShape3D`", "A dynamic body's triangle mesh", usage.bodies(_needs_solid)
         ),
     ),
     f.COMPOUND: Held("A `CollisionShape3D` for each part"),
@@ -112,7 +113,7 @@ ABILITIES: dict[f.Feature, Ability] = {
         only=Limitation(
             "A `StaticBody3D` for each",
             "More than one physics material on a moving body",
-            f.bodies(_moves_with_materials),
+            usage.bodies(_moves_with_materials),
         ),
     ),
     f.LEVEL: Held("The scene's nodes"),
@@ -127,7 +128,9 @@ ABILITIES: dict[f.Feature, Ability] = {
         "physics keeps the body once it has it",
         "Set `freeze` from a script in Godot, and move the body from there.",
         only=Limitation(
-            "`freeze`, keyed", "A handover from physics to keyframes", f.bodies(_returns_to_keys)
+            "`freeze`, keyed",
+            "A handover from physics to keyframes",
+            usage.bodies(_returns_to_keys),
         ),
     ),
     f.TRIGGER: Held("`Area3D`"),
@@ -167,7 +170,7 @@ ABILITIES: dict[f.Feature, Ability] = {
         only=Limitation(
             "`ConeTwistJoint3D`",
             "A cone-twist joint that is uneven or has friction",
-            f.joints(_is_pyramid),
+            usage.joints(_is_pyramid),
         ),
     ),
     f.GENERIC: _GENERIC,
