@@ -20,7 +20,7 @@ from .reports import file_entry, finding_lines, name_list, unexpected
 from .terminal import Terminal, table
 
 if TYPE_CHECKING:
-    from ..engine import SoftHandle, World
+    from ..engine import SoftBodyHandle, World
     from ..engine.joints.definitions import End
 
 _UNDER_WAY = 0.005  # m/s: the least that the table does not round to nothing
@@ -160,7 +160,7 @@ def _endings(scene: Scene, world: World, joints: Sequence[_JointEnding]) -> list
     ]
 
 
-def _soft_ending(soft: SoftHandle) -> _SoftEnding:
+def _soft_ending(soft: SoftBodyHandle) -> _SoftEnding:
     points = soft.positions
     low, high = (tuple(corner.tolist()) for corner in (points.min(axis=0), points.max(axis=0)))
     return _SoftEnding(soft.name, low, high, soft.asleep, int(soft.torn.sum()))

@@ -36,7 +36,7 @@ from .ragdolls import Limb, Ragdoll
 from .shapes import Box, Capsule, Cone, Cylinder, Hull, MultiSphere, Shape, Sphere, TriangleMesh
 from .snapshots import Snapshot
 from .soft.definition import Cloth, Particles, Pin, Rope, SoftBody
-from .soft.handle import SoftHandle
+from .soft.handle import SoftBodyHandle
 from .surroundings.air.definition import Air
 from .surroundings.air.handle import AirHandle
 from .surroundings.base import Surrounding
@@ -103,7 +103,7 @@ __all__ = [
     "Shape",
     "Snapshot",
     "SoftBody",
-    "SoftHandle",
+    "SoftBodyHandle",
     "Sphere",
     "Spring",
     "Surrounding",

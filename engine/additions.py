@@ -15,7 +15,7 @@ from .controllers.vehicle.handle import VehicleHandle
 from .fracture.definition import Fracture
 from .fracture.handle import FractureHandle
 from .soft.definition import Cloth, Particles, Rope
-from .soft.handle import SoftHandle
+from .soft.handle import SoftBodyHandle
 from .surroundings.air.definition import Air
 from .surroundings.air.handle import AirHandle
 from .surroundings.explosions.definition import Explosion
@@ -36,7 +36,7 @@ HANDLES: dict[type, type[AdditionHandle[Any, Any]]] = {
     ForceField: ForceFieldHandle,
     Explosion: ExplosionHandle,
     Fracture: FractureHandle,
-    Rope: SoftHandle,
-    Cloth: SoftHandle,
-    Particles: SoftHandle,
+    Rope: SoftBodyHandle,
+    Cloth: SoftBodyHandle,
+    Particles: SoftBodyHandle,
 }

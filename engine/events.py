@@ -12,7 +12,7 @@ from .values import Array, Vector
 if TYPE_CHECKING:
     from .handles import BodyHandle
     from .joints.handle import JointHandle
-    from .soft.handle import SoftHandle
+    from .soft.handle import SoftBodyHandle
     from .surroundings.explosions.handle import ExplosionHandle
 
 Kind = Literal[
@@ -38,7 +38,7 @@ class Event:
     normal: Vector | None = None  # there, from `body` to `other`
     impulse: float | None = None  # N s along the normal: of the hit; at the end, of all the contact
     joint: JointHandle | None = None
-    soft_body: SoftHandle | None = None  # the one that tore
+    soft_body: SoftBodyHandle | None = None  # the one that tore
     explosion: ExplosionHandle | None = None
 
 
@@ -51,7 +51,7 @@ class Batch:
     bodies: Array  # (2, n): handles, or None
     contact: Array | None = None  # (7, n): point, normal and impulse; or (3, n), a point alone
     joints: Sequence[JointHandle | None] = ()
-    soft_bodies: Sequence[SoftHandle] = ()
+    soft_bodies: Sequence[SoftBodyHandle] = ()
     explosion: ExplosionHandle | None = None
 
     def __iter__(self) -> Iterator[Event]:

@@ -34,7 +34,7 @@ from .roster import Roster
 from .simulation import Simulation
 from .snapshots import Snapshot
 from .soft.definition import SoftBody
-from .soft.handle import SoftHandle
+from .soft.handle import SoftBodyHandle
 from .surroundings.air.definition import Air
 from .surroundings.air.handle import AirHandle
 from .surroundings.base import Surrounding
@@ -123,9 +123,9 @@ class World(Questions):
         return tuple(each for each in additions if isinstance(each.definition, Surrounding))
 
     @property
-    def soft_bodies(self) -> tuple[SoftHandle, ...]:
+    def soft_bodies(self) -> tuple[SoftBodyHandle, ...]:
         """Its ropes, cloths and particles, in the order of arrival."""
-        return tuple(each for each in self._roster.additions if isinstance(each, SoftHandle))
+        return tuple(each for each in self._roster.additions if isinstance(each, SoftBodyHandle))
 
     @property
     def fractures(self) -> tuple[FractureHandle, ...]:
@@ -187,7 +187,7 @@ class World(Questions):
     @overload
     def add(self, definition: Fracture, /) -> FractureHandle: ...
     @overload
-    def add(self, definition: SoftBody, /) -> SoftHandle: ...
+    def add(self, definition: SoftBody, /) -> SoftBodyHandle: ...
     @overload
     def add(self, definition: Controller | Surrounding, /) -> Any: ...  # the handle of its kind
     def add(self, definition: object, /) -> Handle:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...engine import Cloth, Particles, Rope, SoftBody, SoftHandle, World
+from ...engine import Cloth, Particles, Rope, SoftBody, SoftBodyHandle, World
 from ...engine.values import Array, Vector
 from .grab import LAG, STRENGTH, vector
 
@@ -46,7 +46,7 @@ def apply(world: World, pinch: Pinch) -> None:
     handle.velocities = velocities + _patch(handle.definition, pinch.particle)[:, None] * changes
 
 
-def under(handle: SoftHandle, origin: Vector, direction: Vector) -> tuple[float, int] | None:
+def under(handle: SoftBodyHandle, origin: Vector, direction: Vector) -> tuple[float, int] | None:
     """How far along a ray it is hit, and the particle that is nearest to that point."""
     body, offsets = handle.definition, handle.positions - origin
     depths = offsets @ direction

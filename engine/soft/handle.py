@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ..world import World
 
 
-class SoftHandle(AdditionHandle[SoftBody, SoftBodies]):
+class SoftBodyHandle(AdditionHandle[SoftBody, SoftBodies]):
     """`World.add` makes it. Its arrays are copies, in the order of the definition's."""
 
     _system = SoftBodies

@@ -27,14 +27,14 @@ from .stock import Stock
 from .tethers import tether
 
 if TYPE_CHECKING:
-    from .handle import SoftHandle
+    from .handle import SoftBodyHandle
 
 # Cloth on a body trembles by some tenths of a millimetre, and gets nowhere. So its speed is judged
 # by how far it has got since it became still, and over no less than this time (s).
 TREMOR = 0.1
 
 
-class SoftBodies(System["SoftHandle"]):
+class SoftBodies(System["SoftBodyHandle"]):
     order = 70  # after the surroundings, which it asks
 
     def __init__(self) -> None:
@@ -51,7 +51,7 @@ class SoftBodies(System["SoftHandle"]):
         """A snapshot leaves out the batch, whose arrays are views of each other."""
         return {**vars(self), "_batch": None}
 
-    def append(self, newcomers: Sequence[SoftHandle], simulation: Simulation) -> None:
+    def append(self, newcomers: Sequence[SoftBodyHandle], simulation: Simulation) -> None:
         stocks = [self.stock] if self.handles else []
         for each in newcomers:
             holders = [-1 if body is None else body._row for body in each._holders]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...engine import SoftHandle, World
+from ...engine import SoftBodyHandle, World
 from ...engine.values import Array
 from ..assembly.frames import rotation_matrix
 from ..assembly.visuals import distinct_rows
@@ -64,7 +64,9 @@ def shoot(
 class _Camera:
     """Keeps a soft body's last two ticks."""
 
-    def __init__(self, world: World, handle: SoftHandle, carrier: str | None, frames: int) -> None:
+    def __init__(
+        self, world: World, handle: SoftBodyHandle, carrier: str | None, frames: int
+    ) -> None:
         self.name, self._handle = handle.name, handle
         self._carrier = None if carrier is None else world[carrier]
         self._start = self._carrier_pose()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ....engine import Rope, SoftHandle
+from ....engine import Rope, SoftBodyHandle
 from ...findings import Finding
 from .causes import Cause, Causes
 from .losses import Losses
@@ -20,8 +20,8 @@ _LOOK_INTERVAL = 0.25  # s
 class SoftFaults:
     def __init__(self, run: Run, losses: Losses) -> None:
         self._run, self._losses, self._all = run, losses, run.world.soft_bodies
-        self._snapped: list[SoftHandle] = []
-        self._lost: dict[SoftHandle, None] = {}
+        self._snapped: list[SoftBodyHandle] = []
+        self._lost: dict[SoftBodyHandle, None] = {}
 
     def watch(self) -> None:
         run, losses = self._run, self._losses
