@@ -12,6 +12,7 @@ import sys
 from pathlib import Path
 
 import rigidkit
+from json_keys import json_keys
 from rigidkit import engine, exporter
 from rigidkit.cli import arguments, values
 from rigidkit.exporter import clip, config, properties, scene, scene_world, visual
@@ -194,7 +195,7 @@ def operators(bpy):
                     yield f"    {field.identifier}: {_described(field)}"
 
 
-WITHOUT_BLENDER = (python, commands, project_file)
+WITHOUT_BLENDER = (python, commands, json_keys, project_file)
 WITH_BLENDER = (operators, settings)
 
 

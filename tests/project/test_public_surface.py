@@ -16,7 +16,7 @@ def listed(part):
 
 
 @pytest.mark.parametrize("part", surface.WITHOUT_BLENDER)
-def test_python_the_commands_and_the_project_file_are_as_listed(part):
+def test_python_the_commands_their_json_and_the_project_file_are_as_listed(part):
     assert surface.text_of(part).splitlines() == listed(part), REMEDY
 
 
