@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from ...engine.facets import weld
+from ...engine.facets import area_vectors, weld
 from ...engine.values import Array
 from ..findings import Finding
 from .request import Surface
-from .slivers import has_area, stitched, without_needles
+from .slivers import are_ample, has_area, stitched, without_needles
 from .wording import counted
 
 FARTHEST = 1e9  # m. Beyond it a coordinate is damage, and a shape could pass the engine's limits.
+# Odd numbers with no pattern in their bits: rows that differ hardly ever get the same weighted sum.
+_SCRAMBLE = np.array([0x4F1BBCDCBFA53E0B, 0x2545F4914F6CDD1D, 0x1D8E4E27C47D124F], np.int64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,12 +26,25 @@ class CleanSurface(Surface):
     two_sided: Array
     sources: Array  # (T,): the triangle of the mesh as it came that each one is, or is part of
 
+    @cached_property
+    def areas(self) -> Array:
+        """(T, 3): each triangle's normal times its area."""
+        # Taken so, the triangles lie side by side in memory, which halves the time of the sums.
+        return area_vectors(self.points.T.take(self.triangles.T, axis=1).T)
+
 
 def clean(surface: Surface, keep_loose: bool) -> tuple[CleanSurface, list[Finding]]:
     """`surface` at float32's precision, welded, and with only triangles that count.
 
     Vertices that belong to no face stay if `keep_loose`, or if there are no faces at all.
     """
+    if flawless := _if_flawless(surface):
+        return flawless, []
+    return repaired(surface, keep_loose)
+
+
+def repaired(surface: Surface, keep_loose: bool) -> tuple[CleanSurface, list[Finding]]:
+    """As `clean`, the long way."""
     findings = []
     sound = finite_part(surface)
     if lost := len(surface.points) - len(sound.points):
@@ -73,12 +89,42 @@ def used_part(surface: Surface) -> Surface:
     return _only(surface, used)
 
 
+def _if_flawless(surface: Surface) -> CleanSurface | None:
+    """`surface` at float32's precision, if a few sums show that there is nothing to repair."""
+    points, triangles = np.reshape(surface.points, (-1, 3)), np.array(surface.triangles, np.int64)
+    if not (triangles.size and (reach := float(np.abs(points).max())) <= FARTHEST):
+        return None
+    rounded, triangles = points.astype(np.float32), triangles.reshape(-1, 3)
+    count = len(triangles)
+    result = CleanSurface(
+        rounded.astype(np.float64),
+        triangles,
+        np.zeros(count, bool),
+        np.arange(count, dtype=np.int64),
+    )
+    is_flawless = (
+        _all_differ((rounded + np.float32(0)).view(np.int32))  # the sum turns -0 into 0
+        and np.bincount(triangles.ravel(), minlength=len(points)).all()
+        and _all_differ(np.sort(triangles, axis=1))
+        and (are_ample(result.areas, reach) or has_area(result.points[triangles]).all())
+    )
+    return result if is_flawless else None
+
+
+def _all_differ(rows: Array) -> bool:
+    """True only if no two of `rows`, (N, 3) whole numbers, are equal; and then nearly always."""
+    sums = np.sort(rows @ _SCRAMBLE)
+    return bool((sums[1:] != sums[:-1]).all())
+
+
 def _usable(points: Array) -> Array:
     result: Array = (np.abs(np.reshape(points, (-1, 3))) <= FARTHEST).all(axis=1)
     return result
 
 
 def _only(surface: Surface, wanted: Array) -> Surface:
+    if wanted.all():
+        return Surface(surface.points.copy(), surface.triangles.astype(np.int64))
     whole = surface.triangles[wanted[surface.triangles].all(axis=1)]
     return Surface(surface.points[wanted], (np.cumsum(wanted, dtype=np.int64) - 1)[whole])
 

@@ -23,6 +23,12 @@ def edge_ends(keys: Array) -> Array:
     return np.stack([keys >> 32, keys & 0xFFFFFFFF])
 
 
+def is_watertight(triangles: Array) -> bool:
+    """Whether each edge is run as often one way as the other."""
+    starts, ends = half_edges(triangles.astype(np.int64, copy=False))
+    return bool((np.sort(starts << 32 | ends) == np.sort(ends << 32 | starts)).all())
+
+
 def edge_lengths(corners: Array) -> Array:
     """(T, 3), from corners, (T, 3, 3)."""
     return length(corners - corners[:, [1, 2, 0]])

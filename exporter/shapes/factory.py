@@ -115,7 +115,7 @@ def _choose(rungs: Rungs) -> Fit:
             return replace(rungs.upright(kind), why="a character, which stands upright")
         case kind:
             result = rungs.primitive(fit_primitive(kind, traits.envelope))
-            is_figure = request.role == "actor" and result.error.worst > traits.allowed
+            is_figure = request.role == "actor" and not traits.accepts(result.error)
             if is_figure and kind in rule.ACTOR_SHAPES:  # whose arms must not tip or widen it
                 return replace(rungs.upright(kind), why="as chosen, upright for an actor")
             return replace(result, why="as chosen")

@@ -49,7 +49,7 @@ def fingerprint(*arrays: Array | None) -> bytes:
     """A key that stands for the arrays' content."""
     digest = hashlib.blake2b(digest_size=16)
     for array in arrays:
-        digest.update(b"-" if array is None else f"{array.dtype}{array.shape}".encode())
+        digest.update(b"-" if array is None else f"{array.dtype.str}{array.shape}".encode())
         digest.update(b"" if array is None else np.ascontiguousarray(array).tobytes())
     return digest.digest()
 

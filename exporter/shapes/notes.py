@@ -18,7 +18,7 @@ def on_fit(traits: Traits, fit: Fit) -> Iterator[Finding]:
         yield from _on_openings(traits)
     if fit.triangle_count > (traits.metrics.max_triangles or math.inf):
         yield from _over_budget(traits, fit)
-    if fit.error.worst <= traits.allowed or not traits.has_faces:
+    if traits.accepts(fit.error) or not traits.has_faces:
         return
     missed = (
         f"up to {distance_text(fit.error.worst)} from the mesh. The tolerance is "

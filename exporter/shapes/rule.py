@@ -19,7 +19,7 @@ def cheapest(rungs: Rungs) -> Fit:
     """The first shape within the tolerance, or else the last that is allowed, with a finding."""
     traits = rungs.traits
     for fit in _ladder(rungs):
-        if fit.error.worst <= traits.allowed:
+        if traits.accepts(fit.error):
             break
     return replace(fit, why=_why(rungs, fit), findings=(*fit.findings, *notes.on_fit(traits, fit)))
 
@@ -27,7 +27,7 @@ def cheapest(rungs: Rungs) -> Fit:
 def for_actor(rungs: Rungs) -> Fit:
     """An actor slides along walls and over steps, so it is round and upright whatever its mesh."""
     fits = (rungs.upright(kind) for kind in ACTOR_SHAPES)
-    fit = next((fit for fit in fits if fit.error.worst <= rungs.traits.allowed), None)
+    fit = next((fit for fit in fits if rungs.traits.accepts(fit.error)), None)
     return replace(fit or rungs.upright("capsule"), why="an actor, which stands upright")
 
 

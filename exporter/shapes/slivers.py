@@ -24,6 +24,12 @@ def has_area(corners: Array) -> Array:
     return result
 
 
+def are_ample(areas: Array, reach: float) -> bool:
+    """Whether triangles with these area vectors have area wherever they lie within `reach`."""
+    longest = 4 * reach  # more than the diagonal of all that is within it
+    return bool(2 * np.sqrt(dot(areas, areas).min()) > FLOAT32_STEP * reach * longest)
+
+
 def without_needles(points: Array, triangles: Array) -> Array:
     """`triangles`, in which the ends of a sliver's edge of no length are one vertex."""
     slivers = triangles[~has_area(points[triangles])]

@@ -14,13 +14,15 @@ from ...engine import Collider
 from ...engine.facets import area_vectors, cross, dot, length, unit
 from ...engine.hull import convex_hull
 from ...engine.values import Array, Vector
+from ..findings import Finding
 from ..settings import Metrics
 from .cleaning import CleanSurface, used_part
-from .convex.envelope import NOISE_MARGIN, envelop, signed_volume
+from .convex.envelope import NOISE_MARGIN, Envelope, envelop, signed_volume
 from .edges import edge_keys, half_edges
 from .measuring.measure import measure
 from .measuring.solid import Solid
 from .measuring.topology import pieces
+from .modelled import modelled_error
 from .request import UP, FitError, Request, Surface
 
 SizeClass = Literal["small", "medium", "large"]
@@ -31,6 +33,7 @@ MAX_TOLERANCE = 0.05  # m, likewise
 SHEET_LIKE = 0.7
 GENTLE = np.radians((0.5, 25))  # faces that meet at such an angle are facets of a curve
 HIDDEN_RIM = 8.0  # tolerances: the rim of the widest square opening that a part may cover
+PROOF_SLACK = 4.0  # roundings: the mesh's own, and what tidying moves a collider's walls by
 ROOM_SHARE = 0.05  # of the whole's box: a smaller part that faces inward is a slip, not a room
 
 
@@ -46,9 +49,23 @@ class Traits:
         """`surface` has at least one vertex."""
         self.surface, self.request, self.metrics = surface, request, metrics
         self.has_faces = len(surface.triangles) > 0
-        # The findings tell of added thickness, so they hold only if the envelope is used.
-        self.envelope, self.envelope_findings = envelop(surface, request.up)
-        self.noise = NOISE_MARGIN * self.envelope.noise
+
+    @property
+    def envelope(self) -> Envelope:
+        return self._enveloped[0]
+
+    @property
+    def envelope_findings(self) -> list[Finding]:
+        """They tell of added thickness, so they hold only if the envelope is used."""
+        return self._enveloped[1]
+
+    @cached_property
+    def _enveloped(self) -> tuple[Envelope, list[Finding]]:
+        return envelop(self.surface, self.request.up)
+
+    @property
+    def noise(self) -> float:
+        return NOISE_MARGIN * self.envelope.noise
 
     @cached_property
     def size_class(self) -> SizeClass:
@@ -67,6 +84,10 @@ class Traits:
     def allowed(self) -> float:
         """The tolerance, and on top of it the thickness that a flat mesh has to be given."""
         return math.hypot(self.tolerance, self.envelope.thickness) + self.noise
+
+    def accepts(self, error: FitError) -> bool:
+        """Whether it is within what is allowed. No error needs no tolerance, and so no hull."""
+        return not error.worst or error.worst <= self.allowed
 
     @property
     def is_volume(self) -> bool:
@@ -94,7 +115,7 @@ class Traits:
     @cached_property
     def is_sheet(self) -> bool:
         """Whether it is open and faces one way, as ground does."""
-        areas = area_vectors(self.surface.points[self.surface.triangles])
+        areas = self.surface.areas
         return bool(length(areas.sum(axis=0)) > SHEET_LIKE * length(areas).sum())
 
     @cached_property
@@ -104,12 +125,11 @@ class Traits:
             return False
         points, triangles = self.surface.points, self.surface.triangles
         corners = points[triangles] - points.mean(axis=0)
-        areas = area_vectors(corners)
         part = np.unique(pieces(triangles, len(points))[triangles[:, 0]], return_inverse=True)[1]
         # An open part's volume depends on where it is taken from, so each is taken from its middle.
         sums = np.column_stack([np.bincount(part, axis) for axis in corners.mean(axis=1).T])
         middles = sums / np.bincount(part)[:, None]
-        volumes = np.bincount(part, dot(corners[:, 0] - middles[part], areas) / 3)
+        volumes = np.bincount(part, dot(corners[:, 0] - middles[part], self.surface.areas) / 3)
         whole = signed_volume(self.surface)
         return bool(whole < 0 or volumes.min() < -ROOM_SHARE * self.envelope.extents.prod())
 
@@ -122,7 +142,7 @@ class Traits:
         order = np.argsort(keys, kind="stable")
         shared = np.flatnonzero(np.diff(keys[order]) == 0)
         one, other = order[shared], order[shared + 1]
-        edges, normals = points[ends] - points[starts], unit(area_vectors(points[triangles]))
+        edges, normals = points[ends] - points[starts], unit(self.surface.areas)
         a, b = normals[one // 3], normals[other // 3]
         folds = np.arctan2(dot(cross(b, a), unit(edges[one])), dot(a, b))  # positive in a hollow
         curved = length(edges[one[(folds > GENTLE[0]) & (folds < GENTLE[1])]]).sum()
@@ -151,8 +171,10 @@ class Traits:
         return self.request.up if helps else UP
 
     @cached_property
-    def _faces(self) -> Surface:
+    def _faces(self) -> CleanSurface:
         used = used_part(self.surface)
+        if len(used.points) == len(self.surface.points):
+            return self.surface
         return replace(self.surface, points=used.points, triangles=used.triangles)
 
     @property
@@ -162,7 +184,10 @@ class Traits:
 
     def error(self, colliders: Sequence[Collider], limit: float = math.inf) -> FitError:
         """Over `limit`, it may be understated."""
-        return measure(self.solid, colliders, limit).tidied(self.noise)
+        proved = None
+        if len(colliders) == 1 and self.has_faces:
+            proved = modelled_error(self._faces, colliders[0], PROOF_SLACK * self.envelope.noise)
+        return (proved or measure(self.solid, colliders, limit)).tidied(self.noise)
 
     @cached_property
     def fills_its_outline(self) -> bool:

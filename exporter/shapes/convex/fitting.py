@@ -179,9 +179,11 @@ def _ball(points: Array) -> tuple[Array, float]:
     middle = (points.min(axis=0) + points.max(axis=0)) / 2
     offsets = points - middle
     span = float(np.abs(offsets).max())
+    about_middle = float(length(offsets).max())
+    if about_middle <= span * (1 + TIE):  # no ball is smaller than the span
+        return middle, about_middle
     center, radius = least_ball(points)
     if radius > ENCLOSING * span:
         return middle, span
     # The middle of the bounds is off the centre of an odd polygon, but otherwise has less rounding.
-    about_middle = float(length(offsets).max())
     return (middle, about_middle) if about_middle <= radius * (1 + TIE) else (center, radius)
