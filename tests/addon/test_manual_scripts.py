@@ -1,5 +1,7 @@
 """The manual's scripts for Blender, each in a scene that holds what it names."""
 
+from pathlib import Path
+
 import pytest
 import staging as s
 from test_vehicle_rigging import model, select
@@ -42,6 +44,7 @@ def vehicles(bpy, code):
 
 def scripting(bpy, code):
     s.cube("Crate")
+    bpy.ops.wm.save_as_mainfile(filepath=str(Path.cwd() / "saved.blend"))
     run(code)
     (crate,) = load("level.rk.json").bodies
     assert crate.body.mass == pytest.approx(300)  # a cubic metre
