@@ -11,7 +11,7 @@ from rigidkit.engine import Body, Sphere
 from rigidkit.exporter.formats.files import save
 from rigidkit.exporter.scene import Scene, SceneBody
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "diff.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs" / "batch.md").read_text(encoding="utf-8")
 
 
 def git(folder, *arguments):
