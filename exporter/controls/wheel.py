@@ -16,7 +16,7 @@ from ...engine.values import Array, Vector
 from ..assembly.bodies import DEFAULT_DENSITY
 from ..assembly.frames import quaternion, rotation_matrix
 from ..findings import Finding
-from ..shapes.convex.envelope import frame_about
+from ..shapes.convex.frames import frame_about
 from ..shapes.wording import distance_text
 from .control import Control
 from .wheel_discs import Disc, disc_of, points_of

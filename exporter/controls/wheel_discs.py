@@ -11,7 +11,7 @@ import numpy as np
 
 from ...engine.facets import unit
 from ...engine.values import LARGEST, Array
-from ..shapes.convex.envelope import frame_about
+from ..shapes.convex.frames import frame_about
 from ..shapes.convex.optima import least_ball
 from ..source import SourceObject
 

@@ -24,7 +24,7 @@ from ...engine.facets import length, unit
 from ...engine.hull import convex_hull, rounding
 from ...engine.maths import matrix_of
 from ...engine.values import Array
-from .convex.envelope import frame_about
+from .convex.frames import frame_about
 from .convex.primitives import Primitive
 
 PARALLEL = 1 - 1e-6  # the cosine from which a travel runs along a shape's axis

@@ -17,7 +17,8 @@ from ...engine.values import Array, Vector
 from ..findings import Finding
 from ..settings import Metrics
 from .cleaning import CleanSurface, used_part
-from .convex.envelope import NOISE_MARGIN, Envelope, envelop, signed_volume
+from .convex.envelope import NOISE_MARGIN, Envelope
+from .convex.thickening import envelop
 from .edges import edge_keys, half_edges
 from .measuring.measure import measure
 from .measuring.solid import Solid
@@ -130,7 +131,7 @@ class Traits:
         sums = np.column_stack([np.bincount(part, axis) for axis in corners.mean(axis=1).T])
         middles = sums / np.bincount(part)[:, None]
         volumes = np.bincount(part, dot(corners[:, 0] - middles[part], self.surface.areas) / 3)
-        whole = signed_volume(self.surface)
+        whole = dot(corners[:, 0], self.surface.areas).sum()
         return bool(whole < 0 or volumes.min() < -ROOM_SHARE * self.envelope.extents.prod())
 
     @property

@@ -11,8 +11,8 @@ from ...engine import Box, Collider, Cone, Cylinder, Hull, TriangleMesh
 from ..settings import Metrics
 from ..shapes import Request, Surface, fit
 from ..shapes.cleaning import clean
-from ..shapes.convex.envelope import envelope_of
 from ..shapes.convex.hulls import budget_hull
+from ..shapes.convex.thickening import envelope_of
 from ..shapes.decomposition import decompose
 from ..shapes.request import Progress
 from ..shapes.stretching import outline

@@ -13,9 +13,9 @@ from ...engine.quickhull import distances_outside
 from ...engine.values import Array
 from ..shapes import Surface
 from ..shapes.cleaning import used_part
-from ..shapes.convex.envelope import envelop
 from ..shapes.convex.hulls import budget_hull, straddling
 from ..shapes.convex.primitives import spiral
+from ..shapes.convex.thickening import envelop
 from ..shapes.request import UP
 from ..shapes.stretching import axes_of, balls_of
 

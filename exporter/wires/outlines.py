@@ -13,7 +13,7 @@ from ...engine.hull import PLANE_SLACK, rounding
 from ...engine.pebbles import outer_spheres
 from ...engine.values import Array
 from ..assembly.frames import rotation_matrix
-from ..shapes.convex.envelope import frame_about
+from ..shapes.convex.frames import frame_about
 from .curves import GREAT_CIRCLES, STEPS, Z, arc, globe, joined, lines, polyline
 
 _QUARTERS = slice(0, STEPS, STEPS // 4)

@@ -11,7 +11,7 @@ from ...engine.facets import cross, length, weld
 from ...engine.values import Array
 from ..assembly.frames import rotation_matrix
 from ..scene import SceneBody
-from ..shapes.convex.envelope import frame_about
+from ..shapes.convex.frames import frame_about
 from .curves import NOTHING, globe, joined, lines, polyline
 from .outlines import creases, outline_of
 

@@ -12,8 +12,8 @@ from scipy.spatial.transform import Rotation
 import surfaces
 from rigidkit.engine.hull import convex_hull
 from rigidkit.exporter.shapes import Surface
-from rigidkit.exporter.shapes.convex.envelope import envelop
 from rigidkit.exporter.shapes.convex.hulls import budget_hull, straddling
+from rigidkit.exporter.shapes.convex.thickening import envelop
 
 pytestmark = pytest.mark.filterwarnings("error")
 

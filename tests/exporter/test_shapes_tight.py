@@ -12,11 +12,11 @@ from scipy.spatial.transform import Rotation
 
 import surfaces
 from rigidkit.engine import Box, Capsule, Cone, Cylinder, MultiSphere
-from rigidkit.exporter.shapes.convex.envelope import envelope_of
 from rigidkit.exporter.shapes.convex.fitting import tightest
 from rigidkit.exporter.shapes.convex.optima import least_ball, linear_optimum
 from rigidkit.exporter.shapes.convex.parts import matches, primitive_for
 from rigidkit.exporter.shapes.convex.primitives import KINDS
+from rigidkit.exporter.shapes.convex.thickening import envelope_of
 
 pytestmark = pytest.mark.filterwarnings("error")
 

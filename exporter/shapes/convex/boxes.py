@@ -7,13 +7,13 @@ planes through pairs of long edges and a last tightening find.
 
 from __future__ import annotations
 
-import itertools
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ....engine.facets import cross, dot, length, unit
 from ....engine.values import Array
+from .frames import ALIGNED, least_turned
 from .optima import first_least
 from .primitives import Primitive
 from .tightening import snug, tightened
@@ -27,8 +27,6 @@ FULL = 0.999  # a box that the hull fills to this share cannot shrink
 # A wedge has two boxes of one volume. The diagonal, to this power, favours the one on its legs.
 COMPACTNESS = 0.01
 
-ALIGNED = np.eye(3)
-_ORDERS = np.array(list(itertools.permutations(range(3))))
 _PAIRS = np.triu_indices(LONG_EDGES, 1)
 
 
@@ -56,13 +54,6 @@ def least_axes(envelope: Envelope, normals: Array) -> Array:
     sides = np.column_stack([*widths[: 2 * len(x)].reshape(2, -1), widths[2 * len(x) :][owners]])
     best = first_least(sides.prod(axis=1) * length(sides) ** COMPACTNESS)
     return np.array([x[best], y[best], normals[owners[best]]])
-
-
-def least_turned(axes: Array) -> Array:
-    """The same box's axes, renamed so that it is turned as little as can be."""
-    x, y, _ = axes[_ORDERS[np.abs(axes[_ORDERS, (0, 1, 2)]).sum(axis=1).argmax()]]
-    x, y = np.copysign(1, x[0]) * x, np.copysign(1, y[1]) * y
-    return np.array([x, y, cross(x, y)])
 
 
 def _likely_normals(envelope: Envelope) -> Array:

@@ -3,36 +3,27 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from ....engine.facets import area_vectors, cross, dot, length, unit, weld
-from ....engine.hull import PLANE_SLACK, ROUNDING, SAME_FACING, convex_hull, hull_faces, rounding
+from ....engine.facets import area_vectors, cross, dot, length, unit
+from ....engine.hull import PLANE_SLACK, SAME_FACING, convex_hull, hull_faces, rounding
 from ....engine.values import Array, Vector
-from ...findings import Finding
 from ..cleaning import used_part
 from ..edges import half_edges
 from ..measuring.forms import heights_over
 from ..request import Surface
-from ..wording import distance_text
 from .boxes import least_box
 from .optima import TIE
 from .primitives import Primitive
 from .symmetry import OwnFrame
 
-# What has no thickness gets this share of its diagonal, which is 1 % of a square's side: enough
-# for contacts to tell front from back, and too little to show behind a wall.
-THICKNESS = 0.007
-THICKNESS_RANGE = (0.001, 0.05)  # m
-POINT_SIZE = 0.01  # m
-LEAST_EXTENT = 1e-6  # m; anything thinner is taken to have no thickness
 NOISE_MARGIN = 8.0  # a real extent is at least this many times its coordinates' rounding
 # The hull that guides a fit is cut to this many vertices. Sizes still come from every point.
 GUIDE_VERTICES = 128
-PART_GUIDE_VERTICES = 72  # for one of many parts; a cylinder of 32 sides is still whole
 SHARP = 0.94  # the cosine between two faces under which their edge is sharp: 20 degrees
 MAX_PRODUCTS = 2**21  # of points and directions, held at once
 
@@ -202,56 +193,11 @@ class Envelope:
         return corners, dot(corners[:, 0], self._triangle_areas) / 3
 
 
-def envelop(surface: Surface, up: Vector) -> tuple[Envelope, list[Finding]]:
-    """The envelope of a clean surface. A sheet, a line or a point is thickened into a solid."""
-    points = surface.points
-    axes = _spanning_axes(points)
-    noise = ROUNDING * float(np.abs(points).max())
-    extents = np.ptp(points @ axes.T, axis=0)
-    dimensions = int((extents > max(NOISE_MARGIN * noise, LEAST_EXTENT)).sum())
-    if dimensions == 3:
-        return Envelope(points, up=up), []
-
-    wanted = np.clip(THICKNESS * extents[0], *THICKNESS_RANGE) if dimensions else POINT_SIZE
-    thickness = float(f"{max(wanted, 2 * NOISE_MARGIN * noise):.1g}")
-    if dimensions == 2:
-        front = _front(surface, axes[2], up)
-        slab = np.vstack([points, points - thickness * front])
-        return Envelope(_rounded(slab), thickness, front), [_flat_mesh(thickness)]
-    for axis in axes[1:] if dimensions else np.eye(3):
-        points = np.vstack([points + axis * thickness / 2, points - axis * thickness / 2])
-    return Envelope(_rounded(points), thickness), [_collapsed_mesh(dimensions, thickness)]
-
-
-def envelope_of(points: Array) -> Envelope:
-    """The envelope of bare `points`, (N, 3), which may repeat or lie in a plane."""
-    envelope, _ = envelop(
-        Surface(points[weld(points)[0]], np.empty((0, 3), np.int64)), (0.0, 0.0, 1.0)
-    )
-    return replace(envelope, guide=PART_GUIDE_VERTICES, up=None)
-
-
-def frame_about(axis: Array) -> Array:
-    """Rows X, Y and Z of the least turn that takes Z to the unit vector `axis`."""
-    x, y, z = axis
-    if z < 0:  # the formula fails straight down, so go by way of a half turn about X
-        result: Array = frame_about(-axis) * np.array([[1], [-1], [-1]])
-        return result
-    k = 1 / (1 + z)
-    return np.array([[1 - k * x * x, -k * x * y, -x], [-k * x * y, 1 - k * y * y, -y], [x, y, z]])
-
-
 def heights_above(hull: Surface, points: Array) -> Array:
     """Each point's greatest height over the hull's planes: inside it, minus the depth."""
     corners = hull.points[hull.triangles]
     normals = unit(area_vectors(corners))
     return heights_over(normals, dot(normals, corners[:, 0]), points)
-
-
-def signed_volume(surface: Surface) -> float:
-    """What a closed surface holds; negative if it is inside out."""
-    corners = (surface.points - surface.points.mean(axis=0))[surface.triangles]
-    return float(dot(corners[:, 0], area_vectors(corners)).sum()) / 3
 
 
 def _largest_first(sizes: Array) -> Array:
@@ -260,50 +206,3 @@ def _largest_first(sizes: Array) -> Array:
     ranks = np.cumsum(np.concatenate([[0], sizes[order[1:]] < (1 - TIE) * sizes[order[:-1]]]))
     result: Array = order[np.lexsort([order, ranks])]
     return result
-
-
-def _spanning_axes(points: Array) -> Array:
-    """Rows: along the points' length, along their width, and across both."""
-    offsets = points - points[length(points - points[0]).argmax()]
-    span = offsets[length(offsets).argmax()]
-    if not span.any():
-        return np.eye(3)
-    across = frame_about(unit(span))[:2]
-    sideways = offsets @ across.T
-    x, y = sideways[dot(sideways, sideways).argmax()]
-    width = unit(x * across[0] + y * across[1]) if math.hypot(x, y) > 1e-9 else across[0]
-    return np.array([unit(span), width, cross(unit(span), width)])
-
-
-def _front(surface: Surface, normal: Array, up: Vector) -> Array:
-    """`normal` or its opposite: the side that the faces look to, or else the upper one."""
-    facing = area_vectors(surface.points[surface.triangles]) @ normal
-    undecided = abs(facing.sum()) <= 1e-3 * np.abs(facing).sum()
-    side = normal @ up if undecided else facing.sum()
-    return unit(np.round(normal if side >= 0 else -normal, 12))
-
-
-def _rounded(points: Array) -> Array:
-    return points.astype(np.float32).astype(np.float64)
-
-
-def _flat_mesh(thickness: float) -> Finding:
-    return Finding(
-        "flat-mesh",
-        "note",
-        None,
-        f"The mesh is flat, so it was taken to be {distance_text(thickness)} thick, behind its "
-        "faces.",
-        "To choose the thickness, extrude the mesh.",
-    )
-
-
-def _collapsed_mesh(dimensions: int, thickness: float) -> Finding:
-    return Finding(
-        "collapsed-mesh",
-        "warning",
-        None,
-        f"The mesh is only a {'line' if dimensions else 'point'}, so it was taken to be "
-        f"{distance_text(thickness)} thick.",
-        "Check the object for a scale of zero, or give it a mesh with some volume.",
-    )

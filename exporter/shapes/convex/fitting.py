@@ -15,12 +15,13 @@ import numpy as np
 from ....engine.facets import area_vectors, dot, length, unit
 from ....engine.values import Array, Vector
 from ..request import Surface
-from .boxes import ALIGNED, bounds, least_turned
-from .envelope import NOISE_MARGIN, Envelope, frame_about
+from .boxes import bounds
+from .envelope import NOISE_MARGIN, Envelope
+from .frames import ALIGNED, frame_about, least_turned, upward
 from .multispheres import rounded_box, sphere_rows
 from .optima import TIE, first_least, least_ball
 from .primitives import Kind, Primitive, misfits
-from .rounds import laid, round_starts, spindle_axes, upward
+from .rounds import laid, round_starts, spindle_axes
 from .tightening import tightened
 
 NEAR_TIE = 0.9  # a later candidate must bring the misfit under this share of an earlier one's

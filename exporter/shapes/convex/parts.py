@@ -9,11 +9,12 @@ import numpy as np
 
 from ....engine.facets import length
 from ....engine.values import Array
-from .envelope import NOISE_MARGIN, Envelope, envelope_of
+from .envelope import NOISE_MARGIN, Envelope
 from .fitting import NEAR_TIE, aligned_if_tied, multi_spheres, tightest
 from .primitives import KINDS, Kind, Primitive
 from .rolling import LEAST_SIDES, rolls_falsely
 from .rounds import round_starts
+from .thickening import envelope_of
 from .tightening import tightened, wall_depths
 
 # What rolls is at least this share as wide one way as another: a flat may dip on either side.

@@ -6,7 +6,8 @@ import numpy as np
 
 from ....engine.facets import dot, length, unit
 from ....engine.values import Array
-from .envelope import Envelope, frame_about
+from .envelope import Envelope
+from .frames import frame_about, upward
 from .optima import first_least, least_ball
 from .primitives import Kind, Primitive
 from .tightening import snug
@@ -40,12 +41,6 @@ def spindle_axes(envelope: Envelope) -> Array:
     The first is exact for a symmetric mesh that the guiding hull has cut.
     """
     return upward(np.array([_spread(envelope)[2], envelope.principal_axes[2]]))
-
-
-def upward(axes: Array) -> Array:
-    """`axes`, (A, 3), each with its greatest component positive: no shape need turn over."""
-    result: Array = axes * np.sign(axes[np.arange(len(axes)), np.abs(axes).argmax(axis=1), None])
-    return result
 
 
 def _likely_axes(envelope: Envelope) -> Array:

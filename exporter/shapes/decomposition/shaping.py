@@ -11,11 +11,12 @@ from ....engine import Collider, Hull
 from ....engine.hull import convex_hull
 from ....engine.quickhull import distances_outside
 from ....engine.values import Array
-from ..convex.envelope import NOISE_MARGIN, THICKNESS, Envelope, envelope_of
+from ..convex.envelope import NOISE_MARGIN, Envelope
 from ..convex.fitting import tightest
 from ..convex.hulls import budget_hull
 from ..convex.parts import primitive_for
 from ..convex.primitives import Primitive
+from ..convex.thickening import THICKNESS, envelope_of
 from ..measuring.forms import Form, Round, form_of
 from ..measuring.solid import Solid
 from .crumbs import split

@@ -19,7 +19,7 @@ from ....engine.facets import length
 from ....engine.values import Array
 from ...shapes import Surface
 from ...shapes.cleaning import used_part
-from ...shapes.convex.envelope import envelope_of
+from ...shapes.convex.thickening import envelope_of
 from ...shapes.stretching import axes_of
 
 SEGMENTS = 16  # round a ball; a multiple of four, so that vertices lie on its bounding box
