@@ -15,11 +15,16 @@ NEEDS = {
 }
 
 
+def blocks(text, languages):
+    """The code of the fenced blocks whose language fits this pattern."""
+    return re.findall(rf"```(?:{languages})\n(.*?)```", text, re.DOTALL)
+
+
 def examples(need):
     """The code of each page's examples that have this need, by the page's name."""
     found = {}
     for page in PAGES:
-        for block in re.findall(r"```py(?:thon)?\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
+        for block in blocks(page.read_text("utf-8"), "py|python"):
             if next(own for word, own in NEEDS.items() if word in block) == need:
                 found[page.name] = found.get(page.name, "") + block
     assert found, f"No example needs {need}."
