@@ -2,7 +2,7 @@
 
 Nothing is cut in two and merged again. Parts are grown over small pieces of the mesh until free
 space stops them, and may overlap, so that a beam runs whole through the beams that it crosses.
-docs/decomposition.md gives the method and its sources.
+docs/shapes.md gives the method and its sources.
 
 frame    coordinates that turn with the mesh, and the directions of the parts' faces
 space    the solid in those coordinates, and the room round it that must stay free
