@@ -9,12 +9,12 @@ from typing import Any
 from ..engine import Character, Controller, Follow, Governor, PathFollower, Patrol, Vehicle
 from ..engine.controllers.path.definition import repeat_of
 from ..engine.controllers.vehicle.figures import power_at, stopping_distance, top_speed
-from ..engine.curves import segments_of
+from ..engine.curves import Curve, segments_of
 from ..exporter.formats.controllers import CONTROLLER
 from ..exporter.formats.kinds import Writer
 from ..exporter.scene import Scene
-from ..exporter.shapes.wording import counted
-from .phrases import rounded, settings_in_words
+from ..exporter.shapes.wording import counted, number_text
+from .phrases import settings_in_words
 
 
 def controller_row(controller: Controller, scene: Scene) -> tuple[str, str, str]:
@@ -50,15 +50,15 @@ def _phrases(controller: Controller, scene: Scene) -> Iterator[str]:
         case Governor():
             yield from _governor(controller)
         case Character():
-            yield f"{rounded(controller.speed)} m/s"
-            yield f"steps of {rounded(controller.step_height)} m"
-            yield f"slopes of {rounded(math.degrees(controller.slope_limit))} deg"
-            yield f"jumps {rounded(controller.jump_height)} m"
+            yield f"{number_text(controller.speed)} m/s"
+            yield f"steps of {number_text(controller.step_height)} m"
+            yield f"slopes of {number_text(math.degrees(controller.slope_limit))} deg"
+            yield f"jumps {number_text(controller.jump_height)} m"
             yield f"{controller.rule}s at obstacles"
         case Vehicle():
             yield from _vehicle(controller, _figures(controller, scene))
         case PathFollower():
-            yield f"{rounded(segments_of(controller).end)} m at {rounded(controller.speed)} m/s"
+            yield _course(controller, controller.speed)
             yield repeat_of(controller).replace("_", " ")
             if controller.wagons:
                 yield counted(len(controller.wagons), "wagon")
@@ -70,11 +70,15 @@ def _governor(governor: Governor) -> Iterator[str]:
     yield settings_in_words({strength: getattr(governor, strength)})
     match governor.route:
         case Patrol() as patrol:
-            yield f"patrols {rounded(segments_of(patrol).end)} m at {rounded(governor.speed)} m/s"
+            yield f"patrols {_course(patrol, governor.speed)}"
         case Follow(leader, distance):
-            yield f"keeps {rounded(distance)} m from {leader or 'a place'}"
+            yield f"keeps {number_text(distance)} m from {leader or 'a place'}"
         case _:
             yield settings_in_words({"target": governor.target}) + " m/s"
+
+
+def _course(curve: Curve, speed: float) -> str:
+    return f"{number_text(segments_of(curve).end)} m at {number_text(speed)} m/s"
 
 
 def _vehicle(vehicle: Vehicle, figures: dict[str, float | None]) -> Iterator[str]:
@@ -85,5 +89,5 @@ def _vehicle(vehicle: Vehicle, figures: dict[str, float | None]) -> Iterator[str
     if speed is None or power is None:
         yield "no top speed"
         return
-    yield f"top speed {rounded(speed * 3.6)} km/h on {rounded(power / 1000)} kW"
-    yield "never stops" if distance is None else f"stops from that in {rounded(distance)} m"
+    yield f"top speed {number_text(speed * 3.6)} km/h on {number_text(power / 1000)} kW"
+    yield "never stops" if distance is None else f"stops from that in {number_text(distance)} m"

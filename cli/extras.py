@@ -9,8 +9,9 @@ from ..exporter.formats.kinds import Writer
 from ..exporter.formats.soft import SOFT_BODY
 from ..exporter.formats.surroundings import SURROUNDING
 from ..exporter.scene import Scene
+from ..exporter.shapes.wording import number_text
 from ..exporter.soft.entry import SceneSoftBody
-from .phrases import rounded, settings_in_words
+from .phrases import settings_in_words
 
 _UNSAID = ("type", "name", "body", "rotation", "keyframes", "strengths")
 
@@ -23,7 +24,7 @@ def extra_tables(scene: Scene) -> dict[tuple[str, ...], list[tuple[str, ...]]]:
             map(_soft_row, scene.soft_bodies)
         ),
         ("Breakable", "Pieces", "Threshold"): [
-            (entry.name, str(len(fracture.pieces)), f"{rounded(fracture.threshold)} N s")
+            (entry.name, str(len(fracture.pieces)), f"{number_text(fracture.threshold)} N s")
             for entry in scene.bodies
             if (fracture := entry.fracture)
         ],
@@ -68,4 +69,4 @@ def _soft_details(entry: SceneSoftBody) -> dict[str, Any]:
 def _soft_row(entry: SceneSoftBody) -> tuple[str, ...]:
     name, kind, mass, particles, holders = _soft_details(entry).values()
     pinned_to = ", ".join(holder or "(world)" for holder in holders) or "-"
-    return name, kind, f"{rounded(mass)} kg", f"{particles:,}", pinned_to
+    return name, kind, f"{number_text(mass)} kg", f"{particles:,}", pinned_to

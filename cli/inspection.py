@@ -16,7 +16,7 @@ from ..exporter.formats.kinds import Writer
 from ..exporter.formats.shapes import SHAPE
 from ..exporter.formats.tables import MATERIAL, WORLD
 from ..exporter.scene import Scene, SceneBody
-from ..exporter.shapes.wording import counted, error_text
+from ..exporter.shapes.wording import counted, error_text, number_text
 from ..exporter.targets.usage import materials_of
 from .controllers import controller_details, controller_row
 from .extras import extra_details, extra_tables
@@ -25,7 +25,6 @@ from .phrases import (
     clip_in_words,
     joint_in_words,
     keyframes_in_words,
-    rounded,
     settings_in_words,
     shapes_in_words,
 )
@@ -87,11 +86,11 @@ def _row(entry: SceneBody) -> tuple[str, ...]:
     body, error = entry.body, entry.error
     traits = {body.motion: True, "trigger": body.trigger, "continuous": body.continuous}
     traits["template"] = not body.enabled
-    traits[f"gravity x {rounded(body.gravity_scale)}"] = body.gravity_scale != 1
+    traits[f"gravity x {number_text(body.gravity_scale)}"] = body.gravity_scale != 1
     return (
         body.name,
         ", ".join(trait for trait, present in traits.items() if present),
-        f"{rounded(body.mass)} kg" if is_ever_dynamic(body) else "-",
+        f"{number_text(body.mass)} kg" if is_ever_dynamic(body) else "-",
         shapes_in_words(body.colliders),
         *(map(error_text, (error.bulge, error.sink)) if error else "--"),
         entry.reason,

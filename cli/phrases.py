@@ -19,11 +19,7 @@ from ..engine import (
 from ..engine.joints import definitions as joints
 from ..engine.joints.parts import LOCKED, Freedom
 from ..exporter.clip import Clip
-from ..exporter.shapes.wording import counted, error_text, kind_of, shapes_text
-
-
-def rounded(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:z.3g}"
+from ..exporter.shapes.wording import counted, error_text, kind_of, number_text, shapes_text
 
 
 def shapes_in_words(colliders: Sequence[Collider]) -> str:
@@ -40,11 +36,11 @@ def settings_in_words(settings: Mapping[str, object]) -> str:
 
 
 def keyframes_in_words(keyframes: Keyframes) -> str:
-    parts = [f"{counted(len(keyframes.times), 'key')} to {rounded(keyframes.times[-1])} s"]
+    parts = [f"{counted(len(keyframes.times), 'key')} to {number_text(keyframes.times[-1])} s"]
     if keyframes.loop:
         parts.append("looped")
     if keyframes.handovers:
-        parts.append(f"handed over at {', '.join(map(rounded, keyframes.handovers))} s")
+        parts.append(f"handed over at {', '.join(map(number_text, keyframes.handovers))} s")
     return ", ".join(parts)
 
 
@@ -68,9 +64,9 @@ def joint_in_words(joint: joints.Joint) -> str:
     ]
     if isinstance(joint, joints.ConeTwist):
         swings = joint.swing if isinstance(joint.swing, tuple) else (joint.swing,)
-        parts.insert(0, f"swing {' x '.join(rounded(math.degrees(a)) for a in swings)} deg")
+        parts.insert(0, f"swing {' x '.join(number_text(math.degrees(a)) for a in swings)} deg")
     strengths = (joint.break_force, "N"), (joint.break_torque, "N m")
-    if breaks := [f"{rounded(value)} {unit}" for value, unit in strengths if value is not None]:
+    if breaks := [f"{number_text(value)} {unit}" for value, unit in strengths if value is not None]:
         parts.append(f"breaks at {' or '.join(breaks)}")
     return "; ".join(parts)
 
@@ -83,11 +79,11 @@ def _shape_in_words(shape: Shape) -> str:
     if isinstance(shape, MultiSphere):
         return f"multi-sphere, {counted(len(shape.radii), 'sphere')}"
     if isinstance(shape, Box):
-        return f"box, {' x '.join(map(rounded, shape.size))} m"
+        return f"box, {' x '.join(map(number_text, shape.size))} m"
     if isinstance(shape, Sphere):
-        return f"sphere, {rounded(2 * shape.radius)} m wide"
+        return f"sphere, {number_text(2 * shape.radius)} m wide"
     length = shape.height + (2 * shape.radius if isinstance(shape, Capsule) else 0)
-    return f"{kind_of(shape)}, {rounded(2 * shape.radius)} m wide, {rounded(length)} m long"
+    return f"{kind_of(shape)}, {number_text(2 * shape.radius)} m wide, {number_text(length)} m long"
 
 
 def _value(value: object) -> str:
@@ -97,7 +93,7 @@ def _value(value: object) -> str:
         return f"({', '.join(map(_value, value))})"
     if isinstance(value, Mapping):
         return f"({settings_in_words(value)})"
-    return rounded(value) if isinstance(value, int | float) else str(value)
+    return number_text(value) if isinstance(value, int | float) else str(value)
 
 
 def _freedoms(joint: joints.Joint) -> Iterator[tuple[str, Freedom, bool]]:
@@ -128,12 +124,12 @@ def _freedom_in_words(freedom: Freedom, turns: bool) -> str:
     if freedom.limit == LOCKED.limit:
         parts.append("locked")
     elif freedom.limit:
-        parts.append(f"{' to '.join(rounded(scale * end) for end in freedom.limit)} {unit}")
+        parts.append(f"{' to '.join(number_text(scale * end) for end in freedom.limit)} {unit}")
     if motor := freedom.motor:
-        goal = "" if motor.target is None else f" to {rounded(scale * motor.target)} {unit}"
-        parts.append(f"motor{goal} at {rounded(scale * motor.speed)} {unit}/s")
+        goal = "" if motor.target is None else f" to {number_text(scale * motor.target)} {unit}"
+        parts.append(f"motor{goal} at {number_text(scale * motor.speed)} {unit}/s")
     if freedom.spring:
         parts.append(
-            f"spring of {rounded(freedom.spring.stiffness)} N{' m/rad' if turns else '/m'}"
+            f"spring of {number_text(freedom.spring.stiffness)} N{' m/rad' if turns else '/m'}"
         )
     return ", ".join(parts)

@@ -62,7 +62,7 @@ class BroadPhase:
 
     def exclude(self, links: Array, active: Array) -> None:
         """From now on, the bodies of each column of `links`, (2, M), and only those, pass by."""
-        self._excluded = np.unique(_link_keys(links))
+        self._excluded = np.unique(pair_keys(links))
         self._sweep_due = True
         self.outdate(active)
 
@@ -169,12 +169,13 @@ class BroadPhase:
         """(M,): whether their filters and their joints let them meet."""
         wanted: Array = (ends[0] != ends[1]) & filters_agree(bodies, ends)
         if len(self._excluded):
-            wanted &= places_in(self._excluded, _link_keys(ends)) < 0
+            wanted &= places_in(self._excluded, pair_keys(ends)) < 0
         return wanted
 
 
-def _link_keys(links: Array) -> Array:
-    return (links.min(axis=0).astype(np.int64) << 32) | links.max(axis=0)
+def pair_keys(ends: Array) -> Array:
+    """(M,): one number for each column of `ends`, (2, M), whichever way round it is."""
+    return (ends.min(axis=0).astype(np.int64) << 32) | ends.max(axis=0)
 
 
 def filters_agree(bodies: Bodies, ends: Array) -> Array:

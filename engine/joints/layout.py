@@ -67,6 +67,12 @@ def layout_of(joint: kinds.Joint) -> Layout:
     return Layout(HELD, HELD, {})
 
 
+def freedoms_of(joint: kinds.Joint) -> tuple[Freedom, ...]:
+    """All six. A joint's friction is among them, as a motor at no speed."""
+    layout = layout_of(joint)
+    return *layout.linear, *layout.angular
+
+
 def _own(
     joint: kinds.Hinge | kinds.Prismatic | kinds.Suspension | kinds.Distance | kinds.Path,
 ) -> Freedom:

@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 from ...engine import ForceField, Governor, Water
+from ...engine.collision.broad import pair_keys
 from ...engine.collision.tree import boxes_between
 from ...engine.dynamics.sleep import islands
 from ...engine.maths import LAST, NEXT, dot, frame_around, gather, rows_where, unrotate
@@ -15,7 +16,7 @@ from ...engine.values import Array
 from ..shapes.measuring.topology import net_edges
 from ..shapes.measuring.winding import Winding
 from .contacts import Touches
-from .layout import Layout, pair_keys
+from .layout import Layout
 from .rims import LEVEL
 from .subject import Subject
 

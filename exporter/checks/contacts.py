@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...engine import constants
-from ...engine.collision.broad import in_order, with_triangles
+from ...engine.collision.broad import in_order, pair_keys, with_triangles
 from ...engine.collision.closest import closest_cores, cores_of
 from ...engine.collision.features import triangle_normal
 from ...engine.collision.forms import Kind
@@ -21,7 +21,7 @@ from ...engine.collision.tree import Tree, overlapping
 from ...engine.maths import NEXT, cross, gather, rotate, rows_where, unit
 from ...engine.table import Table
 from ...engine.values import Array, Vector
-from .layout import Layout, pair_keys
+from .layout import Layout
 
 # Bodies touch if their gap is under this share of the smaller piece's radius. Artists leave such
 # gaps in a stack, and the first ticks close them.

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...engine.collision.broad import pair_keys
 from ...engine.collision.tree import Tree, boxes_between, overlapping
 from ...engine.dynamics.sleep import islands
 from ...engine.maths import gather, rows_where
@@ -13,7 +14,7 @@ from ...engine.values import Array, vector
 from ..findings import Finding
 from ..shapes.wording import counted, length_text
 from .gaps import NARROWEST, Gaps, Survey
-from .layout import Layout, pair_keys
+from .layout import Layout
 from .rims import Rims, rims_of
 from .subject import Subject
 

@@ -9,13 +9,14 @@ from typing import Literal
 
 import numpy as np
 
+from ...engine.collision.broad import pair_keys
 from ...engine.dynamics.sleep import islands
 from ...engine.maths import rows_where
 from ...engine.values import Array
 from ..shapes.traits import tolerance_for
 from .burial import BEARS, Interiors, sealed, under_floor
 from .contacts import Touches
-from .layout import Layout, pair_keys
+from .layout import Layout
 from .subject import Subject
 
 # An overlap does not show while it is under any of these.

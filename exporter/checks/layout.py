@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ...engine import Character, Collider, Sphere, World
-from ...engine.collision.broad import filters_agree
+from ...engine.collision.broad import filters_agree, pair_keys
 from ...engine.collision.closest import cores_of
 from ...engine.collision.pieces import pieces_of
 from ...engine.collision.search import reach_along
@@ -147,11 +147,6 @@ class Layout:
         thickness = self.geometry.shapes.thickness.take(self.pieces.shape)
         order = np.lexsort((-thickness, self.pieces.body))
         return order.take(self.bodies.first_piece, mode="clip") if len(order) else order
-
-
-def pair_keys(ends: Array) -> Array:
-    """(M,): one number for each column of `ends`, (2, M), whichever way round it is."""
-    return (ends.min(axis=0).astype(np.int64) << 32) | ends.max(axis=0)
 
 
 def _level(count: int) -> Array:

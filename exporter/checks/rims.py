@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...engine.collision.broad import pair_keys
 from ...engine.collision.features import triangle_normal
 from ...engine.collision.forms import Kind
 from ...engine.dynamics.sleep import islands
@@ -14,7 +15,7 @@ from ...engine.facets import weld
 from ...engine.maths import LAST, NEXT, cross, dot, gather, length, rotate, rows_where, runs, unit
 from ...engine.table import Table
 from ...engine.values import Array
-from .layout import Layout, pair_keys
+from .layout import Layout
 
 # The cosine of the steepest floor. A chamfer of 45° counts, so that a rim lies at its foot.
 LEVEL = math.cos(math.radians(50))

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from ...engine import Body, Controller, Freedom, Joint, Material, Surrounding
 from ...engine.definitions import is_ever_dynamic
-from ...engine.joints.layout import layout_of
+from ...engine.joints.layout import freedoms_of
 from ..scene import Placement, Scene
 
 # The names of the bodies, joints or placements that use something. None stands for the world.
@@ -80,12 +80,6 @@ def described(scene: Scene) -> Iterator[str]:
 def materials_of(body: Body) -> Iterator[Material]:
     for collider in body.colliders:
         yield from collider.region_materials or (collider.material,)
-
-
-def freedoms_of(joint: Joint) -> tuple[Freedom, ...]:
-    """A joint's friction is among them, as a motor at no speed."""
-    layout = layout_of(joint)
-    return *layout.linear, *layout.angular
 
 
 def _has_dynamic(scene: Scene) -> bool:

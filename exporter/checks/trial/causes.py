@@ -16,9 +16,7 @@ import numpy as np
 from ....engine import Air, Explosion, ForceField, Vehicle, Water
 from ....engine.definitions import is_ever_dynamic
 from ....engine.dynamics.sleep import islands
-from ....engine.joints.definitions import Joint
-from ....engine.joints.layout import layout_of
-from ....engine.joints.parts import Freedom
+from ....engine.joints.layout import freedoms_of
 from ....engine.maths import length
 from ....engine.monitor import Moment
 from ....engine.observation import events
@@ -80,7 +78,7 @@ class Causes:
         idle = {each.body for each in parked if not each.throttle}
         self._mark(run.numbered({each.body for each in scene.controllers} - idle), Cause.STEERED)
         for joint in scene.joints:
-            if any(each.motor and each.motor.speed for each in freedoms(joint)):
+            if any(each.motor and each.motor.speed for each in freedoms_of(joint)):
                 self._mark(run.ends(joint), Cause.STEERED)
         shot = (entry.name for entry in scene.bodies if entry.role == "projectile")
         self._mark([*run.numbered(shot), *range(len(scene.bodies), len(run))], Cause.SHOT)
@@ -155,11 +153,6 @@ class Causes:
         fracture = self._run.scene.bodies[whole].fracture
         pieces = self._run.numbered(piece.name for piece in (fracture.pieces if fracture else ()))
         return np.array([[whole] * len(pieces), pieces], np.int64)
-
-
-def freedoms(joint: Joint) -> tuple[Freedom, ...]:
-    layout = layout_of(joint)
-    return *layout.linear, *layout.angular
 
 
 def _ties(run: Run) -> Iterator[tuple[int, int]]:

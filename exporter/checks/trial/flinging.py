@@ -6,11 +6,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ....engine.joints.layout import freedoms_of
 from ....engine.maths import length
 from ....engine.observation import events
 from ....engine.values import Array
 from ...findings import Finding
-from .causes import Cause, Causes, freedoms
+from .causes import Cause, Causes
 from .run import Run, place
 from .wording import along_with, figure
 
@@ -123,7 +124,7 @@ class Flings:
         wound = sorted(
             (each.spring.stiffness, joint.name, int(causes.company[end]))
             for joint in run.scene.joints
-            for each in freedoms(joint)
+            for each in freedoms_of(joint)
             if each.spring and each.spring.stiffness and each.spring.rest is not None
             for end in run.ends(joint)
         )

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ....engine.joints.layout import freedoms_of
 from ....engine.values import Array
 from ...findings import Finding
 from ...shapes.wording import counted
-from .causes import Cause, Causes, freedoms
+from .causes import Cause, Causes
 from .run import Run, place
 from .wording import along_with, figure
 
@@ -105,7 +106,7 @@ class Settling:
         pins = (pin.body for soft in run.scene.soft_bodies for pin in soft.body.pins)
         tied = dict.fromkeys(run.numbered(pins), False)
         for joint in run.scene.joints:
-            springs = [each.spring for each in freedoms(joint) if each.spring]
+            springs = [each.spring for each in freedoms_of(joint) if each.spring]
             undamped = any(spring.stiffness and not spring.damping for spring in springs)
             tied |= {end: undamped or tied.get(end, False) for end in run.ends(joint)}
         return tied

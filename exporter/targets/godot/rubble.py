@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import numpy as np
 
-from ....engine.values import Array
 from ..glb import Glb, Json
 from . import naming
 from .animation import LEAST_LENGTH, MOTION, player, pose_tracks
@@ -33,8 +32,8 @@ def move_rubble_keys(text: SceneText, glb: Glb) -> None:
     for number, (bone, name) in enumerate(zip(bones, names, strict=True)):
         glb.nodes[bone]["name"] = name
         pair = samplers[2 * number : 2 * number + 2]
-        times = _rows(glb, pair[0]["input"])[:, 0]
-        poses = np.hstack([_rows(glb, sampler["output"]) for sampler in pair])
+        times = glb.floats(pair[0]["input"])[:, 0]
+        poses = np.hstack([glb.floats(sampler["output"]) for sampler in pair])
         tracks |= pose_tracks(2 * number, f"{_SKELETON}:{name}", times, poses)
         length = max(length, float(times[-1]))
 
@@ -45,11 +44,3 @@ def move_rubble_keys(text: SceneText, glb: Glb) -> None:
 
 def _is_rubble(animation: Json) -> bool:
     return bool(animation.get("extras", {}).get("rigidkit", {}).get("playback"))
-
-
-def _rows(glb: Glb, index: int) -> Array:
-    """(K, width), of an accessor of float32 that has a view to itself."""
-    accessor = glb.document["accessors"][index]
-    view = glb.document["bufferViews"][accessor["bufferView"]]
-    data = glb.binary[view["byteOffset"] : view["byteOffset"] + view["byteLength"]]
-    return np.frombuffer(data, "<f4").reshape(accessor["count"], -1)

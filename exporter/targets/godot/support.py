@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ....engine import Body, Collider, Cone, ConeTwist, Joint, MultiSphere, Path, TriangleMesh
-from ....engine.joints.layout import Angles, layout_of
+from ....engine.joints.layout import Angles, freedoms_of, layout_of
 from ...scene import Scene
 from ...templates import disabled_in
 from .. import features as f
@@ -59,7 +59,7 @@ def _half_disabled(scene: Scene) -> Iterator[str]:
 
 def _generic_motors(scene: Scene) -> Iterator[str]:
     for joint in with_motors_in_hinges(scene.joints):
-        driven = any(each.motor and each.motor.target is None for each in usage.freedoms_of(joint))
+        driven = any(each.motor and each.motor.target is None for each in freedoms_of(joint))
         if driven and not isinstance(joint, Path) and freedoms.class_of(joint) == freedoms.GENERIC:
             yield joint.name
 
