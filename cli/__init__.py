@@ -1,7 +1,19 @@
 """The commands.
 
-Their own process never imports bpy: files are opened by workers (`pool`, `worker`), so
-that a crash in Blender costs one file, and its chatter stays out of the results.
+Their own process never imports bpy: files are opened by `workers`, so that a crash in Blender
+costs one file, and its chatter stays out of the results.
+
+commands                    from arguments to an exit status
+arguments, values           the options, and what each takes
+export, rebuilds/           `rigidkit export`
+inspection, descriptions/   `rigidkit inspect`
+simulation                  `rigidkit simulate`
+check, judging              `rigidkit check`
+diff, revisions             `rigidkit diff`, and the files that git hands it
+inputs, batches             which files a command takes, and in what order
+opening                     the Scene of one of them
+reports, terminal           findings as words and as JSON, and the streams that they go to
+locks                       between commands that run at the same time
 """
 
 from __future__ import annotations

@@ -6,23 +6,18 @@ import argparse
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
 from .. import __version__
-from ..exporter.meshfiles.kinds import CUSTOMARY_UP, UNITS, Convention
+from ..exporter.meshfiles.kinds import CUSTOMARY_UP, UNITS
 from ..exporter.spelling import suggest
 from . import values
 from .inputs import KINDS, is_blend, needs_blender
 
-if TYPE_CHECKING:
-    from .jobs import Job
-
 # Each worker is a whole Blender, of some hundreds of megabytes before it opens a file.
 _MOST_DEFAULT_JOBS = 4
 _GIT_ARGUMENTS = (1, 7, 9)  # to a diff driver: for a conflict, a change and a rename
-_SWITCHES = ("auto", "keep_addon_properties", "stretch_fast")  # named as in a Layer
+SWITCHES = ("auto", "keep_addon_properties", "stretch_fast")  # named as in a Layer
 
 
 class UsageError(Exception):
@@ -81,29 +76,12 @@ def _refuse_idle_flags(options: argparse.Namespace, command: argparse.ArgumentPa
     for name in ("scene", "playback", "legacy"):
         if getattr(options, name) is not None and not any(map(is_blend, paths)):
             command.error(f"--{name} applies only to a .blend.")
-    for name in _SWITCHES:
+    for name in SWITCHES:
         if getattr(options, name) is not None and not any(map(needs_blender, paths)):
             command.error(f"--{name.replace('_', '-')} applies only to a .blend or a mesh file.")
     silent = any(path.suffix.lower() in CUSTOMARY_UP for path in paths)
     if (options.up or options.unit) and not silent:
         command.error("--up and --unit apply only to .obj, .ply and .stl; others state their own.")
-
-
-def job_for(
-    path: Path, options: argparse.Namespace, formats: Sequence[str] = ("binary",), stem: str = ""
-) -> Job:
-    from ..exporter.settings import Layer
-    from .jobs import Job
-
-    overrides = Layer(**{name: getattr(options, name) for name in (*_SWITCHES, "playback")})
-    if options.legacy:
-        overrides = replace(overrides, legacy=options.legacy == "yes")
-    if options.command in ("check", "export"):
-        stated = {name: getattr(options, name, None) for name in ("strict", "seconds")}
-        checks = {name: value for name, value in stated.items() if value is not None}
-        overrides = replace(overrides, checks=checks)
-    convention = Convention(options.up, options.unit)
-    return Job(path, options.scene, overrides, tuple(formats), convention, stem)
 
 
 def _parsers() -> tuple[_Parser, dict[str, argparse.ArgumentParser]]:

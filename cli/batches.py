@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from .inputs import Input
-from .stamps import digest_of_name
+from .rebuilds.stamps import digest_of_name
 
 _Item = TypeVar("_Item")
 

@@ -14,14 +14,13 @@ from ..exporter.findings import Finding, Severity
 from ..exporter.formats.atomic import check_writable, write_all
 from ..exporter.report.page import chapter, page
 from ..exporter.shapes.wording import counted
-from .arguments import job_for
 from .batches import in_order, shard_line, share
 from .inputs import Input, gather_unwritten, needs_blender
-from .jobs import Outcome
 from .judging import judge_export
-from .pool import Pool
 from .reports import error_lines, file_entry, finding_lines, finding_of, name_list
 from .terminal import Terminal
+from .workers.jobs import Outcome, job_for
+from .workers.pool import Pool
 
 
 def run(options: Namespace, terminal: Terminal) -> bool:

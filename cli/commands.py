@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from ..exporter.findings import RigidKitError
-from . import scratch
 from .arguments import UsageError, parse
 from .reports import error_lines, file_entry, unexpected
 from .terminal import Terminal
+from .workers import scratch
 
 DONE, FAILED, WRONG_USAGE = 0, 1, 2
 

@@ -11,12 +11,12 @@ from argparse import Namespace
 from collections.abc import Generator, Sequence
 from contextlib import closing
 
-from . import ledger
 from .batches import in_order, shard_line, share
 from .inputs import Claims, Input, gather
+from .rebuilds import ledger
+from .rebuilds.results import Result, failed, recorded
+from .rebuilds.skipping import Recipes, unchanged
 from .reports import error_lines, file_entry, finding_lines, finding_of, name_list
-from .results import Result, failed, recorded
-from .skipping import Recipes, unchanged
 from .terminal import Terminal
 
 
@@ -56,7 +56,7 @@ def _export(
         else:
             changed[index] = entry
     if changed:
-        from .building import build
+        from .rebuilds.building import build
 
         claims = Claims(entry for entry in batch if not entry.error)
         yield from build(changed, claims, recipes, options, terminal)

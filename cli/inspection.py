@@ -18,16 +18,16 @@ from ..exporter.formats.tables import MATERIAL, WORLD
 from ..exporter.scene import Scene, SceneBody
 from ..exporter.shapes.wording import counted, error_text, number_text
 from ..exporter.targets.usage import materials_of
-from .controllers import controller_details, controller_row
-from .extras import extra_details, extra_tables
-from .opening import open_scene
-from .phrases import (
+from .descriptions.controllers import controller_details, controller_row
+from .descriptions.extras import extra_details, extra_tables
+from .descriptions.phrases import (
     clip_in_words,
     joint_in_words,
     keyframes_in_words,
     settings_in_words,
     shapes_in_words,
 )
+from .opening import open_scene
 from .reports import file_entry, finding_lines, name_list
 from .terminal import Terminal, table
 

@@ -13,8 +13,8 @@ from ..exporter.report.facts import facts
 from ..exporter.report.page import chapter
 from ..exporter.scene import Scene
 from ..exporter.source import Source
-from .jobs import Job, Outcome
 from .reports import unexpected
+from .workers.jobs import Job, Outcome
 
 
 def judged(job: Job, scene: Scene, earlier: tuple[Finding, ...], verdict: Verdict) -> Outcome:

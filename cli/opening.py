@@ -11,10 +11,10 @@ from pathlib import Path
 from ..exporter.findings import Finding, RigidKitError
 from ..exporter.formats.files import FORMATS, decode, load
 from ..exporter.scene import Scene
-from .arguments import job_for
 from .inputs import check_input, needs_blender
-from .pool import Pool
 from .terminal import Terminal
+from .workers.jobs import job_for
+from .workers.pool import Pool
 
 Opened = tuple[Scene, tuple[Finding, ...]]
 

@@ -12,10 +12,12 @@ from typing import get_args
 import pytest
 from command_runs import run
 
-from rigidkit.cli import ledger, scratch, values
+from rigidkit.cli import values
 from rigidkit.cli.batches import Shard, share
 from rigidkit.cli.inputs import Input, gather
-from rigidkit.cli.stamps import Stamp, stamp
+from rigidkit.cli.rebuilds import ledger
+from rigidkit.cli.rebuilds.stamps import Stamp, stamp
+from rigidkit.cli.workers import scratch
 from rigidkit.exporter import Finding, outputs, pipeline, settings
 from rigidkit.exporter.dependencies import Dependency
 
@@ -38,7 +40,8 @@ def test_the_flags_offer_what_the_exporter_has():
 def test_deciding_what_to_skip_loads_neither_numpy_nor_blender():
     code = "import sys, rigidkit.cli.commands, rigidkit.cli.export; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-P", "-c", code], text=True).split()
-    assert "rigidkit.cli.skipping" in modules and not {"numpy", "bpy"} & set(modules)
+    assert "rigidkit.cli.rebuilds.skipping" in modules
+    assert not {"numpy", "bpy"} & set(modules)
 
 
 @pytest.mark.parametrize("count", [1, 2, 7])

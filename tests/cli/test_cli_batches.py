@@ -10,8 +10,8 @@ from types import SimpleNamespace
 import pytest
 from command_runs import files_in, finish, run, start
 
-from rigidkit.cli import missing, process
 from rigidkit.cli.inputs import gather
+from rigidkit.cli.workers import missing, process
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals or links")
 
@@ -135,7 +135,7 @@ def test_without_a_library_the_line_suits_the_system(monkeypatch, release, line)
 def test_inside_a_blender_binary_the_workers_are_that_binary(monkeypatch):
     blender = SimpleNamespace(app=SimpleNamespace(binary_path="/apps/blender"))
     monkeypatch.setitem(sys.modules, "bpy", blender)
-    monkeypatch.setattr(process, "__package__", "bl_ext.studio.rigidkit.cli")
+    monkeypatch.setattr(process, "__package__", "bl_ext.studio.rigidkit.cli.workers")
     line = process.command_line()
     assert (line[0], line[-2:]) == ("/apps/blender", ["--", "bl_ext.studio.rigidkit"])
     assert "--disable-autoexec" in line

@@ -7,7 +7,7 @@ import re
 import pytest
 from command_runs import run
 
-from rigidkit.cli.phrases import joint_in_words
+from rigidkit.cli.descriptions.phrases import joint_in_words
 from rigidkit.engine import (
     Body,
     Box,

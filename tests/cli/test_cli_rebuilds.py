@@ -11,7 +11,8 @@ from types import SimpleNamespace
 import pytest
 from command_runs import files_in, run
 
-from rigidkit.cli import building, skipping, worker
+from rigidkit.cli.rebuilds import building, skipping
+from rigidkit.cli.workers import worker
 
 TRIANGLES = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n"
 

@@ -8,7 +8,8 @@ from scipy.spatial.transform import Rotation, Slerp
 
 from hand_built import CUBE, empty, instance, thing
 from rigidkit import engine as rk
-from rigidkit.cli.arguments import UsageError, job_for, parse
+from rigidkit.cli.arguments import UsageError, parse
+from rigidkit.cli.workers.jobs import job_for
 from rigidkit.exporter import config
 from rigidkit.exporter.findings import RigidKitError
 from rigidkit.exporter.formats.files import decode

@@ -12,8 +12,10 @@ from types import SimpleNamespace
 import pytest
 
 from conftest import ROOT
-from rigidkit.cli import arguments, locks, stamps, worker
+from rigidkit.cli import arguments, locks
 from rigidkit.cli.inputs import Claims, Input
+from rigidkit.cli.rebuilds import stamps
+from rigidkit.cli.workers import worker
 from rigidkit.exporter import RigidKitError
 from rigidkit.exporter.dependencies import Dependency
 from rigidkit.exporter.formats.atomic import unwritable, write_all

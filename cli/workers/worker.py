@@ -13,18 +13,18 @@ from dataclasses import replace
 from functools import partial
 from typing import IO, NoReturn
 
-from ..exporter import pipeline
-from ..exporter.checks.verdict import passes
-from ..exporter.dependencies import Dependency, from_folder, watching
-from ..exporter.findings import RigidKitError
-from ..exporter.meshfiles.kinds import is_mesh_file
-from ..exporter.source import Source
+from ...exporter import pipeline
+from ...exporter.checks.verdict import passes
+from ...exporter.dependencies import Dependency, from_folder, watching
+from ...exporter.findings import RigidKitError
+from ...exporter.meshfiles.kinds import is_mesh_file
+from ...exporter.source import Source
+from ..judging import judged
+from ..rebuilds.stamps import Stamp, stamp
+from ..reports import unexpected
 from .jobs import GREETING, Job, Loaded, Outcome, Progress, Started, receive, send
-from .judging import judged
 from .lifetime import end_with_parent
 from .missing import explain_import_error
-from .reports import unexpected
-from .stamps import Stamp, stamp
 
 _PROGRESS_INTERVAL = 0.1  # s: as often as an eye can follow
 _Report = Callable[..., None]  # takes the fields of a Progress
@@ -65,7 +65,7 @@ def _load_blender() -> Started:
     except ImportError as error:
         return Started(explain_import_error(error))
     for module in ("files", "visuals"):  # now, or the first file's time limit would pay for them
-        importlib.import_module(f"..addon.{module}", __package__)
+        importlib.import_module(f"...addon.{module}", __package__)
     return Started(version=(bpy.app.version[0], bpy.app.version[1]))
 
 
@@ -87,8 +87,8 @@ def _work(job: Job, replies: IO[bytes]) -> Outcome:
 
 def _read(job: Job) -> tuple[Source, tuple[Stamp, ...]]:
     """The stamps are taken at once, so that a file that is saved during the export is stale."""
-    from ..addon.dependencies import dependencies
-    from ..addon.files import read_file
+    from ...addon.dependencies import dependencies
+    from ...addon.files import read_file
 
     folder = job.path.parent
     own = stamp(Dependency(job.path.name), folder) if job.with_stamps else None
@@ -105,8 +105,8 @@ def _read(job: Job) -> tuple[Source, tuple[Stamp, ...]]:
 
 
 def _make(job: Job, source: Source, progress: _Report) -> Outcome:
-    from ..addon.files import add_cloth
-    from ..addon.visuals import BlenderPainter
+    from ...addon.files import add_cloth
+    from ...addon.visuals import BlenderPainter
 
     if job.with_cloth:
         source = add_cloth(source, job.scene, lambda share: progress(share, 1, "Reading cloth in"))

@@ -9,12 +9,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from queue import Empty, SimpleQueue
 
-from ..exporter.findings import RigidKitError
-from ..exporter.legacy.openers import WAYS, Version, advice
-from ..exporter.meshfiles.kinds import is_mesh_file
+from ...exporter.findings import RigidKitError
+from ...exporter.legacy.openers import WAYS, Version, advice
+from ...exporter.meshfiles.kinds import is_mesh_file
+from ..terminal import Terminal
 from .jobs import Job, Loaded, Outcome, Progress, Started
 from .process import Chatter, WorkerProcess
-from .terminal import Terminal
 
 _WAKE_INTERVAL = 0.2  # s: on Windows, Ctrl+C does not interrupt an endless wait
 _LONGEST_START = 300.0  # s that Blender gets to load, under a shorter time limit: on a cold disk

@@ -8,18 +8,17 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ..exporter.findings import RigidKitError
-from ..exporter.formats.atomic import check_writable, unwritable, write_all
-from ..exporter.outputs import placed
+from ...exporter.findings import RigidKitError
+from ...exporter.formats.atomic import check_writable, unwritable, write_all
+from ...exporter.outputs import placed
+from ..inputs import Claims, Input
+from ..terminal import Terminal
+from ..workers.jobs import Outcome, job_for
+from ..workers.pool import Pool
 from . import ledger
-from .arguments import job_for
-from .inputs import Claims, Input
-from .jobs import Outcome
-from .pool import Pool
 from .results import Result, failed, recorded
 from .skipping import Recipes, source_of
 from .stamps import digest, status_of
-from .terminal import Terminal
 
 
 def build(

@@ -9,10 +9,10 @@ from argparse import Namespace
 from contextlib import suppress
 from pathlib import Path
 
-from .. import __version__
-from ..exporter.dependencies import project_file
+from ... import __version__
+from ...exporter.dependencies import project_file
+from ..inputs import Input, is_blend
 from . import ledger
-from .inputs import Input, is_blend
 from .stamps import digest_of_file, digest_of_parts, status_of
 
 # The options that change no output. Any other counts, so a new one cannot be forgotten.

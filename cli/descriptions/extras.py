@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..engine import Surrounding
-from ..exporter.formats.kinds import Writer
-from ..exporter.formats.soft import SOFT_BODY
-from ..exporter.formats.surroundings import SURROUNDING
-from ..exporter.scene import Scene
-from ..exporter.shapes.wording import number_text
-from ..exporter.soft.entry import SceneSoftBody
+from ...engine import Surrounding
+from ...exporter.formats.kinds import Writer
+from ...exporter.formats.soft import SOFT_BODY
+from ...exporter.formats.surroundings import SURROUNDING
+from ...exporter.scene import Scene
+from ...exporter.shapes.wording import number_text
+from ...exporter.soft.entry import SceneSoftBody
 from .phrases import settings_in_words
 
 _UNSAID = ("type", "name", "body", "rotation", "keyframes", "strengths")

@@ -13,8 +13,8 @@ from functools import lru_cache
 from glob import glob
 from pathlib import Path
 
-from ..exporter.dependencies import Dependency
-from ..exporter.targets.names import folded
+from ...exporter.dependencies import Dependency
+from ...exporter.targets.names import folded
 
 # ns within which two saves may get the same time: a kernel's tick, and the 2 s of a FAT disk.
 _FINE_GRAIN, _COARSE_GRAIN = 50_000_000, 2_000_000_000

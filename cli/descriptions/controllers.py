@@ -6,14 +6,14 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from ..engine import Character, Controller, Follow, Governor, PathFollower, Patrol, Vehicle
-from ..engine.controllers.path.definition import repeat_of
-from ..engine.controllers.vehicle.figures import power_at, stopping_distance, top_speed
-from ..engine.curves import Curve, segments_of
-from ..exporter.formats.controllers import CONTROLLER
-from ..exporter.formats.kinds import Writer
-from ..exporter.scene import Scene
-from ..exporter.shapes.wording import counted, number_text
+from ...engine import Character, Controller, Follow, Governor, PathFollower, Patrol, Vehicle
+from ...engine.controllers.path.definition import repeat_of
+from ...engine.controllers.vehicle.figures import power_at, stopping_distance, top_speed
+from ...engine.curves import Curve, segments_of
+from ...exporter.formats.controllers import CONTROLLER
+from ...exporter.formats.kinds import Writer
+from ...exporter.scene import Scene
+from ...exporter.shapes.wording import counted, number_text
 from .phrases import settings_in_words
 
 

@@ -6,7 +6,7 @@ import platform
 import re
 import sys
 
-from ..exporter.findings import RigidKitError
+from ...exporter.findings import RigidKitError
 
 # Each bpy wheel is built for one Python.
 _WHEELS = {(3, 11): "bpy>=4.2,<4.6", (3, 13): "bpy>=5.1,<6"}

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..exporter.findings import Finding, RigidKitError
-from .inputs import Input
+from ...exporter.findings import Finding, RigidKitError
+from ..inputs import Input
 from .ledger import Record
 
 

@@ -8,7 +8,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from .locks import lock
+from ..locks import lock
 
 _PREFIX = "rigidkit-worker-"
 _LOCK = "in-use"

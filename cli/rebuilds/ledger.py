@@ -14,11 +14,11 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, get_args
 
-from ..exporter.dependencies import Dependency
-from ..exporter.findings import Finding, Severity
-from ..exporter.targets.names import folded
-from .inputs import Input
-from .locks import lock
+from ...exporter.dependencies import Dependency
+from ...exporter.findings import Finding, Severity
+from ...exporter.targets.names import folded
+from ..inputs import Input
+from ..locks import lock
 from .stamps import Stamp, digest_of_name
 
 FOLDER = ".rigidkit"

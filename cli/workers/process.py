@@ -13,7 +13,7 @@ from pathlib import Path
 from threading import Thread
 from typing import IO
 
-from ..exporter.formats.atomic import no_scratch
+from ...exporter.formats.atomic import no_scratch
 from .jobs import GREETING, Job, receive, send
 from .scratch import Scratch
 
@@ -102,7 +102,7 @@ class WorkerProcess:
 def command_line() -> list[str]:
     """A worker is whatever runs this: the same Blender binary, or the same Python."""
     script = str(Path(__file__).with_name("boot.py"))
-    package = str(__package__).rpartition(".")[0]
+    package = str(__package__).removesuffix(".cli.workers")
     blender = sys.modules["bpy"].app.binary_path if "bpy" in sys.modules else ""
     if not blender:
         return [sys.executable, "-P", script, package]  # -P keeps this folder off sys.path

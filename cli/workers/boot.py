@@ -12,12 +12,12 @@ from pathlib import Path
 
 
 def _start(package: str) -> None:
-    root = Path(__file__).parent.parent
+    root = Path(__file__).parents[2]
     spec = importlib.util.spec_from_file_location(package, root / "__init__.py")
     assert spec is not None and spec.loader is not None
     sys.modules[package] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(sys.modules[package])
-    importlib.import_module(f"{package}.cli.worker").serve()
+    importlib.import_module(f"{package}.cli.workers.worker").serve()
 
 
 if __name__ == "__main__":

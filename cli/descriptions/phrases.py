@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping, Sequence
 
-from ..engine import (
+from ...engine import (
     Box,
     Capsule,
     Collider,
@@ -16,10 +16,10 @@ from ..engine import (
     Sphere,
     TriangleMesh,
 )
-from ..engine.joints import definitions as joints
-from ..engine.joints.parts import LOCKED, Freedom
-from ..exporter.clip import Clip
-from ..exporter.shapes.wording import counted, error_text, kind_of, number_text, shapes_text
+from ...engine.joints import definitions as joints
+from ...engine.joints.parts import LOCKED, Freedom
+from ...exporter.clip import Clip
+from ...exporter.shapes.wording import counted, error_text, kind_of, number_text, shapes_text
 
 
 def shapes_in_words(colliders: Sequence[Collider]) -> str:

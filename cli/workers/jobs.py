@@ -6,20 +6,22 @@ Both ends are this package, and only they hold the pipes, so messages are pickle
 from __future__ import annotations
 
 import pickle
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from argparse import Namespace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
-from ..exporter.findings import Finding, RigidKitError
-from ..exporter.legacy.openers import Version, Way
-from ..exporter.meshfiles.kinds import Convention
-from ..exporter.settings import Layer
-from .stamps import Stamp
+from ...exporter.findings import Finding, RigidKitError
+from ...exporter.legacy.openers import Version, Way
+from ...exporter.meshfiles.kinds import Convention
+from ...exporter.settings import Layer
+from ..arguments import SWITCHES
+from ..rebuilds.stamps import Stamp
 
 if TYPE_CHECKING:
-    from ..exporter.checks.verdict import Verdict
-    from ..exporter.report.page import Chapter
+    from ...exporter.checks.verdict import Verdict
+    from ...exporter.report.page import Chapter
 
 # A Blender binary prints before our code runs; messages start after this line.
 GREETING = b"rigidkit: messages follow\n"
@@ -75,6 +77,21 @@ class Outcome:
     facts: Mapping[str, object] = field(default_factory=dict)  # of a checked Scene, for --json
     chapter: Chapter | None = None
     stamps: tuple[Stamp, ...] = ()
+
+
+def job_for(
+    path: Path, options: Namespace, formats: Sequence[str] = ("binary",), stem: str = ""
+) -> Job:
+    """As the command line asks for it."""
+    overrides = Layer(**{name: getattr(options, name) for name in (*SWITCHES, "playback")})
+    if options.legacy:
+        overrides = replace(overrides, legacy=options.legacy == "yes")
+    if options.command in ("check", "export"):
+        stated = {name: getattr(options, name, None) for name in ("strict", "seconds")}
+        checks = {name: value for name, value in stated.items() if value is not None}
+        overrides = replace(overrides, checks=checks)
+    convention = Convention(options.up, options.unit)
+    return Job(path, options.scene, overrides, tuple(formats), convention, stem)
 
 
 def send(pipe: IO[bytes], message: Job | Started | Loaded | Progress | Outcome) -> None:
