@@ -14,11 +14,11 @@ from ...scene import Scene
 from ..subject import Subject
 from ..verdict import Motion
 from .causes import Causes
+from .fall_findings import falls
+from .fall_watch import Losses
 from .falling import walkers_of
-from .falls import falls
 from .flinging import Flings
 from .joints import Breaks, Tears
-from .losses import Losses
 from .run import Run
 from .settling import Settling
 from .soft import SoftFaults

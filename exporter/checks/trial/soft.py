@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ....engine import Rope, SoftBodyHandle
 from ...findings import Finding
 from .causes import Cause, Causes
-from .losses import Losses
+from .fall_watch import Losses
 from .run import Run, place
 from .wording import figure
 

@@ -9,8 +9,8 @@ import numpy as np
 from ....engine.values import Array
 from .beneath import Survey, Underlay
 from .causes import Cause, Causes
+from .fall_watch import Losses
 from .falling import extent
-from .losses import Losses
 from .run import Run
 
 # Loose things go over an edge in any lively level. Where these sent them, that is no fault.

@@ -12,8 +12,8 @@ from ....engine.dynamics.sleep import islands
 from ...findings import Finding
 from ...shapes.wording import counted
 from .causes import Causes
-from .losses import Losses
-from .reasons import Why, reasons_of
+from .fall_reasons import Why, reasons_of
+from .fall_watch import Losses
 from .run import Run, place
 from .wording import along_with, figure
 
