@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import values
-from .batches import finite_array
+from .array_values import finite_array
 
 
 class Keyframes:

@@ -19,7 +19,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from . import pebbles
+from . import multispheres
 from .definitions import Body, Collider, is_ever_dynamic
 from .facets import area_vectors, cross, dot, is_closed, length, unit
 from .shapes import Box, Capsule, Cone, Cylinder, Hull, MultiSphere, Shape, Sphere, TriangleMesh
@@ -170,18 +170,18 @@ def _default_ball() -> _Solid:
 
 
 def _pebble(shape: MultiSphere) -> _Solid:
-    """Exact for one sphere or two. More are measured as a polyhedron (pebbles.py)."""
-    centers, radii = pebbles.outer_spheres(shape)
+    """Exact for one sphere or two. More are measured as a polyhedron (multispheres.py)."""
+    centers, radii = multispheres.outer_spheres(shape)
     first, offsets = centers[0], centers - centers[0]
     if len(radii) == 1:
         return _solid(Sphere(radii[0]))._replace(center=first)
     if len(radii) == 2:
         apart = math.hypot(*offsets[1])
-        volume, lead, across, along = pebbles.tapered_capsule(radii[0], radii[1], apart)
+        volume, lead, across, along = multispheres.tapered_capsule(radii[0], radii[1], apart)
         axis = offsets[1] / apart
         covariance = np.eye(3) * across + np.outer(axis, axis) * (along - across)
         return _Solid(volume, first + axis * lead, covariance)
-    corners = pebbles.surface_of(offsets, radii)
+    corners = multispheres.surface_of(offsets, radii)
     volumes = _tetrahedra(corners)
     volume = math.fsum(volumes)
     center, covariance = _simplices(corners, volumes / volume, vertex_count=4)

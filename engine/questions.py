@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import batches, values
+from . import array_values, values
 from .definitions import Collider
 from .handles import BodyHandle
 from .queries import Filter, Hits, Paths, Queries
@@ -122,7 +122,7 @@ class Questions(ABC):
         triggers: bool = False,
     ) -> RayHits:
         paths, seen = _paths(origins, directions, max_distance), _filter(mask, triggers)
-        turned = batches.units("a cast's rotation", rotations, 4, len(paths))
+        turned = array_values.units("a cast's rotation", rotations, 4, len(paths))
         return _results(
             self._current(), self._queries.cast_shapes(_convex(shape), paths, turned, seen)
         )
@@ -152,11 +152,11 @@ class Questions(ABC):
         triggers: bool = False,
     ) -> list[tuple[BodyHandle, ...]]:
         placed, seen = (
-            batches.columns("an overlap's position", positions, 3),
+            array_values.columns("an overlap's position", positions, 3),
             _filter(mask, triggers),
         )
         count = placed.shape[1]
-        turned = batches.units("an overlap's rotation", rotations, 4, count)
+        turned = array_values.units("an overlap's rotation", rotations, 4, count)
         bodies = self._current().bodies
         query, body = self._queries.overlap_shapes(_convex(shape), placed, turned, seen)
         handles, starts = (
@@ -167,9 +167,11 @@ class Questions(ABC):
 
 
 def _paths(origins: ArrayLike, directions: ArrayLike, max_distance: ArrayLike) -> Paths:
-    start = batches.columns("a cast's origin", origins, 3)
-    heading = batches.units("a cast's direction", directions, 3, start.shape[1])
-    return Paths(start, heading, batches.distances("max_distance", max_distance, start.shape[1]))
+    start = array_values.columns("a cast's origin", origins, 3)
+    heading = array_values.units("a cast's direction", directions, 3, start.shape[1])
+    return Paths(
+        start, heading, array_values.distances("max_distance", max_distance, start.shape[1])
+    )
 
 
 def _filter(mask: int, triggers: bool) -> Filter:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from . import values
 from .additions import HANDLES
-from .batches import whole_number
+from .array_values import whole_number
 from .controllers.base import Controller, ControllerHandle
 from .controllers.character.definition import Character
 from .controllers.character.handle import CharacterHandle

@@ -10,7 +10,7 @@ import numpy as np
 from ...engine import Box, Capsule, Collider, Cone, Cylinder, Hull, MultiSphere, Shape, Sphere
 from ...engine.facets import cross, dot, length
 from ...engine.hull import PLANE_SLACK, rounding
-from ...engine.pebbles import outer_spheres
+from ...engine.multispheres import outer_spheres
 from ...engine.values import Array
 from ..assembly.frames import rotation_matrix
 from ..shapes.convex.frames import frame_about

@@ -13,7 +13,7 @@ from ....engine import Box, Capsule, Collider, Cone, Cylinder, Hull, MultiSphere
 from ....engine.facets import area_vectors, cross, dot, length, unit
 from ....engine.hull import convex_hull, rounding
 from ....engine.maths import matrix_of
-from ....engine.pebbles import outer_spheres
+from ....engine.multispheres import outer_spheres
 from ....engine.values import Array
 from ..request import Surface
 
