@@ -1,4 +1,29 @@
-"""A batched rigid body engine that needs only NumPy."""
+"""A batched rigid body engine that needs only NumPy.
+
+world, handles                   the world and its bodies, as programs see them
+definitions, shapes, keyframes   what a world is made from
+values, array_values             the checks on what programs pass
+roster, population               who is in a world, and how they join its arrays and leave
+standby, snapshots               switching bodies off, and going back in time
+
+simulation                       all arrays, and the order of a tick
+bodies, forces, linkage          the state of the bodies, the loads on them, and who holds whom
+animation, tracks                playing keyframes
+collision/, dynamics/, joints/   the stages of a tick
+journal, touches, events         finding what happened, and how programs see it
+questions, queries, probes       casts and overlaps: as they are asked, and as they are answered
+observation, monitor             a whole world at once, for the tools that draw and judge it
+
+systems, additions               how all else takes part in a tick, and the list of it
+controllers/, curves             governors, characters, vehicles and path followers
+surroundings/                    water, air, force fields and explosions
+soft/, fracture/, ragdolls       ropes and cloth, bodies that break, and figures
+
+hull, quickhull, facets          convex hulls, and measures of triangles
+mass, multispheres               volume, centre and inertia
+maths, turns, table, threads     algebra on batches, and records as arrays
+constants                        the tolerances and rates
+"""
 
 from .controllers.base import Controller
 from .controllers.character.definition import Character

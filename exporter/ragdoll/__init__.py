@@ -12,4 +12,6 @@ cutting      the part of the skin that each limb draws
 assembling   the Scene's bodies and joints
 bones        the tie between such a body and its bone
 figures      the way back, from the bodies' poses to the bones'
+riders       which limb carries a field, an explosion or a pin
+remarks      the findings
 """

@@ -1,4 +1,7 @@
-"""Every shape as a closed surface of triangles: (3, 3, T), by axis, corner and triangle."""
+"""Every shape as a closed surface of triangles: (3, 3, T), by axis, corner and triangle.
+
+It keeps a shape's volume, which floats. The air's skins keep its outline instead, in fewer faces.
+"""
 
 from __future__ import annotations
 
