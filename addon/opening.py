@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,7 @@ from ..exporter.legacy.outline import Outline, read_outline
 from . import origin
 from .diagnosis import check_header, why_unreadable
 from .editing.bodies import world_collection
+from .idling import IdleWindows
 from .read.text import listed, name_of
 
 _MOST_COMPLAINTS = 3  # an old file can draw one for each of its data-blocks
@@ -52,7 +53,7 @@ def load(path: Path, way: Way = "open") -> list[Finding]:
 
 def _open(path: Path) -> tuple[bool, str]:
     """Whether it has loaded, and what Blender complained of."""
-    with _watching_load() as loaded:
+    with IdleWindows() as idle, _watching_load(idle.take_over) as loaded:
         try:
             # Left out, use_scripts would keep whatever value it had last.
             bpy.ops.wm.open_mainfile(
@@ -64,12 +65,13 @@ def _open(path: Path) -> tuple[bool, str]:
 
 
 @contextmanager
-def _watching_load() -> Iterator[list[bool]]:
+def _watching_load(then: Callable[[], None]) -> Iterator[list[bool]]:
     """A list that is empty until a file has loaded. Blender also raises after some that do."""
     loaded: list[bool] = []
 
     def on_load(*_: Any) -> None:
         loaded.append(True)
+        then()
 
     handler: Any = bpy.app.handlers.persistent(on_load)
     bpy.app.handlers.load_post.append(handler)

@@ -56,7 +56,7 @@ class Reader:
         for obj in objects:
             evaluated = obj.evaluated_get(depsgraph)
             found[obj] = self._plain.read(evaluated, with_mesh=True)
-            self._findings.extend(object_findings(evaluated, self._names[obj]))
+            self._findings.extend(object_findings(obj, self._names[obj], depsgraph))
         self._record(objects, self._layout.part(objects), Evaluation(found, {}), self._findings)
 
     def read_staged(self, objects: list[Any]) -> list[Any]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import bpy
 
+from ...exporter.garbage import rare_collections
 from ...exporter.source import Source
 from .. import origin
 from ..groups.air import read_air
@@ -24,6 +25,7 @@ from .text import name_of
 __all__ = ["read", "read_setting"]
 
 
+@rare_collections()
 def read(
     scene: bpy.types.Scene,
     collection: bpy.types.Collection | None = None,

@@ -12,6 +12,7 @@ from ...exporter.findings import Finding
 from ...exporter.source import SourceObject
 from ..groups.water import is_tide
 from . import modifiers
+from .bare import bare_among
 from .cloth_setup import add_setups
 from .constraints import path_of, read_track
 from .layout import Layout
@@ -39,22 +40,25 @@ def evaluate(layout: Layout, names: Mapping[Any, str], findings: list[Finding]) 
     objects: dict[Any, SourceObject] = {}
     visuals, colliders, wholes = {}, {}, {}  # stand-ins, by object
     animated = []
+    own = layout.objects()
+    bare = bare_among(own)
     with StandIns() as stand_ins:
-        collections, loose = layout.roots()
-        unseen, enclosed = stay_hidden(layout.objects())
-        posed = (obj for obj in layout.objects() if obj in simulated or obj in unseen)
+        rest = [obj for obj in own if obj not in bare]
+        collections, loose = ([], rest) if bare else layout.roots()
+        unseen, enclosed = stay_hidden(rest)
+        posed = (obj for obj in rest if obj in simulated or obj in unseen)
         loose = [*dict.fromkeys([*loose, *enclosed]), *map(stand_ins.follower_of, posed)]
         with staged(scene, collections, loose, hidden=simulated) as depsgraph:
             findings.extend(check_libraries(layout, depsgraph))
             scattered: Scatter = read_scattered(depsgraph, reader, simulated)
             sources = [item.source for items in scattered.values() for item in items if item.source]
-            for obj in dict.fromkeys([*layout.objects(), *sources]):
-                evaluated = obj.evaluated_get(depsgraph)
+            for obj in dict.fromkeys([*own, *sources]):
+                evaluated = obj if obj in bare else obj.evaluated_get(depsgraph)
                 visual, collider = modifiers.variants(evaluated)
                 if visual is None and obj in unseen and obj.data:
                     visual = [modifier.show_viewport for modifier in evaluated.modifiers]
                 objects[obj] = reader.read(evaluated, with_mesh=visual is None)
-                findings.extend(object_findings(evaluated, names[obj]))
+                findings.extend(object_findings(obj, names[obj], depsgraph))
                 if is_animated(evaluated) or is_tide(objects[obj], obj, layout):
                     animated.append(obj)
                 if visual is not None:

@@ -63,11 +63,14 @@ class _Frame:
     start: Array  # (4, 4)
     moving: Array  # (F, 4, 4): at each of the scene's frames; or `start` again
 
-    def place(self, item: SourceObject, matrix: Array, matrices: Array | None) -> SourceObject:
+    def place(
+        self, item: SourceObject, matrix: Array, matrices: Array | None, **more: Any
+    ) -> SourceObject:
+        """`more` are other fields to change: each copy of so large a record takes its time."""
         animation = None
         if item.animation is not None and matrices is not None:
             animation = replace(item.animation, matrices=np.matmul(self.moving, matrices))
-        return replace(item, matrix=np.matmul(self.start, matrix), animation=animation)
+        return replace(item, matrix=np.matmul(self.start, matrix), animation=animation, **more)
 
 
 class _Placer:
@@ -97,13 +100,14 @@ class _Placer:
         names = {name: self._names.take(f"{host.name}/{name}") if host else name for name in own}
         for obj, membership in members.items():
             source = self._objects[obj]
-            item = replace(_within(source, membership), parent=names.get(source.parent or ""))
+            fields = _within(source, membership) | {"parent": names.get(source.parent or "")}
             matrices = source.animation.matrices if source.animation else None
-            item = frame.place(item, source.matrix, matrices)
+            item = frame.place(source, source.matrix, matrices, **fields)
             if host:
                 item = _instance(item, names[source.name], host)
             self._place_collection(obj, item, around)
-            self._place_scattered(self._scattered.get(obj, []), frame, item)
+            if obj in self._scattered:
+                self._place_scattered(self._scattered[obj], frame, item)
             self.placed.append(item if _renders_itself(obj) else replace(item, renderable=False))
 
     def _place_collection(self, obj: Any, host: SourceObject, around: tuple[Any, ...]) -> None:
@@ -171,7 +175,7 @@ class _Placer:
         if member is None:
             collections = self._layout.whole.members.get(obj, Membership()).collections
             return replace(source, collections=collections, visible=True, renderable=True)
-        return _within(source, member)
+        return replace(source, **_within(source, member))
 
     @cached_property
     def _in_used_collections(self) -> Members:
@@ -186,13 +190,13 @@ class _Placer:
         }
 
 
-def _within(source: SourceObject, membership: Membership) -> SourceObject:
-    return replace(
-        source,
-        collections=membership.collections,
-        visible=source.visible and membership.visible,
-        renderable=source.renderable and membership.renderable,
-    )
+def _within(source: SourceObject, membership: Membership) -> dict[str, Any]:
+    """The fields that its collections change."""
+    return {
+        "collections": membership.collections,
+        "visible": source.visible and membership.visible,
+        "renderable": source.renderable and membership.renderable,
+    }
 
 
 def _instance(source: SourceObject, name: str, host: SourceObject) -> SourceObject:

@@ -47,8 +47,8 @@ class Layout:
         self.members = _scene_members(scene)
         world = scene.rigidbody_world
         bodies, joints = (world.collection, world.constraints) if world else (None, None)
-        self.in_world = set(bodies.all_objects) if bodies else set()
-        self.constrained = set(joints.all_objects) if joints else set()
+        self.in_world = all_objects(bodies)
+        self.constrained = all_objects(joints)
         self.held = self.in_world | self.constrained  # those that are read for being in the world
         self._loose = list(scene.collection.objects)
         self._collections = [*scene.collection.children, bodies, joints]
@@ -86,6 +86,12 @@ class Layout:
         self.members, self.instanced = members, _instanced(members)
         kept = {*members, *others}.union(*self.instanced.values())
         self.held = self.held & kept
+
+
+def all_objects(collection: Any) -> set[Any]:
+    """Blender's own list of them takes time with the square of their number. None holds none."""
+    nested = (collection, *collection.children_recursive) if collection else ()
+    return {obj for one in nested for obj in one.objects}
 
 
 def _instanced(members: Members) -> dict[Any, Members]:

@@ -36,7 +36,7 @@ def check_libraries(layout: Layout, depsgraph: Any) -> list[Finding]:
         message = f"{_described(lost)} The rest is read without them."
         return [Finding("library-lost", "warning", None, message, _REMEDY)]
     if lost:
-        message = f"{_described(lost)} Objects would be lost, so nothing was exported."
+        message = f"{_described(lost)} Objects would be lost, so it is not read."
         raise RigidKitError("library-missing", message, _REMEDY, path=origin.path())
     if missing:
         message = f"{_described(missing)} No object is lost, but some may look different."

@@ -11,6 +11,8 @@ from ...exporter.visual import VisualMaterial
 from .looks import read_looks
 from .physics import read_surface
 
+_UNSTATED = SourceSurface()
+
 
 class MaterialReader:
     """Reads each material once."""
@@ -22,10 +24,7 @@ class MaterialReader:
     def surfaces(self, materials: Iterable[Any]) -> tuple[SourceSurface, ...]:
         """One for each of `materials`, or none if none of them has settings."""
         found = tuple(self._surface(material and material.original) for material in materials)
-        return found if set(found) - {SourceSurface()} else ()
-
-    def of_object(self, evaluated: Any) -> tuple[VisualMaterial | None, ...]:
-        return tuple(self.of_material(slot.material) for slot in evaluated.material_slots)
+        return found if any(surface != _UNSTATED for surface in found) else ()
 
     def of_material(self, material: Any) -> VisualMaterial | None:
         if material is None:

@@ -50,7 +50,7 @@ class MeshReader:
         return self._by_address[address]
 
     def _shared(self, mesh: SourceMesh) -> SourceMesh:
-        digest = hashlib.blake2b(digest_size=16)
+        digest = hashlib.sha256()  # which processors have instructions for
         digest.update(ascii([list(mesh.uv_maps), list(mesh.color_maps)]).encode())
         arrays: list[Any] = [
             mesh.positions,

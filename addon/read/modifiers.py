@@ -29,7 +29,7 @@ def is_simulation(modifier: Any) -> bool:
 
 
 def is_simulated(obj: Object) -> bool:
-    return any(modifier.show_viewport and is_simulation(modifier) for modifier in obj.modifiers)
+    return any(modifier.show_viewport and is_simulation(modifier) for modifier in obj.modifiers[:])
 
 
 def is_played(obj: Object) -> bool:
@@ -44,7 +44,8 @@ def variants(obj: Object) -> tuple[list[bool] | None, list[bool] | None]:
     The first is None where the object as it stands is the visual, and the second where the
     visual is the collider.
     """
-    stack = list(obj.modifiers)
+    if not (stack := obj.modifiers[:]):
+        return [] if is_being_edited(obj.original) else None, None
     shown = [modifier.show_viewport for modifier in stack]
     decimates = [is_physics_decimate(modifier) for modifier in stack]
     visual = [
@@ -70,7 +71,7 @@ def undecimated(obj: Object) -> list[bool] | None:
 
 
 def deformation(obj: Object) -> Literal["cloth", "soft body", "skin"] | None:
-    modifiers: list[Any] = list(obj.modifiers)
+    modifiers: list[Any] = obj.modifiers[:]
     # RigidKit's own soft bodies do not run Blender's simulation.
     types = {modifier.type for modifier in modifiers if group_of(obj) is None}
     if "CLOTH" in types:

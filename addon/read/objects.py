@@ -16,7 +16,7 @@ from ..groups.explosion import read_explosion
 from ..units import decimal, metres_per_unit
 from . import modifiers
 from .animation import Keyframes, animated_paths
-from .baked import has_animated_flag, was_hidden, was_made_passive
+from .baked import has_animated_flag, is_baked, was_hidden, was_made_passive
 from .cloth_settings import read_cloth_settings
 from .constraints import read_constraint
 from .fields import read_field
@@ -38,32 +38,37 @@ class ObjectReader:
         self._layout = layout
         self._names = names
         self._unit = metres_per_unit(layout.scene)
+        self._start = layout.scene.frame_start
         self._properties = PropertyReader(names, findings)
         self._keyframes = Keyframes()
 
     def read(self, evaluated: Any, *, with_mesh: bool) -> SourceObject:
-        """Whatever can be animated comes from the evaluated copy, which is at the start frame."""
+        """Whatever can be animated comes from the evaluated copy, which is at the start frame.
+
+        A bare object is given as it is.
+        """
         obj = evaluated.original
         joins = obj.rigid_body_constraint is not None
         properties, addon_properties = self._properties.of_object(evaluated)
-        display = (obj.empty_display_type, decimal(obj.empty_display_size))
-        start = self._layout.scene.frame_start
+        materials = [slot.material for slot in evaluated.material_slots[:]]
         return SourceObject(
             name=self._names[obj],
-            matrix=matrix_array(evaluated.matrix_world),
+            matrix=matrix_array(
+                evaluated.matrix_world if evaluated.is_evaluated else obj.matrix_basis
+            ),
             parent=self._names.get(obj.parent),
             mesh=self.meshes.of_object(evaluated) if with_mesh else None,
-            materials=self.materials.of_object(evaluated),
-            surfaces=self.materials.surfaces(slot.material for slot in evaluated.material_slots),
+            materials=tuple(map(self.materials.of_material, materials)),
+            surfaces=self.materials.surfaces(materials),
             visible=not _is_disabled(evaluated),
             renderable=not evaluated.hide_render or was_hidden(obj, "hide_render"),
             deforming=modifiers.deformation(obj),
             cloth=read_cloth_settings(obj, self._unit),
             rig=read_rig(evaluated),
             skin=read_skin(obj, evaluated, self._names) if with_mesh else None,
-            soft=read_soft(obj, self._unit, start, self._names.__getitem__),
+            soft=read_soft(obj, self._unit, self._start, self._names.__getitem__),
             keyframed=self._keyframes.moves(obj),
-            empty_display=display if obj.type == "EMPTY" else None,
+            empty_display=_display(obj) if obj.type == "EMPTY" else None,
             rigid_body=self._rigid_body(evaluated) if evaluated.rigid_body else read_body(obj),
             constraint=read_constraint(evaluated, self._layout, self._names) if joins else None,
             force_field=read_field(evaluated),
@@ -74,21 +79,27 @@ class ObjectReader:
             properties=properties,
             addon_properties=addon_properties,
             uid=obj.session_uid,
-            material_uids=uids_of(slot.material for slot in evaluated.material_slots),
+            material_uids=uids_of(materials),
         )
 
     def _rigid_body(self, evaluated: Any) -> RigidBody:
         in_world = evaluated.original in self._layout.in_world
         body = read_rigid_body(evaluated.rigid_body, self._unit, in_world)
+        if not is_baked(evaluated.original):
+            return body
         return replace(
             body,
             active=body.active or was_made_passive(evaluated.original),
-            animated=has_animated_flag(evaluated, self._layout.scene.frame_start),
+            animated=has_animated_flag(evaluated, self._start),
         )
 
 
 def matrix_array(matrix: Any) -> Array:
-    return np.array(matrix, np.float64)
+    return np.array([row[:] for row in matrix], np.float64)  # NumPy is slow to walk it itself
+
+
+def _display(empty: Any) -> tuple[str, float]:
+    return empty.empty_display_type, decimal(empty.empty_display_size)
 
 
 def _is_disabled(evaluated: Any) -> bool:

@@ -37,14 +37,15 @@ _SAFE_NAMES = frozenset(
 )
 
 
-def object_findings(evaluated: Any, name: str) -> Iterator[Finding]:
-    obj = evaluated.original
+def object_findings(obj: Any, name: str, depsgraph: Any) -> Iterator[Finding]:
     if is_damaged(name):
         message = "The object's name is not UTF-8; those bytes became U+FFFD."
         yield Finding("text-not-utf8", "warning", name, message, "Rename the object.")
-    yield from _keyed_settings(obj, name)
-    yield from borrowing_findings(obj, name)
-    if obj.rigid_body and obj.rigid_body.use_deform and obj.rigid_body.collision_shape == "MESH":
+    if obj.animation_data:
+        yield from _keyed_settings(obj, name)
+    if obj.modifiers or obj.parent:
+        yield from borrowing_findings(obj, name)
+    if (body := obj.rigid_body) and body.use_deform and body.collision_shape == "MESH":
         message = "Its collider is set to Deforming, but keeps the shape of the start frame."
         remedy = "Split it into Animated bodies, each of which moves as a whole."
         yield Finding("deforming-ignored", "note", name, message, remedy)
@@ -54,8 +55,9 @@ def object_findings(evaluated: Any, name: str) -> Iterator[Finding]:
         message = f"The object is {_NO_SURFACE[obj.type]}, of which only meshes are exported."
         remedy = "Convert it to a mesh if the game needs it."
         yield Finding("geometry-not-exported", "note", name, message, remedy)
-    yield from _simulation_findings(obj, name)
-    yield from _driver_findings(evaluated, name)
+    if obj.modifiers:
+        yield from _simulation_findings(obj, name)
+    yield from _driver_findings(obj, name, depsgraph)
 
 
 def scene_findings(layout: Layout, objects: Sequence[SourceObject]) -> Iterator[Finding]:
@@ -140,17 +142,20 @@ def _simulation_findings(obj: Any, name: str) -> Iterator[Finding]:
             yield Finding("simulation-not-exported", "note", name, message, remedy)
 
 
-def _driver_findings(evaluated: Any, name: str) -> Iterator[Finding]:
-    data = evaluated.original.data
-    for block in (evaluated, data, getattr(data, "shape_keys", None)):
-        animation = getattr(block, "animation_data", None)
-        for curve in animation.drivers if animation else ():
+def _driver_findings(obj: Any, name: str, depsgraph: Any) -> Iterator[Finding]:
+    data = obj.data
+    for block in (obj, data, getattr(data, "shape_keys", None)):
+        if (animation := getattr(block, "animation_data", None)) is None:
+            continue
+        # Blender marks a path that leads nowhere on the original, and other faults on the copy.
+        copies = (block.evaluated_get(depsgraph).animation_data or animation).drivers
+        for curve, copy in zip(animation.drivers, copies, strict=False):
             if curve.mute:
                 continue
             if bpy.app.autoexec_fail and _needs_scripts(curve.driver):
                 fault = "needs Python scripts, which are off"
                 remedy = "Use a simple expression, or bake the driver to keyframes."
-            elif not curve.driver.is_valid:
+            elif not (curve.driver.is_valid and copy.driver.is_valid):
                 fault, remedy = "has an error", "Mend it in the Drivers editor, or delete it."
             else:
                 continue

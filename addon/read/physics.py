@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from ...engine.values import ORIGIN, Vector
@@ -23,11 +24,8 @@ _WORLD_NUMBERS = ("tick_rate", "sleep_time", "penetration_correction")
 
 
 def read_rigid_body(body: Any, unit: float, in_world: bool) -> RigidBody:
-    shape: Any = "hull" if body.collision_shape == "CONVEX_HULL" else body.collision_shape.lower()
-    thresholds = (
-        scaled(body.deactivate_linear_velocity, unit),
-        decimal(body.deactivate_angular_velocity),
-    )
+    shape: Any = body.collision_shape.lower().removeprefix("convex_")
+    thresholds = _thresholds(body, unit) if body.use_deactivation else None
     return RigidBody(
         active=body.type == "ACTIVE",
         enabled=body.enabled,
@@ -38,18 +36,27 @@ def read_rigid_body(body: Any, unit: float, in_world: bool) -> RigidBody:
         restitution=decimal(body.restitution),
         linear_damping=decimal(body.linear_damping),
         angular_damping=decimal(body.angular_damping),
-        layers=_bits(body.collision_collections),
-        deactivation=thresholds if body.use_deactivation else None,
-        start_deactivated=body.use_deactivation and body.use_start_deactivated,
+        layers=_bits(body.collision_collections[:]),
+        deactivation=thresholds,
+        start_deactivated=thresholds is not None and body.use_start_deactivated,
         margin=scaled(body.collision_margin, unit) if body.use_margin else None,
         in_world=in_world,
     )
 
 
+def _thresholds(body: Any, unit: float) -> tuple[float, float]:
+    return scaled(body.deactivate_linear_velocity, unit), decimal(body.deactivate_angular_velocity)
+
+
+@lru_cache(maxsize=1)
+def _unstated(unit: float) -> GameSettings:
+    return GameSettings(radius=unit)
+
+
 def read_game_settings(obj: Any, unit: float, name: Callable[[Any], str] = name_of) -> GameSettings:
     """`name` says what the Source calls an object that a setting points at."""
     if not obj.is_property_set("rigidkit"):  # merely looking at the group would store it
-        return GameSettings(radius=unit)
+        return _unstated(unit)
     game = obj.rigidkit
     centers = {"ORIGIN": ORIGIN, "CUSTOM": scaled_vector(game.center_of_mass)}
     return GameSettings(
@@ -79,9 +86,9 @@ def read_game_settings(obj: Any, unit: float, name: Callable[[Any], str] = name_
         velocity=scaled_vector(game.velocity, unit),
         angular_velocity=scaled_vector(game.angular_velocity),
         center_of_mass=centers.get(game.center_of_mass_mode),
-        group=_bits(game.group) if game.use_group else None,
-        mask=_bits(game.mask) if game.use_mask else None,
-        ray_mask=_bits(game.ray_mask) if game.use_ray_mask else None,
+        group=_bits(game.group[:]) if game.use_group else None,
+        mask=_bits(game.mask[:]) if game.use_mask else None,
+        ray_mask=_bits(game.ray_mask[:]) if game.use_ray_mask else None,
         silenced=read_silenced(obj),
     )
 
@@ -173,7 +180,8 @@ def read_gravity(scene: Any) -> Vector:
     return scaled_vector(scene.gravity, factor)
 
 
-def _bits(flags: Iterable[bool]) -> int:
+@lru_cache
+def _bits(flags: tuple[bool, ...]) -> int:
     return sum(1 << index for index, flag in enumerate(flags) if flag)
 
 

@@ -30,9 +30,11 @@ class PropertyReader:
 
     def of_object(self, evaluated: Any) -> tuple[Properties, Properties]:
         """The artist's properties and the add-ons', each in the order of their names."""
-        values = custom_values(evaluated)
+        values, system = custom_values(evaluated), _system_items(evaluated)
+        if not values and not system:
+            return {}, {}
         leftovers = leftover_names(values, self._registered)
-        for key, value in _system_items(evaluated).items():
+        for key, value in system.items():
             if key not in values:
                 values[key] = value
                 leftovers.add(key)

@@ -121,7 +121,10 @@ class StandIns:
 
     def _rebuilt(self, evaluated: Any, data: Any, modifiers: list[Any]) -> Any:
         copy = self._keep(bpy.data.objects.new(_NAME, data))
-        copy.matrix_world = evaluated.matrix_world
+        if evaluated.is_evaluated:
+            copy.matrix_world = evaluated.matrix_world
+        else:  # an original's matrix is as the viewport left it, if that has shown it at all
+            copy.constraints.new("COPY_TRANSFORMS").target = evaluated
         copy.show_only_shape_key = evaluated.show_only_shape_key
         if evaluated.show_only_shape_key:
             copy.active_shape_key_index = evaluated.active_shape_key_index
