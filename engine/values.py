@@ -21,7 +21,6 @@ ALL_BITS = 0xFFFFFFFF
 
 # No game needs more, and products of three such numbers still fit the solver's float32.
 LARGEST = 1e12
-SHORTEST_QUATERNION = 1e-6  # a shorter one is a zero with rounding errors, and gives no rotation
 
 
 def number(what: str, value: Any, least: float = -LARGEST) -> float:
@@ -71,7 +70,7 @@ def quaternion(what: str, values: Any) -> Quaternion:
     """Checked but not normalised: rounding again would change a value that was read back."""
     x, y, z, w = items(what, values, 4)
     result = number(what, x), number(what, y), number(what, z), number(what, w)
-    if math.hypot(*result) < SHORTEST_QUATERNION:
+    if math.hypot(*result) < 1e-6:
         raise ValueError(f"{what} must be a quaternion x, y, z, w that is not zero")
     return result
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -33,15 +34,26 @@ class Rows(Kind):
         return self._checked(np.ravel(value)).astype(self.dtype, copy=False)
 
     def read(self, data: Any, reader: Reader) -> Array:
-        flat = self._checked(reader.array(data, self.dtype))
-        rows: Array = flat.astype(_KINDS[self.dtype][0], copy=False)
-        rows.flags.writeable = False
-        return rows if self.width == 1 else rows.reshape(-1, self.width)
+        return self._rows(reader.arrays.read(data, self.dtype))
+
+    def read_all(self, column: list[Any], reader: Reader) -> list[Any]:
+        """Each is a slice of one array, which is checked as a whole."""
+        flats = reader.arrays.read_all(column, self.dtype)
+        if not flats or any(len(flat) % self.width for flat in flats):
+            return [self._rows(flat) for flat in flats]
+        rows = self._rows(np.concatenate(flats))
+        ends = accumulate((len(flat) // self.width for flat in flats), initial=0)
+        return [rows[start:end] for start, end in pairwise(ends)]
 
     def schema(self) -> Schema:
         least, most = self._range()
         kind = "number" if self.dtype == FLOATS else "integer"
         return {"type": "array", "items": {"type": kind, "minimum": least, "maximum": most}}
+
+    def _rows(self, flat: Array) -> Array:
+        rows: Array = self._checked(flat).astype(_KINDS[self.dtype][0], copy=False)
+        rows.setflags(write=False)
+        return rows if self.width == 1 else rows.reshape(-1, self.width)
 
     def _range(self) -> tuple[float, float]:
         return _KINDS[self.dtype][1:]

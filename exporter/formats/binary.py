@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import struct
 import zlib
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,9 @@ from ..scene import Scene
 from . import text
 from .document import VERSION, Document, check_version, damaged, from_document, truncated
 from .faults import Fault, check_keys
-from .scalars import COUNT
+from .kinds import Arrays, all_are
+from .layout import to_utf8
+from .scalars import COUNT, all_within
 
 # As in PNG's signature, the bytes around the name show up a transfer that took the file for text.
 MAGIC = b"\x89RKB\r\n\x1a\n"
@@ -25,21 +28,24 @@ _HEADER_SIZE = _FRONT.size + _LENGTHS.size
 
 
 def encode(document: Document) -> bytes:
-    arrays = bytearray()
+    arrays: list[Any] = []  # and their padding
+    size = 0
 
     def store(array: Array) -> dict[str, int]:
-        place = {"offset": len(arrays), "count": len(array)}
-        arrays.extend(_padded(array.tobytes(), b"\0"))
+        nonlocal size
+        place, padding = {"offset": size, "count": len(array)}, -array.nbytes % ALIGNMENT
+        arrays.extend((array, bytes(padding)))
+        size += array.nbytes + padding
         return place
 
-    compact = json.dumps(document, ensure_ascii=False, separators=(",", ":"), default=store)
-    records = _padded(text.to_utf8(compact), b" ")
-    rest = b"".join((_LENGTHS.pack(len(records), len(arrays)), records, arrays))
+    records = to_utf8(
+        json.dumps(
+            document, ensure_ascii=False, check_circular=False, separators=(",", ":"), default=store
+        )
+    )
+    records += b" " * (-len(records) % ALIGNMENT)
+    rest = b"".join((_LENGTHS.pack(len(records), size), records, *arrays))
     return _FRONT.pack(MAGIC, VERSION, zlib.crc32(rest)) + rest
-
-
-def _padded(data: bytes, filler: bytes) -> bytes:
-    return data + filler * (-len(data) % ALIGNMENT)
 
 
 def recognises(data: bytes) -> bool:
@@ -48,13 +54,38 @@ def recognises(data: bytes) -> bool:
 
 
 def decode(data: bytes) -> Scene:
-    """The Scene in `data`. Its visuals' arrays are views of `data`, not copies."""
     start = _check_header(data)
     try:
         records = data[_HEADER_SIZE:start].decode("utf-8")
     except UnicodeDecodeError:
         raise damaged("its JSON is not UTF-8 text") from None
-    return from_document(text.parse(records), _Arrays(memoryview(data)[start:]).read)
+    document = _parse(records, _most_keys(np.frombuffer(data, np.uint8)[_HEADER_SIZE:start]))
+    return from_document(document, _Arrays(memoryview(data)[start:]))
+
+
+def _parse(records: str, most_keys: int) -> Any:
+    """As `text.parse`, which is slowed by its search for keys that stand twice in a group.
+
+    If the groups hold as many keys as the text can have at most, none was lost to a repeat.
+    """
+    sizes: list[int] = []
+
+    def counted(group: dict[str, Any]) -> dict[str, Any]:
+        sizes.append(len(group))
+        return group
+
+    with suppress(ValueError, RecursionError):
+        document = json.loads(records, object_hook=counted)
+        if sum(sizes) == most_keys:
+            return document
+    return text.parse(records)
+
+
+def _most_keys(letters: Array) -> int:
+    """Each key ends in a colon that follows its closing quote, or white space."""
+    before = letters[:-1]
+    may_end_key = (before == ord('"')) | (before <= ord(" "))
+    return int(np.count_nonzero(may_end_key & (letters[1:] == ord(":"))))
 
 
 def _check_header(data: bytes) -> int:
@@ -81,7 +112,7 @@ def _check_header(data: bytes) -> int:
     return int(_HEADER_SIZE + records)
 
 
-class _Arrays:
+class _Arrays(Arrays):
     def __init__(self, data: memoryview) -> None:
         self._data = data
         self._unread = len(data)  # bytes: with overlaps, a small file could ask for endless work
@@ -98,3 +129,18 @@ class _Arrays:
         if self._unread < 0:
             raise Fault(f"the arrays overlap: together they take more than their {size:,} bytes")
         return np.frombuffer(self._data[offset:end], dtype)
+
+    def read_all(self, column: list[Any], dtype: str) -> list[Array]:
+        if all_are(column, dict) and set(map(len, column)) == {2}:
+            offsets = [place.get("offset") for place in column]
+            counts = [place.get("count") for place in column]
+            if all_within(offsets + counts, 0, len(self._data)):
+                numbers = np.frombuffer(self._data, dtype)
+                starts, misses = np.divmod(np.array(offsets, np.int64), ALIGNMENT)
+                starts *= ALIGNMENT // numbers.itemsize
+                ends, taken = starts + counts, sum(counts) * numbers.itemsize
+                if not misses.any() and ends.max() <= len(numbers) and taken <= self._unread:
+                    self._unread -= taken
+                    spans = zip(starts.tolist(), ends.tolist(), strict=True)
+                    return [numbers[start:end] for start, end in spans]
+        return super().read_all(column, dtype)

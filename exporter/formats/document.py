@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sized
+from collections.abc import Sized
+from copy import copy
 from itertools import product
 from typing import Any
 
-from ...engine.values import Array
 from .. import limits
 from ..findings import RigidKitError
 from ..scene import Scene
@@ -14,16 +14,17 @@ from ..spelling import nearest, quote
 from ..templates import named_in
 from .controllers.checks import check_controllers
 from .faults import Fault, check_first_key, check_keys
-from .kinds import ListOf, Reader, Writer, read_key
+from .kinds import Arrays, ListOf, Reader, Writer, read_key
 from .scalars import Integer
 from .soft import check_pins
 from .surroundings.checks import check_surroundings
-from .tables import TABLES, WORLD
+from .tables import TABLES, WORLD, Table
 
 FORMAT = "rigidkit"
 VERSION = 1
 _KEYS = ("format", "version", "world", *(table.key for table in TABLES))
 _NAMING_BODIES = {"joints": ("body", "base"), "scenery": ("carrier",), "markers": ("carrier",)}
+_MANY = 16  # entries, from which a table is read sooner by its columns than one by one
 
 Document = dict[str, Any]
 
@@ -53,14 +54,13 @@ def to_document(scene: Scene) -> Document:
     return document
 
 
-def from_document(document: Any, array: Callable[[Any, str], Array]) -> Scene:
-    """The Scene in `document`. `array` is the form's own way to an array: see `Reader`."""
+def from_document(document: Any, arrays: Arrays) -> Scene:
     if not isinstance(document, dict) or not _states_format(document):
         raise wrong_kind(f'JSON without "format": "{FORMAT}"')
     if document.get("format", FORMAT) != FORMAT:
         raise wrong_kind(f'JSON whose "format" is {quote(document["format"])}, not "{FORMAT}"')
     try:
-        return _read(document, Reader(array))
+        return _read(document, Reader(arrays))
     except Fault as fault:
         raise RigidKitError(
             "file-invalid",
@@ -87,12 +87,23 @@ def _read(document: Document, reader: Reader) -> Scene:
         if isinstance(entries, list):
             _check_count(key, entries)
     for table in reversed(TABLES):
-        reader.tables[table.key] = read_key(ListOf(table.entry), stated, table.key, reader)
+        reader.tables[table.key] = _read_table(table, stated, reader)
     lists = {table.key: reader.tables[table.key] for table in TABLES if not table.shared}
     scene = Scene(read_key(WORLD, stated, "world", reader), **lists)
     _check_names(scene)
     _check_references(scene)
     return scene
+
+
+def _read_table(table: Table, stated: Document, reader: Reader) -> tuple[Any, ...]:
+    entries = stated[table.key]
+    if isinstance(entries, list) and len(entries) >= _MANY:
+        arrays = copy(reader.arrays)
+        try:
+            return tuple(table.entry.read_all(entries, reader))
+        except Fault:  # which is the first, and where, shows when they are read one by one
+            reader.arrays = arrays
+    return tuple(read_key(ListOf(table.entry), stated, table.key, reader))
 
 
 def _check_count(key: str, entries: Sized) -> None:
@@ -104,7 +115,8 @@ def _check_count(key: str, entries: Sized) -> None:
 def _check_names(scene: Scene) -> None:
     _check_unique(scene, "bodies", "scenery", "markers", "soft_bodies")
     _check_unique(scene, "joints")
-    _check_pieces(scene)
+    if scene.pieces:
+        _check_pieces(scene)
 
 
 def _check_pieces(scene: Scene) -> None:
@@ -134,6 +146,8 @@ def _check_references(scene: Scene) -> None:
 
 
 def _check_templates(scene: Scene) -> None:
+    if all(entry.spawns_with is None for entry in named_in(scene)):
+        return
     heads = {entry.name for entry in named_in(scene) if entry.spawns_with is None}
     for table in ("bodies", "scenery", "markers", "soft_bodies"):
         for index, entry in enumerate(getattr(scene, table)):
@@ -144,6 +158,9 @@ def _check_templates(scene: Scene) -> None:
 
 
 def _check_unique(scene: Scene, *keys: str) -> None:
+    names = [entry.name for key in keys for entry in getattr(scene, key)]
+    if len(set(names)) == len(names):
+        return
     taken: dict[str, str] = {}
     for key in keys:
         for index, entry in enumerate(getattr(scene, key)):

@@ -31,6 +31,10 @@ def expected(what: str, found: object) -> Fault:
     return Fault(f"expected {what}, not {quote(found)}")
 
 
+def missing(key: str) -> Fault:
+    return Fault(f'the key "{key}" is missing')
+
+
 def check_keys(data: Any, known: Collection[str], required: Iterable[str]) -> None:
     if not isinstance(data, dict):
         raise expected("a group of keys in { }", data)
@@ -39,7 +43,7 @@ def check_keys(data: Any, known: Collection[str], required: Iterable[str]) -> No
             raise Fault(f"the key {quote(key)} is unknown", suggest(key, known))
     for key in required:
         if key not in data:
-            raise Fault(f'the key "{key}" is missing')
+            raise missing(key)
 
 
 def check_first_key(data: Any, key: str) -> None:

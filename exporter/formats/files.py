@@ -9,6 +9,7 @@ from pathlib import Path
 
 from .. import limits
 from ..findings import RigidKitError, unreadable
+from ..garbage import rare_collections
 from ..scene import Scene
 from . import binary, text
 from .atomic import write_all
@@ -49,6 +50,7 @@ def load(path: str | os.PathLike[str]) -> Scene:
         raise
 
 
+@rare_collections()
 def save(scene: Scene, path: str | os.PathLike[str]) -> None:
     """Write `scene` whole or not at all, in the form that the suffix of `path` names."""
     target = Path(path)
@@ -66,6 +68,7 @@ def save(scene: Scene, path: str | os.PathLike[str]) -> None:
     write_all({target: data})
 
 
+@rare_collections()
 def encode(scene: Scene, formats: Iterable[str]) -> dict[str, bytes]:
     """What `scene` gives in each of `formats`, by the suffix of its file."""
     forms = [FORMATS[name] for name in formats]
@@ -80,6 +83,7 @@ def _encoded(document: Document, form: Format) -> bytes:
     return data
 
 
+@rare_collections()
 def decode(data: bytes) -> Scene:
     """The Scene in either form. The content tells which, so a renamed file still loads."""
     if binary.recognises(data):

@@ -3,6 +3,9 @@
 A document is the native format as Python data: what `json` parses, but with NumPy arrays in its
 meshes. Each kind writes a value, reads it back with every check, and gives its JSON Schema, so
 that the three cannot drift apart.
+
+A kind also reads a whole column: the values that many records have under one key. That checks as
+much in a fraction of the time, but cannot say where a fault lies.
 """
 
 from __future__ import annotations
@@ -11,6 +14,7 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from typing import Any
 
 from ...engine.values import Array
@@ -26,11 +30,21 @@ class Writer:
     tables: defaultdict[str, dict[Any, int]] = field(default_factory=lambda: defaultdict(dict))
 
 
+class Arrays(ABC):
+    """The way from what stands in a document to an array, which is where the two forms differ."""
+
+    @abstractmethod
+    def read(self, data: Any, dtype: str) -> Array: ...
+
+    def read_all(self, column: list[Any], dtype: str) -> list[Array]:
+        return [self.read(data, dtype) for data in column]
+
+
 @dataclass
 class Reader:
-    """The tables read so far, and the way to arrays, which is where the two forms differ."""
+    """The tables read so far, and the way to arrays."""
 
-    array: Callable[[Any, str], Array]  # from what stands in the document, and a dtype
+    arrays: Arrays
     tables: dict[str, tuple[Any, ...]] = field(default_factory=dict)
     built: dict[tuple[Kind, int], Any] = field(default_factory=dict)  # shapes, by kind and mesh
 
@@ -41,6 +55,13 @@ class Kind(ABC):
 
     @abstractmethod
     def read(self, data: Any, reader: Reader) -> Any: ...
+
+    def read_all(self, column: list[Any], reader: Reader) -> list[Any]:
+        """What `read` gives for each. It refuses the same, but its Fault may have any place.
+
+        A kind with a quicker way for the usual values leaves all others to this one.
+        """
+        return [self.read(data, reader) for data in column]
 
     @abstractmethod
     def schema(self) -> Schema: ...
@@ -55,6 +76,12 @@ class Nullable(Kind):
 
     def read(self, data: Any, reader: Reader) -> Any:
         return None if data is None else self.kind.read(data, reader)
+
+    def read_all(self, column: list[Any], reader: Reader) -> list[Any]:
+        if None not in column:
+            return self.kind.read_all(column, reader)
+        values = iter(self.kind.read_all([data for data in column if data is not None], reader))
+        return [None if data is None else next(values) for data in column]
 
     def schema(self) -> Schema:
         return {"anyOf": [self.kind.schema(), {"type": "null"}]}
@@ -77,6 +104,15 @@ class ListOf(Kind):
         self._check_length(data)
         return tuple(each(self.item.read, data, reader))
 
+    def read_all(self, column: list[Any], reader: Reader) -> list[Any]:
+        lengths = set(map(len, column)) if all_are(column, list) else None
+        if not lengths or (self.length is not None and lengths != {self.length}):
+            return super().read_all(column, reader)
+        items = iter(self.item.read_all(list(chain.from_iterable(column)), reader))
+        if len(lengths) == 1 and column[0]:
+            return list(zip(*[items] * len(column[0]), strict=True))
+        return [tuple(islice(items, len(data))) for data in column]
+
     def schema(self) -> Schema:
         limits = {} if self.length is None else {"minItems": self.length, "maxItems": self.length}
         return {"type": "array", "items": self.item.schema(), **limits}
@@ -84,6 +120,11 @@ class ListOf(Kind):
     def _check_length(self, items: Collection[Any]) -> None:
         if self.length is not None and len(items) != self.length:
             raise expected(f"a list of {self.length}", list(items))
+
+
+def all_are(column: Iterable[Any], *types: type) -> bool:
+    """Exactly: true is no int here."""
+    return set(map(type, column)).issubset(types)
 
 
 def each(convert: Callable[[Any, Any], Any], items: Iterable[Any], context: Any) -> list[Any]:

@@ -1,101 +1,115 @@
-"""JSON laid out for people and for diffs: an entry on a line or a few, in the fewest digits."""
+"""JSON laid out for people and for diffs: an entry on a line or a few.
+
+Each call of the encoder costs as much as spelling several values, so all functions here take the
+many values that stand at one depth, and give a text for each.
+"""
 
 from __future__ import annotations
 
 import json
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 
 from ...engine.values import Array
+from .digits import spell_arrays
 
 _WIDTH = 100  # columns; an array or a text that is longer still gets a single line
 _INDENT = "  "
-_inline = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+_inline = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False).encode
 
-# float64 holds these exactly, so a whole number divided by one is the nearest to that decimal.
-_POWERS_OF_TEN = np.array([float(10**exponent) for exponent in range(23)])
-_EASY = (1e-13, 1e6)  # the magnitudes whose 6 to 9 digits need no other power
+_ARRAY = "\0"  # holds an array's place until all are spelt. JSON itself has it only as an escape
+_DIVIDER = "\1"  # a value that parts the others, where many are spelt as one list
+_TABLE = ("[{", "[\n")  # how the text of a list of groups starts
+_ALONE = ("{", _ARRAY, *_TABLE)  # and that of any value that shares no line
 
 
-def lay_out(document: dict[str, Any]) -> str:
+def lay_out(document: dict[str, Any]) -> bytes:
     """Each key of the top level starts a line, and so does each entry of its lists."""
-    lines = [
-        f"{_inline(key)}: {_list(value, _INDENT) if _is_table(value) else _block(value, _INDENT)}"
-        for key, value in document.items()
-    ]
-    return _enclose("{", lines, "}", "") + "\n"
+    arrays: list[Array] = []
+    lines = []
+    for key, value in document.items():
+        [text] = (_tables if _is_table(value) else _blocks)([value], _INDENT, arrays)
+        lines.append(_label(key) + text)
+    texts = to_utf8(_enclose("{", lines, "}", "")).split(_ARRAY.encode())
+    return b"".join(chain.from_iterable(zip(texts, [*spell_arrays(arrays), b"\n"], strict=True)))
+
+
+def to_utf8(text: str) -> bytes:
+    """A name that was not valid UTF-8 in Blender holds lone surrogates: they become escapes."""
+    return text.encode("utf-8", "backslashreplace")
 
 
 def _is_table(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
 
 
-def _block(value: Any, indent: str) -> str:
-    if isinstance(value, np.ndarray):
-        return spell_array(value)
-    if isinstance(value, dict) and any(isinstance(item, np.ndarray) for item in value.values()):
-        return _object(value, indent)
-    text = _inline(value)
-    if len(indent) + len(text) <= _WIDTH:
-        return text
-    if isinstance(value, dict):
-        return _object(value, indent)
-    return _list(value, indent) if _is_table(value) else text
+def _tables(tables: list[list[Any]], indent: str, arrays: list[Array]) -> list[str]:
+    """An entry on each line, or on several."""
+    entries = list(chain.from_iterable(tables))
+    texts = iter(_groups(entries, indent + _INDENT, arrays))
+    return [_enclose("[", list(islice(texts, len(table))), "]", indent) for table in tables]
 
 
-def _list(entries: list[Any], indent: str) -> str:
-    return _enclose("[", [_block(entry, indent + _INDENT) for entry in entries], "]", indent)
+def _groups(groups: list[dict[str, Any]], indent: str, arrays: list[Array]) -> list[str]:
+    """Each on one line if it fits. Or else short values share lines, and others get their own."""
+    values = list(chain.from_iterable(map(dict.values, groups)))
+    texts = iter(_blocks(values, indent + _INDENT, arrays))
+    labels = {key: _label(key) for key in set().union(*groups)}
+    width, results = _WIDTH - len(indent + _INDENT) - 1, []
+    for group in groups:
+        lines: list[str] = []
+        room = 0
+        for key, text in zip(group, texts, strict=False):
+            member = labels[key] + text
+            if text.startswith(_ALONE):
+                lines.append(member)
+                room = 0
+            elif (room := room - len(member) - 2) >= 0:
+                lines[-1] += ", " + member
+            else:
+                lines.append(member)
+                room = width - len(member)
+        line = "{" + ", ".join(lines) + "}"
+        fits = len(indent) + len(line) <= _WIDTH and _ARRAY not in line
+        results.append(line if fits else _enclose("{", lines, "}", indent))
+    return results
 
 
-def _object(entries: dict[str, Any], indent: str) -> str:
-    """Short values share lines; groups and tables get their own."""
-    lines: list[str] = []
-    room = 0
-    for key, value in entries.items():
-        text = f"{_inline(key)}: {_block(value, indent + _INDENT)}"
-        alone = isinstance(value, (dict, np.ndarray)) or _is_table(value)
-        if not alone and len(text) + 2 <= room:
-            lines[-1] += ", " + text
-        else:
-            lines.append(text)
-        room = 0 if alone else _WIDTH - len(indent + _INDENT) - len(lines[-1]) - 1
-    return _enclose("{", lines, "}", indent)
+def _blocks(values: list[Any], indent: str, arrays: list[Array]) -> list[str]:
+    """Each on one line, but for the groups and tables that are too long. Fills `arrays`."""
+    held = [index for index, value in enumerate(values) if type(value) is np.ndarray]
+    arrays += (values[index] for index in held)
+    values = values.copy()
+    for index in held:
+        values[index] = None
+    texts = _each_inline(values)
+    for index in held:
+        texts[index] = _ARRAY
+    room = _WIDTH - len(indent)
+    long = [index for index, text in enumerate(texts) if len(text) > room]
+    for start, spread in ("{", _groups), (_TABLE, _tables):
+        if chosen := [index for index in long if texts[index].startswith(start)]:
+            blocks = spread([values[index] for index in chosen], indent, arrays)
+            for index, block in zip(chosen, blocks, strict=True):
+                texts[index] = block
+    return texts
+
+
+def _each_inline(values: list[Any]) -> list[str]:
+    divided = [_DIVIDER] * (2 * len(values) - 1)
+    divided[::2] = values
+    whole, divider = _inline(divided)[1:-1], _inline(_DIVIDER)
+    if whole.count(divider) != len(values) - 1:  # a user has that very text
+        return [_inline(value) for value in values]
+    return whole.split(f", {divider}, ")
+
+
+def _label(key: str) -> str:
+    return _inline(key) + ": "
 
 
 def _enclose(opening: str, lines: list[str], closing: str, indent: str) -> str:
     start = "\n" + indent + _INDENT
     return f"{opening}{start}{(',' + start).join(lines)}\n{indent}{closing}"
-
-
-def spell_array(flat: Array) -> str:
-    """Integers, or float32 values in the shortest decimals that read back to the same bits."""
-    # Meshes repeat their numbers a lot, and spelling is the slow part: spell each one once.
-    is_float = flat.dtype.kind == "f"
-    bits, inverse = np.unique(flat.view("<u4") if is_float else flat, return_inverse=True)
-    if is_float:
-        words = [repr(number) for number in _shortest(bits.view("<f4")).tolist()]
-        words = [word if word == "-0.0" else word.removesuffix(".0") for word in words]
-    else:
-        words = [str(number) for number in bits.tolist()]
-    return "[" + ", ".join(np.array(words, object)[inverse].tolist()) + "]"
-
-
-def _shortest(values: Array) -> Array:
-    """For each float32, the float64 with the fewest digits that rounds to it."""
-    result: Array = values.astype(np.float64)
-    easy = (np.abs(result) >= _EASY[0]) & (np.abs(result) < _EASY[1])
-    pending = np.flatnonzero(easy)
-    # Fewer than six digits show as zeros at the end of six, and nine are always enough.
-    for digits in range(6, 10):
-        exact = result[pending]
-        scale = _POWERS_OF_TEN[digits - 1 - np.floor(np.log10(np.abs(exact))).astype(np.int64)]
-        rounded = np.rint(exact * scale) / scale
-        fits = rounded.astype(np.float32) == values[pending]
-        result[pending[fits]] = rounded[fits]
-        pending = pending[~fits]
-    for index in np.flatnonzero(~easy):
-        short = float(np.format_float_scientific(values[index], unique=True))
-        if np.float32(short) == values[index]:  # rounding twice, through float64, can miss
-            result[index] = short
-    return result

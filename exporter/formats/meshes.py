@@ -5,13 +5,16 @@ from __future__ import annotations
 from operator import attrgetter
 from typing import Any
 
+import numpy as np
+
 from ...engine.values import Array
 from ..visual import Visual, VisualMaterial, VisualPart
 from .arrays import FLOATS, INDICES, Rows
+from .columns import Columns
 from .common import NUMBER, TEXT
 from .faults import Fault, expected
 from .kinds import ListOf, Nullable, Reader, Writer
-from .records import Field, Record
+from .records import Field, Record, plain
 from .scalars import COUNT, Index
 
 
@@ -30,13 +33,21 @@ class MeshRecord(Record):
 
 
 def _check(mesh: Visual) -> None:
+    _check_indices(mesh)
+    _check_lengths(mesh)
+
+
+def _check_indices(mesh: Visual) -> None:
     vertices = len(mesh.positions)
     if mesh.triangles.size and mesh.triangles.max() >= vertices:
         index = int(mesh.triangles.argmax())
         fault = Fault(f"there is no vertex {mesh.triangles.flat[index]} among {vertices}")
         raise fault.inside(index).inside("indices")
-    for key in ("normals", "uvs", "colors"):
-        rows = getattr(mesh, key)
+
+
+def _check_lengths(mesh: Visual) -> None:
+    vertices = len(mesh.positions)
+    for key, rows in ("normals", mesh.normals), ("uvs", mesh.uvs), ("colors", mesh.colors):
         if rows is not None and len(rows) != vertices:
             raise Fault(f"expected values for {vertices} vertices, not {len(rows)}").inside(key)
     covered = 0
@@ -53,7 +64,20 @@ def _build_mesh(indices: Array, **fields: Any) -> Visual:
     return Visual(triangles=indices, **fields)
 
 
-VISUAL_MATERIAL = Record(
+def _build_meshes(columns: Columns) -> list[Visual]:
+    meshes = columns.instances(Visual, triangles=columns["indices"])
+    if faced := [mesh for mesh in meshes if len(mesh.triangles)]:
+        counts = np.array([mesh.triangles.size for mesh in faced], np.int64)
+        indices = np.concatenate([mesh.triangles for mesh in faced]).ravel()
+        greatest = np.maximum.reduceat(indices, counts.cumsum() - counts)
+        for index in np.flatnonzero(greatest >= [len(mesh.positions) for mesh in faced]):
+            _check_indices(faced[index])
+    for mesh in meshes:
+        _check_lengths(mesh)
+    return meshes
+
+
+VISUAL_MATERIAL = plain(
     VisualMaterial,
     Field("name", TEXT),
     Field("color", ListOf(NUMBER, 4), (0.8, 0.8, 0.8, 1.0)),
@@ -61,7 +85,7 @@ VISUAL_MATERIAL = Record(
     Field("roughness", NUMBER, 0.5),
 )
 
-PART = Record(
+PART = plain(
     VisualPart,
     Field("material", Nullable(Index("visual_materials")), None),
     Field("first", COUNT),
@@ -76,4 +100,5 @@ MESH = MeshRecord(
     Field("uvs", Nullable(Rows(FLOATS, 2)), None),
     Field("colors", Nullable(Rows(FLOATS, 4)), None),
     Field("parts", ListOf(PART), ()),
+    build_all=_build_meshes,
 )

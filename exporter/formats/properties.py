@@ -42,6 +42,9 @@ class Group(Kind):
         check_keys(data, data, ())
         return _each_value(Typed(self.depth).read, data, reader)
 
+    def read_all(self, column: list[Any], reader: Reader) -> list[Any]:
+        return [{} if data == {} else self.read(data, reader) for data in column]
+
     def schema(self) -> Schema:
         return {"type": "object", "additionalProperties": Typed().schema()}
 

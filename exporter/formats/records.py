@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
-from .faults import Fault, check_first_key, check_keys
-from .kinds import Kind, Reader, Schema, Writer, read_key
+from .columns import Columns
+from .faults import Fault, check_first_key, check_keys, missing
+from .kinds import Kind, Reader, Schema, Writer, all_are, read_key
 from .scalars import Choice, Index
 
 REQUIRED: Any = object()  # in place of a default
@@ -26,24 +27,40 @@ class Field:
 
 
 class Record(Kind):
-    """An object with known keys. `build` makes the Scene's value, with those keys as arguments."""
+    """An object with known keys. `build` makes the Scene's value, with those keys as arguments.
 
-    def __init__(self, build: Callable[..., Any], *fields: Field) -> None:
+    `build_all` is for records that a level has thousands of. It makes at once what `build` would
+    make of each, and refuses whatever that would.
+    """
+
+    def __init__(
+        self,
+        build: Callable[..., Any],
+        *fields: Field,
+        build_all: Callable[[Columns], list[Any]] | None = None,
+    ) -> None:
         self.build = build
+        self._build_all = build_all or (lambda columns: [build(**row) for row in columns.rows()])
         self.fields = {entry.key: entry for entry in fields}
-        self._getters = [(entry, entry.get or attrgetter(entry.key)) for entry in fields]
+        self._getters = [
+            (entry, entry.get or attrgetter(entry.key), REQUIRED if entry.core else entry.default)
+            for entry in fields
+        ]
         self._defaults = {entry.key: entry.default for entry in fields}
         self._required = [entry.key for entry in fields if entry.default is REQUIRED]
 
     def write(self, value: Any, writer: Writer) -> dict[str, Any]:
         data = {}
-        for entry, get in self._getters:
+        for entry, get, omitted in self._getters:
             item = get(value)
-            if entry.core or not _is_default(item, entry.default):
-                try:
-                    data[entry.key] = entry.kind.write(item, writer)
-                except Fault as fault:
-                    raise _owned(fault.inside(entry.key), data) from None
+            if item is omitted or (
+                omitted is not REQUIRED and omitted is not None and item == omitted
+            ):
+                continue
+            try:
+                data[entry.key] = entry.kind.write(item, writer)
+            except Fault as fault:
+                raise _owned(fault.inside(entry.key), data) from None
         return data
 
     def read(self, data: Any, reader: Reader) -> Any:
@@ -61,6 +78,21 @@ class Record(Kind):
         except ValueError as error:  # the engine's own checks, of values taken together
             raise Fault(str(error)) from None
 
+    def read_all(self, column: list[Any], reader: Reader) -> list[Any]:
+        if not column or not all_are(column, dict):
+            return super().read_all(column, reader)
+        keys: set[str] = set().union(*column)
+        check_keys(dict.fromkeys(keys), self.fields, self._required)
+        stated = {
+            key: _read_column(entry, column, reader)
+            for key, entry in self.fields.items()
+            if key in keys
+        }
+        try:
+            return self._build_all(Columns(len(column), stated, self._defaults))
+        except ValueError as error:
+            raise Fault(str(error)) from None
+
     def schema(self) -> Schema:
         properties = {key: entry.kind.schema() for key, entry in self.fields.items()}
         for key, entry in self.fields.items():
@@ -69,8 +101,21 @@ class Record(Kind):
         return object_schema(properties, self._required)
 
 
-def _is_default(value: Any, default: Any) -> bool:
-    return value is None if default is None else default is not REQUIRED and bool(value == default)
+def plain(cls: type, *fields: Field) -> Record:
+    """The record of a dataclass that has nothing to check or to change beyond these fields' own."""
+    return Record(cls, *fields, build_all=lambda columns: columns.instances(cls))
+
+
+def _read_column(entry: Field, records: list[dict[str, Any]], reader: Reader) -> list[Any]:
+    key, default = entry.key, entry.default
+    try:
+        stated = [data[key] for data in records]
+    except KeyError:
+        if default is REQUIRED:
+            raise missing(key) from None
+        values = iter(entry.kind.read_all([data[key] for data in records if key in data], reader))
+        return [next(values) if key in data else default for data in records]
+    return entry.kind.read_all(stated, reader)
 
 
 def _owned(fault: Fault, data: Any) -> Fault:
@@ -109,6 +154,19 @@ class Tagged(Kind):
         tag = read_key(self._choice, rest, "type", reader)
         del rest["type"]
         return self.records[tag].read(rest, reader)
+
+    def read_all(self, column: list[Any], reader: Reader) -> list[Any]:
+        if not all_are(column, dict):
+            return super().read_all(column, reader)
+        rests = [data.copy() for data in column]
+        tags = self._choice.read_all([rest.pop("type", None) for rest in rests], reader)
+        groups: dict[str, list[Any]] = {tag: [] for tag in tags}
+        for tag, rest in zip(tags, rests, strict=True):
+            groups[tag].append(rest)
+        values = {
+            tag: iter(self.records[tag].read_all(group, reader)) for tag, group in groups.items()
+        }
+        return [next(values[tag]) for tag in tags]
 
     def schema(self) -> Schema:
         options = {tag: record.schema() for tag, record in self.records.items()}

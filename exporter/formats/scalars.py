@@ -1,15 +1,19 @@
-"""The kinds that are a single JSON value: flags, text and numbers."""
+"""The kinds that are a single JSON value: flags, text, numbers and indices."""
 
 from __future__ import annotations
 
 import math
+import struct
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
 
 from ...engine.values import LARGEST
 from ..spelling import quote, suggest
 from .faults import Fault, expected
-from .kinds import Kind, Reader, Schema, Writer
+from .kinds import Kind, Reader, Schema, Writer, all_are
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,9 @@ class Boolean(Kind):
             raise expected("true or false", data)
         return data
 
+    def read_all(self, column: list[Any], reader: Reader) -> list[Any]:
+        return column if all_are(column, bool) else super().read_all(column, reader)
+
     def schema(self) -> Schema:
         return {"type": "boolean"}
 
@@ -33,6 +40,9 @@ class Text(Kind):
 
     def read(self, data: Any, reader: Reader) -> str:
         return self._checked(data)
+
+    def read_all(self, column: list[Any], reader: Reader) -> list[Any]:
+        return column if all_are(column, str) else super().read_all(column, reader)
 
     def schema(self) -> Schema:
         return {"type": "string"}
@@ -53,6 +63,10 @@ class Choice(Kind):
     def read(self, data: Any, reader: Reader) -> str:
         return self._checked(data)
 
+    def read_all(self, column: list[Any], reader: Reader) -> list[Any]:
+        known = all_are(column, str) and set(column).issubset(self.options)
+        return column if known else super().read_all(column, reader)
+
     def schema(self) -> Schema:
         return {"enum": list(self.options)}
 
@@ -69,15 +83,18 @@ class Number(Kind):
 
     least: float = -LARGEST
     most: float = LARGEST
+    signed_zero: bool = True  # if not, a column gives 0.0 for -0.0, as the engine would make it
 
     def write(self, value: Any, writer: Writer) -> float:
         number = float(value)
         if not self.least <= number <= self.most:
             raise self._out_of_range(number)
         # "1" reads better than "1.0", but "-0" would lose its sign in many parsers.
-        negative_zero = number == 0 and math.copysign(1, number) < 0
-        whole = number.is_integer() and abs(number) <= LARGEST and not negative_zero
-        return int(number) if whole else number
+        if number.is_integer() and (
+            abs(number) <= LARGEST if number else math.copysign(1, number) > 0
+        ):
+            return int(number)
+        return number
 
     def read(self, data: Any, reader: Reader) -> float:
         if type(data) not in (float, int):
@@ -85,6 +102,15 @@ class Number(Kind):
         if not self.least <= data <= self.most:
             raise self._out_of_range(data)
         return float(data)
+
+    def read_all(self, column: list[Any], reader: Reader) -> list[Any]:
+        if column and all_are(column, float, int):
+            with suppress(struct.error):  # a whole number that is too large for a float
+                numbers = np.frombuffer(struct.pack(f"{len(column)}d", *column))  # beats np.array
+                if self.least <= numbers.min() and numbers.max() <= self.most:
+                    floats: list[float] = (numbers if self.signed_zero else numbers + 0.0).tolist()
+                    return floats
+        return super().read_all(column, reader)
 
     def schema(self) -> Schema:
         return {"type": "number", "minimum": self.least, "maximum": self.most}
@@ -104,6 +130,13 @@ class Integer(Kind):
     def read(self, data: Any, reader: Reader) -> int:
         return self.checked(data)
 
+    def read_all(self, column: list[Any], reader: Reader) -> list[Any]:
+        return (
+            column
+            if all_within(column, self.least, self.most)
+            else super().read_all(column, reader)
+        )
+
     def schema(self) -> Schema:
         return {"type": "integer", "minimum": self.least, "maximum": self.most}
 
@@ -116,6 +149,11 @@ class Integer(Kind):
 
 
 COUNT = Integer()
+
+
+def all_within(column: list[Any], least: int, most: int) -> bool:
+    """Whether there are whole numbers only, none of them outside these."""
+    return bool(column) and all_are(column, int) and least <= min(column) and max(column) <= most
 
 
 @dataclass(frozen=True)
@@ -134,6 +172,12 @@ class Index(Kind):
         if index >= len(entries):
             raise Fault(f"there is no {self.table}[{index}], as that list holds {len(entries)}")
         return entries[index]
+
+    def read_all(self, column: list[Any], reader: Reader) -> list[Any]:
+        entries = reader.tables[self.table]
+        if all_within(column, 0, len(entries) - 1):
+            return [entries[index] for index in column]
+        return super().read_all(column, reader)
 
     def schema(self) -> Schema:
         return {"type": "integer", "minimum": 0}

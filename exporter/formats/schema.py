@@ -31,4 +31,4 @@ def json_schema() -> Schema:
 
 
 if __name__ == "__main__":
-    print(lay_out(json_schema()), end="")
+    print(lay_out(json_schema()).decode(), end="")

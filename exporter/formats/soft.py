@@ -108,6 +108,8 @@ SOFT_BODY = _ByBody(
 
 def check_pins(scene: Scene) -> None:
     """Raises Fault for a pin on a body that the Scene lacks."""
+    if not scene.soft_bodies:
+        return
     names = {None, *(entry.name for entry in scene.bodies)}
     for index, entry in enumerate(scene.soft_bodies):
         for place, pin in enumerate(entry.body.pins):

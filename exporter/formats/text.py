@@ -15,6 +15,7 @@ from ..findings import RigidKitError
 from ..scene import Scene
 from .document import FORMAT, Document, damaged, from_document, truncated, wrong_kind
 from .faults import Fault, expected
+from .kinds import Arrays
 from .layout import lay_out
 
 _LAST_COMMA = re.compile(r",\s*[]}]")
@@ -22,12 +23,7 @@ _BY_HAND = "Correct it, or export the file again."
 
 
 def encode(document: Document) -> bytes:
-    return to_utf8(lay_out(document))
-
-
-def to_utf8(text: str) -> bytes:
-    """A name that was not valid UTF-8 in Blender holds lone surrogates: they become escapes."""
-    return text.encode("utf-8", "backslashreplace")
+    return lay_out(document)
 
 
 def decode(data: bytes) -> Scene:
@@ -46,7 +42,7 @@ def decode(data: bytes) -> Scene:
         raise truncated("it is empty")
     if not text.lstrip().startswith("{") and f'"{FORMAT}"' not in text:
         raise wrong_kind("some other kind of file")
-    return from_document(parse(text), _array)
+    return from_document(parse(text), _Lists())
 
 
 def parse(text: str) -> Any:
@@ -92,14 +88,15 @@ def _at_last_comma(text: str, position: int) -> bool:
     return match is not None and position < match.end()
 
 
-def _array(data: Any, dtype: str) -> Array:
-    if not isinstance(data, list):
-        raise expected("a list of numbers", data)
-    # NumPy would take true and "1" for numbers too.
-    if not set(map(type, data)) <= {int, float}:
-        index = next(index for index, item in enumerate(data) if type(item) not in (int, float))
-        raise expected("a number", data[index]).inside(index)
-    try:
-        return np.array(data, np.float64)
-    except OverflowError:
-        raise Fault("one of the numbers is far too large") from None
+class _Lists(Arrays):
+    def read(self, data: Any, dtype: str) -> Array:
+        if not isinstance(data, list):
+            raise expected("a list of numbers", data)
+        # NumPy would take true and "1" for numbers too.
+        if not set(map(type, data)) <= {int, float}:
+            index = next(index for index, item in enumerate(data) if type(item) not in (int, float))
+            raise expected("a number", data[index]).inside(index)
+        try:
+            return np.array(data, np.float64)
+        except OverflowError:
+            raise Fault("one of the numbers is far too large") from None

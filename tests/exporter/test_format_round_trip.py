@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 
 from rigidkit.engine import Body, Box, Collider, Hull, Material, Sphere, TriangleMesh
 from rigidkit.exporter import RigidKitError, Scene, load, save
+from rigidkit.exporter.formats.digits import spell_arrays
 from rigidkit.exporter.formats.files import decode, encode
-from rigidkit.exporter.formats.layout import spell_array
 from rigidkit.exporter.properties import Property, Reference
 from rigidkit.exporter.scene import Placement, SceneBody
 from rigidkit.exporter.visual import Visual
@@ -114,14 +114,30 @@ def test_float32_gets_its_shortest_spelling():
         ]
     )
     values = values[np.isfinite(values)]
-    spelt = np.array(json.loads(spell_array(values)), np.float64)
+    spelt = np.array(json.loads(spell_arrays([values])[0]), np.float64)
     assert spelt.astype(np.float32).tobytes() == values.tobytes()
     assert spelt.tolist() == [float(np.format_float_scientific(value)) for value in values]
 
 
 def test_a_spelling_that_rounds_twice_still_reads_back():
     values = np.array([0x15AE43FD], np.uint32).view(np.float32)  # 7.038531e-26
-    assert floats(json.loads(spell_array(values))).tobytes() == values.tobytes()
+    assert floats(json.loads(spell_arrays([values])[0])).tobytes() == values.tobytes()
+
+
+def test_arrays_of_every_type_and_length_are_spelt_as_python_spells_them():
+    rng = np.random.default_rng(2)
+    sizes = 10.0 ** rng.uniform(-6, 8, 3000) * rng.choice([-1, 1], 3000)
+    few = floats([0, -0.0, 1e-4, 0.001, 999999.94, 1e6, 100, 10.5, *sizes, *sizes.round(1)])
+    words = [repr(float(np.format_float_scientific(value))) for value in few]
+    words = np.array([word if word == "-0.0" else word.removesuffix(".0") for word in words])
+    arrays, expected = [], []
+    for count in (len(few), 0, 1, 70000, 300):
+        chosen = rng.permutation(np.arange(count) % len(few))
+        wholes = rng.integers(0, 2**31, count) >> rng.integers(0, 32, count)
+        shorts = rng.integers(-(2**15), 2**15, min(count, 300)).astype("<i2")
+        arrays += [few[chosen], wholes.astype("<u4"), shorts]
+        expected += [f"[{', '.join(words[chosen])}]", str(wholes.tolist()), str(shorts.tolist())]
+    assert spell_arrays(arrays) == [text.encode() for text in expected]
 
 
 @pytest.mark.parametrize("points", [TETRAHEDRON, TETRAHEDRON[:3], "cloud"])
