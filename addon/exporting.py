@@ -21,7 +21,7 @@ from . import live
 from .checking import results
 from .editing.access import stored
 from .read import read
-from .read.cloth import with_cloth
+from .read.cloth.motion import with_cloth
 from .visuals import BlenderPainter
 
 

@@ -18,7 +18,7 @@ from .imports import read_mesh_file
 from .legacy.joining import take_units_for_metres
 from .opening import load
 from .read import read
-from .read.cloth import with_cloth
+from .read.cloth.motion import with_cloth
 from .read.text import listed, name_of
 from .steps import finished
 

@@ -17,7 +17,7 @@ from ..cloth_settings import RigidKitClothSettings
 from ..editing.access import is_editable
 from ..groups.soft import group_of
 from ..panels.selection import SAMPLE, lead
-from ..read.cloth_settings import simulation_of, stated_settings
+from ..read.cloth.settings import simulation_of, stated_settings
 from ..units import metres_per_unit
 from . import keeper
 from .relay import relayed

@@ -11,7 +11,7 @@ from bpy.props import EnumProperty
 from ...exporter.findings import RigidKitError
 from ..background import BUSY, LongOperator, give_back, modal_operators
 from ..preview.shading import Painter
-from ..read.cloth_settings import read_cloth_settings
+from ..read.cloth.settings import read_cloth_settings
 from . import keeper, status
 from .fields import cloths
 

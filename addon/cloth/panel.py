@@ -9,8 +9,8 @@ from ...exporter.shapes.wording import counted
 from ..editing.access import is_editable
 from ..panels.base import FoldedPanel, SidePanel, labelled, optional, paragraph
 from ..panels.selection import SAMPLE
-from ..read.cloth_caches import cache_state
-from ..read.cloth_settings import read_cloth_settings
+from ..read.cloth.caches import cache_state
+from ..read.cloth.settings import read_cloth_settings
 from ..read.modifiers import is_played
 from ..units import metres_per_unit
 from ..words import measure

@@ -21,8 +21,8 @@ from ..background import Job, Work
 from ..blocks import by_uid
 from ..preview import veil
 from ..read import read
-from ..read.cloth import with_cloth
-from ..read.cloth_settings import read_cloth_settings
+from ..read.cloth.motion import with_cloth
+from ..read.cloth.settings import read_cloth_settings
 from ..units import frame_rate, metres_per_unit
 from .actors import Recorder
 from .reel import at_rest, reels_of

@@ -13,7 +13,7 @@ from ..groups.body import NUMBERS, read_body
 from ..groups.soft import group_of
 from ..operators.objects import MOTIONS, OBJECT_ROLES
 from ..read.baked import is_baked
-from ..read.cloth_settings import read_cloth_settings, simulation_of
+from ..read.cloth.settings import read_cloth_settings, simulation_of
 from ..read.text import name_of
 from ..words import measure
 from .base import SidePanel, choices, labelled, paragraph

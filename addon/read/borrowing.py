@@ -9,7 +9,7 @@ import bpy
 
 from ...exporter.findings import Finding
 from .animation import lineage
-from .cloth_settings import read_cloth_settings
+from .cloth.settings import read_cloth_settings
 from .modifiers import is_physics_decimate, is_played
 from .text import name_of
 

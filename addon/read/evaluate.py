@@ -13,7 +13,7 @@ from ...exporter.source import SourceObject
 from ..groups.water import is_tide
 from . import modifiers
 from .bare import bare_among
-from .cloth_setup import add_setups
+from .cloth.setup import add_setups
 from .constraints import path_of, read_track
 from .layout import Layout
 from .libraries import check_libraries

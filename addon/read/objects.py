@@ -17,7 +17,7 @@ from ..units import decimal, metres_per_unit
 from . import modifiers
 from .animation import Keyframes, animated_paths
 from .baked import has_animated_flag, is_baked, was_hidden, was_made_passive
-from .cloth_settings import read_cloth_settings
+from .cloth.settings import read_cloth_settings
 from .constraints import read_constraint
 from .fields import read_field
 from .layout import Layout

@@ -17,7 +17,7 @@ from ..units import decimal, metres_per_unit
 from . import modifiers
 from .animation import HANDOVER_PATHS, animated_paths
 from .borrowing import borrowing_findings
-from .cloth_settings import simulation_of
+from .cloth.settings import simulation_of
 from .fields import STRENGTH_PATHS, has_field
 from .layout import Layout
 from .physics import read_game_settings

@@ -14,7 +14,7 @@ from ...exporter.soft.settings import Hold, SoftSettings, Web
 from ...exporter.source import SourceObject
 from ..groups.soft import group_of, has_round_bevel
 from ..units import decimal, scaled
-from .cloth_settings import clip_settings, simulation_of
+from .cloth.settings import clip_settings, simulation_of
 from .meshes import bulk, group_weights
 from .modifiers import is_simulation
 from .physics import choice

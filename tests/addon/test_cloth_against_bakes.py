@@ -54,7 +54,7 @@ def blenders(obj, frames=range(1, FRAMES + 1)):
 
 
 def read():
-    from rigidkit.addon.read.cloth import with_cloth
+    from rigidkit.addon.read.cloth.motion import with_cloth
     from rigidkit.addon.steps import finished
 
     return finished(with_cloth(s.blender().context.scene, s.read()))

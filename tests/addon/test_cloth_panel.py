@@ -37,7 +37,7 @@ def edit(bpy, **values):
 
 
 def settings(obj, unit=1.0):
-    from rigidkit.addon.read.cloth_settings import read_cloth_settings
+    from rigidkit.addon.read.cloth.settings import read_cloth_settings
 
     return read_cloth_settings(obj, unit)
 

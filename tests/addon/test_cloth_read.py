@@ -28,7 +28,7 @@ def flag(bpy, kind="CLOTH", name="Flag", height=0):
 
 
 def steps(bpy):
-    from rigidkit.addon.read.cloth import with_cloth
+    from rigidkit.addon.read.cloth.motion import with_cloth
 
     return with_cloth(bpy.context.scene, s.read())
 
@@ -122,7 +122,7 @@ def test_a_modifier_whose_topology_changes_is_left_out(bpy):
 @pytest.mark.parametrize("name", ["", "Named"])
 @pytest.mark.parametrize(("kept", "kind"), [(LAST, "baked"), (3, "short"), (0, "missing")])
 def test_disk_caches_are_never_written(bpy, tmp_path, name, kept, kind):
-    from rigidkit.addon.read.cloth import cache_state
+    from rigidkit.addon.read.cloth.motion import cache_state
 
     def listing():
         return {one: one.stat().st_mtime_ns for one in tmp_path.rglob("*")}

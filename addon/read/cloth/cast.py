@@ -9,12 +9,12 @@ from typing import Any
 
 import bpy
 
-from .cloth_caches import cache_state
-from .cloth_settings import simulation_of
-from .layout import view_layer_of
-from .modifiers import is_simulated
-from .stand_ins import is_being_edited
-from .text import name_of
+from ..layout import view_layer_of
+from ..modifiers import is_simulated
+from ..stand_ins import is_being_edited
+from ..text import name_of
+from .caches import cache_state
+from .settings import simulation_of
 
 
 @dataclass(frozen=True)

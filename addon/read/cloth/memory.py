@@ -14,12 +14,12 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..steps import part
-from .cloth_recording import Recording, Shoot, positions_of, record
-from .cloth_settings import simulation_of
-from .cloth_stage import cloth_stage
-from .meshes import bulk, read_mesh
-from .text import name_of
+from ...steps import part
+from ..meshes import bulk, read_mesh
+from ..text import name_of
+from .recording import Recording, Shoot, positions_of, record
+from .settings import simulation_of
+from .stage import cloth_stage
 
 _MOST_BYTES = 256 << 20  # of older recordings: some 16 of 5,000 vertices and 250 frames
 _REHEARSAL_SHARE = 0.05  # of the progress

@@ -9,9 +9,9 @@ from typing import Any, Literal
 
 import bpy
 
-from ...exporter.cloth.bake import ClothSettings
-from .cloth_settings import read_cloth_settings, simulation_of
-from .text import name_of
+from ....exporter.cloth.bake import ClothSettings
+from ..text import name_of
+from .settings import read_cloth_settings, simulation_of
 
 Kind = Literal["baked", "none", "stale", "short", "missing"]
 _TEXTS = {

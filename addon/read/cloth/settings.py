@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...exporter.cloth.bake import ClothSettings
-from ..groups.soft import group_of
-from ..units import scaled
-from .physics import choice
+from ....exporter.cloth.bake import ClothSettings
+from ...groups.soft import group_of
+from ...units import scaled
+from ..physics import choice
 
 _KINDS = ("CLOTH", "SOFT_BODY")
 

@@ -13,12 +13,12 @@ from typing import Any
 
 import bpy
 
-from .. import handlers
-from .animation import animated_paths
-from .cloth_cast import Cast
-from .cloth_settings import simulation_of
-from .stage import empty_stage
-from .stand_ins import StandIns
+from ... import handlers
+from ..animation import animated_paths
+from ..stage import empty_stage
+from ..stand_ins import StandIns
+from .cast import Cast
+from .settings import simulation_of
 
 
 class ClothStage:

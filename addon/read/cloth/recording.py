@@ -9,18 +9,18 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...engine.values import Array
-from ...exporter.source import SourceMesh
-from .cloth_cast import Cast
-from .cloth_settings import simulation_of
-from .cloth_stage import ClothStage, cloth_stage
-from .meshes import attribute, group_weights
-from .modifiers import is_physics_decimate, is_simulation
-from .objects import matrix_array
-from .smoothing import read_with_smoothing
-from .stage import staged
-from .stand_ins import StandIns
-from .text import name_of
+from ....engine.values import Array
+from ....exporter.source import SourceMesh
+from ..meshes import attribute, group_weights
+from ..modifiers import is_physics_decimate, is_simulation
+from ..objects import matrix_array
+from ..smoothing import read_with_smoothing
+from ..stage import staged
+from ..stand_ins import StandIns
+from ..text import name_of
+from .cast import Cast
+from .settings import simulation_of
+from .stage import ClothStage, cloth_stage
 
 # What these make of a mesh may depend on where its vertices are, or on the frame.
 _FICKLE = frozenset(

@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from ..steps import finished
-from .cloth_caches import CacheState
-from .cloth_cast import Casting
-from .cloth_recording import Shoot, record
-from .cloth_settings import simulation_of
+from ...steps import finished
+from .caches import CacheState
+from .cast import Casting
+from .recording import Shoot, record
+from .settings import simulation_of
 
 _FRAMES = 4  # the rest pose and three steps: about a hundredth of a usual bake's time
 _ALIKE = 0.01  # of the farthest that a vertex has moved by then; rounding gives far less

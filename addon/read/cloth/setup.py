@@ -9,20 +9,20 @@ from typing import Any
 
 import numpy as np
 
-from ...engine.values import Array
-from ...exporter.cloth.advice.setup import ClothSetup, Obstacle
-from ...exporter.source import SourceObject
-from ..units import metres_per_unit, scaled, scaled_vector
-from .borrowing import cloth_under
-from .cloth_settings import simulation_of
-from .cloth_setup_rigs import posed_characters, rig_of, slip_of
-from .layout import view_layer_of
-from .meshes import bulk, group_weights
-from .modifiers import is_played, is_simulation
-from .objects import matrix_array
-from .stage import played
-from .stand_ins import StandIns
-from .text import name_of
+from ....engine.values import Array
+from ....exporter.cloth.advice.setup import ClothSetup, Obstacle
+from ....exporter.source import SourceObject
+from ...units import metres_per_unit, scaled, scaled_vector
+from ..borrowing import cloth_under
+from ..layout import view_layer_of
+from ..meshes import bulk, group_weights
+from ..modifiers import is_played, is_simulation
+from ..objects import matrix_array
+from ..stage import played
+from ..stand_ins import StandIns
+from ..text import name_of
+from .rigs import posed_characters, rig_of, slip_of
+from .settings import simulation_of
 
 
 def add_setups(

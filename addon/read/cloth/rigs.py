@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ...exporter.cloth.advice.setup import Slip
-from .animation import animated_paths, lineage
-from .cloth_settings import simulation_of
-from .stubs import constraints_of
-from .text import name_of
+from ....exporter.cloth.advice.setup import Slip
+from ..animation import animated_paths, lineage
+from ..stubs import constraints_of
+from ..text import name_of
+from .settings import simulation_of
 
 # Each of these, above Cloth, is another way to have pins follow a character.
 _FOLLOWING = frozenset(

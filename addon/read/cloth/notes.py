@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from ...exporter.findings import Finding
-from .cloth_caches import CacheState
-from .text import listed, name_of
+from ....exporter.findings import Finding
+from ..text import listed, name_of
+from .caches import CacheState
 
 
 def simulated(name: str, cache: CacheState) -> Finding:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import Any
 
-from .curves import played_by, strips_of
+from ..curves import played_by, strips_of
 
 _MOST_REPEATS = 8  # of a cycle that is no whole number of frames, until it meets a frame again
 

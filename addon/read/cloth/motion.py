@@ -1,14 +1,4 @@
-"""Cloth and soft bodies at every frame: from Blender's bake, or else simulated on a copy.
-
-cloth_caches      whether a bake can be read
-cloth_staleness   whether it still fits the scene
-cloth_cast        the objects that a cloth depends on
-cloth_stage       where they play
-cloth_recording   the cloth's vertices, frame after frame
-cloth_memory      simulations that need not be run again
-cloth_periods     the cycle of what moves it
-cloth_notes       findings
-"""
+"""Cloth and soft bodies at every frame: from Blender's bake, or else simulated on a copy."""
 
 from __future__ import annotations
 
@@ -19,20 +9,20 @@ from typing import Any
 
 import numpy as np
 
-from ...exporter.cloth.bake import ClothBake
-from ...exporter.findings import Finding
-from ...exporter.source import Source, SourceObject
-from ..steps import part
-from ..visuals.places import Places
-from ..visuals.recording import Recording as Poses
-from . import cloth_notes
-from .cloth_caches import CacheState, cache_state
-from .cloth_cast import Cast, Casting
-from .cloth_memory import recall
-from .cloth_periods import period_of
-from .cloth_recording import Recording, Shoot, record
-from .cloth_staleness import is_stale
-from .modifiers import is_played
+from ....exporter.cloth.bake import ClothBake
+from ....exporter.findings import Finding
+from ....exporter.source import Source, SourceObject
+from ...steps import part
+from ...visuals.places import Places
+from ...visuals.recording import Recording as Poses
+from ..modifiers import is_played
+from . import notes
+from .caches import CacheState, cache_state
+from .cast import Cast, Casting
+from .memory import recall
+from .periods import period_of
+from .recording import Recording, Shoot, record
+from .staleness import is_stale
 
 
 def with_cloth(
@@ -99,13 +89,13 @@ def _on_recording(
     name: str, cast: Cast, cache: CacheState, recording: Recording | None
 ) -> Iterator[Finding]:
     if recording is None:
-        yield cloth_notes.unsteady(name)
+        yield notes.unsteady(name)
         return
     if cache.is_empty:
-        yield cloth_notes.empty_range(name, cache)
+        yield notes.empty_range(name, cache)
     if recording.left_out:
-        yield cloth_notes.modifiers_left_out(name, recording.left_out)
+        yield notes.modifiers_left_out(name, recording.left_out)
     if cast.is_simulated:
-        yield cloth_notes.simulated(name, cache)
+        yield notes.simulated(name, cache)
         if cast.falling:
-            yield cloth_notes.bodies_held(name, cast.falling)
+            yield notes.bodies_held(name, cast.falling)
