@@ -7,9 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ...engine.facets import area_vectors, weld
+from ...engine.facets import area_vectors, dot, length, weld
 from ...engine.values import Array
 from ..findings import Finding
+from .edges import is_watertight
 from .request import Surface
 from .slivers import are_ample, has_area, stitched, without_needles
 from .wording import counted
@@ -31,6 +32,16 @@ class CleanSurface(Surface):
         """(T, 3): each triangle's normal times its area."""
         # Taken so, the triangles lie side by side in memory, which halves the time of the sums.
         return area_vectors(self.points.T.take(self.triangles.T, axis=1).T)
+
+    @cached_property
+    def planes(self) -> tuple[Array, Array]:
+        """Each triangle's unit normal, (T, 3), and its level along that, (T,)."""
+        normals = self.areas / length(self.areas)[:, None]
+        return normals, dot(normals, self.points.take(self.triangles[:, 0], axis=0))
+
+    @cached_property
+    def is_watertight(self) -> bool:
+        return is_watertight(self.triangles)
 
 
 def clean(surface: Surface, keep_loose: bool) -> tuple[CleanSurface, list[Finding]]:

@@ -25,8 +25,10 @@ def edge_ends(keys: Array) -> Array:
 
 def is_watertight(triangles: Array) -> bool:
     """Whether each edge is run as often one way as the other."""
-    starts, ends = half_edges(triangles.astype(np.int64, copy=False))
-    return bool((np.sort(starts << 32 | ends) == np.sort(ends << 32 | starts)).all())
+    starts = triangles.astype(np.int64, copy=False)
+    ends = starts.take([1, 2, 0], axis=1)
+    forth, back = starts << 32 | ends, ends << 32 | starts
+    return np.sort(forth, axis=None).tobytes() == np.sort(back, axis=None).tobytes()
 
 
 def edge_lengths(corners: Array) -> Array:

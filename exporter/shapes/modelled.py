@@ -7,15 +7,15 @@ depth. If in some direction it reaches that much farther than any vertex, it bul
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from ...engine import Box, Capsule, Collider, Cylinder, Shape, Sphere
-from ...engine.facets import TINY, dot, length
+from ...engine.facets import TINY
 from ...engine.values import IDENTITY, Array
 from .cleaning import CleanSurface
-from .edges import is_watertight
 from .measuring.forms import turn_of
 from .request import FitError
 
@@ -37,18 +37,19 @@ def modelled_error(surface: CleanSurface, collider: Collider, noise: float) -> F
     """
     if (shape := _swollen(collider.shape)) is None:
         return None
-    center, turn = np.array(collider.position), _turn(collider)
-    points, normals = (surface.points - center) @ turn, surface.areas @ turn
-    normals /= length(normals)[:, None]
-    levels = dot(normals, points.take(surface.triangles[:, 0], axis=0))
-    if levels.min() <= noise or (found := _bulge(shape, points, normals, levels, noise)) is None:
-        return None
-    if not is_watertight(surface.triangles):
+    center, turn = np.array(collider.position), None
+    normals, levels = surface.planes
+    points, levels = surface.points - center, levels - normals @ center
+    if collider.rotation != IDENTITY:
+        turn = turn_of(collider)
+        points, normals = points @ turn, normals @ turn
+    found = _bulge(shape, points, normals, levels, noise) if levels.min() > noise else None
+    if found is None or not surface.is_watertight:
         return None
     bulge, peak = found
-    heights = _heights(shape, points)
-    sink = float(heights.max())
-    x, y, z = (center + turn @ (peak if bulge > sink else points[heights.argmax()])).tolist()
+    sink, tip = _sink(shape, points)
+    where = peak if bulge > sink else tip
+    x, y, z = (center + (where if turn is None else turn @ where)).tolist()
     return FitError(bulge, sink, (x, y, z))
 
 
@@ -62,10 +63,6 @@ def _swollen(shape: Shape) -> _Swollen | None:
             round_along = _BALL if isinstance(shape, Capsule) else _DISC
             return _Swollen(np.array([0, 0, height / 2]), radius, round_along)
     return None
-
-
-def _turn(collider: Collider) -> Array:
-    return np.eye(3) if collider.rotation == IDENTITY else turn_of(collider)
 
 
 def _bulge(
@@ -88,9 +85,11 @@ def _bulge(
     return (bulge, peak) if bulge >= depths[face] - noise else None
 
 
-def _heights(shape: _Swollen, points: Array) -> Array:
-    """(N,): how far each point is outside of the shape."""
-    beyond = np.square(np.maximum(np.abs(points) - shape.core, 0))
+def _sink(shape: _Swollen, points: Array) -> tuple[float, Array]:
+    """How far the farthest of `points` is outside of the shape, and which that is."""
+    beyond = np.maximum(np.abs(points) - shape.core, 0)
+    beyond *= beyond
     aside = np.maximum(np.sqrt(beyond @ shape.round_along) - shape.radius, 0)
-    result: Array = np.sqrt(np.square(aside) + beyond @ (1 - shape.round_along))
-    return result
+    squares = aside * aside + beyond @ (1 - shape.round_along)
+    farthest = squares.argmax()
+    return math.sqrt(squares[farthest]), points[farthest]

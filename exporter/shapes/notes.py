@@ -14,7 +14,7 @@ from .wording import counted, distance_text, shapes_text
 
 def on_fit(traits: Traits, fit: Fit) -> Iterator[Finding]:
     """What the rule took the mesh to be, and where a limit kept it from the tolerance."""
-    if not (fit.triangle_count or traits.keeps_openings) and traits.has_faces:
+    if traits.has_faces and not (fit.triangle_count or traits.keeps_openings or traits.is_lump):
         yield from _on_openings(traits)
     if fit.triangle_count > (traits.metrics.max_triangles or math.inf):
         yield from _over_budget(traits, fit)

@@ -120,9 +120,17 @@ class Traits:
         return bool(length(areas.sum(axis=0)) > SHEET_LIKE * length(areas).sum())
 
     @cached_property
+    def is_lump(self) -> bool:
+        """Whether it is closed and every face looks away from its middle: no room, no opening."""
+        normals, levels = self.surface.planes
+        low, high = self.envelope.bounds
+        is_outward = (levels - normals @ (low + high) / 2 > self.noise).all()
+        return bool(self.has_faces and is_outward and self.surface.is_watertight)
+
+    @cached_property
     def is_room(self) -> bool:
         """Whether it, or a large part of it, faces inward, to be seen from within."""
-        if self.envelope.front is not None or self.is_sheet:
+        if self.envelope.front is not None or self.is_sheet or self.is_lump:
             return False
         points, triangles = self.surface.points, self.surface.triangles
         corners = points[triangles] - points.mean(axis=0)
@@ -143,7 +151,7 @@ class Traits:
         order = np.argsort(keys, kind="stable")
         shared = np.flatnonzero(np.diff(keys[order]) == 0)
         one, other = order[shared], order[shared + 1]
-        edges, normals = points[ends] - points[starts], unit(self.surface.areas)
+        edges, (normals, _) = points[ends] - points[starts], self.surface.planes
         a, b = normals[one // 3], normals[other // 3]
         folds = np.arctan2(dot(cross(b, a), unit(edges[one])), dot(a, b))  # positive in a hollow
         curved = length(edges[one[(folds > GENTLE[0]) & (folds < GENTLE[1])]]).sum()
@@ -173,9 +181,9 @@ class Traits:
 
     @cached_property
     def _faces(self) -> CleanSurface:
-        used = used_part(self.surface)
-        if len(used.points) == len(self.surface.points):
+        if np.bincount(self.surface.triangles.ravel(), minlength=len(self.surface.points)).all():
             return self.surface
+        used = used_part(self.surface)
         return replace(self.surface, points=used.points, triangles=used.triangles)
 
     @property

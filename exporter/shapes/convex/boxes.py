@@ -32,7 +32,13 @@ _PAIRS = np.triu_indices(LONG_EDGES, 1)
 
 def least_box(envelope: Envelope) -> Primitive:
     if envelope.is_aligned_box:
-        return bounds(envelope.points, ALIGNED)
+        low, high = envelope.bounds
+        return Primitive("box", ALIGNED, (low + high) / 2, (high - low) / 2)
+    if drum := envelope.drum:  # the box stands as it does, and lies along one of its sides
+        axis = drum.cylinder.axes[2:]
+        sides = drum.side_normals
+        axes = _least_of(envelope.points, axis, np.zeros(len(sides), np.int64), sides)
+        return bounds(envelope.points, least_turned(axes))
     # One face settles a mesh that is a box.
     box = bounds(envelope.extremes, least_axes(envelope, envelope.normals[:1]))
     if envelope.volume < FULL * box.volume and envelope.front is None:
@@ -47,9 +53,13 @@ def bounds(points: Array, axes: Array) -> Primitive:
 
 def least_axes(envelope: Envelope, normals: Array) -> Array:
     """The axes of the least box that has one of `normals`, (F, 3), and lies along an edge."""
-    owners, x = envelope.outlines(normals)
+    return _least_of(envelope.hull.points, normals, *envelope.outlines(normals))
+
+
+def _least_of(points: Array, normals: Array, owners: Array, x: Array) -> Array:
+    """Of the boxes with one of the axes `x`, (B, 3), and that one of `normals` which owns it."""
     y = cross(normals[owners], x)
-    reaches = envelope.hull.points @ np.vstack([x, y, normals]).T
+    reaches = points @ np.vstack([x, y, normals]).T
     widths = reaches.max(axis=0) - reaches.min(axis=0)
     sides = np.column_stack([*widths[: 2 * len(x)].reshape(2, -1), widths[2 * len(x) :][owners]])
     best = first_least(sides.prod(axis=1) * length(sides) ** COMPACTNESS)

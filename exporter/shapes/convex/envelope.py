@@ -10,16 +10,17 @@ from typing import NamedTuple
 import numpy as np
 
 from ....engine.facets import area_vectors, cross, dot, length, unit
-from ....engine.hull import PLANE_SLACK, SAME_FACING, convex_hull, hull_faces, rounding
+from ....engine.hull import PLANE_SLACK, SAME_FACING, hull_faces, rounding
 from ....engine.values import Array, Vector
-from ..cleaning import used_part
 from ..edges import half_edges
 from ..measuring.forms import heights_over
 from ..request import Surface
 from .boxes import least_box
+from .drums import Drum, drum_of
 from .optima import TIE
 from .primitives import Primitive
 from .symmetry import OwnFrame
+from .wrapping import hull_of
 
 NOISE_MARGIN = 8.0  # a real extent is at least this many times its coordinates' rounding
 # The hull that guides a fit is cut to this many vertices. Sizes still come from every point.
@@ -47,18 +48,28 @@ class Envelope:
 
     @cached_property
     def noise(self) -> float:
-        return rounding(self.points)
+        return rounding(self._columns.T)
+
+    @cached_property
+    def bounds(self) -> tuple[Array, Array]:
+        """The least of each coordinate, (3,), and the greatest."""
+        return self._columns.min(axis=1), self._columns.max(axis=1)
 
     @cached_property
     def is_aligned_box(self) -> bool:
         """Whether the points take in every corner of their bounds, which are then their hull."""
-        at_top = self.points == self.points.max(axis=0)
-        is_corner = (at_top | (self.points == self.points.min(axis=0))).all(axis=1)
-        return len(set((at_top[is_corner] @ (1, 2, 4)).tolist())) == 8
+        at_bottom, at_top = (self._columns == end[:, None] for end in self.bounds)
+        corners = at_top.compress((at_bottom | at_top).all(axis=0), axis=1)
+        return len(set(zip(*corners.tolist(), strict=True))) == 8
+
+    @cached_property
+    def drum(self) -> Drum | None:
+        """The cylinder that the mesh was modelled as, if that lies on one of its own axes."""
+        return None if self.thickness else drum_of(self)
 
     @cached_property
     def hull(self) -> Surface:
-        return used_part(Surface(self.points, convex_hull(self.points, self.guide)))
+        return hull_of(self.points, self.guide)
 
     @cached_property
     def extremes(self) -> Array:
@@ -166,6 +177,11 @@ class Envelope:
         reaches = [(p @ directions.T).max(axis=0) for p in np.array_split(self.extremes, batches)]
         result: Array = np.max(reaches, axis=0)
         return result
+
+    @cached_property
+    def _columns(self) -> Array:
+        """(3, N): NumPy runs along these several times as fast as down `points`."""
+        return np.ascontiguousarray(self.points.T)
 
     @cached_property
     def _triangle_areas(self) -> Array:

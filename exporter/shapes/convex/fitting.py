@@ -19,9 +19,10 @@ from .boxes import bounds
 from .envelope import NOISE_MARGIN, Envelope
 from .frames import ALIGNED, frame_about, least_turned, upward
 from .multispheres import rounded_box, sphere_rows
-from .optima import TIE, first_least, least_ball
+from .optima import first_least, least_ball
 from .primitives import Kind, Primitive, misfits
 from .rounds import laid, round_starts, spindle_axes
+from .spanning import spanning, spanning_sphere
 from .tightening import tightened
 
 NEAR_TIE = 0.9  # a later candidate must bring the misfit under this share of an earlier one's
@@ -31,9 +32,6 @@ STARTS = 6  # a round shape is tightened from this many axes
 HOPELESS = 1.5  # but not from one that starts this many times as large as the best
 BOX_LIKE = 0.75  # the share of a turned box that the hull must fill: a log does, a gem does not
 SLANTED = 3.0  # unless the aligned box is this many times larger, as round a slanted sword
-# A round shape encloses the mesh if that takes at most this much more radius than spanning it.
-# So a pentagon gets its circle, while a cube gets the ball that Blender gives it: the one inside.
-ENCLOSING = 1.16
 SQUARE = 1e-3  # the cosine up to which two edges meet at a right angle
 
 
@@ -85,10 +83,11 @@ def fit_primitive(kind: Kind, envelope: Envelope) -> Primitive:
     if kind == "multi-sphere":
         return tightest(kind, envelope)
     if kind == "sphere":
-        center, radius = _ball(envelope.points)
-        return Primitive("sphere", ALIGNED, center, np.full(3, radius))
+        return spanning_sphere(envelope.points)
     if envelope.front is not None and kind != "capsule":
-        return _round(kind, envelope.extremes, envelope.front)
+        return spanning(kind, envelope.extremes, envelope.front)
+    if kind == "cylinder" and envelope.drum:
+        return envelope.drum.cylinder
     aligned = _best_round(kind, envelope, ALIGNED[[2, 0, 1]])
     (start,) = round_starts(kind, envelope)
     axes = np.vstack([start.axes[2], upward(envelope.principal_axes)])
@@ -146,7 +145,7 @@ def _box(envelope: Envelope) -> Primitive:
     front = envelope.front
     axes = ALIGNED if front is None else least_turned(frame_about(front))
     if envelope.is_aligned_box:
-        return bounds(envelope.points, axes)
+        return envelope.box if front is None else bounds(envelope.points, axes)
     aligned = bounds(envelope.extremes, axes)
     volume = aligned.volume
     # So much of it may be empty through rounding alone.
@@ -161,30 +160,5 @@ def _box(envelope: Envelope) -> Primitive:
 
 def _best_round(kind: Kind, envelope: Envelope, axes: Array) -> Primitive:
     senses = (1, -1) if kind == "cone" else (1,)
-    candidates = [_round(kind, envelope.extremes, s * axis) for axis in axes for s in senses]
+    candidates = [spanning(kind, envelope.extremes, s * axis) for axis in axes for s in senses]
     return best_of(candidates, envelope)
-
-
-def _round(kind: Kind, points: Array, axis: Array) -> Primitive:
-    axes = frame_about(axis)
-    local = points @ axes.T
-    (x, y), radius = _ball(local[:, :2])
-    low, high = local[:, 2].min(), local[:, 2].max()
-    top = max((high - low) / 2, radius if kind == "capsule" else 0)
-    center = np.array([x, y, (low + high) / 2]) @ axes
-    return Primitive(kind, axes, center, np.array([radius, radius, top]))
-
-
-def _ball(points: Array) -> tuple[Array, float]:
-    """The centre and radius of a circle or sphere for `points`, in two or three dimensions."""
-    middle = (points.min(axis=0) + points.max(axis=0)) / 2
-    offsets = points - middle
-    span = float(np.abs(offsets).max())
-    about_middle = float(length(offsets).max())
-    if about_middle <= span * (1 + TIE):  # no ball is smaller than the span
-        return middle, about_middle
-    center, radius = least_ball(points)
-    if radius > ENCLOSING * span:
-        return middle, span
-    # The middle of the bounds is off the centre of an odd polygon, but otherwise has less rounding.
-    return (middle, about_middle) if about_middle <= radius * (1 + TIE) else (center, radius)

@@ -15,7 +15,7 @@ _ORDERS = np.array(list(itertools.permutations(range(3))))
 
 def frame_about(axis: Array) -> Array:
     """Rows X, Y and Z of the least turn that takes Z to the unit vector `axis`."""
-    x, y, z = axis
+    x, y, z = axis.tolist()
     if z < 0:  # the formula fails straight down, so go by way of a half turn about X
         result: Array = frame_about(-axis) * np.array([[1], [-1], [-1]])
         return result

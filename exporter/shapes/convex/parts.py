@@ -11,8 +11,8 @@ from ....engine.facets import length
 from ....engine.values import Array
 from .envelope import NOISE_MARGIN, Envelope
 from .fitting import NEAR_TIE, aligned_if_tied, multi_spheres, tightest
-from .primitives import KINDS, Kind, Primitive
-from .rolling import LEAST_SIDES, rolls_falsely
+from .primitives import KINDS, LEAST_SIDES, Kind, Primitive
+from .rolling import rolls_falsely
 from .rounds import round_starts
 from .thickening import envelope_of
 from .tightening import tightened, wall_depths
@@ -36,6 +36,15 @@ def matches(
     rod is a cylinder, though a capsule is near enough.
     """
     allowed += NOISE_MARGIN * envelope.noise
+    drum = envelope.drum if "cylinder" in kinds and not envelope.is_aligned_box else None
+    if drum and drum.dip <= allowed:  # most callers stop here, and then no hull is built
+        yield drum.cylinder
+        yield from (s for s in _searched(envelope, allowed, kinds) if s.kind != "cylinder")
+    else:
+        yield from _searched(envelope, allowed, kinds)
+
+
+def _searched(envelope: Envelope, allowed: float, kinds: tuple[Kind, ...]) -> Iterator[Primitive]:
     plain = [kind for kind in kinds if kind != "multi-sphere" and _may_be(kind, envelope)]
     found = [shape for kind in plain if (shape := _match(kind, envelope, allowed))]
     if len(found) > 1 and (exact := [shape for shape in found if _is_modelled(shape, envelope)]):

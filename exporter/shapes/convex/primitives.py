@@ -11,7 +11,8 @@ import numpy as np
 from ....engine import Box, Capsule, Collider, Cone, Cylinder, MultiSphere, Sphere
 from ....engine.facets import length
 from ....engine.shapes import Shape
-from ....engine.values import Array, Quaternion
+from ....engine.values import IDENTITY, Array, Quaternion
+from .frames import ALIGNED
 
 if TYPE_CHECKING:
     from .envelope import Envelope
@@ -19,6 +20,10 @@ if TYPE_CHECKING:
 Kind = Literal["box", "sphere", "capsule", "cylinder", "cone", "multi-sphere"]
 # From cheap to dear at run time.
 KINDS: tuple[Kind, ...] = ("sphere", "capsule", "box", "cylinder", "cone", "multi-sphere")
+# A mesh rolls if no flat dips more than this share of its radius under the round. A prism of nine
+# sides does and one of eight does not; a ball of 80 faces does and a die of 20 does not.
+MAX_DIP = 0.07
+LEAST_SIDES = math.ceil(math.pi / math.acos(1 - MAX_DIP))  # of any outline that rolls
 
 
 def spiral(count: int) -> Array:
@@ -86,7 +91,7 @@ class Primitive:
 
     def collider(self, noise: float) -> Collider:
         """The collider, with numbers that are within `noise` of round ones made round."""
-        x, y, z = (_tidy(value, noise) for value in self.center)
+        x, y, z = (_tidy(value, noise) for value in self.center.tolist())
         return Collider(self._shape(noise), (x, y, z), _quaternion(self.axes))
 
     def profile(self, vectors: Array) -> Array:
@@ -97,12 +102,13 @@ class Primitive:
     def _shape(self, noise: float) -> Shape:
         noise *= 4  # a size has two ends, and each may have been turned into place
         if self.spheres is not None:
-            centers = [
-                (x, y, z) for x, y, z in np.vectorize(_tidy)(self.spheres[:, :3], noise).tolist()
-            ]
-            return MultiSphere(centers, [_tidy(r, min(noise, r / 100)) for r in self.spheres[:, 3]])
+            rows = self.spheres.tolist()
+            centers = [(_tidy(x, noise), _tidy(y, noise), _tidy(z, noise)) for x, y, z, _ in rows]
+            return MultiSphere(centers, [_tidy(r, min(noise, r / 100)) for *_, r in rows])
         # However thin it is, a size must not be tidied away.
-        width, depth, height = (_tidy(size, min(noise, size / 100)) for size in 2 * self.half)
+        width, depth, height = (
+            _tidy(size, min(noise, size / 100)) for size in (2 * self.half).tolist()
+        )
         match self.kind:
             case "box":
                 return Box((width, depth, height))
@@ -130,13 +136,15 @@ def misfits(candidates: list[Primitive], envelope: Envelope) -> list[float]:
 
 def _tidy(value: float, noise: float) -> float:
     """The round number that `value` was before float32, or else its first eight digits."""
-    rounded = round(float(value), -math.ceil(math.log10(20 * noise)))
+    rounded = round(value, -math.ceil(math.log10(20 * noise)))
     return rounded if abs(rounded - value) <= noise else float(f"{value:.8g}")
 
 
 def _quaternion(axes: Array) -> Quaternion:
+    if (axes == ALIGNED).all():
+        return IDENTITY
     # This is 4 q q^T, so every row is a multiple of q. The largest has the least rounding.
-    (xx, yx, zx), (xy, yy, zy), (xz, yz, zz) = axes
+    (xx, yx, zx), (xy, yy, zy), (xz, yz, zz) = axes.tolist()
     products = np.array(
         [
             [1 + xx - yy - zz, xy + yx, xz + zx, zy - yz],

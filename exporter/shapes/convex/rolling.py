@@ -2,20 +2,14 @@
 
 from __future__ import annotations
 
-import math
-
 import numpy as np
 
 from ....engine.facets import length, unit
 from ....engine.hull import convex_hull
 from ....engine.values import Array
 from .envelope import NOISE_MARGIN, Envelope
-from .primitives import Primitive
+from .primitives import MAX_DIP, Primitive
 
-# A mesh rolls if no flat dips more than this share of its radius under the round. A prism of nine
-# sides does and one of eight does not; a ball of 80 faces does and a die of 20 does not.
-MAX_DIP = 0.07
-LEAST_SIDES = math.ceil(math.pi / math.acos(1 - MAX_DIP))  # of any outline that rolls
 SIDE_FACE = 0.5  # the cosine to the axis under which a face is one to roll on, and not an end
 STOUT = 5.0  # up to this many widths long, a body with a flat end is meant to stand on it
 # A vase's foot may dip less than a coarse ball's facet. It is told by having more corners than a

@@ -28,10 +28,13 @@ PART_GUIDE_VERTICES = 72  # for one of many parts; a cylinder of 32 sides is sti
 def envelop(surface: Surface, up: Vector) -> tuple[Envelope, list[Finding]]:
     """The envelope of a clean surface. A sheet, a line or a point is thickened into a solid."""
     points = surface.points
-    axes = _spanning_axes(points)
     noise = ROUNDING * float(np.abs(points).max())
+    least = max(NOISE_MARGIN * noise, LEAST_EXTENT)
+    if _is_thicker(points, least):
+        return Envelope(points, up=up), []
+    axes = _spanning_axes(points)
     extents = np.ptp(points @ axes.T, axis=0)
-    dimensions = int((extents > max(NOISE_MARGIN * noise, LEAST_EXTENT)).sum())
+    dimensions = int((extents > least).sum())
     if dimensions == 3:
         return Envelope(points, up=up), []
 
@@ -52,6 +55,16 @@ def envelope_of(points: Array) -> Envelope:
         Surface(points[weld(points)[0]], np.empty((0, 3), np.int64)), (0.0, 0.0, 1.0)
     )
     return replace(envelope, guide=PART_GUIDE_VERTICES, up=None)
+
+
+def _is_thicker(points: Array, least: float) -> bool:
+    """True only if `points` span more than `least` in every direction.
+
+    No point is farther from the first, along any direction, than they span along it. So neither is
+    their root mean square, whose least square is an eigenvalue.
+    """
+    offsets = points - points[0]
+    return bool(np.linalg.eigvalsh(offsets.T @ offsets)[0] > len(points) * least**2)
 
 
 def _spanning_axes(points: Array) -> Array:
