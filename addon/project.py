@@ -13,7 +13,8 @@ from ..exporter.pipeline import settings_for
 from ..exporter.settings import Settings
 from ..exporter.source import Source
 from . import live
-from .settings import GROUP, RigidKitSceneSettings
+from .settings import GROUP
+from .settings.scenes import RigidKitSceneSettings
 from .units import metres_per_unit
 
 # The settings that a scene may overrule, in the panel's order, with their units in rigidkit.toml.

@@ -172,13 +172,13 @@ def _described(field):
 
 
 def settings(bpy):
-    from rigidkit.addon import bake_settings
     from rigidkit.addon.read import meshes
+    from rigidkit.addon.settings import bake
 
     yield "# A file stores a menu's number, and nothing for a setting that was never assigned."
     for (owner, path), field in stored_fields(bpy).items():
         yield f"{owner}.{path.replace('[0]', '[]')}: {_described(field)}"
-    yield f"custom property of what a bake made: {bake_settings.TAG}"
+    yield f"custom property of what a bake made: {bake.TAG}"
     yield f"attribute of faces: {meshes.NO_COLLISION}"
     for handler in bpy.types.FileHandler.__subclasses__():
         if handler.__module__.startswith("rigidkit."):

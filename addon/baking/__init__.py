@@ -14,7 +14,7 @@ rubble, morphing      new objects for pieces, and for soft bodies
 making, meshes        adding those, and removing them
 replacing             a bake that fails leaves the earlier one
 
-`bake_settings` is what a bake stores, and `read.baked` how reading sees through it.
+`settings.bake` is what a bake stores, and `read.baked` how reading sees through it.
 """
 
 from typing import Any
@@ -22,7 +22,7 @@ from typing import Any
 import bpy
 from bpy.props import PointerProperty
 
-from ..fields import field
+from ..settings.fields import field
 from . import operators, panel
 
 _CLASSES = (*operators.CLASSES, *panel.CLASSES)

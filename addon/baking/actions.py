@@ -9,12 +9,12 @@ import bpy
 import numpy as np
 
 from ...engine.values import Array
-from ..bake_settings import FIRST_SLOT, TAG
 from ..read import baked
 from ..read.animation import animated_paths
 from ..read.curves import slot_handle, slot_of
 from ..read.stubs import constraints_of, put_stubs_last
 from ..read.text import name_of
+from ..settings.bake import FIRST_SLOT, TAG
 from .channels import Channels
 
 GROUP = "Object Transforms"  # where Blender's own keys go

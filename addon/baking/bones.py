@@ -10,7 +10,6 @@ import numpy as np
 from ...engine.values import Array
 from ...exporter.findings import Finding
 from ...exporter.ragdoll.figures import Figure
-from ..bake_settings import FIRST_SLOT
 from ..posing import Poser, bones_of
 from ..read import baked
 from ..read.animation import animated_paths
@@ -18,6 +17,7 @@ from ..read.baked_bones import is_bone_path, take_over_bones
 from ..read.curves import played_by, strips_of
 from ..read.stubs import constraints_of
 from ..read.text import name_of
+from ..settings.bake import FIRST_SLOT
 from . import actions
 from .channels import solve
 from .reduction import kept_frames

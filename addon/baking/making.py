@@ -10,9 +10,9 @@ import bpy
 
 from ...exporter.source import SourceMesh
 from ...exporter.visual import VisualMaterial
-from ..bake_settings import FIRST_SLOT, TAG
 from ..blocks import by_uid
 from ..read.baked import is_made_by_bake
+from ..settings.bake import FIRST_SLOT, TAG
 from . import actions, meshes
 
 COLLECTION = "RigidKit Bake"

@@ -8,9 +8,9 @@ import bpy
 from bpy.props import BoolProperty, FloatProperty
 
 from .. import preview
-from ..fields import field
 from ..panels.base import SidePanel, optional, paragraph
 from ..read.baked import is_baked, is_baked_action
+from ..settings.fields import field
 from .operators import TOLERANCE, last_outcome
 
 

@@ -19,11 +19,11 @@ from ...exporter.findings import Finding, RigidKitError
 from ...exporter.settings import Metrics
 from ...exporter.shapes.wording import counted
 from ...exporter.source import Source
-from .. import controls
 from ..editable.children import host_of
 from ..read import read
 from ..read.baked import rotation_path
 from ..read.layout import object_names
+from ..settings import controls
 from .channels import Channels, solve
 from .dropping import LONGEST, Landing, drop
 from .hindrances import against_pose

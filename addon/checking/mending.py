@@ -20,7 +20,7 @@ from ..editing.access import assign, is_editable
 from ..editing.bodies import Refused, ancestors
 from ..live import Model
 from ..live.reading import drives_itself
-from ..settings import RigidKitObjectSettings
+from ..settings.objects import RigidKitObjectSettings
 from ..words import measure
 
 _LINKED = "is linked. Change it in its library, or override it"

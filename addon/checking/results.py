@@ -13,9 +13,9 @@ from ...exporter.fixes import Move
 from ...exporter.scene import Scene
 from ...exporter.settings import Settings
 from ...exporter.source import Source, SourceMesh, SourceObject
-from ..groups.playtests import read_playtests, stored_playtests
 from ..live.ledger import is_same
 from ..read.layout import object_names
+from ..settings.playtests import read_playtests, stored_playtests
 from ..units import metres_per_unit
 
 

@@ -13,11 +13,11 @@ import bpy
 
 from ...exporter.cloth.bake import ClothSettings
 from .. import live
-from ..cloth_settings import RigidKitClothSettings
 from ..editing.access import is_editable
-from ..groups.soft import group_of
 from ..panels.selection import SAMPLE, lead
 from ..read.cloth.settings import simulation_of, stated_settings
+from ..settings.cloth import RigidKitClothSettings
+from ..settings.soft import group_of
 from ..units import metres_per_unit
 from . import keeper
 from .relay import relayed

@@ -13,12 +13,12 @@ from ...exporter.assembly.bodies import DEFAULT_DENSITY
 from ...exporter.assembly.roles import MOVING, SENSING
 from ...exporter.scene import SceneBody
 from ...exporter.shapes.wording import kind_of
-from ..controls import read_control, type_of
 from ..legacy.games import Games
 from ..read.animation import Keyframes
 from ..read.baked import is_baked
 from ..read.modifiers import is_physics_decimate
 from ..read.text import name_of
+from ..settings.controls import read_control, type_of
 from .access import SOLIDS, SURFACES, assign, is_local, stored
 
 DECIMATE_RATIO = 0.5  # enough to see that it works, and most props keep their outline

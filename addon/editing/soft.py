@@ -6,9 +6,9 @@ import math
 from typing import Any
 
 from ...exporter.soft.notes import FEW_PARTICLES
-from ..groups.soft import OBJECT_TYPES
 from ..read.soft import pin_group_of
 from ..read.text import name_of
+from ..settings.soft import OBJECT_TYPES
 from ..units import decimal
 from .access import is_local
 from .bodies import Refused

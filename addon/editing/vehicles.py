@@ -18,10 +18,10 @@ from ...exporter.controls.wheel import WheelControl
 from ...exporter.pipeline import settings_for
 from ...exporter.scene import SceneBody
 from ...exporter.source import RigidBody, Source, SourceObject
-from ..controls import set_type, type_of
 from ..read import read
 from ..read.baked import is_baked
 from ..read.layout import object_names
+from ..settings.controls import set_type, type_of
 from ..units import metres_per_unit
 from .access import assign, is_editable, stored
 from .bodies import ancestors, is_helper

@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Any
 
 from ...exporter.findings import Finding
-from ..groups.soft import group_of
 from ..read.animation import lineage
 from ..read.constraints import path_of
 from ..read.evaluate import Evaluation, evaluate
@@ -18,6 +17,7 @@ from ..read.objects import ObjectReader
 from ..read.omissions import object_findings
 from ..read.playback import is_animated
 from ..read.stubs import constraints_of
+from ..settings.soft import group_of
 from .ledger import Ledger
 
 

@@ -12,8 +12,6 @@ from typing import Any, NamedTuple
 import bpy
 
 from ...exporter.source import GameSettings
-from ..groups.body import read_body
-from ..groups.explosion import read_explosion
 from ..read.animation import Keyframes, animated_paths
 from ..read.fields import read_field
 from ..read.layout import Layout, instanced_collection, view_layer_of
@@ -22,6 +20,8 @@ from ..read.physics import read_game_settings, read_rigid_body, read_timers
 from ..read.ragdolls import links_of
 from ..read.soft import read_soft
 from ..read.text import custom_values, name_of
+from ..settings.body import read_body
+from ..settings.explosion import read_explosion
 from ..units import frame_rate, metres_per_unit
 from .links import Mention
 from .reading import drives_itself, is_shown

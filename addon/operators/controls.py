@@ -6,7 +6,7 @@ from typing import Any
 
 from bpy.props import EnumProperty
 
-from ..controls import TYPES, set_type
+from ..settings.controls import TYPES, set_type
 from ..units import metres_per_unit
 from .base import SelectionOperator, described
 

@@ -15,7 +15,7 @@ from ...exporter.outputs import SUFFIXES
 from .. import exporting, preview
 from ..background import LongOperator, Steps, Work
 from ..editing.access import stored
-from ..settings import FORMATS, RELATIVE
+from ..settings.scenes import FORMATS, RELATIVE
 from ..words import line, summary
 
 _SUFFIX = SUFFIXES["binary"]  # the one that the file browser shows; each format has its own

@@ -13,7 +13,8 @@ from ..editing import bodies, joining, revealing, substances
 from ..editing.access import SOLIDS, SURFACES, assign, chosen, is_local
 from ..live.reading import is_still
 from ..read.text import name_of
-from ..settings import ROLES, SHAPES
+from ..settings.inherited import ROLES
+from ..settings.objects import SHAPES
 from .base import SelectionOperator, described
 
 OBJECT_ROLES = (*ROLES, ("AUTO", "Inherit", "Take the role of its collection, if that has one", 0))

@@ -7,7 +7,7 @@ from typing import Any
 from bpy.props import EnumProperty
 
 from ..editing.access import assign
-from ..settings import PLAYBACKS
+from ..settings.inherited import PLAYBACKS
 from .base import SelectionOperator, described
 from .scenes import OnCollection
 

@@ -8,8 +8,8 @@ from bpy.props import StringProperty
 
 from ..editing import ragdolls
 from ..editing.bodies import Refused
-from ..groups.ragdoll import group_of
 from ..read.baked import is_baked
+from ..settings.ragdoll import group_of
 from .base import SelectionOperator
 
 

@@ -11,7 +11,7 @@ from .. import background, live, overlay, preview, project
 from ..editing import metrics, revealing
 from ..editing.access import assign, is_editable
 from ..read.text import name_of
-from ..settings import ROLES
+from ..settings.inherited import ROLES
 
 COLLECTION_ROLES = (("AUTO", "From Name", "Terrain, Props, Actors and so on give roles", 0), *ROLES)
 METRIC_PRESETS = (

@@ -10,7 +10,7 @@ from bpy.props import BoolProperty, EnumProperty
 from ...exporter.shapes.wording import counted
 from ..editing.access import SURFACES
 from ..editing.soft import pin_selected, set_soft_type
-from ..groups.soft import TYPES, group_of
+from ..settings.soft import TYPES, group_of
 from ..units import metres_per_unit
 from .base import SelectionOperator, described
 

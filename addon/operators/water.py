@@ -6,7 +6,7 @@ from typing import Any
 
 from bpy.props import EnumProperty
 
-from ..groups.water import WATERTIGHT
+from ..settings.water import WATERTIGHT
 from .base import SelectionOperator, described
 
 

@@ -8,8 +8,8 @@ import bpy
 from bpy.props import BoolProperty
 
 from ..editing.access import SOLIDS, assign, is_editable
-from ..groups.explosion import set_explodes
 from ..read.fields import has_field
+from ..settings.explosion import set_explodes
 from ..units import metres_per_unit
 from .base import SelectionOperator
 

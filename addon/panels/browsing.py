@@ -12,8 +12,8 @@ from ...exporter.findings import Finding
 from ..callbacks import weakly
 from ..checking import results
 from ..checking.listing import listing
-from ..fields import field
 from ..remembering import forget_all, remembered
+from ..settings.fields import field
 
 
 def chosen_finding(context: Any) -> Finding | None:

@@ -6,10 +6,10 @@ from typing import Any
 
 from ...exporter.shapes.wording import error_text
 from .. import editable, live, project
-from ..controls import type_of
 from ..editing.access import SOLIDS, SURFACES, is_editable, stored
 from ..editing.bodies import is_helper, physics_decimate
-from ..settings import SHAPES
+from ..settings.controls import type_of
+from ..settings.objects import SHAPES
 from ..words import measure
 from .base import FoldedPanel, SidePanel, label_of, labelled, optional, paragraph
 from .selection import Selection, Subject, lead

@@ -9,7 +9,7 @@ from ...engine.definitions import is_ever_dynamic
 from ...exporter.scene import SceneBody, SceneFracture
 from ...exporter.shapes.wording import counted
 from ..editing.access import is_editable
-from ..groups.fracture import is_breakable
+from ..settings.fracture import is_breakable
 from ..units import metres_per_unit
 from ..words import measure
 from .base import FoldedPanel, labelled, optional, paragraph

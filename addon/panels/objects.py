@@ -6,15 +6,15 @@ from typing import Any
 
 from ...exporter.assembly.bodies import DEFAULT_DENSITY
 from .. import live
-from ..controls import type_of
 from ..editing.access import SOLIDS, is_editable, stored
 from ..editing.bodies import is_helper
-from ..groups.body import NUMBERS, read_body
-from ..groups.soft import group_of
 from ..operators.objects import MOTIONS, OBJECT_ROLES
 from ..read.baked import is_baked
 from ..read.cloth.settings import read_cloth_settings, simulation_of
 from ..read.text import name_of
+from ..settings.body import NUMBERS, read_body
+from ..settings.controls import type_of
+from ..settings.soft import group_of
 from ..words import measure
 from .base import SidePanel, choices, labelled, paragraph
 from .selection import SAMPLE, Selection, Subject, lead

@@ -12,7 +12,7 @@ from .. import live, project
 from ..editing.access import is_editable, stored
 from ..read.physics import choice
 from ..read.text import name_of
-from ..settings import PLAYBACKS
+from ..settings.inherited import PLAYBACKS
 from .base import FoldedPanel, choices, label_of, labelled, paragraph
 from .selection import Selection, Subject
 

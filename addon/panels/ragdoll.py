@@ -10,8 +10,8 @@ from ...exporter.shapes.wording import counted
 from .. import live
 from ..editing.access import is_editable
 from ..editing.ragdolls import armature_for
-from ..groups.ragdoll import group_of
 from ..read.text import name_of
+from ..settings.ragdoll import group_of
 from ..words import measure
 from .base import FoldedPanel, SidePanel, optional, paragraph
 from .selection import lead

@@ -9,10 +9,10 @@ from typing import Any
 
 from ...exporter.scene import SceneBody
 from .. import live
-from ..controls import type_of
 from ..editing import bodies
 from ..editing.access import SOLIDS, SURFACES
-from ..groups.soft import group_of
+from ..settings.controls import type_of
+from ..settings.soft import group_of
 
 SAMPLE = 32  # selected objects that a redraw compares; each costs some microseconds
 

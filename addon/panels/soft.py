@@ -8,7 +8,7 @@ from typing import Any
 from ...exporter.shapes.wording import counted
 from .. import live
 from ..editing.access import is_editable, stored
-from ..groups.soft import OBJECT_TYPES, TYPES, group_of, has_round_bevel
+from ..settings.soft import OBJECT_TYPES, TYPES, group_of, has_round_bevel
 from .base import FoldedPanel, SidePanel, choices, optional, paragraph
 from .selection import lead
 

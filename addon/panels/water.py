@@ -9,7 +9,7 @@ from ...engine.surroundings.water.floats import float_of
 from ...exporter.surroundings.water_settings import WaterSettings
 from .. import live
 from ..editing.access import is_editable, stored
-from ..groups.water import WATERTIGHT
+from ..settings.water import WATERTIGHT
 from .base import FoldedPanel, SidePanel, choices, labelled, optional, paragraph
 from .selection import Selection, Subject, lead
 

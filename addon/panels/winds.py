@@ -9,11 +9,11 @@ from ...engine import ForceField
 from ...engine.surroundings.air.sails import FACE_DRAG
 from ...exporter.surroundings.strengths import Conversion
 from ..editing.access import SOLIDS, is_editable, stored
-from ..groups.air import has_air
-from ..groups.explosion import explodes, read_explosion
 from ..read import read_setting
 from ..read.fields import has_field, read_field
 from ..read.playback import is_animated
+from ..settings.air import has_air
+from ..settings.explosion import explodes, read_explosion
 from ..units import metres_per_unit
 from .base import FoldedPanel, SidePanel, labelled, paragraph
 from .selection import lead

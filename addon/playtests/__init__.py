@@ -1,4 +1,4 @@
-"""Playtests in the editor. groups/playtests.py has what is stored.
+"""Playtests in the editor. settings/playtests.py has what is stored.
 
 results    the last run
 operators  adding, removing and running

@@ -17,8 +17,8 @@ from .. import preview
 from ..background import LongOperator, Work, redraw
 from ..editing.access import chosen, is_editable
 from ..editing.revealing import frame, sphere_at
-from ..groups.playtests import KINDS, stored_playtests
 from ..read import read
+from ..settings.playtests import KINDS, stored_playtests
 from ..units import metres_per_unit
 from ..words import line
 from . import results

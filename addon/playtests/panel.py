@@ -8,8 +8,8 @@ import bpy
 
 from ...exporter.playtests.statement import Played
 from ..editing.access import is_editable
-from ..groups.playtests import KINDS
 from ..panels.base import FoldedPanel, optional, paragraph
+from ..settings.playtests import KINDS
 from .operators import active_playtest
 from .results import has_results, result_of, stated
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...exporter.playtests.statement import Played, Playtest
-from ..groups.playtests import read_playtest
 from ..read.layout import object_names
 from ..read.text import name_of
+from ..settings.playtests import read_playtest
 from ..units import metres_per_unit
 
 # By the scene's session_uid, which survives undo, and then by what was stated: a playtest that is

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from ...exporter.playtests.statement import Played
-from ..groups.playtests import stored_playtests
 from ..overlay import palette
 from ..overlay.painter import Pen, Tip
 from ..overlay.sheets import Page, dots, loose_page, strokes
+from ..settings.playtests import stored_playtests
 from .operators import active_playtest
 from .results import has_results, result_of
 

@@ -9,10 +9,10 @@ import bpy
 from ...exporter.garbage import rare_collections
 from ...exporter.source import Source
 from .. import origin
-from ..groups.air import read_air
-from ..groups.playtests import read_playtests
 from ..legacy import joining
 from ..legacy.games import Games
+from ..settings.air import read_air
+from ..settings.playtests import read_playtests
 from ..units import frame_rate, metres_per_unit
 from .evaluate import evaluate
 from .fields import read_effectors

@@ -12,7 +12,7 @@ from typing import Any
 
 import bpy
 
-from ..bake_settings import TAG
+from ..settings.bake import TAG
 from .baked_bones import assign_bone, is_bone_path, restore_bones
 from .curves import curves_of, played_by, strips_of
 from .stubs import switch

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...engine.values import Array
 from ...exporter.constraints import Axes, Constraint, ConstraintAxis, JointSettings, Track
-from ..controls import curve_of
+from ..settings.controls import curve_of
 from ..units import decimal, frame_rate, metres_per_unit, scaled
 from .layout import Layout
 from .physics import choice

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..bake_settings import FIRST_SLOT
+from ..settings.bake import FIRST_SLOT
 
 
 def slot_handle(user: Any) -> int:

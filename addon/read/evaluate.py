@@ -10,7 +10,7 @@ import bpy
 
 from ...exporter.findings import Finding
 from ...exporter.source import SourceObject
-from ..groups.water import is_tide
+from ..settings.water import is_tide
 from . import modifiers
 from .bare import bare_among
 from .cloth.setup import add_setups

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from bpy.types import Object
 
-from ..groups.soft import group_of
+from ..settings.soft import group_of
 from .stand_ins import is_being_edited
 from .text import name_of
 

@@ -11,8 +11,8 @@ import numpy as np
 from ...engine.values import Array
 from ...exporter.findings import Finding
 from ...exporter.source import RigidBody, SourceObject
-from ..groups.body import read_body
-from ..groups.explosion import read_explosion
+from ..settings.body import read_body
+from ..settings.explosion import read_explosion
 from ..units import decimal, metres_per_unit
 from . import modifiers
 from .animation import Keyframes, animated_paths

@@ -12,7 +12,7 @@ import bpy
 from ...exporter.assembly.roles import collection_role
 from ...exporter.findings import Finding
 from ...exporter.source import SourceObject
-from ..groups import soft
+from ..settings import soft
 from ..units import decimal, metres_per_unit
 from . import modifiers
 from .animation import HANDOVER_PATHS, animated_paths

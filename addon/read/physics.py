@@ -9,9 +9,9 @@ from typing import Any
 from ...engine.values import ORIGIN, Vector
 from ...exporter.settings import Layer
 from ...exporter.source import GameSettings, RigidBody, SourceCollection, SourceSurface
-from ..controls import read_control
-from ..groups.fracture import read_fracture
-from ..groups.water import read_water, read_watertight
+from ..settings.controls import read_control
+from ..settings.fracture import read_fracture
+from ..settings.water import read_water, read_watertight
 from ..units import decimal, metres_per_unit, scaled, scaled_vector
 from .looks import read_looks
 from .text import name_of

@@ -10,8 +10,8 @@ import numpy as np
 
 from ...engine.values import Array
 from ...exporter.source import Animation
-from ..controls import read_control
-from ..groups.explosion import explodes
+from ..settings.controls import read_control
+from ..settings.explosion import explodes
 from .animation import HANDOVER_PATHS, Keyframes, animated_paths
 from .baked import has_animated_flag
 from .fields import has_field, has_keyed_strength

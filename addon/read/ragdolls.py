@@ -9,7 +9,7 @@ import numpy as np
 
 from ...engine.values import Array
 from ...exporter.ragdoll.rig import Rig, Skin
-from ..groups import ragdoll
+from ..settings import ragdoll
 from .animation import lineage
 from .meshes import bulk
 from .modifiers import is_played

@@ -12,7 +12,7 @@ import numpy as np
 from ...exporter.findings import Finding
 from ...exporter.soft.settings import Hold, SoftSettings, Web
 from ...exporter.source import SourceObject
-from ..groups.soft import group_of, has_round_bevel
+from ..settings.soft import group_of, has_round_bevel
 from ..units import decimal, scaled
 from .cloth.settings import clip_settings, simulation_of
 from .meshes import bulk, group_weights

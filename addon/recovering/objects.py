@@ -16,10 +16,10 @@ from ...exporter.properties import Properties
 from ..editing import properties as editing
 from ..editing.access import is_local
 from ..editing.bodies import ancestors
-from ..groups.body import store_body
-from ..groups.soft import group_of
 from ..read.physics import read_game_settings
 from ..read.text import UniqueNames
+from ..settings.body import store_body
+from ..settings.soft import group_of
 from . import remarks, storing
 
 _LONGEST_STEM = 54  # bytes: Blender's 63 for a name, less "game_" and a suffix such as ".001"

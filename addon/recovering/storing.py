@@ -14,9 +14,9 @@ from ...exporter.constraints import Axes, Constraint
 from ...exporter.controls.character import CharacterControl
 from ...exporter.soft.settings import SoftSettings
 from ...exporter.source import GameSettings, RigidBody
-from ..controls import set_type
 from ..editing.bodies import world_collection
 from ..read.physics import read_silenced
+from ..settings.controls import set_type
 
 _LAYERS, _GROUPS = 20, 32  # Blender's collision collections, and RigidKit's groups
 

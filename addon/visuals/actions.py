@@ -7,10 +7,10 @@ from typing import Any
 
 import bpy
 
-from ..bake_settings import FIRST_SLOT
 from ..read.baked import is_baked_action, record_of
 from ..read.curves import curves_of, slot_handle
 from ..read.text import name_of
+from ..settings.bake import FIRST_SLOT
 
 _MOVING = ("location", "rotation_", "scale", "delta_", "pose.", "key_blocks[")
 

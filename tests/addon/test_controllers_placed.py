@@ -65,7 +65,7 @@ def test_rig_vehicle_takes_wheels_that_are_collection_instances(bpy):
 
 @pytest.mark.parametrize("kind", ["CHARACTER", "GOVERNOR", "PATH"])
 def test_a_new_controller_has_the_same_metres_under_any_unit_scale(bpy, kind):
-    from rigidkit.addon.controls import read_control
+    from rigidkit.addon.settings.controls import read_control
 
     controls = []
     for unit in (1, 0.01):

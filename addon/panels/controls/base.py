@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from ...controls import TYPES, group_of, type_of
 from ...editing.access import SOLIDS, is_editable
-from ...groups import soft
+from ...settings import soft
+from ...settings.controls import TYPES, group_of, type_of
 from ..base import FoldedPanel, SidePanel, label_of, labelled
 from ..selection import lead
 

@@ -9,10 +9,10 @@ from typing import Any
 from ....engine import Vehicle
 from ....engine.controllers.vehicle import figures
 from ... import live
-from ...controls import group_of
 from ...editing.access import is_editable
 from ...operators.vehicles import PRESETS
 from ...read.physics import read_gravity
+from ...settings.controls import group_of
 from ...words import measure
 from ..base import FoldedPanel, choices, labelled, optional, paragraph
 from ..selection import lead

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ....exporter.cloth.bake import ClothSettings
-from ...groups.soft import group_of
+from ...settings.soft import group_of
 from ...units import scaled
 from ..physics import choice
 

@@ -1,7 +1,4 @@
-"""`obj.rigidkit.joint`: what RigidKit adds to a rigid body constraint.
-
-Users' files store these names and the enum items' numbers, so neither may ever change.
-"""
+"""`obj.rigidkit.joint`: what RigidKit adds to a rigid body constraint."""
 # Blender declares a property as an annotation that is a call, which is no type.
 # mypy: disable-error-code="valid-type"
 
@@ -17,7 +14,7 @@ from bpy.props import (
     PointerProperty,
 )
 
-from .callbacks import weakly
+from ..callbacks import weakly
 from .fields import amount, field
 
 _TYPES = (
@@ -94,3 +91,6 @@ class RigidKitJointSettings(bpy.types.PropertyGroup):
         poll=weakly(_is_curve),
     )
     turning: field(EnumProperty, "Turning", "How the body turns on its way", items=_TURNINGS)
+
+
+CLASSES = (RigidKitJointSettings,)

@@ -16,11 +16,11 @@ from bpy.props import (
     PointerProperty,
 )
 
-from ...engine.values import ORIGIN, flags
-from ...exporter.controls.governor import GovernorControl
-from ..callbacks import weakly
+from ....engine.values import ORIGIN, flags
+from ....exporter.controls.governor import GovernorControl
+from ...callbacks import weakly
+from ...units import decimal, scaled, scaled_vector
 from ..fields import amount, field, length, share
-from ..units import decimal, scaled, scaled_vector
 from .fields import curve_field, forward_field, read_forward
 
 _GOALS = (

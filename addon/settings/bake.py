@@ -1,6 +1,6 @@
 """What a bake replaced on an object, as `obj.rigidkit.bake`: reading and Clear Bake go by it.
 
-Users' files store these names, so none may ever change. The group is set only while it is baked.
+The group is set only while it is baked.
 """
 # Blender declares a property as an annotation that is a call, which is no type.
 # mypy: disable-error-code="valid-type"
@@ -35,3 +35,6 @@ class RigidKitBake(bpy.types.PropertyGroup):
     parent_inverse: field(
         FloatVectorProperty, "Parent Inverse", "By rows. Set only where the bake keys it", size=16
     )
+
+
+CLASSES = (RigidKitBake,)

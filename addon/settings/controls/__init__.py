@@ -1,7 +1,6 @@
 """`obj.rigidkit.controller`: the kind of controller, and a group of settings for each kind.
 
-Each kind's module declares its group and reads it. Users' files store these names and the enum
-items' numbers, so neither may ever change.
+Each kind's module declares its group and reads it.
 """
 # Blender declares a property as an annotation that is a call, which is no type.
 # mypy: disable-error-code="valid-type"
@@ -12,9 +11,9 @@ from typing import Any
 import bpy
 from bpy.props import EnumProperty, PointerProperty
 
-from ...exporter.controls.control import Control
+from ....exporter.controls.control import Control
+from ...units import decimal
 from ..fields import field
-from ..units import decimal
 from . import character, dummy, governor, path, vehicle, wheel
 
 TYPES = (

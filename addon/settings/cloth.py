@@ -1,14 +1,11 @@
-"""How a cloth or a soft body is exported, as `obj.rigidkit.cloth`.
-
-Users' files store these names and the enum items' numbers, so neither may ever change.
-"""
+"""How a cloth or a soft body is exported, as `obj.rigidkit.cloth`."""
 # Blender declares a property as an annotation that is a call, which is no type.
 # mypy: disable-error-code="valid-type"
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
 
-from ..exporter.cloth.bake import ClothSettings
+from ...exporter.cloth.bake import ClothSettings
 from .fields import field
 
 _LEAD_INS = (
@@ -64,3 +61,6 @@ class RigidKitClothSettings(bpy.types.PropertyGroup):
         default=True,
     )
     split: field(EnumProperty, "Split By", "What divides the exported mesh in parts", items=_SPLITS)
+
+
+CLASSES = (RigidKitClothSettings,)

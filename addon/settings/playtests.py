@@ -9,8 +9,8 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, PointerProperty
 
 from ...exporter.playtests.statement import USUAL_DRIFT, USUAL_REACH, USUAL_SECONDS, Playtest
-from ..fields import field, length
 from ..units import decimal, scaled
+from .fields import field, length
 
 KINDS = (
     ("STAYS", "Stays Put", "The body stays where it starts", 0),

@@ -8,11 +8,11 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, PointerProperty
 
-from ...exporter.controls.control import Control
-from ...exporter.controls.path import PathControl, WagonControl
-from ..callbacks import weakly
+from ....exporter.controls.control import Control
+from ....exporter.controls.path import PathControl, WagonControl
+from ...callbacks import weakly
+from ...units import decimal, scaled
 from ..fields import field, length
-from ..units import decimal, scaled
 from .fields import curve_field
 
 _REPEATS = (

@@ -1,7 +1,4 @@
-"""`obj.rigidkit.water`, and how it is read.
-
-Users' files store the enum items' numbers, so they may never change.
-"""
+"""`obj.rigidkit.water`, and how it is read."""
 # Blender declares a property as an annotation that is a call, which is no type.
 # mypy: disable-error-code="valid-type"
 
@@ -13,8 +10,8 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProp
 from ...exporter.assembly.roles import collection_role
 from ...exporter.source import SourceObject
 from ...exporter.surroundings.water_settings import DEFAULT_DEPTH, WaterSettings
-from ..fields import amount, field, length
 from ..units import decimal, scaled, scaled_vector
+from .fields import amount, field, length
 
 WATERTIGHT = (
     ("AUTO", "Auto", "Watertight if it is hollow and would hold water as it stands", 0),

@@ -9,8 +9,8 @@ import bpy
 from bpy.props import BoolProperty, CollectionProperty, EnumProperty, FloatProperty, StringProperty
 
 from ...exporter.ragdoll.rig import BoneSettings, Limits, RagdollSettings
-from ..fields import amount, field, share
 from ..units import decimal
+from .fields import amount, field, share
 
 _LIMBS = (
     ("AUTO", "Auto", "Let its size and its skin decide", 0),

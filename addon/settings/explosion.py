@@ -9,8 +9,8 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty
 
 from ...engine import Explosion
 from ...exporter.surroundings.wind_settings import ExplosionSettings
-from ..fields import amount, field, length
 from ..units import decimal, scaled
+from .fields import amount, field, length
 
 _FUSES = (
     ("TIME", "Time", "It goes off by itself", 0),

@@ -8,10 +8,10 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, PointerProperty
 
-from ...exporter.controls.wheel import BARE_RADIUS, WheelControl
-from ..callbacks import weakly
+from ....exporter.controls.wheel import BARE_RADIUS, WheelControl
+from ...callbacks import weakly
+from ...units import scaled
 from ..fields import field, length
-from ..units import scaled
 
 
 def _is_other(group: Any, obj: Any) -> bool:

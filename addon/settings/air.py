@@ -8,8 +8,8 @@ import bpy
 from bpy.props import BoolProperty, FloatVectorProperty
 
 from ...engine import Air
-from ..fields import amount, field
 from ..units import decimal, metres_per_unit, scaled_vector
+from .fields import amount, field
 
 _FASTEST = 1e6  # beyond any wind, at any unit scale
 

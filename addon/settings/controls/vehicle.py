@@ -9,9 +9,9 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty
 
-from ...exporter.controls.vehicle import VehicleControl
+from ....exporter.controls.vehicle import VehicleControl
+from ...units import decimal, scaled
 from ..fields import amount, field, length, share
-from ..units import decimal, scaled
 from .fields import forward_field, read_forward
 
 WHEELS = (

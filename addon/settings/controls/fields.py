@@ -1,7 +1,4 @@
-"""The properties that several kinds of controller declare.
-
-Users' files store the enum items' numbers, so they may never change.
-"""
+"""The properties that several kinds of controller declare."""
 
 from __future__ import annotations
 
@@ -10,8 +7,8 @@ from typing import Any
 import bpy
 from bpy.props import EnumProperty, PointerProperty
 
-from ...engine.values import Vector
-from ..callbacks import weakly
+from ....engine.values import Vector
+from ...callbacks import weakly
 from ..fields import field
 
 _FRONTS = (

@@ -8,8 +8,8 @@ import bpy
 from bpy.props import EnumProperty, FloatProperty
 
 from ...exporter.source import RigidBody
-from ..fields import amount, field, share
 from ..units import decimal
+from .fields import amount, field, share
 
 _TYPES = (
     ("NONE", "None", "It has no rigid body", 0),

@@ -9,10 +9,10 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty
 
-from ...engine.controllers.character.definition import STEEPEST
-from ...exporter.controls.character import CharacterControl
+from ....engine.controllers.character.definition import STEEPEST
+from ....exporter.controls.character import CharacterControl
+from ...units import decimal, scaled, scaled_vector
 from ..fields import amount, field, length, share
-from ..units import decimal, scaled, scaled_vector
 from .fields import forward_field, read_forward
 
 _SHAPES = (

@@ -11,8 +11,8 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, IntVectorProperty
 
 from ...exporter.fracture.settings import MOST_PIECES, FractureSettings, Pattern, Slices, Voronoi
 from ...exporter.visual import VisualMaterial
-from ..fields import amount, field, share
 from ..units import decimal, scaled
+from .fields import amount, field, share
 
 _PATTERNS = (
     ("VORONOI", "Voronoi", "Irregular chunks, as of stone, pottery or glass", 0),

@@ -8,10 +8,10 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty
 
-from ...exporter.controls.control import Control
-from ...exporter.controls.dummy import AnimatedDummy, Dummy, HeldDummy
+from ....exporter.controls.control import Control
+from ....exporter.controls.dummy import AnimatedDummy, Dummy, HeldDummy
+from ...units import decimal
 from ..fields import field
-from ..units import decimal
 
 _MOTIONS = (
     ("FREE", "Free", "Only its joints move it, as they do the cross of a universal joint", 0),

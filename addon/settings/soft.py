@@ -17,7 +17,7 @@ from bpy.props import (
 
 from ...exporter.soft.settings import SoftSettings
 from ..callbacks import weakly
-from ..fields import amount, field, length, share
+from .fields import amount, field, length, share
 
 TYPES = (
     ("NONE", "None", "It keeps its shape", 0),
