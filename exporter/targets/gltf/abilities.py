@@ -26,7 +26,7 @@ def _many_spheres_to_hull(collider: Collider, means: Means) -> Substitute | None
     return to_hull(MultiSphere)(collider, means) if needs_hull(collider.shape) else None
 
 
-def _overruled(field: str) -> f.Users:
+def _overruled(field: str) -> usage.Users:
     """Those whose combine mode wins here over another in the scene, and loses to it in glTF.
 
     Multiply loses in both. The order of the other three is reversed.
