@@ -8,9 +8,11 @@ cleaning        makes the mesh sound
 slivers         takes out triangles with no area, and leaves no crack
 edges           what all of these need to know of a triangle's edges
 measuring       what is inside it, and a collider's error
+modelled        that error without a search, where the mesh was modelled as the primitive
 convex          one primitive or one hull
 decomposition   compounds of primitives and hulls
 simplification  triangle meshes with fewer triangles
+bounds          how far colliders reach
 stretching      colliders scaled, or swept along a travel
 memory          results kept by content
 notes, wording  findings, and numbers as they say them

@@ -15,8 +15,8 @@ import numpy as np
 from ...engine import Box, Capsule, Collider, Cylinder, Shape, Sphere
 from ...engine.facets import TINY
 from ...engine.values import IDENTITY, Array
+from .bounds import axes_of
 from .cleaning import CleanSurface
-from .measuring.forms import turn_of
 from .request import FitError
 
 _BALL, _DISC = np.ones(3), np.array([1.0, 1.0, 0.0])
@@ -41,7 +41,7 @@ def modelled_error(surface: CleanSurface, collider: Collider, noise: float) -> F
     normals, levels = surface.planes
     points, levels = surface.points - center, levels - normals @ center
     if collider.rotation != IDENTITY:
-        turn = turn_of(collider)
+        turn = axes_of(collider)
         points, normals = points @ turn, normals @ turn
     found = _bulge(shape, points, normals, levels, noise) if levels.min() > noise else None
     if found is None or not surface.is_watertight:

@@ -22,8 +22,8 @@ from ...engine import (
 )
 from ...engine.facets import length, unit
 from ...engine.hull import convex_hull, rounding
-from ...engine.maths import matrix_of
 from ...engine.values import Array
+from .bounds import axes_of
 from .convex.frames import frame_about
 from .convex.primitives import Primitive
 
@@ -95,11 +95,6 @@ def balls_of(shape: Sphere | Capsule | MultiSphere) -> tuple[Array, list[float]]
         return np.array(shape.centers), list(shape.radii)
     heights = [shape.height / 2, -shape.height / 2] if isinstance(shape, Capsule) else [0.0]
     return np.outer(heights, (0, 0, 1)), [shape.radius] * len(heights)
-
-
-def axes_of(collider: Collider) -> Array:
-    """(3, 3): its own X, Y and Z, as columns."""
-    return matrix_of(unit(np.array(collider.rotation))[:, None])[:, :, 0]
 
 
 def _times(value: Any, factor: float) -> Any:

@@ -12,12 +12,13 @@ from ...engine.hull import convex_hull
 from ...engine.quickhull import distances_outside
 from ...engine.values import Array
 from ..shapes import Surface
+from ..shapes.bounds import axes_of
 from ..shapes.cleaning import used_part
 from ..shapes.convex.hulls import budget_hull, straddling
 from ..shapes.convex.primitives import spiral
 from ..shapes.convex.thickening import envelop
 from ..shapes.request import UP
-from ..shapes.stretching import axes_of, balls_of
+from ..shapes.stretching import balls_of
 
 _AXES = np.vstack([np.eye(3), -np.eye(3)])
 _SAMPLES = spiral(600)  # points so far apart lie within 0.6 % of a ball's radius of its skin

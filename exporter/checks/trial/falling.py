@@ -7,20 +7,10 @@ from collections.abc import Container, Iterable, Sequence
 
 import numpy as np
 
-from ....engine import (
-    Body,
-    Box,
-    Capsule,
-    Character,
-    Cone,
-    Hull,
-    MultiSphere,
-    Shape,
-    Sphere,
-    TriangleMesh,
-)
+from ....engine import Body, Character
 from ....engine.values import ORIGIN, Array, Quaternion, Vector
 from ...scene import Scene
+from ...shapes.bounds import reaches_along
 from ...targets.controllers import ray_tires
 
 
@@ -83,12 +73,9 @@ def held_by(anchors: Iterable[object], links: Iterable[tuple[object, object]]) -
 
 def reach(body: Body, position: Vector, rotation: Quaternion, direction: Array) -> float:
     """How far along the unit vector `direction` the body's farthest point lies."""
-    local = _unturned(rotation, direction)
-    reaches = (
-        local @ collider.position + _support(collider.shape, _unturned(collider.rotation, local))
-        for collider in body.colliders
-    )
-    return float(direction @ position + max(reaches, default=0.0))
+    local = _unturned(rotation, direction)[:, None]
+    farthest = reaches_along(body.colliders, local)[0] if body.colliders else 0.0
+    return float(direction @ position + farthest)
 
 
 def extent(body: Body, rotation: Quaternion, direction: Array) -> float:
@@ -101,19 +88,3 @@ def _unturned(rotation: Quaternion, vector: Array) -> Array:
     twice = 2 * np.cross(vector, unit[:3])
     result: Array = vector + unit[3] * twice + np.cross(twice, unit[:3])
     return result
-
-
-def _support(shape: Shape, direction: Array) -> float:
-    if isinstance(shape, Hull | TriangleMesh):
-        return float((shape.points @ direction).max())
-    if isinstance(shape, MultiSphere):
-        return float((np.array(shape.centers) @ direction + shape.radii).max())
-    if isinstance(shape, Box):
-        return float(np.abs(direction) @ shape.size / 2)
-    if isinstance(shape, Sphere):
-        return shape.radius
-    along = float(direction[2]) * shape.height / 2
-    if isinstance(shape, Capsule):
-        return abs(along) + shape.radius
-    rim = shape.radius * float(np.hypot(direction[0], direction[1]))
-    return max(along, rim - along) if isinstance(shape, Cone) else abs(along) + rim

@@ -12,9 +12,9 @@ import numpy as np
 from ....engine import Box, Capsule, Collider, Cone, Cylinder, Hull, MultiSphere, Sphere
 from ....engine.facets import area_vectors, cross, dot, length, unit
 from ....engine.hull import convex_hull, rounding
-from ....engine.maths import matrix_of
 from ....engine.multispheres import outer_spheres
 from ....engine.values import Array
+from ..bounds import axes_of
 from ..request import Surface
 
 MAX_PRODUCTS = 1 << 18  # of a point and a plane, at once
@@ -63,7 +63,7 @@ class Round(Form):
     touches the shape. Each kind knows a few normals among which that plane's must be."""
 
     def __init__(self, collider: Collider) -> None:
-        self._position, self._turn = np.array(collider.position), turn_of(collider)
+        self._position, self._turn = np.array(collider.position), axes_of(collider)
         skin = self._facets()
         self.skin = Surface(skin.points @ self._turn.T + self._position, skin.triangles)
 
@@ -208,12 +208,8 @@ def form_of(collider: Collider) -> Form | None:
 def placed(collider: Collider, points: Array, triangles: Array) -> Surface:
     """A surface of the collider's shape, in the body's frame, without unused points."""
     used, triangles = np.unique(triangles, return_inverse=True)
-    points = points[used].astype(np.float64) @ turn_of(collider).T + collider.position
+    points = points[used].astype(np.float64) @ axes_of(collider).T + collider.position
     return Surface(points, triangles.reshape(-1, 3).astype(np.int64))
-
-
-def turn_of(collider: Collider) -> Array:
-    return matrix_of(unit(np.array(collider.rotation))[:, None])[..., 0]
 
 
 def heights_over(normals: Array, offsets: Array, points: Array) -> Array:

@@ -18,9 +18,9 @@ from ....engine import Box, Capsule, Collider, Hull, Sphere
 from ....engine.facets import length
 from ....engine.values import Array
 from ...shapes import Surface
+from ...shapes.bounds import axes_of
 from ...shapes.cleaning import used_part
 from ...shapes.convex.thickening import envelope_of
-from ...shapes.stretching import axes_of
 
 SEGMENTS = 16  # round a ball; a multiple of four, so that vertices lie on its bounding box
 RINGS = 4  # from its equator to a pole
