@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 
+from .maths import einsum
 from .values import Array
 
 TINY = 1e-300  # stands in for a zero divisor
 
 
 def dot(a: Array, b: Array) -> Array:
-    result: Array = np.einsum("...i,...i->...", a, b)
-    return result
+    return einsum("...i,...i->...", a, b)
 
 
 def cross(a: Array, b: Array) -> Array:
@@ -42,7 +42,7 @@ def area_vectors(corners: Array) -> Array:
 def segment_distance(point: Array, a: Array, b: Array) -> Array:
     edge, offset = b - a, point - a
     squared = dot(edge, edge)
-    along = np.clip(dot(offset, edge), 0, squared) / np.maximum(squared, TINY)
+    along = _clamped(dot(offset, edge), squared) / np.maximum(squared, TINY)
     return length(offset - along[..., None] * edge)
 
 
@@ -53,8 +53,8 @@ def triangle_distance(point: Array, a: Array, b: Array, c: Array) -> Array:
     # The foot of the perpendicular is a + s u + t v. Clamped, it is a point of the triangle even
     # where a sliver makes noise of s and t; where the clamp acts, the nearest point is on the rim.
     scale = np.maximum(uu * vv - uv * uv, TINY)
-    s = np.clip(vv * pu - uv * pv, 0, scale) / scale
-    t = np.clip(uu * pv - uv * pu, 0, scale * (1 - s)) / scale
+    s = _clamped(vv * pu - uv * pv, scale) / scale
+    t = _clamped(uu * pv - uv * pu, scale * (1 - s)) / scale
     nearest = length(offset - s[..., None] * u - t[..., None] * v)
     for start, end in (a, b), (b, c), (c, a):
         nearest = np.minimum(nearest, segment_distance(point, start, end))
@@ -78,3 +78,9 @@ def is_closed(points: Array, triangles: Array) -> bool:
     ends = starts[:, [1, 2, 0]]
     forth, back = starts * len(points) + ends, ends * len(points) + starts
     return np.array_equal(np.sort(forth, axis=None), np.sort(back, axis=None))
+
+
+def _clamped(values: Array, most: Array) -> Array:
+    """As `np.clip` from zero, at a third of its cost for a few values."""
+    result: Array = np.minimum(np.maximum(values, 0), most)
+    return result

@@ -51,11 +51,11 @@ def convex_hull(
     if max_vertices is not None and max_vertices >= len(points):
         max_vertices = None
 
-    points, tolerance, slack = _normalised(points, slack)
+    points, tolerance, slack = normalised(points, slack)
     triangles = _wrap(points, tolerance, max_vertices, slack)
     if triangles is None:
         raise ValueError("a hull's points must not all lie on one line")
-    while blunt := _blunt_vertices(points, triangles, tolerance):
+    while blunt := blunt_vertices(points, triangles, tolerance):
         kept = np.setdiff1d(triangles, blunt)
         rebuilt = _wrap(points[kept], tolerance, None, 0.0)
         if rebuilt is None:  # a needle hardly thicker than rounding: it needs what it has
@@ -69,7 +69,7 @@ def hull_faces(points: Array, triangles: Array) -> list[list[int]]:
 
     `triangles` are those of `convex_hull`. Each edge of a face is an edge of exactly one other.
     """
-    points, tolerance, _ = _normalised(np.asarray(points, np.float64))
+    points, tolerance, _ = normalised(np.asarray(points, np.float64))
     areas = area_vectors(points[triangles])
     rows: list[list[int]] = np.asarray(triangles).tolist()
     across = {(row[i - 1], row[i - 2]): (t, row[i]) for t, row in enumerate(rows) for i in range(3)}
@@ -111,7 +111,7 @@ def rounding(points: Array) -> float:
     return min(noise, MAX_NOISE * size)
 
 
-def _normalised(points: Array, slack: float = 0.0) -> tuple[Array, float, float]:
+def normalised(points: Array, slack: float = 0.0) -> tuple[Array, float, float]:
     """`points`, centred and scaled to about unit size; their rounding and `slack` at that scale."""
     centered = points - (points.min(axis=0) + points.max(axis=0)) / 2
     shift = -math.frexp(np.abs(centered).max())[1]  # by a power of two, which is exact
@@ -176,7 +176,7 @@ def _two_sided(ring: list[int]) -> Array:
     return np.array([(s[0], s[i], s[i + 1]) for s in sides for i in range(1, len(ring) - 1)])
 
 
-def _blunt_vertices(points: Array, triangles: Array, tolerance: float) -> list[int]:
+def blunt_vertices(points: Array, triangles: Array, tolerance: float) -> list[int]:
     """Vertices that lie within `tolerance` of their neighbours' hull, no two of them adjacent."""
     # Most are plainly corners: along the sum of their faces' normals they top every neighbour.
     vertex, neighbour = triangles.ravel(), triangles[:, [1, 2, 0]].ravel()

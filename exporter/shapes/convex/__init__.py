@@ -6,4 +6,5 @@ parts          which of them match a convex body; rolling, which would roll fals
 boxes, rounds  where each kind is laid, as in multispheres; symmetry breaks the ties
 tightening     how it is then shrunk, by the methods in optima
 hulls          hulls within the vertex budget; corners and footing choose their vertices
+wrapping       the whole hull of a few hundred points, quickly
 """

@@ -16,6 +16,7 @@ from .envelope import MAX_PRODUCTS, NOISE_MARGIN, Envelope
 from .footing import base_of, flats_of, is_lowest, stands
 from .optima import TIE
 from .primitives import spiral
+from .wrapping import hull_of
 
 LEAST_VERTICES = 4
 MOST_EXCHANGED = 64  # over this budget, exchanges would take too long for what they gain
@@ -58,9 +59,9 @@ def straddling(envelope: Envelope, hull: Surface) -> Surface:
     outward, needs = np.zeros_like(hull.points), np.zeros(len(hull.points))
     np.add.at(outward, triangles, (normals * sags[:, None])[:, None])
     np.maximum.at(needs, triangles, sags[:, None])
-    moves = unit(outward) * (STRADDLE * np.minimum(needs, overhang(envelope, hull)))[:, None]
+    moves = unit(outward) * (STRADDLE * needs)[:, None]
     points = hull.points + _held_by_flats(envelope, hull.points, moves)
-    return _hull_of(points.astype(np.float32).astype(np.float64))
+    return hull_of(points.astype(np.float32).astype(np.float64))
 
 
 def overhang(envelope: Envelope, hull: Surface) -> float:
@@ -93,7 +94,7 @@ def _standing(envelope: Envelope, budget: int, slack: float) -> Surface:
         return hull
     if len(hull.points) + len(base) > budget:
         hull = _grown(envelope, envelope.extremes, budget - len(base), slack)
-    return _hull_of(np.vstack([base, hull.points]))
+    return hull_of(np.vstack([base, hull.points]))
 
 
 def _improved(envelope: Envelope, hull: Surface, sink: float) -> tuple[Surface, float]:
@@ -111,7 +112,7 @@ def _improved(envelope: Envelope, hull: Surface, sink: float) -> tuple[Surface, 
         before, chosen = chosen, exchanged(gaps, chosen, len(base), on_base)
         if chosen == before or not _is_solid(envelope, points[chosen]):
             break
-        hull = _hull_of(points[chosen])
+        hull = hull_of(points[chosen])
         steady = stands(points[chosen[: len(base)]], base)
         if steady and (sink := overhang(envelope, hull)) < best[1] * (1 - TIE):
             best = hull, sink
@@ -160,13 +161,9 @@ def _grown(envelope: Envelope, points: Array, budget: int, slack: float) -> Surf
     return used_part(Surface(points, convex_hull(envelope.own_frame.skewed(points), budget, slack)))
 
 
-def _hull_of(points: Array, budget: int | None = None) -> Surface:
-    return used_part(Surface(points, convex_hull(points, budget)))
-
-
 def _cut_slab(envelope: Envelope, budget: int, slack: float) -> tuple[Surface, float]:
     """Cut a flat mesh's outline and not the slab, or its top would not stay level."""
     front, back = np.split(envelope.points, 2)
     outline = np.unique(convex_hull(front, max(budget // 2, LEAST_VERTICES), slack))
-    hull = _hull_of(np.vstack([front[outline], back[outline]]), budget)
+    hull = hull_of(np.vstack([front[outline], back[outline]]), budget)
     return hull, overhang(envelope, hull)
