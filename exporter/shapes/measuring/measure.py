@@ -18,9 +18,9 @@ from ....engine import Collider
 from ....engine.facets import length
 from ....engine.values import Array
 from ..request import FitError, Surface
-from .forms import Form, Round, heights_over
+from .forms import Form, Polyhedron, Round, heights_over
 from .nearest import TriangleTree
-from .search import BREADTH, EXPLORING_ROUNDS, Samples, Search, greatest, quartered, spreads
+from .search import BREADTH, EXPLORING_ROUNDS, Peak, Samples, Search, greatest, quartered, spreads
 from .solid import Solid
 from .topology import Topology
 from .union import Union
@@ -28,8 +28,6 @@ from .union import Union
 SEAM = 0.002  # of the diagonal: skin that faces another part across so little is a seam
 PEAK_PRECISION = 0.3  # `bulges` narrows each down until nothing near can be this much higher
 MAX_PEAKS = 512
-
-_Peak = tuple[float, Array | None]  # a distance, and the point that has it
 
 
 def measure(solid: Solid, colliders: Sequence[Collider], limit: float = math.inf) -> FitError:
@@ -96,7 +94,7 @@ def _is_the_mesh(surface: Surface, union: Union) -> bool:
     return same_faces and np.array_equal(mesh.points, surface.points)
 
 
-def _sink(solid: Solid, union: Union, limit: float) -> _Peak:
+def _sink(solid: Solid, union: Union, limit: float) -> Peak:
     points, triangles = solid.surface.points, solid.surface.triangles
     if len(union.forms) == 1 and not union.meshes:
         return _farthest_out(points, union.forms[0], solid.noise)
@@ -113,7 +111,7 @@ def _sink(solid: Solid, union: Union, limit: float) -> _Peak:
     return search.record, search.where
 
 
-def _farthest_out(points: Array, form: Form, noise: float) -> _Peak:
+def _farthest_out(points: Array, form: Form, noise: float) -> Peak:
     """Distance to a convex shape is convex, so of a mesh only the vertices need be tried."""
     heights = form.heights(points)
     points, heights = points[heights > noise], heights[heights > noise]
@@ -122,22 +120,26 @@ def _farthest_out(points: Array, form: Form, noise: float) -> _Peak:
     return _highest(points, heights)
 
 
-def _bulge(solid: Solid, union: Union, limit: float) -> _Peak:
+def _bulge(solid: Solid, union: Union, limit: float) -> Peak:
     if not len(solid.surface.triangles):  # bare vertices have no surface to stand off
         return 0.0, None
-    if len(union.forms) == 1 and not union.meshes and solid.convex_planes:
+    form = union.forms[0] if len(union.forms) == 1 and not union.meshes else None
+    if form and solid.convex_planes:
         # The same argument the other way round: the peak is one of the collider's extremes.
         normals, offsets = solid.convex_planes
-        points = union.forms[0].extremes(normals)
+        points = form.extremes(normals)
         points = points[heights_over(normals, offsets, points) > solid.noise]
         return _highest(points, solid.distances(points)) if len(points) else (0.0, None)
+    star = solid.star if isinstance(form, Polyhedron) else None
+    if star and (peak := star.bulge(union.skin, solid.tree, solid.noise, limit)):
+        return peak
     probe = partial(_skin_samples, solid, union)
     search = Search(union.skin, probe, solid.noise, max(limit, solid.noise))
     search.run(holes=(solid.tree, lambda: solid.topology.brinks()))
     return search.record, search.where
 
 
-def _highest(points: Array, heights: Array) -> _Peak:
+def _highest(points: Array, heights: Array) -> Peak:
     return (float(heights.max()), points[heights.argmax()]) if len(points) else (0.0, None)
 
 

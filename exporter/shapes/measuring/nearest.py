@@ -12,6 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from ....engine.facets import TINY, cross, dot, length, unit
+from ....engine.maths import einsum
 from ....engine.values import Array
 from ..edges import edge_lengths
 from ..request import Surface
@@ -39,6 +40,7 @@ class TriangleTree:
         self._middle = (corners.min(axis=(0, 1)) + corners.max(axis=(0, 1))) / 2
         self._corners = corners - self._middle
         self._frames = _frames(self._corners)
+        self._axes = self._frames[:12].reshape(3, 4, -1)
 
     def distances(self, points: Array, enough: float = 0.0) -> Array:
         """Each point's distance; of one within `enough`, only some bound that is within it too."""
@@ -48,7 +50,8 @@ class TriangleTree:
         """The same distances, (N,), and the triangle that lies at each."""
         columns = np.ascontiguousarray((points - self._middle).T)
         if len(points) * len(self._corners) <= MAX_PAIRS:
-            table = _squared_distances(columns[:, :, None], self._frames[:, None])
+            x, y, z = columns.T @ self._axes[:, :3] + self._axes[:, 3:]
+            table = _squared_in_frames(x, y, z, self._frames)
             return np.sqrt(table.min(axis=1)), table.argmin(axis=1)
         order = _curve_order(columns) if len(points) > FEW_POINTS else np.arange(len(points))
         squared, triangles = np.empty(len(points)), np.empty(len(points), np.int64)
@@ -60,9 +63,14 @@ class TriangleTree:
 
         Distance to a convex set is convex, so that point is a corner.
         """
-        columns = np.ascontiguousarray((corners - self._middle).T)
+        result: Array = self.corner_distances(corners.T, triangles).max(axis=0)
+        return result
+
+    def corner_distances(self, pieces: Array, triangles: Array) -> Array:
+        """(3, N): from the corners of each piece, (axis, corner, N), to its own triangle."""
+        columns = np.subtract(pieces, self._middle[:, None, None], order="C")
         frames = self._frames.take(triangles, axis=1)[:, None]
-        result: Array = np.sqrt(_squared_distances(columns, frames).max(axis=0))
+        result: Array = np.sqrt(_squared_distances(columns, frames))
         return result
 
     def crossings(self, starts: Array, ends: Array) -> tuple[Array, Array]:
@@ -234,13 +242,13 @@ def _frames(corners: Array) -> Array:
 
 def _squared_distances(columns: Array, frames: Array) -> Array:
     """From points, (3, ...), to triangles, (15, ...). The two broadcast."""
-    x, y, z = (
-        frames[i] * columns[0]
-        + frames[i + 1] * columns[1]
-        + frames[i + 2] * columns[2]
-        + frames[i + 3]
-        for i in (0, 4, 8)
-    )
+    axes = frames[:12].reshape(3, 4, *frames.shape[1:])
+    x, y, z = einsum("ai...,i...->a...", axes[:, :3], columns) + axes[:, 3]
+    return _squared_in_frames(x, y, z, frames)
+
+
+def _squared_in_frames(x: Array, y: Array, z: Array, frames: Array) -> Array:
+    """The same, from points that are on the triangles' own axes."""
     width, height = np.where(x < 0, frames[12], frames[13]), frames[14]
     # Mirrored into one half, and taken from the sharp end of its base, the point has the slope
     # from (0, 0) to (-width, height) before it, and the base from (0, 0) to (-width, 0).

@@ -30,6 +30,8 @@ SMALLEST_HOLE = 2e-4  # of the diagonal: stands in for a record of nothing
 MAX_LEAPS = 8192  # for each length; a hole has several brinks, so some may be passed over
 MAX_HOLES = 32  # the widest are looked into
 
+Peak = tuple[float, Array | None]  # a distance, and the point that has it
+
 
 class Samples(NamedTuple):
     points: Array  # (N, 3): one of each piece

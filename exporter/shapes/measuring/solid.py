@@ -23,6 +23,7 @@ from ..request import Surface
 from .cavities import Cavities
 from .forms import heights_over
 from .nearest import TriangleTree
+from .radial import Star
 from .topology import Topology, border, loops, pieces
 from .winding import Winding
 
@@ -128,6 +129,11 @@ class Solid:
             if (offsets > allowed).any():
                 return None
         return normals, offsets
+
+    @cached_property
+    def star(self) -> Star | None:
+        """If it is closed, faces outward, and is all in sight from its middle."""
+        return Star.of(self.surface)
 
     @cached_property
     def tree(self) -> TriangleTree:
