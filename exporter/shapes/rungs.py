@@ -67,12 +67,13 @@ class Rungs:
         exact = traits.request.is_convex or traits.is_level
         slack = 0.0 if exact else HULL_SLACK * traits.tolerance
         hull, sink = budget_hull(traits.envelope, traits.metrics.max_hull_vertices, slack)
-        fits = [self._hull(hull, sink)]
         # Where the budget binds, share the error; unless it is a hollow's, which that would deepen.
-        if sink > max(slack, fits[0].error.bulge) and traits.envelope.front is None:
+        if sink > slack and traits.envelope.front is None:
             outer = straddling(traits.envelope, hull)
-            fits.append(self._hull(outer, overhang(traits.envelope, outer)))
-        return min(fits, key=lambda fit: fit.error.worst)
+            fit = self._hull(outer, overhang(traits.envelope, outer), limit=sink)
+            if fit.error.worst < FitError(sink=sink).tidied(0).worst:
+                return fit
+        return self._hull(hull, sink)
 
     def compound(self, max_parts: int, may_exceed: bool) -> Fit | None:
         """Made at the mesh's own scale, so that instances of any size share the work."""
@@ -119,9 +120,9 @@ class Rungs:
         shape = TriangleMesh(surface.points, surface.triangles, regions)
         return Fit((Collider(shape),), error=error)
 
-    def _hull(self, hull: Surface, sink: float) -> Fit:
+    def _hull(self, hull: Surface, sink: float, limit: float = np.inf) -> Fit:
         """The hull's own `sink` is exact, also at vertices that belong to no face."""
-        fit = self._convex(Collider(Hull(hull.points)), np.inf)
+        fit = self._convex(Collider(Hull(hull.points)), limit)
         return replace(fit, error=replace(fit.error, sink=sink).tidied(0))
 
     def _convex(self, collider: Collider, limit: float) -> Fit:
