@@ -15,9 +15,10 @@ from ...exporter.cloth.bake import ClothSettings
 from .. import live
 from ..editing.access import is_editable
 from ..panels.selection import SAMPLE, lead
-from ..read.cloth.settings import simulation_of, stated_settings
+from ..read.cloth.settings import simulation_of
 from ..settings.cloth import RigidKitClothSettings
 from ..settings.soft import group_of
+from ..settings.stated import stated
 from ..units import metres_per_unit
 from . import keeper
 from .relay import relayed
@@ -64,7 +65,7 @@ def unregister() -> None:
 def _read(name: str) -> Any:
     context: Any = bpy.context
     declared, shown = _SETTINGS[name].keywords, cloths(context, SAMPLE)
-    given = stated_settings(shown[0]) if shown else None
+    given = stated(shown[0], "cloth") if shown else None
     if given is None or not given.is_property_set(name):
         return _unstated(context.scene, shown[0] if shown else None, name)
     value = getattr(given, name)

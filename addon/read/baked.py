@@ -13,6 +13,7 @@ from typing import Any
 import bpy
 
 from ..settings.bake import TAG
+from ..settings.stated import stated
 from .baked_bones import assign_bone, is_bone_path, restore_bones
 from .curves import curves_of, played_by, strips_of
 from .stubs import switch
@@ -25,11 +26,9 @@ _POSE = frozenset({"location", "rotation_euler", *_ROTATIONS.values(), ANIMATED_
 
 
 def record_of(obj: Any) -> Any:
-    """The object's RigidKitBake, or None. Merely looking at a group would store it."""
-    if obj.is_property_set("rigidkit") and obj.rigidkit.is_property_set("bake"):
-        record = obj.rigidkit.bake
-        return record if record.is_property_set("location") else None
-    return None
+    """The object's RigidKitBake, or None."""
+    record = stated(obj, "bake")
+    return record if record and record.is_property_set("location") else None
 
 
 def is_baked(obj: Any) -> bool:

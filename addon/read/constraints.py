@@ -11,6 +11,7 @@ import numpy as np
 from ...engine.values import Array
 from ...exporter.constraints import Axes, Constraint, ConstraintAxis, JointSettings, Track
 from ..settings.controls import curve_of
+from ..settings.stated import stated
 from ..units import decimal, frame_rate, metres_per_unit, scaled
 from .layout import Layout
 from .physics import choice
@@ -44,7 +45,7 @@ def read_constraint(evaluated: Any, layout: Layout, names: Mapping[Any, str]) ->
 
 def path_of(obj: Any) -> Any:
     """The curve that the object's joint or controller follows, or None."""
-    joint = _stated_joint(obj)
+    joint = stated(obj, "joint")
     if joint and obj.rigid_body_constraint and joint.type == "PATH":
         return joint.path
     return curve_of(obj)
@@ -97,14 +98,8 @@ def _axes(given: Any, kind: str, spring: str) -> Axes:
     return axis("x"), axis("y"), axis("z")
 
 
-def _stated_joint(obj: Any) -> Any:
-    """Merely looking at a group would store it."""
-    stated = obj.is_property_set("rigidkit") and obj.rigidkit.is_property_set("joint")
-    return obj.rigidkit.joint if stated else None
-
-
 def _joint_settings(obj: Any, unit: float, names: Mapping[Any, str]) -> JointSettings:
-    joint = _stated_joint(obj)
+    joint = stated(obj, "joint")
     if joint is None:
         return JointSettings()
     sliding = scaled(joint.motor_speed, unit), decimal(joint.motor_force)

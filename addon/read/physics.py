@@ -11,6 +11,7 @@ from ...exporter.settings import Layer
 from ...exporter.source import GameSettings, RigidBody, SourceCollection, SourceSurface
 from ..settings.controls import read_control
 from ..settings.fracture import read_fracture
+from ..settings.stated import stated
 from ..settings.water import read_water, read_watertight
 from ..units import decimal, metres_per_unit, scaled, scaled_vector
 from .looks import read_looks
@@ -98,16 +99,16 @@ def read_surface(material: Any) -> SourceSurface:
         return SourceSurface()
     given = material.rigidkit
 
-    def stated(name: str) -> float | None:
+    def used(name: str) -> float | None:
         return decimal(getattr(given, name)) if getattr(given, f"use_{name}") else None
 
     def mode(identifier: str) -> Any:
         return None if identifier == "MULTIPLY" else choice(identifier)
 
     return SourceSurface(
-        friction=stated("friction"),
-        restitution=stated("restitution"),
-        static_friction=stated("static_friction"),
+        friction=used("friction"),
+        restitution=used("restitution"),
+        static_friction=used("static_friction"),
         rolling_friction=decimal(given.rolling_friction) or None,
         friction_combine=mode(given.friction_combine),
         restitution_combine=mode(given.restitution_combine),
@@ -124,9 +125,7 @@ def read_silenced(obj: Any) -> frozenset[str]:
 
 
 def _names_in(obj: Any, collection: str) -> frozenset[str]:
-    if not obj.is_property_set("rigidkit") or not obj.rigidkit.is_property_set(collection):
-        return frozenset()
-    return frozenset(map(name_of, getattr(obj.rigidkit, collection)))
+    return frozenset(map(name_of, stated(obj, collection) or ()))
 
 
 def read_collection(collection: Any) -> SourceCollection:
@@ -142,20 +141,22 @@ def read_layer(scene: Any) -> Layer:
         return Layer()
     settings, unit = scene.rigidkit, metres_per_unit(scene)
 
-    def stated(name: str) -> Any:
+    def assigned(name: str) -> Any:
         return getattr(settings, name) if settings.is_property_set(name) else None
 
-    metrics = {name: stated(name) for name in _COUNT_METRICS if stated(name)}
-    metrics |= {name: scaled(stated(name), unit) for name in _LENGTH_METRICS if stated(name)}
-    world: dict[str, Any] = {} if stated("sleep") is None else {"sleep": settings.sleep}
+    metrics = {name: assigned(name) for name in _COUNT_METRICS if assigned(name)}
+    metrics |= {name: scaled(assigned(name), unit) for name in _LENGTH_METRICS if assigned(name)}
+    world: dict[str, Any] = {} if assigned("sleep") is None else {"sleep": settings.sleep}
     for names, factor in ((_WORLD_NUMBERS, 1.0), (_WORLD_LENGTHS, unit)):
-        world |= {name: scaled(stated(name), factor) for name in names if stated(name) is not None}
-    tolerance = stated("playback_tolerance")
+        world |= {
+            name: scaled(assigned(name), factor) for name in names if assigned(name) is not None
+        }
+    tolerance = assigned("playback_tolerance")
     return Layer(
         metrics=metrics,
-        auto=stated("auto"),
-        keep_addon_properties=stated("keep_addon_properties"),
-        stretch_fast=stated("stretch_fast"),
+        auto=assigned("auto"),
+        keep_addon_properties=assigned("keep_addon_properties"),
+        stretch_fast=assigned("stretch_fast"),
         world=world,
         playback=choice(settings.playback),
         playback_tolerance=scaled(tolerance, unit) if tolerance else None,

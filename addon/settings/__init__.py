@@ -2,6 +2,7 @@
 
 objects, materials, collections, scenes   the group on each kind of data-block
 fields, inherited                         what their properties are declared with
+stated                                    how to look for a group without storing it
 the rest                                  the group of one feature, inside one of those
 
 Users' files store these names and the enum items' numbers, so neither may ever change. Lengths
@@ -30,8 +31,9 @@ from . import (
     water,
 )
 from .fields import field
+from .stated import GROUP
 
-GROUP = "rigidkit"
+__all__ = ["GROUP", "is_registered", "register", "unregister"]
 
 _FEATURES = (
     air,

@@ -10,6 +10,7 @@ from bpy.props import BoolProperty, FloatVectorProperty
 from ...engine import Air
 from ..units import decimal, metres_per_unit, scaled_vector
 from .fields import amount, field
+from .stated import enabled
 
 _FASTEST = 1e6  # beyond any wind, at any unit scale
 
@@ -29,9 +30,7 @@ class RigidKitAirSettings(bpy.types.PropertyGroup):
 
 
 def has_air(scene: Any) -> bool:
-    """Merely looking at a group would store it."""
-    stored = scene.is_property_set("rigidkit") and scene.rigidkit.is_property_set("air")
-    return bool(stored and scene.rigidkit.air.enabled)
+    return enabled(scene, "air") is not None
 
 
 def read_air(scene: Any) -> Air | None:

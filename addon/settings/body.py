@@ -10,6 +10,7 @@ from bpy.props import EnumProperty, FloatProperty
 from ...exporter.source import RigidBody
 from ..units import decimal
 from .fields import amount, field, share
+from .stated import stated
 
 _TYPES = (
     ("NONE", "None", "It has no rigid body", 0),
@@ -41,11 +42,9 @@ NUMBERS = ("mass", "friction", "restitution", "linear_damping", "angular_damping
 
 
 def read_body(obj: Any) -> RigidBody | None:
-    """Merely looking at a group would store it."""
-    is_stated = obj.is_property_set("rigidkit") and obj.rigidkit.is_property_set("body")
-    if obj.type == "MESH" or not is_stated or obj.rigidkit.body.type in ("NONE", ""):
+    given = stated(obj, "body")
+    if obj.type == "MESH" or given is None or given.type in ("NONE", ""):
         return None
-    given = obj.rigidkit.body
     numbers: Any = {name: decimal(getattr(given, name)) for name in NUMBERS}
     shape: Any = given.collision_shape.lower() or "sphere"
     return RigidBody(active=given.type == "ACTIVE", shape=shape, **numbers)

@@ -11,6 +11,7 @@ from ...engine import Explosion
 from ...exporter.surroundings.wind_settings import ExplosionSettings
 from ..units import decimal, scaled
 from .fields import amount, field, length
+from .stated import enabled
 
 _FUSES = (
     ("TIME", "Time", "It goes off by itself", 0),
@@ -51,9 +52,7 @@ class RigidKitExplosionSettings(bpy.types.PropertyGroup):
 
 
 def explodes(obj: Any) -> bool:
-    """Merely looking at a group would store it."""
-    stored = obj.is_property_set("rigidkit") and obj.rigidkit.is_property_set("explosion")
-    return bool(stored and obj.rigidkit.explosion.enabled)
+    return enabled(obj, "explosion") is not None
 
 
 def set_explodes(obj: Any, enabled: bool, unit: float) -> None:

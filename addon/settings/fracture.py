@@ -13,6 +13,7 @@ from ...exporter.fracture.settings import MOST_PIECES, FractureSettings, Pattern
 from ...exporter.visual import VisualMaterial
 from ..units import decimal, scaled
 from .fields import amount, field, share
+from .stated import enabled
 
 _PATTERNS = (
     ("VORONOI", "Voronoi", "Irregular chunks, as of stone, pottery or glass", 0),
@@ -64,9 +65,7 @@ class RigidKitFractureSettings(bpy.types.PropertyGroup):
 
 
 def is_breakable(obj: Any) -> bool:
-    """Merely looking at a group would store it."""
-    is_stored = obj.is_property_set("rigidkit") and obj.rigidkit.is_property_set("fracture")
-    return bool(is_stored and obj.rigidkit.fracture.enabled)
+    return enabled(obj, "fracture") is not None
 
 
 def read_fracture(

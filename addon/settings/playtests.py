@@ -11,6 +11,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, PointerProperty
 from ...exporter.playtests.statement import USUAL_DRIFT, USUAL_REACH, USUAL_SECONDS, Playtest
 from ..units import decimal, scaled
 from .fields import field, length
+from .stated import stated
 
 KINDS = (
     ("STAYS", "Stays Put", "The body stays where it starts", 0),
@@ -41,9 +42,7 @@ class RigidKitPlaytest(bpy.types.PropertyGroup):
 
 
 def stored_playtests(scene: Any) -> Any:
-    """Merely looking at a group would store it."""
-    stored = scene.is_property_set("rigidkit") and scene.rigidkit.is_property_set("playtests")
-    return scene.rigidkit.playtests if stored else ()
+    return stated(scene, "playtests") or ()
 
 
 def read_playtest(item: Any, unit: float, names: Mapping[Any, str]) -> Playtest:

@@ -11,6 +11,7 @@ from bpy.props import BoolProperty, CollectionProperty, EnumProperty, FloatPrope
 from ...exporter.ragdoll.rig import BoneSettings, Limits, RagdollSettings
 from ..units import decimal
 from .fields import amount, field, share
+from .stated import enabled
 
 _LIMBS = (
     ("AUTO", "Auto", "Let its size and its skin decide", 0),
@@ -80,11 +81,8 @@ class RigidKitRagdollSettings(bpy.types.PropertyGroup):
 
 
 def group_of(obj: Any) -> Any:
-    """The settings of an armature that is a ragdoll, or None. Merely looking would store them."""
-    if obj is None or obj.type != "ARMATURE" or not obj.is_property_set("rigidkit"):
-        return None
-    is_on = obj.rigidkit.is_property_set("ragdoll") and obj.rigidkit.ragdoll.enabled
-    return obj.rigidkit.ragdoll if is_on else None
+    """The settings of an armature that is a ragdoll, or None."""
+    return enabled(obj, "ragdoll") if obj is not None and obj.type == "ARMATURE" else None
 
 
 def read(group: Any) -> RagdollSettings:

@@ -18,6 +18,7 @@ from bpy.props import (
 from ...exporter.soft.settings import SoftSettings
 from ..callbacks import weakly
 from .fields import amount, field, length, share
+from .stated import stated
 
 TYPES = (
     ("NONE", "None", "It keeps its shape", 0),
@@ -101,11 +102,9 @@ CLASSES = (RigidKitSoftSettings,)
 
 
 def group_of(obj: Any) -> Any:
-    """Its settings if it is a soft body, or else None. Merely looking would store the group."""
-    if obj is None or obj.type not in OBJECT_TYPES or not obj.is_property_set("rigidkit"):
-        return None
-    is_soft = obj.rigidkit.is_property_set("soft") and obj.rigidkit.soft.type not in ("NONE", "")
-    return obj.rigidkit.soft if is_soft else None
+    """Its settings if it is a soft body, or else None."""
+    group = stated(obj, "soft") if obj is not None and obj.type in OBJECT_TYPES else None
+    return group if group and group.type not in ("NONE", "") else None
 
 
 def has_round_bevel(obj: Any) -> bool:

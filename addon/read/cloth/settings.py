@@ -6,6 +6,7 @@ from typing import Any
 
 from ....exporter.cloth.bake import ClothSettings
 from ...settings.soft import group_of
+from ...settings.stated import stated
 from ...units import scaled
 from ..physics import choice
 
@@ -17,22 +18,16 @@ def simulation_of(obj: Any) -> Any:
     return next((modifier for modifier in obj.modifiers if modifier.type in _KINDS), None)
 
 
-def stated_settings(obj: Any) -> Any:
-    """Its `rigidkit.cloth`, or None. Merely looking at a group would store it."""
-    is_stated = obj.is_property_set("rigidkit") and obj.rigidkit.is_property_set("cloth")
-    return obj.rigidkit.cloth if is_stated else None
-
-
 def read_cloth_settings(obj: Any, unit: float) -> ClothSettings | None:
     """None for an object that gives no clip of Blender's simulation."""
     if simulation_of(obj) is None or group_of(obj) is not None:
         return None
-    given = stated_settings(obj)
+    given = stated(obj, "cloth")
     return clip_settings(obj, unit) if given is None or given.export else None
 
 
 def clip_settings(obj: Any, unit: float) -> ClothSettings:
-    if (given := stated_settings(obj)) is None:
+    if (given := stated(obj, "cloth")) is None:
         return ClothSettings()
     # Left alone, it is a millimetre whatever the unit scale.
     is_stated = given.is_property_set("tolerance")

@@ -14,6 +14,7 @@ from bpy.props import EnumProperty, PointerProperty
 from ....exporter.controls.control import Control
 from ...units import decimal
 from ..fields import field
+from ..stated import stated
 from . import character, dummy, governor, path, vehicle, wheel
 
 TYPES = (
@@ -64,9 +65,8 @@ CLASSES = (
 
 
 def type_of(obj: Any) -> str:
-    """Merely looking at a group would store it."""
-    stated = obj.is_property_set("rigidkit") and obj.rigidkit.is_property_set("controller")
-    return (obj.rigidkit.controller.type or "NONE") if stated else "NONE"
+    controller = stated(obj, "controller")
+    return (controller and controller.type) or "NONE"
 
 
 def group_of(obj: Any) -> Any:
