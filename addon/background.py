@@ -13,6 +13,7 @@ import bpy
 from ..exporter.assembly import ObjectProgress
 from ..exporter.findings import RigidKitError
 from .steps import finished
+from .views import redraw
 
 Work = Callable[[ObjectProgress], Any]  # must not touch bpy, which belongs to the main thread
 
@@ -226,12 +227,3 @@ def modal_operators() -> list[Any]:
     """Those that are running, in all windows."""
     manager: Any = bpy.context.window_manager
     return [each for window in manager.windows for each in window.modal_operators if each]
-
-
-def redraw(*, sidebars_only: bool = False) -> None:
-    """The 3D views of all windows."""
-    manager: Any = bpy.context.window_manager
-    for area in (area for window in manager.windows for area in window.screen.areas):
-        for region in area.regions if area.type == "VIEW_3D" else ():
-            if region.type == "UI" or (region.type == "WINDOW" and not sidebars_only):
-                region.tag_redraw()

@@ -12,9 +12,9 @@ import bpy
 from ...exporter.cloth.bake import ClothSettings
 from ...exporter.findings import Finding
 from .. import preview
-from ..background import redraw
 from ..handlers import install, uninstall
-from ..preview.keeper import TEXT_REFRESH, views
+from ..preview.keeper import TEXT_REFRESH
+from ..views import redraw, redraw_regions, views
 from .reel import Reel
 from .session import Session
 from .show import Show
@@ -136,9 +136,7 @@ def _redraw(session: Session, areas: list[Any], now: float) -> None:
     if state != _state.worded and now - _state.written > TEXT_REFRESH:
         _state.worded, _state.written = state, now
         kinds.add("UI")
-    for region in (region for area in areas for region in area.regions):
-        if region.type in kinds:
-            region.tag_redraw()
+    redraw_regions(areas, kinds)
 
 
 def _summary(session: Session, reel: Reel) -> Summary:

@@ -2,18 +2,18 @@
 # Blender declares a property as an annotation that is a call, which is no type.
 # mypy: disable-error-code="valid-type"
 
-import traceback
 from typing import Any
 
 import bpy
 from bpy.props import EnumProperty
 
 from ...exporter.findings import RigidKitError
-from ..background import BUSY, LongOperator, give_back, modal_operators
-from ..preview.shading import Painter
+from ..background import BUSY, LongOperator, modal_operators
+from ..preview.listening import Listener, fault_of, halt_timeline, run_modal
 from ..read.cloth.settings import read_cloth_settings
 from . import keeper, status
 from .fields import cloths
+from .session import Session
 
 WORK_SECONDS = 0.1  # at a time, so that Esc is heard
 POLL_SECONDS = 0.05
@@ -31,39 +31,24 @@ _KEYS = {"SPACE": "PLAY", "LEFT_ARROW": "STEP_BACK", "RIGHT_ARROW": "STEP"}
 _listeners: list[Any] = []  # at most one
 
 
-class _Listener:
-    """What a window holds for as long as the modal operator runs."""
-
+class _ClipListener(Listener):
     def __init__(self, context: Any) -> None:
+        super().__init__(context, POLL_SECONDS)
         self.fault = ""  # why it could not draw
-        self._painter: Painter | None = None
-        self._timer = context.window_manager.event_timer_add(POLL_SECONDS, window=context.window)
-        self._workspace = context.workspace.name
         context.workspace.status_text_set(status.draw_hints)
-        add: Any = bpy.types.SpaceView3D.draw_handler_add
-        stages = ("POST_VIEW", "POST_PIXEL")
-        self._handles = [add(self._draw, (stage,), "WINDOW", stage) for stage in stages]
 
-    def close(self) -> None:
-        for handle in self._handles:
-            bpy.types.SpaceView3D.draw_handler_remove(handle, "WINDOW")
-        give_back(self._timer, self._workspace)
+    def draw_words(self) -> None:
+        if session := self._in_view():
+            self.fault = fault_of(lambda: status.draw_foot(bpy.context, session))
 
-    def _draw(self, stage: str) -> None:
-        """A fault is told once, where a handler that raised would tell it at every frame."""
-        context: Any = bpy.context
+    def draw_figures(self) -> None:
+        if (session := self._in_view()) and (show := session.show):
+            self.fault = fault_of(lambda: self.paint(show.figures()))
+
+    def _in_view(self) -> Session | None:
         session = keeper.current()
-        if session is None or self.fault or context.view_layer != session.layer:
-            return
-        try:
-            if stage == "POST_PIXEL":
-                status.draw_foot(context, session)
-            elif session.show is not None:
-                self._painter = self._painter or Painter()
-                self._painter.paint(context, session.show.figures())
-        except Exception as error:
-            traceback.print_exception(error)
-            self.fault = f"{type(error).__name__}: {error}"
+        is_due = session and not self.fault and bpy.context.view_layer == session.layer
+        return session if is_due else None
 
 
 def dismiss() -> None:
@@ -125,14 +110,11 @@ class RIGIDKIT_OT_preview_clip(bpy.types.Operator):
         dismiss()
         if was_running:
             return {"FINISHED"}
-        if context.screen.is_animation_playing:
-            bpy.ops.screen.animation_cancel(restore_frame=False)
+        halt_timeline(context)
         keeper.start(context.view_layer, _exported(context))
-        self._listener = _Listener(context)
+        self._listener = _ClipListener(context)
         _listeners.append(self._listener)
-        with context.temp_override(area=None, region=None):  # it outlives the area it began in
-            context.window_manager.modal_handler_add(self)
-        return {"RUNNING_MODAL"}
+        return run_modal(self, context)
 
     def modal(self, context: Any, event: Any) -> set[Any]:
         session = keeper.current()

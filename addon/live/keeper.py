@@ -13,10 +13,11 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ...exporter.findings import Finding, RigidKitError
-from ..background import Pace, modal_operators, redraw
+from ..background import Pace, modal_operators
 from ..blocks import by_uid
 from ..handlers import install, uninstall
 from ..read.layout import view_layer_of
+from ..views import redraw
 from .reading import is_shown
 from .session import Session
 from .state import Model

@@ -13,7 +13,7 @@ from ...exporter.assembly import ObjectProgress
 from ...exporter.formats.atomic import check_writable, write_all
 from ...exporter.report.page import chapter, page
 from .. import live, preview
-from ..background import LongOperator, Work, redraw
+from ..background import LongOperator, Work
 from ..checking import results, silences
 from ..checking.listing import listing
 from ..checking.mending import mending_of
@@ -21,6 +21,7 @@ from ..editing.bodies import Refused
 from ..exporting import absolute
 from ..read import read
 from ..read.text import name_of
+from ..views import redraw
 from ..words import verdict_text
 from .export import file_path, hand_on, tell_findings
 

@@ -11,8 +11,8 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..background import redraw
 from ..units import metres_per_unit
+from ..views import redraw
 from . import following, switches
 from .labels import error_labels
 from .painter import Camera, Painter, Pen, Tip

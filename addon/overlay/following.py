@@ -13,9 +13,9 @@ from bpy.app.handlers import persistent
 
 from ...engine.controllers.base import up_of
 from .. import live
-from ..background import redraw
 from ..handlers import install, uninstall
 from ..read.text import name_of
+from ..views import redraw
 from . import switches
 from .pictures import Focus, Picture
 from .playing import RunPicture

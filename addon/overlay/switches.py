@@ -7,8 +7,8 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, PointerProperty
 
-from ..background import redraw
 from ..callbacks import weakly
+from ..views import redraw
 from .runs import Wants
 
 _SCOPES = (

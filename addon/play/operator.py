@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from ..preview import keeper, status
-from ..preview.operators import Listener, Previewing
+from ..preview.operators import Previewing, PreviewListener
 from . import hud
 from .controls import PlayControls
 from .pilot import Pilot
@@ -25,8 +25,10 @@ class RIGIDKIT_OT_play(Previewing):
         area = context.area if context.area in views else largest
         return Pilot(context.view_layer.objects.active, area and area.spaces.active)
 
-    def listen(self, context: Any, pilot: Any) -> Listener:
-        return Listener(context, PlayControls(pilot), lambda: _hints(pilot), lambda: _draw(pilot))
+    def listen(self, context: Any, pilot: Any) -> PreviewListener:
+        return PreviewListener(
+            context, PlayControls(pilot), lambda: _hints(pilot), lambda: _draw(pilot)
+        )
 
 
 def _hints(pilot: Pilot) -> status.Hints:

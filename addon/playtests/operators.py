@@ -14,12 +14,13 @@ from ...exporter.playtests.playing import play
 from ...exporter.playtests.statement import USUAL_DRIFT, USUAL_REACH
 from ...exporter.shapes.wording import counted
 from .. import preview
-from ..background import LongOperator, Work, redraw
+from ..background import LongOperator, Work
 from ..editing.access import chosen, is_editable
 from ..editing.revealing import frame, sphere_at
 from ..read import read
 from ..settings.playtests import KINDS, stored_playtests
 from ..units import metres_per_unit
+from ..views import redraw
 from ..words import line
 from . import results
 

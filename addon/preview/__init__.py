@@ -11,6 +11,7 @@ puppets              how Blender is made to draw it there, with bulk, bystanders
 bones                the same for a ragdoll's armature
 doubles, figures     what no object can show, and `shading` how we draw it
 session, keeper      one preview, and what drives and ends it
+listening            what its operator holds of the window, as a clip's preview does too
 the rest             keys, buttons and words
 """
 

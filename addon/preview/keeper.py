@@ -10,6 +10,7 @@ import bpy
 from ...exporter.findings import RigidKitError
 from .. import live
 from ..handlers import install, uninstall
+from ..views import redraw_regions, views
 from .player import Player
 from .session import Pilot, Session
 from .take import Take
@@ -135,13 +136,6 @@ def drive() -> float | None:
     return FRAME
 
 
-def views(layer: Any = None) -> list[Any]:
-    """The 3D views of every window, or of those that show `layer`."""
-    windows = [window for manager in bpy.data.window_managers for window in manager.windows]
-    screens = [window.screen for window in windows if layer in (None, window.view_layer)]
-    return [area for screen in screens for area in screen.areas if area.type == "VIEW_3D"]
-
-
 def _redraw(session: Session, areas: list[Any], changed: bool) -> None:
     """The picture at once, and the sidebar, which is dear to draw, only now and then."""
     kinds = {"WINDOW"} if changed else set()
@@ -149,9 +143,7 @@ def _redraw(session: Session, areas: list[Any], changed: bool) -> None:
         _state.refreshed = perf_counter()
         if any([refresh(session) for refresh in on_refresh]):  # all of them run
             kinds = {"WINDOW", "UI"}
-    for region in (region for area in areas for region in area.regions):
-        if region.type in kinds:
-            region.tag_redraw()
+    redraw_regions(areas, kinds)
 
 
 def _hooks() -> list[tuple[Any, Any]]:

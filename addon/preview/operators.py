@@ -2,7 +2,6 @@
 # Blender declares a property as an annotation that is a call, which is no type.
 # mypy: disable-error-code="valid-type"
 
-import traceback
 from collections.abc import Callable
 from typing import Any, cast
 
@@ -11,18 +10,16 @@ from bpy.props import EnumProperty
 
 from ...exporter.findings import RigidKitError
 from .. import overlay
-from ..background import BUSY, POLL_SECONDS, LongOperator, give_back
+from ..background import BUSY, POLL_SECONDS, LongOperator
 from . import keeper, status, transport
 from .controls import Controls
+from .listening import Listener, fault_of, halt_timeline, run_modal
 from .session import Pilot
-from .shading import Painter
 
 _listeners: list[Any] = []  # at most one
 
 
-class Listener:
-    """What a window holds for as long as the modal operator runs."""
-
+class PreviewListener(Listener):
     def __init__(
         self,
         context: Any,
@@ -30,15 +27,10 @@ class Listener:
         hints: Callable[[], status.Hints],
         draw: Callable[[], None],
     ) -> None:
-        self.controls = controls
-        self._timer = context.window_manager.event_timer_add(POLL_SECONDS, window=context.window)
-        self._workspace = context.workspace.name
+        super().__init__(context, POLL_SECONDS)
+        self.controls, self._draw = controls, draw
         self._hints, self._said = hints, cast(status.Hints, ())
         self.update_hints(context)
-        space: Any = bpy.types.SpaceView3D
-        self._painter: Painter | None = None
-        stages = (draw, "POST_PIXEL"), (self._draw_figures, "POST_VIEW")
-        self._handles = [space.draw_handler_add(each, (), "WINDOW", at) for each, at in stages]
         overlay.draw_last()
 
     def update_hints(self, context: Any) -> None:
@@ -46,26 +38,15 @@ class Listener:
             self._said = hints
             context.workspace.status_text_set(lambda bar, _: status.draw_hints(bar, hints))
 
-    def close(self) -> None:
-        for handle in self._handles:
-            bpy.types.SpaceView3D.draw_handler_remove(handle, "WINDOW")
-        give_back(self._timer, self._workspace)
+    def draw_words(self) -> None:
+        self._draw()
 
-    def _draw_figures(self) -> None:
-        """A fault is told once, where a handler that raised would tell it at every frame."""
-        context, session = bpy.context, keeper.current()
-        if (
-            not (session and session.figures)
-            or session.fault
-            or context.view_layer != session.layer
-        ):
+    def draw_figures(self) -> None:
+        session = keeper.current()
+        if session is None or session.fault or bpy.context.view_layer != session.layer:
             return
-        try:
-            self._painter = self._painter or Painter()
-            self._painter.paint(context, session.figures)
-        except Exception as error:
-            traceback.print_exception(error)
-            session.fault = f"{type(error).__name__}: {error}"
+        if figures := session.figures:
+            session.fault = fault_of(lambda: self.paint(figures))
 
 
 def dismiss() -> None:
@@ -85,7 +66,7 @@ class Previewing(bpy.types.Operator):
     def pilot(self, context: Any) -> Pilot | None:
         raise NotImplementedError
 
-    def listen(self, context: Any, pilot: Any) -> Listener:
+    def listen(self, context: Any, pilot: Any) -> PreviewListener:
         raise NotImplementedError
 
     @classmethod
@@ -103,17 +84,14 @@ class Previewing(bpy.types.Operator):
         dismiss()
         if session is not None and (session.pilot is None) == (pilot is None):
             return {"FINISHED"}
-        if context.screen.is_animation_playing:
-            bpy.ops.screen.animation_cancel(restore_frame=False)
+        halt_timeline(context)
         try:
             keeper.start(context.scene, context.view_layer, pilot=pilot)
         except RigidKitError as error:
             return _report(self, error)
         self._listener = self.listen(context, pilot)
         _listeners.append(self._listener)
-        with context.temp_override(area=None, region=None):  # it outlives the area it began in
-            context.window_manager.modal_handler_add(self)
-        return {"RUNNING_MODAL"}
+        return run_modal(self, context)
 
     def modal(self, context: Any, event: Any) -> set[Any]:
         session = keeper.current()
@@ -149,8 +127,8 @@ class RIGIDKIT_OT_preview(Previewing):
     def pilot(self, context: Any) -> None:
         return None
 
-    def listen(self, context: Any, pilot: Any) -> Listener:
-        return Listener(context, Controls(), lambda: status.HINTS, status.draw_line)
+    def listen(self, context: Any, pilot: Any) -> PreviewListener:
+        return PreviewListener(context, Controls(), lambda: status.HINTS, status.draw_line)
 
 
 class RIGIDKIT_OT_preview_control(bpy.types.Operator):

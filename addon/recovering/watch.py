@@ -17,6 +17,7 @@ from ..background import POLL_SECONDS
 from ..handlers import install, uninstall
 from ..legacy import opened
 from ..legacy.games import game_of
+from ..views import views
 
 
 class _Search(Thread):
@@ -78,11 +79,9 @@ def _show() -> float | None:
 
 
 def redraw() -> None:
-    """With the headers, which `background.redraw` leaves alone."""
-    manager: Any = bpy.context.window_manager
-    for area in (area for window in manager.windows for area in window.screen.areas):
-        if area.type == "VIEW_3D":
-            area.tag_redraw()
+    """With the headers, which `views.redraw` leaves alone."""
+    for area in views():
+        area.tag_redraw()
 
 
 def _is_same(first: str, second: str) -> bool:
