@@ -137,6 +137,14 @@ def test_a_drum_gets_what_the_search_would_give_it(sides, kind, monkeypatch):
     assert (quick.reason, quick.findings) == (slow.reason, slow.findings)
 
 
+def test_the_least_box_of_a_twisted_drum_lies_along_both_rims():
+    bottom, top = np.split(surfaces.lathe([(1, 0), (1, 1)], 24).points, 2)
+    envelope = envelope_of(np.vstack([bottom[::2], top[1::2]]))
+    width = 2 * math.cos(math.pi / 24)
+    assert envelope.drum
+    assert_allclose(envelope.extents, [width, width, 1])
+
+
 def test_what_is_no_cylinder_is_no_drum():
     drum = surfaces.cylinder(1, 1).points
     for points in [

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 FACES = 40  # the box is tried on this many of the largest faces
 LONG_EDGES = 6  # and between any two of this many edges
+DRUM_POINTS = 1024  # on a denser drum, trying every side costs more than a cut hull does
 FULL = 0.999  # a box that the hull fills to this share cannot shrink
 # A wedge has two boxes of one volume. The diagonal, to this power, favours the one on its legs.
 COMPACTNESS = 0.01
@@ -34,9 +35,9 @@ def least_box(envelope: Envelope) -> Primitive:
     if envelope.is_aligned_box:
         low, high = envelope.bounds
         return Primitive("box", ALIGNED, (low + high) / 2, (high - low) / 2)
-    if drum := envelope.drum:  # the box stands as it does, and lies along one of its sides
-        axis = drum.cylinder.axes[2:]
-        sides = drum.side_normals
+    if len(envelope.points) <= DRUM_POINTS and (drum := envelope.drum):
+        # The box stands as the drum does, and lies along one of its sides.
+        axis, sides = drum.cylinder.axes[2:], drum.side_normals
         axes = _least_of(envelope.points, axis, np.zeros(len(sides), np.int64), sides)
         return bounds(envelope.points, least_turned(axes))
     # One face settles a mesh that is a box.

@@ -25,13 +25,14 @@ WIDEST_SIDE = 2 * math.pi / LEAST_SIDES * (1 + TIE)  # radians, as seen from the
 
 class Drum(NamedTuple):
     cylinder: Primitive
-    rims: tuple[Array, Array]  # the angles of their vertices from the cylinder's X, once round
+    angles: Array  # (W,): of the vertices on its wall, from its X
     dip: float  # the most that the hull lies under the cylinder's wall
 
     @property
     def side_normals(self) -> Array:
-        """(S, 3): those of the sides of both rims."""
-        angles = np.concatenate([(rim[1:] + rim[:-1]) / 2 for rim in self.rims])
+        """(S, 3): those of the outline that the mesh shows along the axis."""
+        starts, sides = _sides(self.angles)
+        angles = (starts + sides / 2)[sides > TIE]
         result: Array = np.column_stack([np.cos(angles), np.sin(angles)]) @ self.cylinder.axes[:2]
         return result
 
@@ -56,14 +57,14 @@ def _drum(envelope: Envelope, axis: Array, ends: tuple[Array, Array]) -> Drum | 
     if heights.max() > slack:
         return None
     on_wall, angles = heights >= -slack, np.arctan2(y, x)
-    bottom, top = (_once_round(angles[on_wall & end]) for end in ends)
-    widest = max((rim[1:] - rim[:-1]).max() if len(rim) else math.inf for rim in (bottom, top))
+    rims = (angles[on_wall & end] for end in ends)
+    widest = max(_sides(rim)[1].max() if len(rim) else math.inf for rim in rims)
     if widest > WIDEST_SIDE:
         return None
-    return Drum(cylinder, (bottom, top), radius - (radius - slack) * math.cos(widest / 2))
+    return Drum(cylinder, angles[on_wall], radius - (radius - slack) * math.cos(widest / 2))
 
 
-def _once_round(angles: Array) -> Array:
-    """In order, and then the first again, a turn later."""
-    angles = np.sort(angles)
-    return np.concatenate([angles, angles[:1] + 2 * math.pi])
+def _sides(angles: Array) -> tuple[Array, Array]:
+    """Of the polygon with corners at these angles: where each side starts, and what it spans."""
+    starts = np.sort(angles)
+    return starts, np.concatenate([starts[1:], starts[:1] + 2 * math.pi]) - starts
