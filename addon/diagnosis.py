@@ -9,7 +9,7 @@ import bpy
 from ..exporter.blendfile import faults
 from ..exporter.blendfile.blocks import MAGIC, read_blocks, read_header
 from ..exporter.blendfile.unpacking import GZIP, ZSTANDARD, Content, opened
-from ..exporter.findings import RigidKitError
+from ..exporter.findings import RigidKitError, unreadable
 
 _START = 32  # bytes: enough to tell what kind of file it is
 
@@ -19,13 +19,8 @@ def check_header(path: Path) -> None:
     try:
         with path.open("rb") as file:
             start = file.read(_START)
-    except FileNotFoundError:
-        message, remedy = "The file does not exist.", "Check the path."
-        raise RigidKitError("file-unreadable", message, remedy, path=str(path)) from None
     except OSError as error:
-        message = f"The file cannot be read: {error.strerror}."
-        remedy = "Check that it is a file, and that you may read it."
-        raise RigidKitError("file-unreadable", message, remedy, path=str(path)) from None
+        raise unreadable(path, error) from None
     if MAGIC.startswith(start):
         raise faults.truncated(str(path))
     if not start.startswith((MAGIC, GZIP, ZSTANDARD)):

@@ -1,6 +1,8 @@
 """Opening files: safely, and with one clear error for each way in which that can fail."""
 
 import gzip
+import os
+from errno import ENOENT
 
 import pytest
 import staging as s
@@ -39,7 +41,7 @@ def test_the_active_scene_or_the_named_one(level):
 
 
 def test_a_missing_file_and_a_folder(tmp_path):
-    assert refusal(tmp_path / "none.blend").message == "The file does not exist."
+    assert refusal(tmp_path / "none.blend").message == f"Cannot read it: {os.strerror(ENOENT)}."
     assert refusal(tmp_path).code == "file-unreadable"
 
 
