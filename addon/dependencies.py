@@ -12,6 +12,7 @@ import bpy
 
 from ..exporter.dependencies import Dependency, from_folder
 from . import origin
+from .paths import system_path
 
 # What Blender's bakes put in their folders: point caches, oceans, fluids and geometry nodes. Such
 # a folder may be the project's own or the system's temporary one, so not all in it can count.
@@ -41,7 +42,7 @@ def _named() -> Iterator[tuple[str, str, tuple[str, ...]]]:
     for stated, full in named:
         if not stated or stated == "<builtin>":
             continue
-        path = os.path.normpath(full)
+        path = os.path.normpath(system_path(full))
         folder, name = os.path.split(path)
         stem, suffix = os.path.splitext(name)
         if _TILE.search(name):

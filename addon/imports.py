@@ -26,6 +26,7 @@ from ..exporter.meshfiles.vetting import BINARY_FBX, vet
 from ..exporter.pipeline import settings_for
 from ..exporter.settings import Layer
 from ..exporter.source import Source
+from .paths import system_path
 from .read import read
 from .read.text import name_of, repaired
 
@@ -149,7 +150,7 @@ def _find_textures(path: Path, vetted: Vetted, scratch: Path) -> Iterator[Findin
     folders = dict.fromkeys([path.parent, *(file.parent for file in vetted.companions.values())])
     lost = set()
     for image in [image for image in bpy.data.images if not image.packed_file]:
-        stated = Path(name_of(image, "filepath").replace("\\", "/"))
+        stated = Path(system_path(name_of(image, "filepath")).replace("\\", "/"))
         if stated.is_relative_to(scratch.parent):
             stated = Path(os.path.relpath(stated, scratch))
         places = (folder / name for folder in folders for name in (stated, stated.name))

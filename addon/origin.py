@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from typing import Any
 
 import bpy
+
+from .paths import system_path
 
 _NOTE = ".RigidKit origin"  # a text, which goes when another file is opened
 
@@ -12,7 +15,7 @@ _NOTE = ".RigidKit origin"  # a text, which goes when another file is opened
 def path() -> str:
     """Empty for a file that was never saved."""
     note = _note()
-    return bytes(note["path"]).decode("utf-8", "surrogateescape") if note else bpy.data.filepath
+    return os.fsdecode(bytes(note["path"])) if note else system_path(bpy.data.filepath)
 
 
 def version() -> tuple[int, ...]:
@@ -23,7 +26,7 @@ def version() -> tuple[int, ...]:
 
 def remember(source: str, saved_by: tuple[int, int]) -> None:
     note = bpy.data.texts.new(_NOTE)
-    note["path"], note["version"] = source.encode("utf-8", "surrogateescape"), saved_by
+    note["path"], note["version"] = os.fsencode(source), saved_by
 
 
 def _note() -> Any:

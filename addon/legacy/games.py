@@ -15,6 +15,7 @@ from ...exporter.legacy import translating_notes as notes
 from ...exporter.legacy.game import Game
 from ...exporter.legacy.reading import read_game
 from .. import origin
+from ..paths import system_path
 from ..read.text import name_of
 from . import opened
 
@@ -84,7 +85,7 @@ def _path_of(library: Any) -> str:
     """A library's library is named from the former's folder, or by some Blenders from ours."""
     if library is None:
         return origin.path()
-    given = name_of(library, "filepath")
+    given = system_path(name_of(library, "filepath"))
     spelled = given.replace("\\", "/")
     if not given.startswith("//"):  # two backslashes begin a Windows share
         return spelled

@@ -11,6 +11,7 @@ import bpy
 import numpy as np
 
 from ...engine.values import Array
+from ..paths import system_path
 from ..read.text import name_of
 
 # A packed image's path may have any suffix or none, so its first bytes decide.
@@ -38,7 +39,8 @@ def _stored(image: Any) -> bytes:
     if image.packed_file:
         return bytes(image.packed_file.data)
     try:
-        return Path(bpy.path.abspath(image.filepath, library=image.library)).read_bytes()
+        path = bpy.path.abspath(image.filepath, library=image.library)
+        return Path(system_path(path)).read_bytes()
     except (OSError, ValueError):
         return b""
 

@@ -10,6 +10,7 @@ from typing import Any, Literal
 import bpy
 
 from ....exporter.cloth.bake import ClothSettings
+from ...paths import system_path
 from ..text import name_of
 from .settings import read_cloth_settings, simulation_of
 
@@ -71,7 +72,6 @@ def _has_lost_its_folder(obj: Any, cache: Any) -> bool:
     if cache.use_external or not cache.use_disk_cache:
         return False
     in_library = obj.library is not None and cache.use_library_path
-    file = Path(
-        bpy.path.abspath(name_of(obj.library, "filepath")) if in_library else bpy.data.filepath
-    )
+    path = bpy.path.abspath(name_of(obj.library, "filepath")) if in_library else bpy.data.filepath
+    file = Path(system_path(path))
     return not any((file.parent / f"blendcache_{file.stem}").glob("*.bphys"))

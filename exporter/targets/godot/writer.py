@@ -21,7 +21,8 @@ from .text import SceneText
 from .vehicles import add_wheels, far_origins, mount_wheels
 
 SCENE, MODEL = ".tscn", ".godot.glb"
-_UNREADABLE = frozenset('"\\')  # the importer writes a path unescaped into its own records
+# The importer writes a path unescaped into its own records. The last stands for bytes of no text.
+_UNREADABLE = frozenset('"\\\N{REPLACEMENT CHARACTER}')
 
 
 def write(order: Order) -> dict[str, bytes]:
@@ -37,8 +38,10 @@ def write(order: Order) -> dict[str, bytes]:
         if entry.carrier is not None:
             nodes[entry.name] = f"{nodes[entry.carrier]}/{nodes[entry.name]}"
 
+    # Godot reads a file's name as UTF-8, which Python does not under an ASCII locale.
+    stem = order.stem.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
     # The path is relative, so that the two files work in any folder of a project.
-    text = SceneText(naming.node_name(order.stem), f"./{order.stem}{MODEL}")
+    text = SceneText(naming.node_name(stem), f"./{stem}{MODEL}")
     add_bodies(text, scene, kinds, nodes, order.findings)
     add_wheels(text, mounts, math.hypot(*scene.settings.gravity))
     order.findings.extend(far_origins(mounts))
@@ -48,7 +51,7 @@ def write(order: Order) -> dict[str, bytes]:
     add_autoplay(text, glb, order.findings)
     add_players(text, local, list(nodes.values()), morphs, meshes)
     add_joints(text, scene, nodes, order.findings)
-    if order.stem.startswith(".") or not _UNREADABLE.isdisjoint(order.stem):
+    if stem.startswith(".") or not _UNREADABLE.isdisjoint(stem):
         order.findings.append(_unreadable_name())
     return {SCENE: text.encode(), MODEL: glb.encode()}
 
@@ -58,6 +61,7 @@ def _unreadable_name() -> Finding:
         "godot-file-name",
         "warning",
         None,
-        "Godot cannot import a file whose name starts with a dot, or has a quote or a backslash.",
+        "Godot cannot import a file whose name starts with a dot, has a quote or a backslash, or "
+        "is not UTF-8.",
         "Export it under another name.",
     )
