@@ -51,11 +51,7 @@ def clean(surface: Surface, keep_loose: bool) -> tuple[CleanSurface, list[Findin
     """
     if flawless := _if_flawless(surface):
         return flawless, []
-    return repaired(surface, keep_loose)
 
-
-def repaired(surface: Surface, keep_loose: bool) -> tuple[CleanSurface, list[Finding]]:
-    """As `clean`, the long way."""
     findings = []
     sound = finite_part(surface)
     if lost := len(surface.points) - len(sound.points):
@@ -65,8 +61,14 @@ def repaired(surface: Surface, keep_loose: bool) -> tuple[CleanSurface, list[Fin
     kept, places = weld(points)
     welded = len(points) - len(kept)
     points, faces = points[kept], places[sound.triangles]
-    joined = without_needles(points, faces)
-    with_area = has_area(points[joined])
+    # A mesh that came from a game's format is often only split along its seams.
+    if welded and not lost and (flawless := _if_flawless(Surface(points, faces))):
+        return flawless, [_cleaned(welded, 0, 0)]
+
+    joined, with_area = faces, has_area(points[faces])
+    if not with_area.all():
+        joined = without_needles(points, faces, faces[~with_area])
+        with_area = has_area(points[joined])
     distinct, two_sided = _distinct(joined[with_area])
     triangles, rows = stitched(points, joined[with_area][distinct], joined[~with_area])
     two_sided = two_sided[rows]
@@ -80,7 +82,7 @@ def repaired(surface: Surface, keep_loose: bool) -> tuple[CleanSurface, list[Fin
 
     if keep_loose or not len(triangles):
         return CleanSurface(points, triangles, two_sided, sources), findings
-    if loose := len(points) - len(np.unique(faces)):
+    if loose := len(points) - int(np.count_nonzero(np.bincount(faces.ravel()))):
         findings.append(_loose_vertices(loose))
     used = used_part(Surface(points, triangles))
     return CleanSurface(used.points, used.triangles, two_sided, sources), findings

@@ -30,9 +30,8 @@ def are_ample(areas: Array, reach: float) -> bool:
     return bool(2 * np.sqrt(dot(areas, areas).min()) > FLOAT32_STEP * reach * longest)
 
 
-def without_needles(points: Array, triangles: Array) -> Array:
+def without_needles(points: Array, triangles: Array, slivers: Array) -> Array:
     """`triangles`, in which the ends of a sliver's edge of no length are one vertex."""
-    slivers = triangles[~has_area(points[triangles])]
     corners = points[slivers]
     is_eye = edge_lengths(corners) <= SAME_PLACE * _steps(corners)[:, None]
     return islands(np.stack(half_edges(slivers))[:, is_eye.ravel()], len(points))[triangles]

@@ -10,8 +10,8 @@ from scipy.spatial.transform import Rotation
 import surfaces
 from rigidkit.engine import Box, Capsule, Collider, Cylinder, Sphere
 from rigidkit.exporter.settings import Metrics
-from rigidkit.exporter.shapes import Request, Surface, fit
-from rigidkit.exporter.shapes.cleaning import clean, repaired
+from rigidkit.exporter.shapes import Request, Surface, cleaning, fit
+from rigidkit.exporter.shapes.cleaning import clean
 from rigidkit.exporter.shapes.convex import envelope as envelopes
 from rigidkit.exporter.shapes.convex.thickening import envelope_of
 from rigidkit.exporter.shapes.measuring.measure import measure
@@ -20,6 +20,7 @@ from rigidkit.exporter.shapes.modelled import modelled_error
 from surfaces import flipped, joined, placed
 
 NOISE = 1e-5
+FLAWS = ["doubled vertex", "negative zero", "bad vertex", "loose vertex", "doubled face"]
 ONTO_AXES = [Rotation.from_rotvec(np.pi / 2 * axis) for axis in np.eye(3)]
 
 
@@ -49,31 +50,23 @@ def spoilt(mesh, flaw, rng):
             points = np.vstack([points, rng.normal(size=3)])
         case "doubled face":
             triangles = np.vstack([triangles, rng.permutation([a, b, c])])
+        case "split":
+            points, triangles = points[triangles.ravel()], np.arange(triangles.size).reshape(-1, 3)
         case "sliver":
             points[a] = (points[b] + points[c]) / 2
     return Surface(points, triangles)
 
 
-@pytest.mark.parametrize(
-    "flaw",
-    [
-        None,
-        *(
-            "doubled vertex",
-            "negative zero",
-            "bad vertex",
-            "loose vertex",
-            "doubled face",
-            "sliver",
-        ),
-    ],
-)
-def test_cleaning_passes_over_no_flaw(flaw):
+@pytest.mark.parametrize("flaw", [None, *FLAWS, "split", "sliver"])
+def test_cleaning_passes_over_no_flaw(flaw, monkeypatch):
     rng = np.random.default_rng(1)
     for _ in range(10):
         ball = surfaces.convex(Rotation.random(30, random_state=rng).apply((0, 0, 1)))
         mesh = spoilt(placed(ball, offset=rng.normal(size=3)), flaw, rng)
-        (quick, said), (slow, expected) = clean(mesh, False), repaired(mesh, False)
+        quick, said = clean(mesh, keep_loose=False)
+        with monkeypatch.context() as patch:
+            patch.setattr(cleaning, "_if_flawless", lambda surface: None)
+            slow, expected = clean(mesh, keep_loose=False)
         assert said == expected
         is_repaired = said or not np.array_equal(quick.triangles, mesh.triangles)
         assert bool(is_repaired) == bool(flaw)
@@ -170,3 +163,12 @@ def test_what_is_no_cylinder_is_no_drum():
 def test_plain_shapes_need_no_hull(mesh, kind, reason, monkeypatch):
     monkeypatch.delattr(envelopes.Envelope, "hull")
     assert fit(mesh, Request(kind), Metrics()).reason == reason
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_turned_sheet_is_thickened_and_a_thin_slab_is_not(seed):
+    rng = np.random.default_rng(seed)
+    size, turn = 10 ** rng.uniform(-2, 3), Rotation.random(random_state=rng)
+    for height, is_flat in (0, True), (1e-7, True), (1e-4, False), (0.1, False):
+        points = turn.apply(rng.uniform(-1, 1, (50, 3)) * (size, size / 3, size * height))
+        assert bool(envelope_of(points).thickness) == is_flat

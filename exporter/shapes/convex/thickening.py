@@ -60,11 +60,13 @@ def envelope_of(points: Array) -> Envelope:
 def _is_thicker(points: Array, least: float) -> bool:
     """True only if `points` span more than `least` in every direction.
 
-    No point is farther from the first, along any direction, than they span along it. So neither is
-    their root mean square, whose least square is an eigenvalue.
+    Along any direction, their mean square offset from the first is under the square of their span.
+    The least such mean is an eigenvalue, and that is at least the determinant over (trace / 2)^2.
     """
     offsets = points - points[0]
-    return bool(np.linalg.eigvalsh(offsets.T @ offsets)[0] > len(points) * least**2)
+    (xx, xy, xz), (_, yy, yz), (*_, zz) = (offsets.T @ offsets).tolist()
+    determinant = xx * (yy * zz - yz * yz) - xy * (xy * zz - 2 * xz * yz) - yy * xz * xz
+    return bool(determinant > len(points) * (least * (xx + yy + zz) / 2) ** 2)
 
 
 def _spanning_axes(points: Array) -> Array:
