@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 
 from ...engine import Body, Collider, Keyframes, Material
 from ...engine.mass import MassProperties
@@ -21,6 +22,7 @@ FULL_DAMPING = 1000.0  # 1/s
 
 # An object with no rigid body has the surface and the damping of a newly added one.
 _BLENDER_DEFAULTS = RigidBody()
+_material = lru_cache(maxsize=256)(Material)  # a level has few, and each is checked when made
 
 
 def make_body(
@@ -71,7 +73,7 @@ def make_body(
 def own_material(node: Node) -> Material:
     """What the body's colliders have wherever their Blender materials say nothing."""
     rigid = node.source.rigid_body or _BLENDER_DEFAULTS
-    return Material(rigid.friction, rigid.restitution)
+    return _material(rigid.friction, rigid.restitution)
 
 
 def damping_rate(share: float) -> float:

@@ -17,6 +17,7 @@ from ..shapes import Fit, Request, fit
 from ..shapes.request import Progress, unwatched
 from ..shapes.wording import counted
 from ..source import ShapeType, SourceMesh
+from .altering import altered
 from .bodies import own_material
 from .decimation import DecimationCheck
 from .frames import Frame, quaternion, rotation_matrix
@@ -76,7 +77,7 @@ class Fitter:
                 (ball,), "bounds are off", self.gauge.error(replace(plan, parts=[]), (ball,))
             )
         shape = _chosen_shape(root, self._settings.auto) if root.game.bounds else "mesh"
-        return self._fit_nodes(plan.fitted, plan, replace(request, shape=shape))
+        return self._fit_nodes(plan.fitted, plan, altered(request, shape=shape))
 
     def _wrapped(self, wrapper: Node, plan: BodyPlan, request: Request) -> Fit:
         """The multi-sphere of its spheres, with the material of the first."""
@@ -136,7 +137,7 @@ class Fitter:
         elif first.game.tolerance or root.game.tolerance:
             request = replace(request, simplify=True)
         result = self._fit_shape(first, painted, request, metrics)
-        self._findings.extend(replace(finding, object=first.name) for finding in result.findings)
+        self._findings.extend(altered(finding, object=first.name) for finding in result.findings)
         for node in nodes:
             self._findings.extend(self._decimation.findings(node, metrics))
 
@@ -147,7 +148,7 @@ class Fitter:
             colliders = tuple(coat(collider, painted, base, first.name) for collider in colliders)
         else:
             colliders = self._surfaces.paint(colliders, painted, base, first.name)
-        return replace(result, colliders=colliders)
+        return altered(result, colliders=colliders)
 
     def _fit_shape(self, first: Node, painted: Painted, request: Request, metrics: Metrics) -> Fit:
         if not painted and first.source.empty_display is not None:
@@ -156,7 +157,8 @@ class Fitter:
         apart = first.hint is not None and first.hint.tag == "UCX_" and len(painted) == 1
         request = placed(request, first)
         result = self._fit(painted, request, metrics, apart)
-        return self._fit(painted, with_up(request, first, result), metrics, apart)
+        upright = with_up(request, first, result)
+        return result if upright is request else self._fit(painted, upright, metrics, apart)
 
     def _fit_pieces(self, painted: Painted, request: Request, metrics: Metrics, apart: bool) -> Fit:
         whole = surface([piece for piece, _ in painted])

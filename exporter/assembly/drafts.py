@@ -20,7 +20,8 @@ from .bodies import own_material
 from .colliders import Fitter
 from .frames import rotation_matrix
 from .pieces import Pieces
-from .plans import BodyPlan, plan_bodies
+from .planning import plan_bodies
+from .plans import BodyPlan
 from .stages import ObjectProgress
 from .surfaces import PLAIN, material_of
 from .tree import Node, grow

@@ -44,14 +44,20 @@ class Phases:
         return np.flatnonzero(self.free[1:] != self.free[:-1])
 
 
-def phases(rigid: RigidBody, animation: Animation | None) -> Phases:
-    keyed, enabled = np.array([rigid.animated]), np.array([rigid.enabled])
-    if animation is not None:
-        keyed, enabled = animation.animated, animation.enabled
-    asked = enabled & ~keyed & rigid.active
+def phases(rigid: RigidBody, animation: Animation) -> Phases:
+    keyed = animation.animated
+    asked = animation.enabled & ~keyed & rigid.active
     asked[0] = asked[min(1, len(asked) - 1)]
     free = asked[_latest(asked | keyed)] & ~np.append(False, keyed[1:])
     return Phases(keyed, free, stopped=bool((free != asked).any()))
+
+
+def start_motion(rigid: RigidBody, animation: Animation | None) -> Motion:
+    if animation is not None:
+        return phases(rigid, animation).start
+    if rigid.animated:
+        return "kinematic"
+    return "dynamic" if rigid.active and rigid.enabled else "static"
 
 
 def keyframes_of(node: Node, frame_rate: float, findings: list[Finding]) -> Keyframes | None:

@@ -11,7 +11,9 @@ from ...engine.values import Array
 from ..shapes.measuring.topology import pieces as connected
 from ..shapes.request import Surface
 from ..source import SourceMesh
-from .frames import NOISE, Frame, tidy_columns
+from .frames import NOISE, Frame, is_mirror, tidy_columns
+
+_UNIT = np.eye(3).tolist()
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,22 +22,28 @@ class Piece:
     linear: Array  # (3, 3)
     offset: Array  # (3,), metres
 
+    @property
+    def is_in_place(self) -> bool:
+        """Whether the mesh's coordinates are its owner's, as they are with an applied scale."""
+        return self.linear.tolist() == _UNIT and not any(self.offset.tolist())
+
     def place(self, points: Array) -> Array:
         """The mesh's `points`, (N, 3), in the owner's frame."""
         with np.errstate(invalid="ignore"):  # a broken vertex stays broken, for its user to report
-            result: Array = points.astype(np.float64) @ self.linear.T + self.offset
+            result: Array = points.astype(np.float64)
+            result = result + 0.0 if self.is_in_place else result @ self.linear.T + self.offset
         return result
 
     def wind(self, triangles: Array) -> Array:
         """A mirror turns triangles inside out; swapping two corners turns them back."""
-        return triangles[:, (0, 2, 1)] if np.linalg.det(self.linear) < 0 else triangles
+        return triangles[:, (0, 2, 1)] if is_mirror(self.linear) else triangles
 
 
 class Pieces:
     """Hands out one Piece for all placements of a mesh that differ only by float32 noise."""
 
     def __init__(self) -> None:
-        self._alike: dict[tuple[SourceMesh, bytes], list[Piece]] = {}
+        self._alike: dict[tuple[object, ...], list[Piece]] = {}
         self._unmoved: dict[tuple[SourceMesh, bytes], Piece] = {}  # a short cut for the usual case
 
     def get(self, mesh: SourceMesh, frame: Frame, owner: Frame) -> Piece:
@@ -51,10 +59,11 @@ class Pieces:
 
     def _known(self, mesh: SourceMesh, linear: Array, offset: Array, noise: float) -> Piece:
         # The rounded key only narrows the search. Whether two are equal is decided below.
-        rough = np.append(linear.round(3), offset.round(2)) + 0.0
-        alike = self._alike.setdefault((mesh, rough.tobytes()), [])
-        slack = 3 * NOISE * np.linalg.norm(linear, axis=0)  # the noise, and the tidying of each
+        rough = [round(1000 * value) for value in linear.ravel().tolist()]
+        rough += [round(100 * value) for value in offset.tolist()]
+        alike = self._alike.setdefault((mesh, *rough), [])
         for piece in alike:
+            slack = 3 * NOISE * np.linalg.norm(linear, axis=0)  # the noise, and the tidying of each
             moved = np.abs(piece.offset - offset).max() > 3 * noise
             if not moved and (np.abs(piece.linear - linear) <= slack).all():
                 return piece
@@ -64,6 +73,9 @@ class Pieces:
 
 def surface(pieces: Sequence[Piece]) -> Surface:
     """The pieces as one mesh, for the shape factory."""
+    if len(pieces) == 1:
+        (piece,) = pieces
+        return Surface(piece.place(piece.mesh.positions), piece.wind(piece.mesh.triangles).copy())
     points, triangles, first = [np.empty((0, 3))], [np.empty((0, 3), np.int32)], 0
     for piece in pieces:
         points.append(piece.place(piece.mesh.positions))

@@ -10,6 +10,7 @@ import numpy as np
 from ..settings import Metrics
 from ..shapes import Fit, Request
 from ..shapes.memory import Memory
+from .altering import altered
 from .plans import BodyPlan
 from .tree import Node
 
@@ -37,16 +38,16 @@ def metrics_for(metrics: Metrics, *nodes: Node) -> Metrics:
 
 def placed(request: Request, node: Node) -> Request:
     """`request` with what it takes of the node's transform from the start."""
-    request = replace(request, scale=_shared_scale(node))
+    x, y, z = (round(value * 1e4) / 1e4 for value in node.frame.axes[2].tolist())
     # Ground that was modelled along another axis, and turned upright, must stay level too.
-    x, y, z = (node.frame.axes[2].round(4) + 0.0).tolist()
-    is_square = sorted(map(abs, (x, y, z))) == [0, 0, 1]
-    return replace(request, up=(x, y, z)) if is_square and not request.moves else request
+    stays_level = not request.moves and sorted((abs(x), abs(y), abs(z))) == [0, 0, 1]
+    return altered(request, scale=_shared_scale(node), up=(x, y, z) if stays_level else request.up)
 
 
 def _shared_scale(node: Node) -> float:
     """The factor in its scale by which it may differ from other instances of its mesh."""
-    largest = float(np.linalg.norm(node.frame.residue, axis=0).max())
+    columns = node.frame.residue.T.tolist()
+    largest = math.sqrt(max(x * x + y * y + z * z for x, y, z in columns))
     return float(largest / SCALE_RANGE ** round(math.log(largest, SCALE_RANGE))) if largest else 1.0
 
 

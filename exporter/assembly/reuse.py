@@ -48,12 +48,10 @@ class Reuse:
 
 def plan_key(plan: BodyPlan) -> object:
     """Equal for plans that give the same body. A SourceObject equals only itself."""
-    return [_node_key(value) for value in vars(plan).values()]
+    members = plan.fitted, plan.parts, plan.joined, plan.subjects
+    keys = [_node_key(node) for nodes in ([plan.root], *members) for node in nodes]
+    return keys, tuple(map(len, members)), plan.motion, plan.by_hand
 
 
-def _node_key(value: object) -> object:
-    if isinstance(value, list):
-        return [_node_key(each) for each in value]
-    if isinstance(value, Node):
-        return value.source, value.game, value.hint, value.collection_role
-    return value
+def _node_key(node: Node) -> object:
+    return node.source, node.game, node.hint, node.collection_role

@@ -5,17 +5,16 @@ from __future__ import annotations
 import math
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
 from ...engine import Body, World
 from ...engine.definitions import is_ever_dynamic
 from ...engine.facets import dot, length, unit
-from ...engine.values import Array, Vector
+from ...engine.values import ORIGIN, Array, Vector
 from ..scene import SceneBody
 from ..shapes.stretching import outline
-from .frames import rotation_matrix
+from .frames import rotation_matrix, turned, unturned
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,10 +55,10 @@ def heights_of(bodies: Sequence[Body], gravity: Vector) -> Heights:
     pull = math.hypot(*gravity)
     if not pull:
         return Heights()
-    down = np.divide(gravity, pull)
+    down = gravity[0] / pull, gravity[1] / pull, gravity[2] / pull
     tops = (
-        float(_release_point(body, down) @ down) - math.hypot(*body.velocity) ** 2 / (2 * pull)
-        for body in _free(bodies, np.array(gravity))
+        _along(_release_point(body, down), down) - math.hypot(*body.velocity) ** 2 / (2 * pull)
+        for body in _free(bodies, gravity)
     )
     return Heights(min(tops, default=math.inf), _bottom(_ground(bodies), down))
 
@@ -71,12 +70,14 @@ def fast_travels(
 
     The `templates` neither fall from where they stand, nor stop a fall.
     """
-    falls = _falls([e.body for e in entries if e.name not in templates], np.array(gravity), fast)
+    falls = _falls([e.body for e in entries if e.body.name not in templates], gravity, fast)
     found = {}
     for entry in entries:
         body = entry.body
+        if body.motion == "static":
+            continue
         travels = list(_own_travels(body))
-        if entry.role == "projectile" and body.motion != "static":
+        if entry.role == "projectile":
             aim = travels[0] if travels else Travel(0.0, "")
             travels.insert(0, Travel(max(aim.speed, fast), "a projectile", aim.direction))
         if body.name in falls:
@@ -91,7 +92,7 @@ def _own_travels(body: Body) -> Iterator[Travel]:
     keys = body.keyframes
     if any(body.velocity) and (keys is None or body.motion == "dynamic"):
         speed = math.hypot(*body.velocity)
-        yield Travel(speed, f"starts at {speed:.3g} m/s", _within(body, np.array(body.velocity)))
+        yield Travel(speed, f"starts at {speed:.3g} m/s", _within(body, body.velocity))
     if keys is not None and len(keys.times) > 1 and body.colliders:
         moves, rotations = np.diff(keys.positions, axis=0), unit(keys.rotations.astype(np.float64))
         angles = 2 * np.arccos(np.abs(dot(rotations[1:], rotations[:-1])).clip(max=1))
@@ -104,12 +105,13 @@ def _own_travels(body: Body) -> Iterator[Travel]:
         yield Travel(float(speeds[step]), f"keyed at {speeds[step]:.3g} m/s", direction)
 
 
-def _falls(bodies: Sequence[Body], gravity: Array, fast: float) -> dict[str, Travel]:
+def _falls(bodies: Sequence[Body], gravity: Vector, fast: float) -> dict[str, Travel]:
     """For the bodies that may get fast by falling: onto what lies below, or else past it all."""
     ground, free = _ground(bodies), _free(bodies, gravity)
     if not ground or not free:
         return {}
-    pull, down = float(length(gravity)), unit(gravity)
+    pull = math.hypot(*gravity)
+    down = gravity[0] / pull, gravity[1] / pull, gravity[2] / pull
     bottom = _bottom(ground, down)
     starts = np.array([_release_point(body, down) for body in free])
     squared_speeds = np.array([math.hypot(*body.velocity) ** 2 for body in free])
@@ -134,39 +136,41 @@ def _ground(bodies: Sequence[Body]) -> list[Body]:
     return [b for b in bodies if b.motion == "static" and b.colliders and not b.trigger]
 
 
-def _free(bodies: Sequence[Body], gravity: Array) -> list[Body]:
-    pulled = np.flatnonzero(gravity).tolist()
+def _free(bodies: Sequence[Body], gravity: Vector) -> list[Body]:
+    pulled = [k for k in range(3) if gravity[k]]
     solid = (body for body in bodies if is_ever_dynamic(body) and body.colliders)
     return [body for body in solid if not all(body.lock_position[k] for k in pulled)]
 
 
-def _bottom(ground: Sequence[Body], down: Array) -> float:
-    points = cache(outline)  # a level has many copies of few colliders
-    depths = (
-        float((points(collider) @ (down @ rotation_matrix(b.rotation))).max() + down @ b.position)
-        for b in ground
-        for collider in b.colliders
-    )
-    return max(depths, default=-math.inf)
+def _bottom(ground: Sequence[Body], down: Vector) -> float:
+    """Twins share their colliders, and reach equally far down from their origins."""
+    reaches: dict[tuple[int, Vector], float] = {}
+    bottom = -math.inf
+    for body in ground:
+        way = unturned(down, body.rotation)
+        if (key := (id(body.colliders), way)) not in reaches:
+            reaches[key] = float((_points(body) @ way).max())
+        bottom = max(bottom, reaches[key] + _along(body.position, down))
+    return bottom
 
 
-def _release_point(body: Body, down: Array) -> Array:
+def _release_point(body: Body, down: Vector) -> Vector:
     """Its centre where it starts, or the highest place from which its keys may let it go."""
-    places = _in_world(body, np.array([body.center_of_mass]))
-    if body.keyframes is not None:
-        places = np.vstack([places, body.keyframes.positions])
-    result: Array = places[(places @ down).argmin()]
-    return result
+    (x, y, z), (dx, dy, dz) = body.position, turned(body.center_of_mass or ORIGIN, body.rotation)
+    center = x + dx, y + dy, z + dz
+    if body.keyframes is None:
+        return center
+    x, y, z = body.keyframes.positions[(body.keyframes.positions @ down).argmin()].tolist()
+    return min(center, (x, y, z), key=lambda place: _along(place, down))
+
+
+def _along(point: Vector, way: Vector) -> float:
+    return point[0] * way[0] + point[1] * way[1] + point[2] * way[2]
 
 
 def _points(body: Body) -> Array:
     return np.vstack([outline(collider) for collider in body.colliders])
 
 
-def _in_world(body: Body, points: Array) -> Array:
-    result: Array = points @ rotation_matrix(body.rotation).T + body.position
-    return result
-
-
-def _within(body: Body, vector: Array) -> Array:
-    return unit(vector @ rotation_matrix(body.rotation))
+def _within(body: Body, vector: Vector) -> Array:
+    return unit(np.array(vector) @ rotation_matrix(body.rotation))

@@ -2,49 +2,38 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
-
-import numpy as np
 
 from ...engine.joints.definitions import Joint
 from ..cloth.advice.giving import cloth_advice
 from ..constraints import Constraint
 from ..controls.rigging import rigged
 from ..findings import Finding, RigidKitError
+from ..garbage import rare_collections
 from ..properties import Properties
 from ..ragdoll.assembling import with_ragdolls
 from ..scene import Placement, Scene, SceneBody
 from ..settings import Settings
 from ..shapes import Fit
-from ..shapes.bounds import bounds_along
-from ..shapes.measuring.weighing import union_mass
 from ..shapes.request import Progress
-from ..shapes.stretching import stretched
-from ..shapes.wording import distance_text
 from ..soft.assembling import with_soft_bodies
 from ..source import Source
 from ..surroundings.water import with_water
 from ..surroundings.winds import with_winds
-from ..visual import Visual
-from . import remarks
-from .bodies import make_body
-from .colliders import Fitter
+from . import body_remarks, remarks
 from .digest import digest
-from .fractures import Breaker, with_fractures
+from .entries import Entries
+from .fractures import with_fractures
 from .joints import Joiner
-from .motion import keyframes_of
-from .pieces import Pieces
-from .plans import BodyPlan, carrier_of, plan_bodies
+from .planning import plan_bodies
+from .plans import BodyPlan, carrier_of
 from .references import References
 from .reuse import Reuse, plan_key
 from .site import Site
 from .spawns import with_templates
-from .speed import Travel, fast_travels
+from .speed import fast_travels
 from .tree import Node, grow, top_down
-from .visuals import Visuals
 
 # Told how many objects are done, with a fraction for the one in hand, and of how many.
 ObjectProgress = Callable[[float, int], None]
@@ -61,6 +50,7 @@ _LAST_STAGES = (
 )
 
 
+@rare_collections()
 def assemble(
     source: Source,
     settings: Settings,
@@ -123,7 +113,7 @@ def _vary_instances(properties: dict[Node, Properties]) -> None:
 
 
 class _Assembly:
-    """A Scene in the making, and the caches that its objects share."""
+    """A Scene in the making."""
 
     def __init__(self, source: Source, settings: Settings, reuse: Reuse) -> None:
         self._source, self._settings = source, settings
@@ -139,10 +129,7 @@ class _Assembly:
         self._referenced = references.targets
         self._joiner = Joiner(self._plans, references, source.force_unit, self.findings)
 
-        self._pieces, self._visuals = Pieces(), Visuals()
-        self._fitter = Fitter(settings, self._pieces, self.findings)
-        self._breaker = Breaker(settings.metrics, self._pieces, self._visuals, self.findings)
-        self._weigh = cache(union_mass)
+        self._entries = Entries(source, settings, self.findings)
         self._bodies: list[SceneBody] = []
         self._fits: dict[str, tuple[BodyPlan, Fit]] = {}  # by the body's name
         self._joints: list[Joint] = []
@@ -158,15 +145,28 @@ class _Assembly:
             return None  # it waits for the bodies that it may be pinned to
         plan = self._plans.get(node)
         if plan is not None and plan.root is node:
-            key = plan_key(plan), self._properties[node]
-            body, fit = self._recall(node, key, lambda: self._body(plan, progress))
-            self.findings.extend(remarks.on_parents(plan, self._plans))
-            self._fits[node.name] = plan, fit
-            self._bodies.append(body)
-            return body
+            return self._add_body(plan, progress)
+        self._add_bodiless(node, plan)
+        return None
 
+    def _add_body(self, plan: BodyPlan, progress: Progress) -> SceneBody:
+        properties = self._properties[plan.root]
+        key = plan_key(plan), properties
+        body, fit = self._recall(
+            plan.root, key, lambda: self._entries.body(plan, properties, progress)
+        )
+        if plan.root.parent is not None:
+            self.findings.extend(body_remarks.on_parents(plan, self._plans))
+        self._fits[body.name] = plan, fit
+        self._bodies.append(body)
+        return body
+
+    def _add_bodiless(self, node: Node, plan: BodyPlan | None) -> None:
+        """As scenery, as a marker or not at all. `plan` is the body that it belongs to."""
         self.findings.extend(remarks.on_bodiless(node, plan, self._settings.auto))
-        visual = None if plan else self._recall(node, node.source, lambda: self._visual([node]))
+        visual = None
+        if plan is None:
+            visual = self._recall(node, node.source, lambda: self._entries.visual([node]))
         lost = plan is None and node.is_helper  # one with no shape that we have
         properties, frame = self._properties[node], node.frame
         if visual is not None or properties or node in self._referenced or lost:
@@ -175,7 +175,6 @@ class _Assembly:
             if node.source.cloth is not None:
                 placement = replace(placement, carrier=carrier_of(node, self._plans))
             (self._markers if visual is None else self._scenery).append(placement)
-        return None
 
     def finish(self) -> Scene:
         self.findings.extend(cloth_advice(self._source))
@@ -195,27 +194,18 @@ class _Assembly:
         placements = tuple(self._scenery), tuple(self._markers)
         absent = {node.name for node in self.nodes if node.template}
         fast = fast_travels(self._bodies, world.gravity, self._settings.metrics.fast, absent)
-        bodies = (self._fast(e, fast[e.name]) if e.name in fast else e for e in self._bodies)
-        scene = Scene(world, tuple(bodies), *placements, tuple(self._joints))
+        bodies = tuple(
+            self._entries.fast(entry, *self._fits[name], fast[name])
+            if (name := entry.body.name) in fast
+            else entry
+            for entry in self._bodies
+        )
+        scene = Scene(world, bodies, *placements, tuple(self._joints))
         known = self.nodes, self._plans, self._references, self._recall, self.findings
         site = Site(self._source, self._settings, *known)
         for stage in _LAST_STAGES:
             scene = stage(scene, site)
         return scene
-
-    def _fast(self, entry: SceneBody, travel: Travel) -> SceneBody:
-        """The body, made continuous, and stretched if that is asked for. Its mass stays."""
-        plan, fit = self._fits[entry.name]
-        fit = replace(fit, why=f"{fit.why}; continuous: {travel.cause}")
-        control = plan.root.game.control
-        if self._settings.stretch_fast and fit.colliders and (not control or control.stretches):
-            start, end = travel.sweep(entry.body, self._settings.world.tick_rate)
-            budget = self._settings.metrics.max_hull_vertices
-            colliders = tuple(stretched(each, start, end, budget) for each in fit.colliders)
-            why = f"{fit.why}; stretched by {distance_text(math.dist(start, end))}"
-            fit = Fit(colliders, why, self._fitter.gauge.error(plan, colliders))
-        body = replace(entry.body, shape=fit.colliders, continuous=True)
-        return replace(entry, body=body, reason=fit.reason, error=entry.error and fit.error)
 
     def _joint(self, node: Node, constraint: Constraint) -> Joint | None:
         try:
@@ -233,45 +223,3 @@ class _Assembly:
         if self._settings.keep_addon_properties:
             return {**node.source.addon_properties, **node.source.properties}
         return node.source.properties
-
-    def _body(self, plan: BodyPlan, progress: Progress) -> tuple[SceneBody, Fit]:
-        root, fit = plan.root, Fit(())
-        try:
-            fit = self._fitter.fit(plan, progress)
-            keyframes = keyframes_of(root, self._source.frame_rate, self.findings)
-            body = make_body(plan, fit, keyframes, self._weigh)
-        except ValueError as error:
-            fault = str(error).removeprefix(f"body {root.name!r}: ")
-            if fault.startswith(("inertia", "mass")) and fit.colliders:  # both follow its size
-                length = np.ptp(bounds_along(fit.colliders, np.eye(3)), axis=0).max()
-                fault += f", and it is {distance_text(length)} long"
-            raise RigidKitError(
-                "body-invalid",
-                f"It cannot be a body: {fault}.",
-                "Correct that setting, or the object's size.",
-                path=self._source.path,
-                object=root.name,
-            ) from None
-        self.findings.extend(remarks.on_body(plan, body, self._settings.auto))
-        visual = self._visual([root, *plan.joined])
-        properties = self._properties[root]
-        measured = fit.error if fit.colliders else None
-        members = dict.fromkeys((root, *plan.joined, *plan.parts, *plan.fitted))
-        sources = tuple(node.source for node in members)
-        game = properties, root.role, root.game.actor
-        entry = SceneBody(body, visual, *game, fit.reason, measured, sources=sources)
-        if fracture := self._breaker.fracture(entry, plan, progress):
-            entry = replace(entry, fracture=fracture)
-        return entry, fit
-
-    def _visual(self, nodes: list[Node]) -> Visual | None:
-        """What is drawn of `nodes`, in the frame of the first."""
-        look = []
-        for node in nodes:
-            mesh = node.source.mesh
-            if mesh is not None and node.is_drawn:
-                piece = self._pieces.get(mesh, node.frame, nodes[0].frame)
-                look.append((piece, node.source.materials))
-                if dropped := self._visuals.welded(mesh).dropped:
-                    self.findings.append(remarks.broken_visual(node, dropped))
-        return self._visuals.get(tuple(look))

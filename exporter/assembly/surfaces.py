@@ -13,9 +13,11 @@ from ...engine.facets import area_vectors, length
 from ...engine.values import Array
 from ..findings import Finding
 from ..shapes.cleaning import FARTHEST
-from ..shapes.convex.envelope import envelope_of, heights_above
+from ..shapes.convex.envelope import heights_above
+from ..shapes.convex.thickening import envelope_of
 from ..shapes.stretching import outline
 from ..source import SourceMesh, SourceSurface
+from .altering import altered
 from .pieces import Piece, surface
 from .tree import Node
 
@@ -45,7 +47,7 @@ class Surfaces:
         """`colliders`, fitted to the `painted` pieces, with their materials over `base`."""
         ranked = self._dominant(painted, base) if any(slots for _, slots in painted) else [base]
         if len(ranked) == 1 or not colliders:
-            return tuple(replace(collider, material=ranked[0]) for collider in colliders)
+            return tuple(altered(collider, material=ranked[0]) for collider in colliders)
         if len(colliders) > 1:
             return self._by_part(colliders, painted, base)
         (collider,) = colliders

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
@@ -63,14 +64,13 @@ class Node:
     def has_points(self) -> bool:
         return self.collision_mesh is not None and len(self.collision_mesh.positions) > 0
 
-    @cached_property
+    @property
     def collides(self) -> bool:
         """False if all its faces, or their materials, say that they do not."""
-        mesh, surfaces = self.collision_mesh, self.source.surfaces
-        if mesh is None or not len(mesh.triangles) or not (surfaces or mesh.passable is not None):
+        mesh, colliding = self.collision_mesh, [one.collides for one in self.source.surfaces]
+        if mesh is None or not len(mesh.triangles) or (all(colliding) and mesh.passable is None):
             return True
-        slots = 0 if mesh.slots is None else mesh.slots
-        solid = np.take([one.collides for one in surfaces] or [True], slots, mode="clip")
+        solid = np.take(colliding or [True], 0 if mesh.slots is None else mesh.slots, mode="clip")
         return bool((solid if mesh.passable is None else solid & ~mesh.passable).any())
 
     @property
@@ -100,9 +100,13 @@ class Node:
         is_sphere = self.is_edited and self.game.shape == "sphere"
         return is_sphere and self.parent is not None and self.parent.wraps_spheres
 
-    @cached_property
+    @property
     def passes_settings_on(self) -> bool:
         """An instancer with no body of its own is the artist's only handle on its instances."""
+        return bool(self.children) and self._is_bare_instancer
+
+    @cached_property
+    def _is_bare_instancer(self) -> bool:
         own_body = self.has_faces or self.source.rigid_body is not None or self.unites_instances
         return bool(self.instances) and not own_body
 
@@ -203,6 +207,8 @@ def node_of(item: SourceObject, findings: list[Finding]) -> Node:
 
 
 def _usable_matrix(item: SourceObject, findings: list[Finding]) -> Array:
+    if math.hypot(*item.matrix.ravel().tolist()) <= LARGEST:  # quicker to tell than the next
+        return item.matrix
     sound = np.abs(item.matrix[:3]) <= LARGEST
     if sound.all():
         return item.matrix

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from ...engine.values import LARGEST, Array
 from ..source import SourceMesh
 from ..visual import Visual, VisualMaterial, VisualPart
+from .frames import is_mirror
 from .pieces import Piece
 
 Materials = tuple[VisualMaterial | None, ...]
 Look = tuple[tuple[Piece, Materials], ...]  # all that one visual shows
 
 # 2^64 over the golden ratio, the usual multiplier of a hash: it is odd, and mixes bits well.
-_MIX = np.uint64(0x9E3779B97F4A7C15)
+_MIX = 0x9E3779B97F4A7C15
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,14 +58,14 @@ class Visuals:
         meshes = [self.welded(piece.mesh) for piece in pieces]
         pairs = list(zip(pieces, meshes, strict=True))
         counts = [len(mesh.positions) for mesh in meshes]
-        firsts = np.cumsum([0, *counts[:-1]])
+        firsts = accumulate(counts[:-1], initial=0)
 
         wound = [p.wind(m.triangles) + first for (p, m), first in zip(pairs, firsts, strict=True)]
         order, parts = by_material([m.slots for m in meshes], [entry[1] for entry in look])
         normals = [turn_normals(m.normals, p.linear) for p, m in pairs if m.normals is not None]
         return Visual(
             positions=_floats([piece.place(mesh.positions) for piece, mesh in pairs]),
-            triangles=np.ascontiguousarray(np.concatenate(wound)[order], np.int32),
+            triangles=np.ascontiguousarray(_joined(wound)[order], np.int32),
             normals=_floats(normals) if len(normals) == len(meshes) else None,
             uvs=_filled([mesh.uvs for mesh in meshes], counts, (0, 0)),
             colors=_filled([mesh.colors for mesh in meshes], counts, (1, 1, 1, 1)),
@@ -72,8 +75,8 @@ class Visuals:
 
 def sound_triangles(mesh: SourceMesh) -> Array | slice:
     """Picks the triangles whose corners are all finite."""
-    sound = (np.abs(mesh.positions) <= LARGEST).all(axis=1)
-    return slice(None) if sound.all() else sound[mesh.triangles].all(axis=1)
+    sound = np.abs(mesh.positions) <= LARGEST
+    return slice(None) if sound.all() else sound.all(axis=1)[mesh.triangles].all(axis=1)
 
 
 def weld(mesh: SourceMesh) -> Welded:
@@ -81,16 +84,17 @@ def weld(mesh: SourceMesh) -> Welded:
     triangles = mesh.triangles[kept]
     slots = np.zeros(len(triangles), np.int32) if mesh.slots is None else mesh.slots[kept]
 
-    positions = per_corner(mesh.positions[triangles])
-    extras = [
-        None if values is None else per_corner(values[kept])
-        for values in (mesh.normals, mesh.uvs, mesh.colors)
-    ]
-    corners = np.hstack([positions, *(values for values in extras if values is not None)])
+    extras = mesh.normals, mesh.uvs, mesh.colors
+    columns = [mesh.positions.take(triangles, axis=0)]
+    columns += [values[kept] for values in extras if values is not None]
+    corners = per_corner(np.concatenate(columns, axis=2))
     firsts, vertex = distinct_rows(corners.view(np.uint32))
-    normals, uvs, colors = (None if values is None else values[firsts] for values in extras)
+
+    vertices, ends = corners.take(firsts, axis=0), list(accumulate(c.shape[2] for c in columns))
+    welded = (vertices[:, start:end] for start, end in pairwise(ends))
+    normals, uvs, colors = (None if values is None else next(welded) for values in extras)
     dropped = len(mesh.triangles) - len(triangles)
-    return Welded(positions[firsts], vertex.reshape(-1, 3), slots, normals, uvs, colors, dropped)
+    return Welded(vertices[:, :3], vertex.reshape(-1, 3), slots, normals, uvs, colors, dropped)
 
 
 def per_corner(values: Array) -> Array:
@@ -103,23 +107,37 @@ def per_corner(values: Array) -> Array:
 def distinct_rows(rows: Array) -> tuple[Array, Array]:
     """Where each distinct row first stands, in that order; and for every row, which one it is.
 
-    Sorting by a hash brings equal rows together many times faster than sorting by the rows. They
-    are still compared in full, so a clash of hashes could cost a vertex but never merge two.
+    The rows hold unsigned integers. Sorting their hashes is many times faster than sorting them,
+    which is left for the rare case that two unequal ones have the same.
     """
-    digest = np.zeros(len(rows), np.uint64)
-    for column in rows.T:
-        digest ^= column
-        digest *= _MIX
-        digest ^= digest >> np.uint64(32)
-    order = np.argsort(digest, kind="stable")
-    ordered = rows.take(order, axis=0)
-    starts = np.ones(len(rows), bool)
-    starts[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
+    numbers = np.arange(len(rows))
+    first = _first_with_equal_hash(rows, numbers)
+    if rows.take(first, axis=0).tobytes() != rows.tobytes():
+        _, places, kinds = np.unique(rows, axis=0, return_index=True, return_inverse=True)
+        first = places[kinds.reshape(-1)]
+    (firsts,) = (first == numbers).nonzero()
+    numbers[firsts] = np.arange(len(firsts))
+    return firsts, numbers.take(first)
 
-    first = np.empty(len(rows), np.int64)  # of each row's equals
-    first[order] = order[starts][np.cumsum(starts) - 1]
-    is_first = first == np.arange(len(rows))
-    return np.flatnonzero(is_first), (np.cumsum(is_first) - 1)[first]
+
+def _first_with_equal_hash(rows: Array, numbers: Array) -> Array:
+    """A row's number rides in the low bits of its hash, as a plain sort is the fastest of all."""
+    low_bits = (1 << len(rows).bit_length()) - 1
+    keys = (rows @ _multipliers(rows.shape[1])).view(np.int64) & ~low_bits
+    keys |= numbers
+    keys.sort()
+    order = keys & low_bits
+    keys -= order
+    starts = np.zeros(len(rows), np.int64)  # of each run of equal hashes
+    np.multiply(keys[1:] != keys[:-1], numbers[1:], out=starts[1:])
+    first = np.empty_like(order)
+    first[order] = order.take(np.maximum.accumulate(starts))
+    return first
+
+
+@cache
+def _multipliers(count: int) -> Array:
+    return np.array([pow(_MIX, power + 1, 2**64) for power in range(count)], np.uint64)
 
 
 def turn_normals(normals: Array, linear: Array) -> Array:
@@ -128,17 +146,32 @@ def turn_normals(normals: Array, linear: Array) -> Array:
     They go by the inverse transpose. The matrix of cofactors is that times the determinant, and
     exists for a zero scale too.
     """
-    cofactors = np.cross(linear[[1, 2, 0]], linear[[2, 0, 1]])
-    turned: Array = normals @ (-cofactors.T if np.linalg.det(linear) < 0 else cofactors.T)
-    turned[~turned.any(axis=1)] = (0, 0, 1)  # a face with no area has no direction of its own
-    turned /= np.linalg.norm(turned, axis=1, keepdims=True)
+    (a, b, c), (d, e, f), (g, h, i) = linear.tolist()
+    cofactors = np.array(
+        [
+            (e * i - f * h, f * g - d * i, d * h - e * g),
+            (h * c - i * b, i * a - g * c, g * b - h * a),
+            (b * f - c * e, c * d - a * f, a * e - b * d),
+        ]
+    )
+    turned: Array = normals.astype(np.float64) @ (-cofactors if is_mirror(linear) else cofactors).T
+    x, y, z = (turned * turned).T
+    lengths = np.sqrt(x + y + z)
+    if not lengths.all():  # a face with no area has no direction of its own
+        turned[lengths == 0], lengths[lengths == 0] = (0, 0, 1), 1
+    turned /= lengths[:, None]
     return turned
 
 
 def by_material(
     slots: list[Array], materials: list[Materials]
-) -> tuple[Array, tuple[VisualPart, ...]]:
+) -> tuple[Array | slice, tuple[VisualPart, ...]]:
     """The order that brings each material's triangles together, and the runs that it gives."""
+    kinds = {entry for each in materials for entry in each or (None,)}
+    if len(kinds) == 1:
+        only, total = kinds.pop(), sum(map(len, slots))
+        return slice(None), (VisualPart(only, 0, total),) if only and total else ()
+
     numbers: dict[VisualMaterial | None, int] = {}
     used = []
     for mesh_slots, mesh_materials in zip(slots, materials, strict=True):
@@ -164,5 +197,10 @@ def _filled(arrays: list[Array | None], counts: list[int], blank: tuple[int, ...
 
 
 def _floats(arrays: list[Array]) -> Array:
-    result: Array = np.concatenate(arrays).astype(np.float32) + np.float32(0)
+    result: Array = _joined(arrays).astype(np.float32, order="C")
+    result += np.float32(0)
     return result
+
+
+def _joined(arrays: list[Array]) -> Array:
+    return arrays[0] if len(arrays) == 1 else np.concatenate(arrays)

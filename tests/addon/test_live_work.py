@@ -14,7 +14,7 @@ class Level:
     def __init__(self, bpy, monkeypatch):
         from rigidkit.addon import live
         from rigidkit.addon.read.objects import ObjectReader
-        from rigidkit.exporter.assembly.colliders import Fitter
+        from rigidkit.exporter.assembly.entries import Entries
 
         self.live, self.scene, self.update = live, bpy.context.scene, bpy.context.view_layer.update
         self.props = collection("Props")
@@ -23,18 +23,18 @@ class Level:
             cube(name, self.props, location=(2 * x, 0, 0)) for x, name in enumerate("ABC")
         )
         self.read, self.fitted = set(), set()
-        read, fit = ObjectReader.read, Fitter.fit
+        read, make = ObjectReader.read, Entries.body
 
         def reading(reader, evaluated, **options):
             self.read.add(evaluated.name)
             return read(reader, evaluated, **options)
 
-        def fitting(fitter, plan, progress):
+        def fitting(entries, plan, *rest):
             self.fitted.add(plan.root.name)
-            return fit(fitter, plan, progress)
+            return make(entries, plan, *rest)
 
         monkeypatch.setattr(ObjectReader, "read", reading)
-        monkeypatch.setattr(Fitter, "fit", fitting)
+        monkeypatch.setattr(Entries, "body", fitting)
         self.clear()
 
     def clear(self):
@@ -269,17 +269,17 @@ def test_a_fault_of_ours_is_an_error_and_not_an_exception(level, monkeypatch, ca
 
 def test_bodies_arrive_one_by_one_and_an_edit_cancels_the_rest(level, monkeypatch):
     from rigidkit.addon.live import keeper
-    from rigidkit.exporter.assembly.colliders import Fitter
+    from rigidkit.exporter.assembly.entries import Entries
 
-    reached, release, fit = threading.Event(), threading.Event(), Fitter.fit
+    reached, release, make = threading.Event(), threading.Event(), Entries.body
 
-    def slow(fitter, plan, progress):
+    def slow(entries, plan, *rest):
         if plan.root.name == "B" and not reached.is_set():
             reached.set()
             release.wait(20)
-        return fit(fitter, plan, progress)
+        return make(entries, plan, *rest)
 
-    monkeypatch.setattr(Fitter, "fit", slow)
+    monkeypatch.setattr(Entries, "body", slow)
     monkeypatch.setattr(keeper, "QUIET_SECONDS", 0)
     level.a.scale.x = level.b.scale.x = level.c.scale.x = 2
     level.update()
