@@ -1,7 +1,9 @@
 """One convex shape for a set of points: the tightest primitive of each kind, or a hull.
 
-envelope       the points' convex outside, given thickness where it has none
+envelope       the points' convex outside; thickening makes it, also of what is flat
 primitives     boxes and round shapes as candidates; fitting sizes and turns them
+spanning       round shapes as an artist who chose them expects; drums tells a true cylinder
+frames         their axes, turned as little as can be
 parts          which of them match a convex body; rolling, which would roll falsely
 boxes, rounds  where each kind is laid, as in multispheres; symmetry breaks the ties
 tightening     how it is then shrunk, by the methods in optima
