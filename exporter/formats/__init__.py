@@ -1,7 +1,7 @@
 """Scene to files and back.
 
-`tables` lists what the native format holds; `document` turns a Scene into that and back;
-`text` and `binary` are its two forms on disk.
+`tables` lists what the native format holds, in records made of `kinds`; `document` turns a Scene
+into that and back; `text` and `binary` are its two forms on disk.
 """
 
 from .files import FORMATS, encode, load, save

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -31,19 +32,21 @@ class Rows(Kind):
     width: int
 
     def write(self, value: Any, writer: Writer) -> Array:
-        return self._checked(np.ravel(value)).astype(self.dtype, copy=False)
+        return self._checked(np.asarray(value).ravel()).astype(self.dtype, copy=False)
 
     def read(self, data: Any, reader: Reader) -> Array:
         return self._rows(reader.arrays.read(data, self.dtype))
 
     def read_all(self, column: list[Any], reader: Reader) -> list[Any]:
         """Each is a slice of one array, which is checked as a whole."""
-        flats = reader.arrays.read_all(column, self.dtype)
-        if not flats or any(len(flat) % self.width for flat in flats):
-            return [self._rows(flat) for flat in flats]
-        rows = self._rows(np.concatenate(flats))
-        ends = accumulate((len(flat) // self.width for flat in flats), initial=0)
-        return [rows[start:end] for start, end in pairwise(ends)]
+        if not column:
+            return []
+        joined, counts = reader.arrays.read_joined(column, self.dtype)
+        if math.gcd(*counts) % self.width:
+            raise Fault(f"expected multiples of {self.width} numbers")
+        rows = self._rows(joined)
+        ends = np.cumsum([0, *counts], dtype=np.int64) // self.width
+        return [rows[start:end] for start, end in pairwise(ends.tolist())]
 
     def schema(self) -> Schema:
         least, most = self._range()
@@ -66,16 +69,15 @@ class Rows(Kind):
             self.dtype != FLOATS and flat.dtype.kind == "f" and (flat != np.rint(flat)).any()
         )
         if len(flat) and (fractions or not least <= float(flat.min()) <= float(flat.max()) <= most):
-            raise self._first_fault(flat.tolist())
+            raise self._first_fault(flat)
         return flat
 
-    def _first_fault(self, numbers: list[float]) -> Fault:
+    def _first_fault(self, flat: Array) -> Fault:
         least, most = self._range()
         whole = self.dtype != FLOATS
-        index = next(
-            index
-            for index, number in enumerate(numbers)
-            if not least <= number <= most or (whole and number % 1)
-        )
+        numbers = flat.astype(np.float64, copy=False) if whole else flat
+        with np.errstate(invalid="ignore"):
+            right = (least <= numbers) & (numbers <= most)
+            index = int((right & (numbers == np.rint(numbers)) if whole else right).argmin())
         what = f"{'a whole number' if whole else 'a number'} from {least:g} to {most:g}"
-        return expected(what, numbers[index]).inside(index)
+        return expected(what, flat[index].item()).inside(index)

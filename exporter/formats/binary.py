@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import struct
 import zlib
 from contextlib import suppress
@@ -44,8 +45,11 @@ def encode(document: Document) -> bytes:
         )
     )
     records += b" " * (-len(records) % ALIGNMENT)
-    rest = b"".join((_LENGTHS.pack(len(records), size), records, *arrays))
-    return _FRONT.pack(MAGIC, VERSION, zlib.crc32(rest)) + rest
+    rest = [_LENGTHS.pack(len(records), size), records, *arrays]
+    checksum = 0
+    for part in rest:
+        checksum = zlib.crc32(part, checksum)
+    return b"".join([_FRONT.pack(MAGIC, VERSION, checksum), *rest])
 
 
 def recognises(data: bytes) -> bool:
@@ -130,17 +134,24 @@ class _Arrays(Arrays):
             raise Fault(f"the arrays overlap: together they take more than their {size:,} bytes")
         return np.frombuffer(self._data[offset:end], dtype)
 
-    def read_all(self, column: list[Any], dtype: str) -> list[Array]:
-        if all_are(column, dict) and set(map(len, column)) == {2}:
-            offsets = [place.get("offset") for place in column]
-            counts = [place.get("count") for place in column]
-            if all_within(offsets + counts, 0, len(self._data)):
-                numbers = np.frombuffer(self._data, dtype)
-                starts, misses = np.divmod(np.array(offsets, np.int64), ALIGNMENT)
-                starts *= ALIGNMENT // numbers.itemsize
-                ends, taken = starts + counts, sum(counts) * numbers.itemsize
-                if not misses.any() and ends.max() <= len(numbers) and taken <= self._unread:
-                    self._unread -= taken
-                    spans = zip(starts.tolist(), ends.tolist(), strict=True)
-                    return [numbers[start:end] for start, end in spans]
-        return super().read_all(column, dtype)
+    def read_joined(self, column: list[Any], dtype: str) -> tuple[Array, list[int]]:
+        offsets, counts = _plain_places(column)
+        data, size = self._data, np.dtype(dtype).itemsize
+        length = sum(counts) * size
+        if offsets and max(offsets) <= len(data) and length <= self._unread:
+            spans = zip(offsets, counts, strict=True)
+            joined = b"".join([data[start : start + count * size] for start, count in spans])
+            if len(joined) == length:  # or else an array ends past the file
+                self._unread -= length
+                return np.frombuffer(joined, dtype), counts
+        return super().read_joined(column, dtype)
+
+
+def _plain_places(column: list[Any]) -> tuple[list[int], list[int]]:
+    """All offsets and counts, if each place has just those and is aligned; or else none."""
+    if all_are(column, dict) and set(map(len, column)) == {2}:
+        offsets = [place.get("offset") for place in column]
+        counts = [place.get("count") for place in column]
+        if all_within(offsets + counts, 0, COUNT.most) and math.gcd(*offsets) % ALIGNMENT == 0:
+            return offsets, counts
+    return [], []

@@ -106,7 +106,7 @@ _PHYSICS = (
     Field("asleep", FLAG, False),
     Field("sleep_speed", Nullable(_AMOUNT), None),
     Field("sleep_spin", Nullable(_AMOUNT), None),
-    Field("colliders", ListOf(COLLIDER)),
+    Field("colliders", ListOf(COLLIDER), repeats=True),
 )
 # and these are the SceneBody's around it.
 _GAME = (
@@ -117,7 +117,7 @@ _GAME = (
     SPAWNS_WITH,
     Field("bone", Nullable(BONE), None),
     Field("reason", TEXT, ""),
-    Field("error", Nullable(ERROR), None),
+    Field("error", Nullable(ERROR), None, repeats=True),
     PROPERTIES,
 )
 

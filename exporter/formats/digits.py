@@ -61,19 +61,26 @@ def _spell(numbers: Array) -> Array:
         few, sources = _without_most_repeats(numbers.view("<u4"))
         letters = _float_letters(numbers[few])
     else:
-        few, sources = _without_most_repeats(numbers.astype(np.uint32))
-        wholes = numbers[few].astype(np.int64)
+        wholes, sources = _range_or_all(numbers.astype(np.int64))
         letters = _letters(np.abs(wholes), wholes < 0, 0)
-    separators = np.tile(np.frombuffer(_SEPARATOR, np.uint8), (len(few), 1))
+    separators = np.tile(np.frombuffer(_SEPARATOR, np.uint8), (len(letters), 1))
     rows = np.hstack([letters[:, letters.any(axis=0)], separators])
     return np.ascontiguousarray(rows).take(sources, axis=0)
 
 
+def _range_or_all(wholes: Array) -> tuple[Array, Array]:
+    """Their whole range if that is shorter, or else themselves; and where each lies in that."""
+    least, most = wholes.min(), wholes.max()
+    if most - least < len(wholes):
+        return np.arange(least, most + 1, dtype=np.int64), wholes - least
+    return wholes, np.arange(len(wholes))
+
+
 def _without_most_repeats(keys: Array) -> tuple[Array, Array]:
     """Indices of some keys, and for every key which of those equals it. No sort is needed."""
-    places = np.arange(len(keys))
+    places = np.arange(len(keys), dtype=np.uint16)  # a batch has no more
     slots = (keys * _SCRAMBLE >> np.uint32(32 - _SLOT_BITS)).astype(np.intp)
-    table = np.empty(1 << _SLOT_BITS, np.intp)
+    table = np.empty(1 << _SLOT_BITS, np.uint16)
     table[slots] = places
     sources = table.take(slots)
     ousted = np.flatnonzero(keys.take(sources) != keys)  # by another key with the same slot

@@ -17,6 +17,8 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import Any
 
+import numpy as np
+
 from ...engine.values import Array
 from .faults import Fault, expected
 
@@ -28,6 +30,14 @@ class Writer:
     """The shared values met so far: for each table, a value's index."""
 
     tables: defaultdict[str, dict[Any, int]] = field(default_factory=lambda: defaultdict(dict))
+    _written: dict[tuple[int, int], tuple[Any, Any]] = field(default_factory=dict)
+
+    def once(self, kind: Kind, value: Any) -> Any:
+        """What `kind` writes for `value`: the same data, whenever that object comes again."""
+        key = id(kind), id(value)
+        if key not in self._written:  # the value is kept, so that no other gets its id
+            self._written[key] = kind.write(value, self), value
+        return self._written[key][0]
 
 
 class Arrays(ABC):
@@ -36,8 +46,10 @@ class Arrays(ABC):
     @abstractmethod
     def read(self, data: Any, dtype: str) -> Array: ...
 
-    def read_all(self, column: list[Any], dtype: str) -> list[Array]:
-        return [self.read(data, dtype) for data in column]
+    def read_joined(self, column: list[Any], dtype: str) -> tuple[Array, list[int]]:
+        """One array or more, end to end, and the length of each."""
+        flats = [self.read(data, dtype) for data in column]
+        return np.concatenate(flats), [len(flat) for flat in flats]
 
 
 @dataclass
@@ -52,6 +64,9 @@ class Reader:
 class Kind(ABC):
     @abstractmethod
     def write(self, value: Any, writer: Writer) -> Any: ...
+
+    def write_each(self, values: Collection[Any], writer: Writer) -> list[Any]:
+        return each(self.write, values, writer)
 
     @abstractmethod
     def read(self, data: Any, reader: Reader) -> Any: ...
@@ -96,7 +111,7 @@ class ListOf(Kind):
 
     def write(self, value: Any, writer: Writer) -> list[Any]:
         self._check_length(value)
-        return each(self.item.write, value, writer)
+        return self.item.write_each(value, writer)
 
     def read(self, data: Any, reader: Reader) -> tuple[Any, ...]:
         if not isinstance(data, list):

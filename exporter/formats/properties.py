@@ -36,6 +36,8 @@ class Group(Kind):
     depth: int = 0
 
     def write(self, value: Any, writer: Writer) -> dict[str, Any]:
+        if not value:
+            return {}
         return _each_value(Typed(self.depth).write, dict(sorted(value.items())), writer)
 
     def read(self, data: Any, reader: Reader) -> dict[str, Property]:

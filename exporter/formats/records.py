@@ -24,6 +24,7 @@ class Field:
     default: Any = REQUIRED  # as the Scene holds it. Stored files rely on it: never change one.
     core: bool = False  # written even where it has its default
     get: Callable[[Any], Any] | None = None  # its value in an object; None: the attribute `key`
+    repeats: bool = False  # a prop's copies tend to share this very object: it is written once
 
 
 class Record(Kind):
@@ -42,6 +43,7 @@ class Record(Kind):
         self.build = build
         self._build_all = build_all or (lambda columns: [build(**row) for row in columns.rows()])
         self.fields = {entry.key: entry for entry in fields}
+        # With the value at which a key is left out; a core key has none.
         self._getters = [
             (entry, entry.get or attrgetter(entry.key), REQUIRED if entry.core else entry.default)
             for entry in fields
@@ -58,7 +60,11 @@ class Record(Kind):
             ):
                 continue
             try:
-                data[entry.key] = entry.kind.write(item, writer)
+                data[entry.key] = (
+                    writer.once(entry.kind, item)
+                    if entry.repeats
+                    else entry.kind.write(item, writer)
+                )
             except Fault as fault:
                 raise _owned(fault.inside(entry.key), data) from None
         return data
@@ -107,6 +113,7 @@ def plain(cls: type, *fields: Field) -> Record:
 
 
 def _read_column(entry: Field, records: list[dict[str, Any]], reader: Reader) -> list[Any]:
+    """Every record's value for `entry`, which is its default where the key is absent."""
     key, default = entry.key, entry.default
     try:
         stated = [data[key] for data in records]

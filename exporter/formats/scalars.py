@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import struct
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -95,6 +96,17 @@ class Number(Kind):
         ):
             return int(number)
         return number
+
+    def write_each(self, values: Collection[Any], writer: Writer) -> list[Any]:
+        """As `write`, with no call for each of a vector's plain floats."""
+        least, most = self.least, self.most
+        numbers: list[float] = []
+        for value in values:
+            if type(value) is not float or not least <= value <= most <= LARGEST:
+                return super().write_each(values, writer)
+            is_whole = value.is_integer() and (value or math.copysign(1, value) > 0)
+            numbers.append(int(value) if is_whole else value)
+        return numbers
 
     def read(self, data: Any, reader: Reader) -> float:
         if type(data) not in (float, int):

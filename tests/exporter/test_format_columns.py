@@ -148,6 +148,33 @@ def test_what_holds_between_values_is_checked_in_bulk_too(good, bad, words, monk
         decode(sealed(records.replace(good, bad, 1), arrays))
 
 
+@pytest.mark.parametrize(
+    ("place", "words"),
+    [
+        ({"offset": 4, "count": 12}, "multiple of 16"),
+        ({"offset": 1280, "count": 0}, None),
+        ({"offset": 1296, "count": 0}, "past the 1,280"),
+        ({"offset": 1264, "count": 12}, "past the 1,280"),
+        ({"offset": 0, "count": 300}, "overlap"),
+        ({"offset": 0, "count": 11}, "multiple of 3"),
+        ({"offset": 0, "count": 12, "stride": 4}, "unknown"),
+    ],
+)
+def test_each_array_of_a_long_table_must_lie_where_it_can(place, words):
+    """Twenty meshes of 48 and 16 bytes."""
+    meshes = [
+        {"positions": {"offset": at, "count": 12}, "indices": {"offset": at + 48, "count": 3}}
+        for at in range(0, 1280, 64)
+    ]
+    meshes[-1] = {"positions": place, "indices": {"offset": 0, "count": 0}}
+    records = json.dumps({"format": "rigidkit", "version": 1, "meshes": meshes}).encode()
+    if words is None:
+        assert decode(sealed(records, bytes(1280))) == Scene()
+    else:
+        with pytest.raises(RigidKitError, match=words):
+            decode(sealed(records, bytes(1280)))
+
+
 @pytest.mark.parametrize("name", ['a":b', "a : b", '},{"name":"x', ',"motion":', "\0", "\1"])
 def test_a_name_that_looks_like_json_stays_a_name(name):
     scene = Scene(bodies=tuple(SceneBody(Body((), name=each)) for each in ("A", name, "Z")))
