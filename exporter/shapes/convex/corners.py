@@ -17,47 +17,65 @@ from .optima import TIE, first_least
 SQUARINGS = 4
 MAX_PASSES = 3  # more would only exploit the directions that the table lacks
 LEAST_GAIN = 0.97  # of that sum, by a pass that is worth another
+LEAST_SWAP = 0.995  # and by a swap that is worth trying
+
+_NEVER = np.float32(np.inf)
+
+
+def filled(gaps: Array, chosen: list[int], budget: int, noise: float) -> list[int]:
+    """`chosen`, and again and again the corner that closes the worst gap, up to `budget`."""
+    chosen, least = list(chosen), gaps[chosen].min(axis=0, initial=np.inf)
+    while len(chosen) < budget and least[worst := (least >= least.max() - noise).argmax()] > noise:
+        chosen.append(int((gaps[:, worst] <= gaps[:, worst].min() + noise).argmax()))
+        np.minimum(least, gaps[chosen[-1]], out=least)
+    return chosen
 
 
 def exchanged(gaps: Array, chosen: list[int], pinned: int, on_base: Array) -> list[int]:
     """`chosen`, with corners swapped for better ones; the first `pinned` only for some `on_base`.
 
     A pass prices every swap at once, as in FastPAM (Schubert and Rousseeuw, 2019), and then makes
-    each corner's best swap if it still pays.
+    the best in turn, for as long as they pay.
     """
     chosen, worst = list(chosen), gaps[chosen].min(axis=0).max()
     if worst <= 0:
         return chosen
     # Far gaps are capped, and near ones lifted, to keep their powers in float32's quick range.
-    costs = np.clip(gaps / worst, 0.05, 10).astype(np.float32)
+    costs = gaps / worst
+    np.minimum(np.maximum(costs, 0.05, out=costs), 10, out=costs)
     for _ in range(SQUARINGS):
         costs *= costs
+    ones = np.ones(costs.shape[1], np.float32)  # a product sums quicker than `sum`
     for _ in range(MAX_PASSES):
         rows = costs[chosen]
-        owners, least, runners_up = _two_least(rows)
+        least = rows.min(axis=0)
         with_added = np.minimum(costs, least)
-        cells = (owners[:, None] == np.arange(len(chosen))).astype(np.float32)
-        totals = (
-            with_added.sum(axis=1)[:, None] + (np.minimum(costs, runners_up) - with_added) @ cells
-        )
-        totals[~on_base, :pinned] = np.inf
-        total = before = least.sum()
-        for place in np.argsort(totals.min(axis=0), kind="stable"):
-            if totals[:, place].min() >= before * (1 - TIE):
+        losses = _losses(costs, rows, with_added)
+        losses[~on_base, :pinned] = _NEVER
+        total = before = least @ ones
+        while True:
+            totals = (with_added @ ones)[:, None] + losses
+            corner, place = divmod(first_least(totals.ravel()), len(chosen))
+            if totals[corner, place] >= LEAST_SWAP * total:
                 break
-            corner = first_least(totals[:, place])
             rows[place] = costs[corner]
-            if (after := rows.min(axis=0).sum()) < total * (1 - TIE):
-                chosen[place], total = corner, after
-            rows[place] = costs[chosen[place]]
+            least = rows.min(axis=0)
+            if (after := least @ ones) >= total * (1 - TIE):  # the losses are out of date
+                break
+            chosen[place], total = corner, after
+            losses[corner] = losses[:, place] = _NEVER
+            np.minimum(costs, least, out=with_added)
         if total > LEAST_GAIN * before:
             break
     return chosen
 
 
-def _two_least(rows: Array) -> tuple[Array, Array, Array]:
-    """For each column: the row of its least value, that value, and the next."""
-    owners, columns = rows.argmin(axis=0), np.arange(rows.shape[1])
-    others = rows.copy()
-    others[owners, columns] = np.inf
-    return owners, rows[owners, columns], others.min(axis=0)
+def _losses(costs: Array, rows: Array, with_added: Array) -> Array:
+    """(corners, places): what it costs to give up each of `rows` once each corner is added."""
+    owns = rows == rows.min(axis=0)
+    cells = owns.astype(np.float32)
+    cells *= cells.sum(axis=0) == 1  # where two tie, neither is missed
+    falls = np.minimum(costs, np.where(owns, _NEVER, rows).min(axis=0))
+    falls -= with_added
+    result: Array = falls @ cells.T
+    return result

@@ -13,6 +13,9 @@ from .envelope import NOISE_MARGIN, Envelope
 
 BASE_CORNERS = 4  # enough to stand on
 BASE_KEPT = 0.6  # the share of their area that will do instead
+# How far their middle may move, as a mix of the base's corners: a quarter of a disc's radius. Half
+# of a disc has the area, but would tip over.
+LOPSIDED = 0.18
 FLAT_SHARE = 0.08  # of the hull's area: from this size a face may be stood on, whichever way is up
 
 
@@ -48,8 +51,14 @@ def base_of(envelope: Envelope, points: Array) -> Array:
 
 
 def stands(corners: Array, base: Array) -> bool:
-    """Whether `corners` span enough of `base` to stand as it does."""
-    return _area(corners) >= BASE_KEPT * _area(base)
+    """Whether `corners` span enough of `base`, and evenly enough, to stand as it does."""
+    if not len(base):
+        return True
+    if _area(corners) < BASE_KEPT * _area(base):
+        return False
+    middle = base.mean(axis=0)
+    mix = np.linalg.lstsq((base - middle).T, corners.mean(axis=0) - middle, rcond=1e-3)[0]
+    return bool(length(mix) <= LOPSIDED)
 
 
 def _area(corners: Array) -> float:

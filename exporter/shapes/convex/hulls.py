@@ -11,7 +11,7 @@ from ....engine.values import Array
 from ..cleaning import used_part
 from ..edges import half_edges
 from ..request import Surface
-from .corners import exchanged
+from .corners import exchanged, filled
 from .envelope import MAX_PRODUCTS, NOISE_MARGIN, Envelope
 from .footing import base_of, flats_of, is_lowest, stands
 from .optima import TIE
@@ -20,13 +20,15 @@ from .wrapping import hull_of
 
 LEAST_VERTICES = 4
 MOST_EXCHANGED = 64  # over this budget, exchanges would take too long for what they gain
-MAX_CANDIDATES = 400  # corners to choose from
+MAX_CANDIDATES = 400  # corners to choose from; of more, only the leaders are
 SKEWED_SLACK = 0.99  # of the slack: distances are a little off among skewed points
-ROUNDS = 4  # of choosing corners, each of which knows where the last one's hull sagged
+MAX_ROUNDS = 5  # of choosing corners, each of which knows where the last one's hull sagged
+DEEP_SAG = 0.85  # of the deepest: the sags that it is told of. More would outweigh the rest.
+AS_FORESEEN = 1.22  # a hull that sags only this much more than its table of gaps told is the last
 LEAST_THICKNESS = 0.1  # the share of the mesh's that an exchange must keep
 STRADDLE = 0.52  # the share of a face's sag by which its corners move out, at a slant to it
 
-_SPREAD = spiral(400)
+_SPREAD = spiral(640)
 
 
 def budget_hull(envelope: Envelope, max_vertices: int, slack: float = 0.0) -> tuple[Surface, float]:
@@ -41,11 +43,13 @@ def budget_hull(envelope: Envelope, max_vertices: int, slack: float = 0.0) -> tu
     whole = envelope.hull
     if len(envelope.extremes) == len(whole.points) <= budget and not slack:
         return whole, 0.0
+    may_choose = budget <= MOST_EXCHANGED
+    if may_choose and not slack and (chosen := _chosen(envelope, budget)):
+        return chosen
     hull = _standing(envelope, budget, slack)
     sink = overhang(envelope, hull)
-    if sink <= slack or budget > MOST_EXCHANGED:
-        return hull, sink
-    return _improved(envelope, hull, sink)
+    chosen = _chosen(envelope, budget) if may_choose and 0 < slack < sink else None
+    return chosen if chosen and chosen[1] < sink * (1 - TIE) else (hull, sink)
 
 
 def straddling(envelope: Envelope, hull: Surface) -> Surface:
@@ -97,26 +101,37 @@ def _standing(envelope: Envelope, budget: int, slack: float) -> Surface:
     return hull_of(np.vstack([base, hull.points]))
 
 
-def _improved(envelope: Envelope, hull: Surface, sink: float) -> tuple[Surface, float]:
-    """The best of `hull` and of what exchanging its corners makes of it, and that one's sink."""
-    base, directions = base_of(envelope, hull.points), _directions(envelope)
-    others = hull.points[(hull.points[:, None] != base).any(axis=2).all(axis=1)]
-    points = np.vstack([base, others, _candidates(envelope, directions)])
-    chosen, best = list(range(len(hull.points))), (hull, sink)
-    on_base = is_lowest(envelope, points, flats_of(envelope)[:1])
-    gaps = np.empty((len(points), 0))
-    for _ in range(ROUNDS):
-        directions = np.vstack([directions, _sagging(hull)])
-        gaps = np.hstack([gaps, envelope.support(directions) - points @ directions.T])
-        directions = directions[:0]
-        before, chosen = chosen, exchanged(gaps, chosen, len(base), on_base)
+def _chosen(envelope: Envelope, budget: int) -> tuple[Surface, float] | None:
+    """A hull on the corners that leave the least gaps, and its sink; None if it is too thin."""
+    flats, spread = flats_of(envelope), _directions(envelope)
+    base = base_of(envelope, envelope.extremes)
+    base = base if budget >= LEAST_VERTICES + len(base) else base[:0]
+    points = np.vstack([base, _candidates(envelope, spread)])
+    chosen, on_base = list(range(len(base))), is_lowest(envelope, points, flats[:1])
+    gaps, best, least_sag = _gaps(envelope, points, np.vstack([spread, flats])), None, np.inf
+    for _ in range(MAX_ROUNDS):
+        start = filled(gaps, chosen, budget, envelope.noise)
+        before, chosen = chosen, exchanged(gaps, start, len(base), on_base)
+        if not stands(points[chosen[: len(base)]], base):
+            on_base = np.zeros_like(on_base)
+            chosen = exchanged(gaps, start, len(base), on_base)
         if chosen == before or not _is_solid(envelope, points[chosen]):
             break
         hull = hull_of(points[chosen])
-        steady = stands(points[chosen[: len(base)]], base)
-        if steady and (sink := overhang(envelope, hull)) < best[1] * (1 - TIE):
-            best = hull, sink
-    return best
+        missed = _gaps(envelope, points, _sagging(hull))
+        sags = missed[chosen].min(axis=0)
+        if sags.max() < least_sag * (1 - TIE):
+            best, least_sag = hull, sags.max()
+        if least_sag <= AS_FORESEEN * gaps[chosen].min(axis=0).max() + envelope.noise:
+            break
+        gaps = np.hstack([gaps, missed[:, sags > DEEP_SAG * sags.max()]])
+    return best and (best, overhang(envelope, best))
+
+
+def _gaps(envelope: Envelope, points: Array, directions: Array) -> Array:
+    """(N, D): how far the mesh reaches beyond each point in each direction."""
+    gaps: Array = points @ directions.T
+    return np.subtract(envelope.support(directions), gaps, out=gaps).astype(np.float32)
 
 
 def _sagging(hull: Surface) -> Array:
@@ -133,7 +148,7 @@ def _directions(envelope: Envelope) -> Array:
     offsets = envelope.points - envelope.own_frame.origin
     variances, principal = np.linalg.eigh(offsets.T @ offsets)
     squash = principal * np.maximum(variances, 1e-6 * variances[2]) ** -0.25 @ principal.T
-    return np.vstack([flats_of(envelope), unit(_SPREAD @ envelope.own_frame.axes @ squash)])
+    return unit(_SPREAD @ envelope.own_frame.axes @ squash)
 
 
 def _candidates(envelope: Envelope, directions: Array) -> Array:
@@ -141,10 +156,9 @@ def _candidates(envelope: Envelope, directions: Array) -> Array:
     points = envelope.extremes
     if len(points) <= MAX_CANDIDATES:
         return points
-    spread = directions[-len(_SPREAD) :]
-    batches = np.array_split(spread, 1 + len(points) * len(spread) // MAX_PRODUCTS)
+    batches = np.array_split(directions, 1 + len(points) * len(directions) // MAX_PRODUCTS)
     leaders = [(batch @ points.T).argmax(axis=1) for batch in batches]
-    result: Array = points[np.concatenate(leaders)]
+    result: Array = points[list(dict.fromkeys(np.concatenate(leaders).tolist()))]
     return result
 
 
