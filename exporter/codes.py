@@ -32,9 +32,9 @@ gltf-systems godot-file-name godot-joint-frames godot-layers-exceeded godot-laye
 godot-limit-too-wide godot-loop-pauses godot-motor-and-spring godot-surfaces-differ
 godot-vehicle-origin governor-hindered hidden-body hull-simplified instance-too-deep
 instances-lose-physics joint-breaks joint-broken joint-incomplete joint-tears keyframes-unused
-leader-still legacy-spring library-incomplete library-lost lights-left-out limit-reversed loop-jumps
-loose-fit loose-vertices margin-ignored mass-absurd mass-not-scaled mass-off-origin mass-ratio
-material-failed material-simplified materials-merged materials-missing mesh-cleaned
+large-prop leader-still legacy-spring library-incomplete library-lost lights-left-out limit-reversed
+loop-jumps loose-fit loose-vertices margin-ignored mass-absurd mass-not-scaled mass-off-origin
+mass-ratio material-failed material-simplified materials-merged materials-missing mesh-cleaned
 mesh-not-rendered meshes-left-out morphs-many morphs-shading moved-meanwhile moving-mesh
 named-colliders-only never-settles newer-blender no-bodies no-collision-layer no-faces no-game
 nothing-collides old-animation-lost only-in-world only-instances open-vessel opening-closed
@@ -45,20 +45,19 @@ playback-not-rigid playback-recorded playback-runaway playback-skin-left playbac
 playback-still playback-surrounding playback-unbroken playback-unfinished playtest-failed
 playtest-incomplete property-bytes property-enum property-not-finite property-too-deep
 ragdoll-bone-unused ragdoll-limits-widened ragdoll-no-skin ragdoll-overrules ragdoll-skin-cut
-ragdoll-skin-whole ragdoll-unusable read-as-game recover-linked
-recover-pins-lost recover-property-renamed recover-scenes-differ reference-unresolved route-missing
-run-past-end scale-animated setting-keyframed settings-unused settle-at-start settle-buried
-settle-lost settle-restless settle-skipped shape-keys-left-out shape-off-origin shape-turned
-shear-not-baked sheared-box simulation-not-exported size-absurd skin-simplified soft-coarse
-soft-dense soft-group-missing soft-holder-missing soft-invalid soft-lets-go soft-loose-left-out
+ragdoll-skin-whole ragdoll-unusable read-as-game recover-linked recover-pins-lost
+recover-property-renamed recover-scenes-differ reference-unresolved route-missing run-past-end
+scale-animated setting-keyframed settings-unused settle-at-start settle-buried settle-lost
+settle-restless settle-skipped shape-keys-left-out shape-off-origin shape-turned shear-not-baked
+sheared-box simulation-not-exported size-absurd skin-simplified soft-coarse soft-dense
+soft-group-missing soft-holder-missing soft-invalid soft-lets-go soft-loose-left-out
 soft-modifier-left-out soft-overrules soft-pins-light soft-pins-still soft-played soft-ring-opened
 soft-tethered starts-inside stop-ignored text-not-utf8 texture-missing texture-unreadable
 time-scale-ignored trigger-falls unit-suspect unreal-empty unreal-many-colliders unreal-material
 unreal-shared unreal-still unreal-texture-missing unreal-unseen vehicle-hindered vehicle-no-wheels
 vehicle-overrules velocity-unused visual-not-finite water-depth-assumed water-dynamic water-levelled
 water-mesh-filled water-shallow watertight wedged wheel-joint-left-out wheel-loose
-wheel-straightened
-would-tunnel zero-scale
+wheel-straightened would-tunnel zero-scale
 """
 
 SILENCEABLE = frozenset(_WRITTEN_OUT.split()).union(*map(codes_of, TARGETS.values()))

@@ -51,7 +51,9 @@ def as_props(source: Source, name: str, folder: str, settings: Settings) -> Sour
     if any(hint and not hint.unreal for hint in map(_hint, objects)):
         findings += [] if settings.auto else _on_unnamed(objects)
     else:
-        objects = _grouped(objects, name, _role((name, folder), settings), findings)
+        role = _role((name, folder), settings)
+        findings += [] if role else _on_large(objects, settings.metrics.large)
+        objects = _grouped(objects, name, role or "prop", findings)
     objects.sort(key=lambda item: item.name)
     return replace(source, objects=tuple(objects), findings=tuple(findings))
 
@@ -72,9 +74,9 @@ def _wanted(objects: Sequence[SourceObject], findings: list[Finding]) -> list[So
     return [replace(item, mesh=None) if item.name in left_out else item for item in plain]
 
 
-def _role(names: Iterable[str], settings: Settings) -> Role:
+def _role(names: Iterable[str], settings: Settings) -> Role | None:
     given = (roles.collection_role(SourceCollection(name), settings.roles) for name in names)
-    return next((role for role in given if role is not None and role != "none"), "prop")
+    return next((role for role in given if role is not None and role != "none"), None)
 
 
 def _grouped(
@@ -182,6 +184,18 @@ def _on_unnamed(objects: list[SourceObject]) -> list[Finding]:
     message = "The file uses Godot's collider names, so only what they name is a body."
     remedy = "Name the other meshes too, or make them static bodies with --auto."
     return [Finding("named-colliders-only", "note", None, message, remedy)]
+
+
+def _on_large(objects: list[SourceObject], large: float) -> list[Finding]:
+    """A pack's walls and floors come in the same files as its crates, but should not fall."""
+    if (side := longest_side(objects)) < large:
+        return []
+    message = f"It has a mesh {side:,.1f} m long, and is a dynamic prop, so it can fall."
+    remedy = (
+        "If it should stand still, put the file in a folder named Terrain, or list its name as "
+        "terrain under [roles] in rigidkit.toml."
+    )
+    return [Finding("large-prop", "note", None, message, remedy)]
 
 
 def longest_side(objects: Iterable[SourceObject]) -> float:

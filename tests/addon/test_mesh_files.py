@@ -132,7 +132,8 @@ def test_the_up_axis_and_the_unit_can_be_given(bpy, tmp_path):
 def test_millimetres_read_as_metres_get_a_warning(bpy, tmp_path):
     box(bpy, "Cube", (0, 0, 0), (40, 60, 80))
     path = write(bpy, tmp_path / "a.stl")
-    assert opened(path)[1] == ["unit-suspect"] and opened(path, unit="m")[1] == []
+    assert opened(path)[1] == ["unit-suspect", "large-prop"]
+    assert opened(path, unit="m")[1] == ["large-prop"]
     assert spans(opened(path, unit="mm", up="y")[0]["a"], (0, -0.08, 0), (0.04, 0, 0.06))
 
 
@@ -222,6 +223,15 @@ def test_rigidkit_toml_and_the_names_of_files_and_folders_give_roles(bpy, tmp_pa
     bpy.data.objects.remove(bpy.data.objects["b"])
     (wall,) = opened(write(bpy, tmp_path / "wall.glb"))[0].values()
     assert wall.body.motion == "static" and max(wall.body.colliders[0].shape.size) == 2
+
+
+def test_a_large_mesh_with_no_role_is_said_to_be_dynamic(bpy, tmp_path):
+    for name in ("wall.obj", "Props/wall.obj", "Terrain/wall.obj"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(OBJ.replace(" 3.0", " 6.0"))
+        assert ("large-prop" in opened(tmp_path / name)[1]) == (name == "wall.obj")
+    (tmp_path / "rigidkit.toml").write_text("[metrics]\nlarge = 7")
+    assert "large-prop" not in opened(tmp_path / "wall.obj")[1]
 
 
 def test_an_objs_materials_and_textures_are_found_or_missed(bpy, tmp_path):
