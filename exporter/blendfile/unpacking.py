@@ -100,8 +100,11 @@ def _unpacker(file: BinaryIO) -> tuple[Any, tuple[type[Exception], ...]]:
         zstandard = importlib.import_module("zstandard")  # Blender ships it
     except ImportError:
         message = "The file is compressed with Zstandard, which this Python cannot unpack."
-        remedy = "Install the package `zstandard`, or save the file without compression."
-        raise RigidKitError("file-unreadable", message, remedy) from None
+        remedy = (
+            "Install the package `zstandard` (for Debian's own Blender, python3-zstandard), or "
+            "save the file without compression."
+        )
+        raise RigidKitError("zstandard-missing", message, remedy) from None
     # Blender writes many frames, so that it can seek.
     stream = zstandard.ZstdDecompressor().stream_reader(
         file, read_across_frames=True, closefd=False

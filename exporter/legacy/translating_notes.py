@@ -93,6 +93,9 @@ def unit_ignored(unit: float) -> Finding:
 
 
 def unreadable(file: str, why: Finding) -> Finding:
+    if why.code == "zstandard-missing":  # so it is from 3.0 or later, when only UPBGE had games
+        message = f"If UPBGE saved '{file}', its game settings are not read. {why.message}"
+        return Finding("game-unreadable", "note", None, message, why.remedy)
     message = f"Any game settings in '{file}' are not read. {why.message}"
     return Finding("game-unreadable", "warning", None, message, why.remedy)
 

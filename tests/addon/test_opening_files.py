@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import sys
 from errno import ENOENT
 
 import pytest
@@ -67,6 +68,14 @@ def test_a_truncated_file_is_never_taken_for_the_open_one(level, packing):
     for length in (0, 5, 13, len(whole) // 3, len(whole) * 9 // 10):
         level.write_bytes(whole[:length])
         assert refusal(level).code == "file-truncated"
+
+
+def test_a_blender_without_zstandard_reads_a_compressed_file_with_no_warning(level, monkeypatch):
+    s.save(level, compress=True)
+    monkeypatch.setitem(sys.modules, "zstandard", None)
+    source = read_file(level)
+    assert len(source.objects) == 1
+    assert [(each.code, each.severity) for each in source.findings] == [("game-unreadable", "note")]
 
 
 def test_a_damaged_file(level):

@@ -5,6 +5,8 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
+from rigidkit.exporter.findings import unreadable
+
 ROOT = Path(__file__).resolve().parents[2]
 
 
@@ -18,7 +20,7 @@ def calls():
 def sources(layer):
     """All but where the two types are defined, and where docs/targets.md's are made."""
     made = {ROOT / "exporter" / "findings.py", ROOT / "exporter" / "targets" / "telling.py"}
-    made.add(ROOT / "cli" / "ledger.py")  # it reads back those of an earlier run
+    made.add(ROOT / "cli" / "rebuilds" / "ledger.py")  # it reads back those of an earlier run
     return set((ROOT / layer).rglob("*.py")) - made
 
 
@@ -31,6 +33,7 @@ def literals(place, node):
 
 def test_the_page_and_the_source_agree():
     in_source = defaultdict(set)
+    in_source[unreadable("", OSError()).finding.code].add("error")  # made beside the two types
     for place, call in calls():
         if call.func.id in ("Finding", "RigidKitError"):
             severities = literals(place, call.args[1]) if call.func.id == "Finding" else {"error"}
