@@ -51,8 +51,8 @@ def about(hero: Playable, moment: Moment) -> list[Line]:
     speed = float(np.linalg.norm(moment.velocities[hero.row]))
     pace = f"{speed * 3.6:.0f} km/h" if hero.drives else f"{speed:.1f} m/s"
     lines = [(f"{hero.name}  ·  {pace}", PLAIN)]
-    if hero.controller is None:
-        lines.insert(0, ("It has no controller, so it is lent a governor for this run", _NOTE))
+    if hero.controller is None and not hero.flies:
+        lines.insert(0, ("To climb stairs, set its Controller to Character", _NOTE))
     return lines
 
 

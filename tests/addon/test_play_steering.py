@@ -145,6 +145,16 @@ def treasure_hunt():
     return level(hero, rival, *coins, gate)
 
 
+def test_a_plain_actor_is_told_how_to_climb_stairs_and_a_character_is_not():
+    from rigidkit.addon.play.hud import about
+
+    plain = level(actor())
+    walker = level(actor(motion="kinematic"), controllers=[Character("Hero")])
+    for scene in (plain, walker):
+        lines = about(playables_of(scene)["Hero"], run_of(scene).moment())
+        assert any("Character" in text for text, _ in lines) == (scene is plain)
+
+
 def test_only_the_hero_collects_and_going_back_repeats_the_run_to_the_bit(monkeypatch):
     from rigidkit.addon.baking.filming import rushes_of
     from rigidkit.addon.play.hud import Board
