@@ -13,6 +13,7 @@ def made(name: str, clip: Clip) -> Finding:
     frames, (targets, points, _) = len(clip.weights), clip.targets.shape
     size, raw = clip.targets.nbytes + clip.weights.nbytes, frames * points * 12
     error = distance_text(clip.error).removeprefix("under ")
+    or_loop = "" if clip.loop else ", loop it,"
     return Finding(
         "cloth-clip",
         "note",
@@ -20,7 +21,7 @@ def made(name: str, clip: Clip) -> Finding:
         f"Its clip has {counted(frames, 'frame')} from frame {clip.start_frame}, as "
         f"{counted(targets, 'morph target')} within {error}. They take "
         f"{size_text(size)}, {size / raw:.0%} of the raw frames.",
-        "For a smaller clip, raise its Tolerance, loop it, or set Max Triangles.",
+        f"For a smaller clip, raise its Tolerance{or_loop} or set Max Triangles.",
     )
 
 
@@ -89,7 +90,7 @@ def looped(name: str, loop: Loop, start: int, period: int | None, seam: Seam) ->
     )
     facts = (
         f"It loops over frames {start + loop.first} to {start + loop.end - 1}{cycles}. The last "
-        f"{counted(loop.blend, 'frame')} of them blend into the start, which moves a vertex by at "
+        f"{counted(loop.blend, 'frame')} blend into the start, which moves a vertex by at "
         f"most {error_text(seam.size)}."
     )
     if seam.shows:

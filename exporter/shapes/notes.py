@@ -27,7 +27,8 @@ def on_fit(traits: Traits, fit: Fit) -> Iterator[Finding]:
     if fit.triangle_count:
         limit, name = counted(fit.triangle_count, "triangle"), "max_triangles"
     elif not traits.is_held_to_one_shape:
-        limit, name = counted(len(fit.colliders), "part"), "max_parts"
+        limit = counted(len(fit.colliders), "part")  # which may be well under the budget
+        name = f"max_parts from {traits.metrics.max_parts}"
     else:
         cause = "small" if traits.size_class == "small" else "a volume made of one sheet"
         yield Finding(
@@ -35,7 +36,8 @@ def on_fit(traits: Traits, fit: Fit) -> Iterator[Finding]:
             "note",
             None,
             f"It is {cause}, so it gets a single shape. Its hull lies {missed}",
-            "If that matters, choose the shape Compound, or lower the metric small.",
+            "If that matters, choose the shape Compound, or lower the metric small, in the panel "
+            "or in rigidkit.toml.",
         )
         return
     yield Finding(
@@ -43,7 +45,7 @@ def on_fit(traits: Traits, fit: Fit) -> Iterator[Finding]:
         "warning",
         None,
         f"With {limit}, the collider lies {missed}",
-        f"Raise {name} or the tolerance, for the object or for the scene.",
+        f"Raise {name} or the tolerance, in the panel or in rigidkit.toml.",
     )
 
 

@@ -18,8 +18,7 @@ def simulated(name: str, cache: CacheState) -> Finding:
         name,
         f"{reason}, so frames {cache.start} to {cache.last} were simulated for the "
         "export, on a copy.",
-        "To see the same motion in Blender and to export faster, bake it anew under Physics > "
-        "Cache.",
+        "To see the same motion in Blender and to export faster, bake it under Physics > Cache.",
     )
 
 
