@@ -186,7 +186,7 @@ def test_shape_keys_follow_a_bodys_mesh_to_its_own_node():
     assert glb.document["animations"][0]["channels"][0]["target"]["node"] == 1
 
 
-@pytest.mark.parametrize("stem", [".hidden", 'a "b"', "a\\b"])
+@pytest.mark.parametrize("stem", [".hidden", 'a "b"', "a\\b", "a\udcffb"])
 def test_a_file_name_that_godot_cannot_import_is_a_warning(stem):
     assert codes(export(scene_of(crate()), stem)[1]) == ["godot-file-name"]
 
