@@ -33,8 +33,10 @@ SHALLOW = 0.05  # m: water that is thinner was most likely meant as a surface
 
 
 def with_water(scene: Scene, site: Site) -> Scene:
+    is_wet = any(plan.root.role == "water" for plan in site.plans.values())
+    if not (is_wet or any(plan.root.game.watertight for plan in site.plans.values())):
+        return scene
     plans = {plan.root.name: plan for plan in site.plans.values()}
-    is_wet = any(plan.root.role == "water" for plan in plans.values())
     up, bodies, waters = up_of(scene.settings), [], []
     for entry in scene.bodies:
         plan = plans.get(entry.name)
