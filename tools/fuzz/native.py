@@ -17,7 +17,7 @@ from random import Random
 from typing import Any
 
 from rigidkit.exporter.findings import RigidKitError
-from rigidkit.exporter.formats import binary, files
+from rigidkit.exporter.formats import binary, document, files
 from rigidkit.exporter.formats.tables import TABLES
 from rigidkit.exporter.scene import Scene
 
@@ -30,6 +30,9 @@ _NUMBERS = (0, -0.0, 1, -1, 2, 3, 0.5, 16, 255, 65536, 2**31, 2**32, 2**53 - 1, 
 _NUMBERS += (5e-324, 1e-300, 1e-40, 1e-12, 1e6, 1e9, -1e9, 1e12, 1e38, 1e300, -1e300)
 _NUMBERS += (float("inf"), float("nan"))
 _OTHERS = (None, True, False, "", "\ud800", "\0", [], {}, [[]], [None], {"type": None})
+
+# The inputs' tables are short. This way they are read in bulk too, and one by one after a fault.
+document._MANY = 1
 
 
 def seeds(form: str) -> Iterator[bytes]:
