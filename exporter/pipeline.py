@@ -15,6 +15,7 @@ from .checks.verdict import Verdict
 from .cloth.playing import with_clips
 from .dependencies import PROJECT_FILE, project_file
 from .findings import Finding, RigidKitError
+from .garbage import rare_collections
 from .outputs import Draft, draft_of, targets_among
 from .playback.recording import with_playback
 from .scene import Scene
@@ -42,6 +43,7 @@ def prepare(
     return scene, audible(findings + on_clips, settings, source, scene)
 
 
+@rare_collections()
 def draft(
     source: Source,
     formats: Sequence[str],

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import hashlib
+import zlib
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -40,18 +40,19 @@ class Visual:
     colors: NDArray[np.float32] | None = None  # (V, 4), linear RGBA
     parts: tuple[VisualPart, ...] = ()  # none, or they cover every triangle once
 
+    def _content(self) -> list[bytes | None]:
+        arrays = self.positions, self.triangles, self.normals, self.uvs, self.colors
+        return [None if array is None else array.tobytes() for array in arrays]
+
     @cached_property
-    def _digest(self) -> bytes:
-        digest = hashlib.blake2b(digest_size=16)
-        for array in (self.positions, self.triangles, self.normals, self.uvs, self.colors):
-            digest.update(b"-" if array is None else b"%d:" % array.size + array.tobytes())
-        return digest.digest()
+    def _digest(self) -> int:
+        return hash(tuple(zlib.crc32(data or b"") for data in self._content()))
 
     def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, Visual)
-            and self._digest == other._digest
-            and (self.parts == other.parts)
+        if not isinstance(other, Visual) or self.parts != other.parts:
+            return False
+        return self is other or (
+            self._digest == other._digest and self._content() == other._content()
         )
 
     def __hash__(self) -> int:

@@ -7,11 +7,13 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from ...engine import Body, Collider, Keyframes, Material
+from ...engine.definitions import Tensor
 from ...engine.mass import MassProperties
 from ...engine.values import ALL_BITS, ORIGIN, Flags, Vector
 from ..shapes import Fit
 from ..source import RigidBody
 from . import roles
+from .balance import evident_center
 from .plans import BodyPlan
 from .tree import Node
 
@@ -24,17 +26,18 @@ FULL_DAMPING = 1000.0  # 1/s
 _BLENDER_DEFAULTS = RigidBody()
 _material = lru_cache(maxsize=256)(Material)  # a level has few, and each is checked when made
 
+Weigh = Callable[[tuple[Collider, ...]], MassProperties]
+
 
 def make_body(
     plan: BodyPlan,
     fit: Fit,
     keyframes: Keyframes | None,
-    weigh: Callable[[tuple[Collider, ...]], MassProperties],
+    weigh: Weigh,
 ) -> Body:
-    node, dynamic = plan.root, plan.is_ever_dynamic
+    node = plan.root
     game, rigid = node.game, node.source.rigid_body or _BLENDER_DEFAULTS
-    solid = weigh(fit.colliders)
-    mass = _mass(node, solid.volume, dynamic)
+    mass, center, inertia = _mass_of(plan, fit.colliders, weigh)
     group, mask = _group_and_mask(node)
     sleep_speed, sleep_spin = rigid.deactivation or (None, None)
     can_sleep = not game.never_sleeps
@@ -50,10 +53,8 @@ def make_body(
         velocity=game.velocity if plan.moves else ORIGIN,
         angular_velocity=game.angular_velocity if plan.moves else ORIGIN,
         mass=mass,
-        center_of_mass=_stated_center(node) or solid.center.tolist(),
-        inertia=(solid.inertia * (mass * game.inertia_scale)).tolist()
-        if dynamic and mass > 0
-        else None,
+        center_of_mass=_stated_center(node) or center,
+        inertia=inertia,
         linear_damping=damping_rate(rigid.linear_damping),
         angular_damping=damping_rate(rigid.angular_damping),
         lock_position=node.source.lock_location,
@@ -79,6 +80,19 @@ def own_material(node: Node) -> Material:
 def damping_rate(share: float) -> float:
     """Blender keeps (1 - share)^t of the velocity after t seconds; the engine exp(-rate t)."""
     return FULL_DAMPING if share >= 1 else -math.log1p(-share)
+
+
+def _mass_of(
+    plan: BodyPlan, colliders: tuple[Collider, ...], weigh: Weigh
+) -> tuple[float, Vector, Tensor | None]:
+    """The mass, the colliders' centre and, for a body that is ever dynamic, the inertia."""
+    node, dynamic = plan.root, plan.is_ever_dynamic
+    if not dynamic and node.game.density is None and (center := evident_center(colliders)):
+        return _mass(node, 0.0, dynamic), center, None
+    solid = weigh(colliders)
+    mass = _mass(node, solid.volume, dynamic)
+    inertia = solid.inertia * (mass * node.game.inertia_scale)
+    return mass, solid.center.tolist(), inertia.tolist() if dynamic and mass > 0 else None
 
 
 def _mass(node: Node, volume: float, dynamic: bool) -> float:

@@ -5,8 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping
 
-import numpy as np
-
 from ...engine import Body, Capsule, Cone, Cylinder, Hull
 from ...engine.values import ORIGIN
 from ..findings import Finding
@@ -207,6 +205,7 @@ def _is_noticeable(offset: float, node: Node) -> bool:
     if not offset or mesh is None or not len(mesh.positions):
         return False
     along_axes = mesh.positions.T.copy()  # NumPy searches long rows faster than long columns
-    with np.errstate(invalid="ignore"):
-        sides = node.frame.residue * (along_axes.max(axis=1) - along_axes.min(axis=1))
-    return offset > NOTICEABLE_OFFSET * math.hypot(*sides.ravel().tolist())
+    lows, highs = along_axes.min(axis=1).tolist(), along_axes.max(axis=1).tolist()
+    scales = (math.hypot(*column) for column in node.frame.residue.T.tolist())
+    sides = (scale * (high - low) for scale, low, high in zip(scales, lows, highs, strict=True))
+    return offset > NOTICEABLE_OFFSET * math.hypot(*sides)

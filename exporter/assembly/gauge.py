@@ -28,6 +28,8 @@ class Gauge:
         if plan.subjects or any(node.source.decimated for node in _originals(plan)):
             colliders = tuple(collider for each in fits for collider in each.colliders)
             return self.error(plan, colliders)
+        if len(fits) == 1:
+            return fits[0].error
         worst = max((each.error for each in fits), key=lambda error: error.worst)
         bulge, sink = max(each.error.bulge for each in fits), max(each.error.sink for each in fits)
         return FitError(bulge, sink, worst.where)

@@ -169,7 +169,7 @@ def _along(point: Vector, way: Vector) -> float:
 
 
 def _points(body: Body) -> Array:
-    return np.vstack([outline(collider) for collider in body.colliders])
+    return np.concatenate([outline(collider) for collider in body.colliders])
 
 
 def _within(body: Body, vector: Vector) -> Array:

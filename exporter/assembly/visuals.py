@@ -50,7 +50,10 @@ class Visuals:
         """None if there is no triangle to show."""
         if look not in self._visuals:
             shown = tuple(entry for entry in look if len(self.welded(entry[0].mesh).triangles))
-            self._visuals[look] = self._join(shown) if shown else None
+            if len(shown) == 1 and shown[0][0].is_in_place:
+                self._visuals[look] = _as_modelled(self.welded(shown[0][0].mesh), shown[0][1])
+            else:
+                self._visuals[look] = self._join(shown) if shown else None
         return self._visuals[look]
 
     def _join(self, look: Look) -> Visual:
@@ -71,6 +74,19 @@ class Visuals:
             colors=_filled([mesh.colors for mesh in meshes], counts, (1, 1, 1, 1)),
             parts=parts,
         )
+
+
+def _as_modelled(mesh: Welded, materials: Materials) -> Visual:
+    """The usual visual: of one mesh, which nothing moves or scales."""
+    order, parts = by_material([mesh.slots], [materials])
+    return Visual(
+        positions=mesh.positions.copy(),
+        triangles=mesh.triangles[order].astype(np.int32),
+        normals=None if mesh.normals is None else _floats([_of_unit_length(mesh.normals)]),
+        uvs=None if mesh.uvs is None else mesh.uvs.copy(),
+        colors=None if mesh.colors is None else mesh.colors.copy(),
+        parts=parts,
+    )
 
 
 def sound_triangles(mesh: SourceMesh) -> Array | slice:
@@ -154,13 +170,18 @@ def turn_normals(normals: Array, linear: Array) -> Array:
             (b * f - c * e, c * d - a * f, a * e - b * d),
         ]
     )
-    turned: Array = normals.astype(np.float64) @ (-cofactors if is_mirror(linear) else cofactors).T
-    x, y, z = (turned * turned).T
+    turned = normals @ (-cofactors if is_mirror(linear) else cofactors).T
+    return np.ascontiguousarray(_of_unit_length(turned))
+
+
+def _of_unit_length(normals: Array) -> Array:
+    along_axes: Array = normals.T.astype(np.float64, order="C")  # long rows are quicker
+    x, y, z = along_axes * along_axes
     lengths = np.sqrt(x + y + z)
     if not lengths.all():  # a face with no area has no direction of its own
-        turned[lengths == 0], lengths[lengths == 0] = (0, 0, 1), 1
-    turned /= lengths[:, None]
-    return turned
+        along_axes[2, lengths == 0], lengths[lengths == 0] = 1, 1
+    along_axes /= lengths
+    return along_axes.T
 
 
 def by_material(
