@@ -168,7 +168,7 @@ def _on_playback(plan: BodyPlan, body: Body, auto: bool) -> Iterator[Finding]:
                 "note",
                 node.name,
                 f"Its shape is fitted to the mesh, {offset:.3g} m from the origin. Blender's "
-                "playback centres it on the origin, and so differs.",
+                "own physics centres it on the origin, and so differs.",
                 "To make them agree, use Object > Set Origin > Origin to Geometry, on its bounds.",
             )
             return  # which says all that the next would
@@ -177,8 +177,8 @@ def _on_playback(plan: BodyPlan, body: Body, auto: bool) -> Iterator[Finding]:
                 "shape-turned",
                 "note",
                 node.name,
-                "Its shape runs along the mesh. Blender's playback lays it along the object's Z "
-                "axis, and so differs.",
+                "Its shape runs along the mesh. Blender's own physics lays it along the object's "
+                "Z axis, and so differs.",
                 "To make them agree, turn the mesh onto Z in Edit Mode, and turn the object back.",
             )
     offset = math.hypot(*(body.center_of_mass or ORIGIN))
@@ -189,7 +189,7 @@ def _on_playback(plan: BodyPlan, body: Body, auto: bool) -> Iterator[Finding]:
             "note",
             node.name,
             f"Its centre of mass is the shape's, {offset:.3g} m from the origin. Blender's "
-            "playback uses the origin, so it tips differently there.",
+            "own physics uses the origin, so it tips differently there.",
             "To keep Blender's balance, set its Centre of Mass to Origin in RigidKit's panel.",
         )
 

@@ -38,7 +38,11 @@ class Twins:
         likeness = _likeness(plan)
         if likeness is None:
             return make()
-        if (first := self._first.get(likeness)) is None:
+        try:
+            first = self._first.get(likeness)
+        except TypeError:  # a setting was given as a list or a set, which makes no key
+            return make()
+        if first is None:
             start = len(self._findings)
             entry, fit = make()
             self._first[likeness] = entry, fit, self._findings[start:]

@@ -38,6 +38,7 @@ DIFFERENCES = [
     {"rigid_body": replace(BOX, mass=3)},
     {"rigid_body": replace(BOX, active=False, margin=0.1)},
     {"game": GameSettings(density=10)},
+    {"game": GameSettings(velocity=[1, 0, 0])},
     {"properties": {"health": Property("int", 3)}},
     {"inside": ["Triggers"]},
     {"rigid_body": None, "inside": ["Actors"]},
@@ -49,8 +50,8 @@ DIFFERENCES = [
 
 
 def scattered(seed):
-    chance, objects = random.Random(seed), []
-    for number, difference in enumerate(chance.sample([{}, *DIFFERENCES] * 2, 42)):
+    chance, kinds, objects = random.Random(seed), [{}, *DIFFERENCES] * 2, []
+    for number, difference in enumerate(chance.sample(kinds, len(kinds))):
         fields = USUAL | difference
         at = [chance.uniform(-50, 50) for _ in range(3)]
         turn = fields.pop("tilt", 0), 0, chance.uniform(0, 360)
