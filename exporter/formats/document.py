@@ -13,8 +13,8 @@ from ..scene import Scene
 from ..spelling import nearest, quote
 from ..templates import named_in
 from .controllers.checks import check_controllers
-from .faults import Fault, check_first_key, check_keys
-from .kinds import Arrays, ListOf, Reader, Writer, read_key
+from .faults import Fault, check_first_key, check_keys, expected
+from .kinds import Arrays, Kind, ListOf, Reader, Writer, each, read_key
 from .scalars import Integer
 from .soft import check_pins
 from .surroundings.checks import check_surroundings
@@ -25,6 +25,7 @@ VERSION = 1
 _KEYS = ("format", "version", "world", *(table.key for table in TABLES))
 _NAMING_BODIES = {"joints": ("body", "base"), "scenery": ("carrier",), "markers": ("carrier",)}
 _MANY = 16  # entries, from which a table is read sooner by its columns than one by one
+_RUN = 500  # entries that are read at once: their data stays in the processor's cache
 
 Document = dict[str, Any]
 
@@ -55,6 +56,7 @@ def to_document(scene: Scene) -> Document:
 
 
 def from_document(document: Any, arrays: Arrays) -> Scene:
+    """The Scene in `document`, which is used up."""
     if not isinstance(document, dict) or not _states_format(document):
         raise wrong_kind(f'JSON without "format": "{FORMAT}"')
     if document.get("format", FORMAT) != FORMAT:
@@ -96,14 +98,29 @@ def _read(document: Document, reader: Reader) -> Scene:
 
 
 def _read_table(table: Table, stated: Document, reader: Reader) -> tuple[Any, ...]:
+    """Run by run. Each run's values take its place, so that its data is freed while it is near."""
     entries = stated[table.key]
-    if isinstance(entries, list) and len(entries) >= _MANY:
-        arrays = copy(reader.arrays)
+    try:
+        if not isinstance(entries, list):
+            raise expected("a list", entries)
+        # Shapes of one mesh are built once only if they are read together.
+        length = limits.MOST_ENTRIES if table.shared else _RUN
+        for first in range(0, len(entries), length):
+            run = slice(first, first + length)
+            entries[run] = _read_run(table.entry, entries[run], first, reader)
+    except Fault as fault:
+        raise fault.inside(table.key) from None
+    return tuple(entries)
+
+
+def _read_run(kind: Kind, entries: list[Any], first: int, reader: Reader) -> list[Any]:
+    if len(entries) >= _MANY:
+        unspent = copy(reader.arrays)
         try:
-            return tuple(table.entry.read_all(entries, reader))
+            return kind.read_all(entries, reader)
         except Fault:  # which is the first, and where, shows when they are read one by one
-            reader.arrays = arrays
-    return tuple(read_key(ListOf(table.entry), stated, table.key, reader))
+            reader.arrays = unspent
+    return each(kind.read, entries, reader, first)
 
 
 def _check_count(key: str, entries: Sized) -> None:

@@ -142,14 +142,16 @@ def all_are(column: Iterable[Any], *types: type) -> bool:
     return set(map(type, column)).issubset(types)
 
 
-def each(convert: Callable[[Any, Any], Any], items: Iterable[Any], context: Any) -> list[Any]:
-    """Every item converted; a fault learns which one it lies in."""
+def each(
+    convert: Callable[[Any, Any], Any], items: Iterable[Any], context: Any, first: int = 0
+) -> list[Any]:
+    """Every item converted; a fault learns which one it lies in, counting from `first`."""
     results: list[Any] = []
     try:
         for item in items:
             results.append(convert(item, context))
     except Fault as fault:
-        raise fault.inside(len(results)) from None
+        raise fault.inside(first + len(results)) from None
     return results
 
 

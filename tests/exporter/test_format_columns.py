@@ -112,7 +112,8 @@ def test_every_kind_of_entry_is_read_alike_both_ways(monkeypatch):
     assert exactly(read_in_bulk(BINARY, monkeypatch)) == exactly(decode(BINARY))
 
 
-def test_the_first_fault_of_a_long_table_is_named_with_its_place():
+def test_the_first_fault_of_a_long_table_is_named_with_its_place(monkeypatch):
+    monkeypatch.setattr(document, "_RUN", 20)
     shapes = [TriangleMesh(np.add(TETRAHEDRON, x), [[0, 1, 2]]) for x in range(50)]
     scene = Scene(bodies=tuple(SceneBody(Body(s, name=f"B{k}")) for k, s in enumerate(shapes)))
     records, arrays = taken_apart(encode(scene, ["binary"])[".rkb"])
