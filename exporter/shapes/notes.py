@@ -28,7 +28,7 @@ def on_fit(traits: Traits, fit: Fit) -> Iterator[Finding]:
         limit, name = counted(fit.triangle_count, "triangle"), "max_triangles"
     elif not traits.is_held_to_one_shape:
         limit = counted(len(fit.colliders), "part")  # which may be well under the budget
-        name = f"max_parts from {traits.metrics.max_parts}"
+        name = f"max_parts (now {traits.metrics.max_parts})"
     else:
         cause = "small" if traits.size_class == "small" else "a volume made of one sheet"
         yield Finding(

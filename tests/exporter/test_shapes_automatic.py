@@ -133,7 +133,7 @@ def test_a_budget_that_beats_the_tolerance_is_reported_with_the_error():
     (finding,) = result.findings
     assert (finding.code, finding.severity) == ("budget-reached", "warning")
     assert f"{1000 * result.error.worst:.3g} mm" in finding.message
-    assert "max_parts from 2" in finding.remedy and "rigidkit.toml" in finding.remedy
+    assert "max_parts (now 2)" in finding.remedy and "rigidkit.toml" in finding.remedy
 
 
 @pytest.mark.parametrize(
