@@ -17,6 +17,7 @@ from .digits import spell_arrays
 
 _WIDTH = 100  # columns; an array or a text that is longer still gets a single line
 _INDENT = "  "
+_RUN = 250  # entries that are laid out at once: their texts stay in the processor's cache
 _inline = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False).encode
 
 _ARRAY = "\0"  # holds an array's place until all are spelt. JSON itself has it only as an escape
@@ -48,7 +49,8 @@ def _is_table(value: Any) -> bool:
 def _tables(tables: list[list[Any]], indent: str, arrays: list[Array]) -> list[str]:
     """An entry on each line, or on several."""
     entries = list(chain.from_iterable(tables))
-    texts = iter(_groups(entries, indent + _INDENT, arrays))
+    runs = (entries[first : first + _RUN] for first in range(0, len(entries), _RUN))
+    texts = chain.from_iterable(_groups(run, indent + _INDENT, arrays) for run in runs)
     return [_enclose("[", list(islice(texts, len(table))), "]", indent) for table in tables]
 
 
