@@ -1,4 +1,14 @@
-"""Reading the open file into a Source, without changing it."""
+"""Reading the open file into a Source, without changing it.
+
+layout                 which objects there are, and in which collections
+bare                   those that are read straight from the file
+stage, stand_ins       where the others are evaluated, and their twins with other modifiers
+evaluate, objects      each object once, and `instances` each place where it stands
+baked, baked_bones     seeing through a bake
+omissions, borrowing   findings for what an export does not carry
+cloth                  Blender's cloth and soft bodies
+the rest               one part of an object or a scene each
+"""
 
 from __future__ import annotations
 

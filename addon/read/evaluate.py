@@ -42,8 +42,8 @@ def evaluate(layout: Layout, names: Mapping[Any, str], findings: list[Finding]) 
     animated = []
     own = layout.objects()
     bare = bare_among(own)
+    rest = [obj for obj in own if obj not in bare]
     with StandIns() as stand_ins:
-        rest = [obj for obj in own if obj not in bare]
         collections, loose = ([], rest) if bare else layout.roots()
         unseen, enclosed = stay_hidden(rest)
         posed = (obj for obj in rest if obj in simulated or obj in unseen)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +11,7 @@ import bpy
 import numpy as np
 
 from ...engine.values import Array
+from ...exporter.assembly.altering import altered
 from ...exporter.findings import Finding
 from ...exporter.source import SourceObject
 from ..units import metres_per_unit
@@ -63,14 +64,11 @@ class _Frame:
     start: Array  # (4, 4)
     moving: Array  # (F, 4, 4): at each of the scene's frames; or `start` again
 
-    def place(
-        self, item: SourceObject, matrix: Array, matrices: Array | None, **more: Any
-    ) -> SourceObject:
-        """`more` are other fields to change: each copy of so large a record takes its time."""
+    def place(self, item: SourceObject, matrix: Array, matrices: Array | None) -> SourceObject:
         animation = None
         if item.animation is not None and matrices is not None:
-            animation = replace(item.animation, matrices=np.matmul(self.moving, matrices))
-        return replace(item, matrix=np.matmul(self.start, matrix), animation=animation, **more)
+            animation = altered(item.animation, matrices=np.matmul(self.moving, matrices))
+        return altered(item, matrix=np.matmul(self.start, matrix), animation=animation)
 
 
 class _Placer:
@@ -100,15 +98,15 @@ class _Placer:
         names = {name: self._names.take(f"{host.name}/{name}") if host else name for name in own}
         for obj, membership in members.items():
             source = self._objects[obj]
-            fields = _within(source, membership) | {"parent": names.get(source.parent or "")}
+            item = altered(_within(source, membership), parent=names.get(source.parent or ""))
             matrices = source.animation.matrices if source.animation else None
-            item = frame.place(source, source.matrix, matrices, **fields)
+            item = frame.place(item, source.matrix, matrices)
             if host:
                 item = _instance(item, names[source.name], host)
             self._place_collection(obj, item, around)
             if obj in self._scattered:
                 self._place_scattered(self._scattered[obj], frame, item)
-            self.placed.append(item if _renders_itself(obj) else replace(item, renderable=False))
+            self.placed.append(item if _renders_itself(obj) else altered(item, renderable=False))
 
     def _place_collection(self, obj: Any, host: SourceObject, around: tuple[Any, ...]) -> None:
         collection = instanced_collection(obj)
@@ -153,12 +151,12 @@ class _Placer:
             siblings = names.setdefault(item.path[:-1], {})
             siblings[source.name] = name
             source = frame.place(source, item.matrix, item.matrices)
-            hosts[item.path] = _instance(replace(source, parent=None), name, host)
+            hosts[item.path] = _instance(altered(source, parent=None), name, host)
             taken.append((source, name, host, siblings))
         # Only now are all names known: a child may come before its parent.
         for source, name, host, siblings in taken:
             parent = siblings.get(source.parent or "")
-            self.placed.append(_instance(replace(source, parent=parent), name, host))
+            self.placed.append(_instance(altered(source, parent=parent), name, host))
 
     def _host(self, path: Path, hosts: dict[Path, SourceObject]) -> SourceObject:
         """The instance at `path`, or else an empty that holds together what is there."""
@@ -174,8 +172,8 @@ class _Placer:
         source, member = self._objects[obj], self._in_used_collections.get(obj)
         if member is None:
             collections = self._layout.whole.members.get(obj, Membership()).collections
-            return replace(source, collections=collections, visible=True, renderable=True)
-        return replace(source, **_within(source, member))
+            return altered(source, collections=collections, visible=True, renderable=True)
+        return _within(source, member)
 
     @cached_property
     def _in_used_collections(self) -> Members:
@@ -190,17 +188,17 @@ class _Placer:
         }
 
 
-def _within(source: SourceObject, membership: Membership) -> dict[str, Any]:
-    """The fields that its collections change."""
-    return {
-        "collections": membership.collections,
-        "visible": source.visible and membership.visible,
-        "renderable": source.renderable and membership.renderable,
-    }
+def _within(source: SourceObject, membership: Membership) -> SourceObject:
+    return altered(
+        source,
+        collections=membership.collections,
+        visible=source.visible and membership.visible,
+        renderable=source.renderable and membership.renderable,
+    )
 
 
 def _instance(source: SourceObject, name: str, host: SourceObject) -> SourceObject:
-    return replace(
+    return altered(
         source,
         name=name,
         original=source.name,

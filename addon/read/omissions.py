@@ -145,7 +145,7 @@ def _simulation_findings(obj: Any, name: str) -> Iterator[Finding]:
 def _driver_findings(obj: Any, name: str, depsgraph: Any) -> Iterator[Finding]:
     data = obj.data
     for block in (obj, data, getattr(data, "shape_keys", None)):
-        if (animation := getattr(block, "animation_data", None)) is None:
+        if block is None or (animation := getattr(block, "animation_data", None)) is None:
             continue
         # Blender marks a path that leads nowhere on the original, and other faults on the copy.
         copies = (block.evaluated_get(depsgraph).animation_data or animation).drivers

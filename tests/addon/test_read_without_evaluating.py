@@ -71,7 +71,8 @@ def test_every_pose_and_mesh_is_blenders(bpy, tmp_path):
 
 def test_a_keyed_material_is_read_at_the_start_frame(bpy):
     paint = bpy.data.materials.new("Paint")
-    paint.use_nodes = True
+    if paint.node_tree is None:
+        paint.use_nodes = True
     socket = paint.node_tree.nodes["Principled BSDF"].inputs["Roughness"]
     s.keyed(socket, "default_value", {1: 0.25, 9: 0.75})
     s.cube().data.materials.append(paint)
