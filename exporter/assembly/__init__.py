@@ -10,10 +10,11 @@ requests, gauge      what the shape factory is asked, and the error of a body's 
 speed                which bodies are fast
 surfaces             what materials say of friction, bounce and which faces collide
 motion, thinning     when a body is kinematic, and its keyframes
-bodies               the engine's definitions of bodies
+bodies, balance      the engine's definitions of bodies
 joints, joint_kinds  those of joints
 fractures, wholes    those of the pieces that a body breaks into
-remarks, body_remarks, decimation  what an artist should know about them
+remarks, decimation  what an artist should know about objects and their meshes
+body_remarks         and about bodies
 references, digest   properties that follow the Scene's names; findings kept short
 twins, altering      bodies that are copies of an earlier one
 reuse                what an earlier assembly made of the same objects

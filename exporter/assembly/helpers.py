@@ -25,8 +25,15 @@ class _Family:
         return np.array([_world_box(node) for node in self.members])
 
     @cached_property
-    def names(self) -> Array:
-        return np.array([_plain_name(node) for node in self.members])
+    def _sides(self) -> Array:
+        """(2, 3, N): the same in long rows, which are quick to compare."""
+        return self.boxes.transpose(1, 2, 0).copy()
+
+    def touching(self, box: Array) -> list[tuple[Node, Array]]:
+        """The members whose boxes meet `box`, with those boxes."""
+        lows, highs = self._sides
+        meets = ((lows <= box[1, :, None]) & (highs >= box[0, :, None])).all(axis=0)
+        return [(self.members[k], self.boxes[k]) for k in meets.nonzero()[0].tolist()]
 
 
 class Subjects:
@@ -79,14 +86,20 @@ def _nearest(helper: Node, hint: Hint, families: list[_Family]) -> tuple[Node, f
     lie says more than their `.001`. The name decides among meshes that the helper touches.
     """
     box = _world_box(helper)
-    boxes = np.concatenate([family.boxes for family in families])
-    names = np.concatenate([family.names for family in families])
-    count = len(hint.subjects)
-    rank = np.select([names == name for name in hint.subjects], list(range(count)), count)
+    near = [pair for family in families for pair in family.touching(box)]
+    if len(near) == 1:
+        return near[0][0], 0.0
+    nodes = [node for node, _ in near] or [node for family in families for node in family.members]
+    boxes = np.array([each for _, each in near]) if near else np.vstack([f.boxes for f in families])
     gaps = _gaps(box, boxes)
-    apart = np.linalg.norm((boxes - box).sum(axis=1), axis=1)
-    best = int(np.lexsort((apart, rank, gaps))[0])
-    return [node for family in families for node in family.members][best], float(gaps[best])
+    apart = np.linalg.norm((boxes - box).sum(axis=1), axis=1).tolist()
+    ranks = {name: rank for rank, name in enumerate(hint.subjects)}
+
+    def order(index: int) -> tuple[int, float]:
+        return ranks.get(_plain_name(nodes[index]), len(ranks)), apart[index]
+
+    best = min((gaps == gaps.min()).nonzero()[0].tolist(), key=order)
+    return nodes[best], float(gaps[best])
 
 
 def _gaps(box: Array, boxes: Array) -> Array:

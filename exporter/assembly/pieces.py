@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -59,16 +60,21 @@ class Pieces:
 
     def _known(self, mesh: SourceMesh, linear: Array, offset: Array, noise: float) -> Piece:
         # The rounded key only narrows the search. Whether two are equal is decided below.
-        rough = [round(1000 * value) for value in linear.ravel().tolist()]
-        rough += [round(100 * value) for value in offset.tolist()]
-        alike = self._alike.setdefault((mesh, *rough), [])
-        for piece in alike:
-            slack = 3 * NOISE * np.linalg.norm(linear, axis=0)  # the noise, and the tidying of each
-            moved = np.abs(piece.offset - offset).max() > 3 * noise
-            if not moved and (np.abs(piece.linear - linear) <= slack).all():
+        columns, place = linear.T.tolist(), offset.tolist()
+        rough = [round(1000 * value) for column in columns for value in column]
+        alike = self._alike.setdefault((mesh, *rough, *(round(100 * value) for value in place)), [])
+        for piece in alike:  # three times the noise allows for the tidying of each
+            pairs = zip(piece.linear.T.tolist(), columns, strict=True)
+            if _is_within(piece.offset.tolist(), place, 3 * noise) and all(
+                _is_within(known, own, 3 * NOISE * math.hypot(*own)) for known, own in pairs
+            ):
                 return piece
         alike.append(Piece(mesh, linear, offset))
         return alike[-1]
+
+
+def _is_within(a: list[float], b: list[float], slack: float) -> bool:
+    return max(abs(a[0] - b[0]), abs(a[1] - b[1]), abs(a[2] - b[2])) <= slack
 
 
 def surface(pieces: Sequence[Piece]) -> Surface:

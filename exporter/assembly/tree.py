@@ -19,7 +19,7 @@ from .frames import Frame, split
 from .templates import without_templates
 
 RoleChoice = Role | Literal["none"] | None
-_DEFAULTS = GameSettings()
+_DEFAULTS = vars(GameSettings())
 
 
 @dataclass(eq=False)
@@ -248,7 +248,9 @@ def _inherit(
 
 def stated(game: GameSettings) -> dict[str, Any]:
     """The settings that the artist has changed. The radius counts only while bounds are off."""
-    changed = {name: value for name, value in vars(game).items() if value != vars(_DEFAULTS)[name]}
+    if vars(game) == _DEFAULTS:
+        return {}
+    changed = {name: value for name, value in vars(game).items() if value != _DEFAULTS[name]}
     changed.pop("radius", None)
     changed.pop("silenced", None)  # which any object may have, body or not
     changed.pop("template", None)

@@ -147,3 +147,16 @@ def test_visuals_with_one_checksum_are_still_told_apart(monkeypatch):
     cube, again, tall = (Visual(m.positions.copy(), m.triangles) for m in (CUBE, CUBE, TALL))
     assert cube == again
     assert cube != tall
+
+
+def test_each_of_many_duplicated_helpers_finds_the_mesh_that_it_touches_or_the_nearest():
+    chance = random.Random(0)
+    places = [(10 * x, 10 * y, 0) for x in range(4) for y in range(4)]
+    objects, lifts = [], {}
+    for number, other in enumerate(chance.sample(range(16), 16)):
+        name, (x, y, _) = f"Crate.{number:03}", places[number]
+        lifts[name] = chance.choice([0.5, 1, 3])  # in it, just on it, or above it
+        objects += thing(name, (x, y, 0)), thing(f"UBX_Crate.{other:03}", (x, y, lifts[name]))
+    result = build(*objects)
+    found = {name: [each.position for each in result[name].colliders] for name in result.bodies}
+    assert found == {name: [(0, 0, lift)] for name, lift in lifts.items()}
