@@ -103,19 +103,25 @@ def hull_faces(points: Array, triangles: Array) -> list[list[int]]:
 
 def rounding(points: Array) -> float:
     """The distance under which a feature of `points`, (N, 3) float64, may be mere rounding."""
-    size, reach = float(np.ptp(points, axis=0).max()), float(np.abs(points).max())
+    low, high = _bounds(points)
+    size, reach = max((high - low).tolist()), max(*high.tolist(), *(-low).tolist())
     if reach < 1e38 and (points.astype(np.float32) == points).all():
         noise = ROUNDING * max(size, reach)
     else:  # float64 adds little, but these may be float32 points that were moved
         noise = ROUNDING * max(size, reach * 2.0**-29)
-    return min(noise, MAX_NOISE * size)
+    return float(min(noise, MAX_NOISE * size))
 
 
 def normalised(points: Array, slack: float = 0.0) -> tuple[Array, float, float]:
     """`points`, centred and scaled to about unit size; their rounding and `slack` at that scale."""
-    centered = points - (points.min(axis=0) + points.max(axis=0)) / 2
+    centered = points - np.add(*_bounds(points)) / 2
     shift = -math.frexp(np.abs(centered).max())[1]  # by a power of two, which is exact
     return np.ldexp(centered, shift), math.ldexp(rounding(points), shift), math.ldexp(slack, shift)
+
+
+def _bounds(points: Array) -> tuple[Array, Array]:
+    columns = np.ascontiguousarray(points.T)  # along which NumPy is several times as quick
+    return columns.min(axis=1), columns.max(axis=1)
 
 
 def _wrap(points: Array, tolerance: float, max_vertices: int | None, slack: float) -> Array | None:
@@ -180,9 +186,11 @@ def blunt_vertices(points: Array, triangles: Array, tolerance: float) -> list[in
     """Vertices that lie within `tolerance` of their neighbours' hull, no two of them adjacent."""
     # Most are plainly corners: along the sum of their faces' normals they top every neighbour.
     vertex, neighbour = triangles.ravel(), triangles[:, [1, 2, 0]].ravel()
-    outward = np.zeros_like(points)
-    np.add.at(outward, vertex, unit(area_vectors(points[triangles])).repeat(3, axis=0))
-    lead = dot(points[vertex] - points[neighbour], unit(outward[vertex]))
+    corners = points.take(triangles, axis=0)
+    normals = unit(area_vectors(corners)).T.repeat(3, axis=1)
+    outward = unit(np.column_stack([np.bincount(vertex, axis) for axis in normals]))
+    steps = corners.reshape(-1, 3) - points.take(neighbour, axis=0)
+    lead = dot(steps, outward.take(vertex, axis=0))
 
     blunt: list[int] = []
     needed: set[int] = set()

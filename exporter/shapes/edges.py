@@ -33,4 +33,4 @@ def is_watertight(triangles: Array) -> bool:
 
 def edge_lengths(corners: Array) -> Array:
     """(T, 3), from corners, (T, 3, 3)."""
-    return length(corners - corners[:, [1, 2, 0]])
+    return length(corners - corners.take([1, 2, 0], axis=1))

@@ -24,7 +24,7 @@ MAX_CANDIDATES = 400  # corners to choose from; of more, only the leaders are
 SKEWED_SLACK = 0.99  # of the slack: distances are a little off among skewed points
 MAX_ROUNDS = 5  # of choosing corners, each of which knows where the last one's hull sagged
 DEEP_SAG = 0.85  # of the deepest: the sags that it is told of. More would outweigh the rest.
-AS_FORESEEN = 1.22  # a hull that sags only this much more than its table of gaps told is the last
+AS_FORESEEN = 1.3  # a hull that sags only this much more than its table of gaps told is the last
 LEAST_THICKNESS = 0.1  # the share of the mesh's that an exchange must keep
 STRADDLE = 0.52  # the share of a face's sag by which its corners move out, at a slant to it
 

@@ -18,6 +18,7 @@ import numpy as np
 from ....engine.facets import cross, dot, length
 from ....engine.maths import LAST, NEXT, einsum
 from ....engine.values import Array
+from ..edges import is_watertight
 from ..request import Surface
 from .nearest import TriangleTree
 from .search import PRECISION, Peak, greatest
@@ -46,7 +47,7 @@ class Star:
     @classmethod
     def of(cls, surface: Surface) -> Star | None:
         points, triangles = surface.points, surface.triangles
-        if not 0 < len(triangles) <= MAX_TRIANGLES or not _is_closed(triangles):
+        if not 0 < len(triangles) <= MAX_TRIANGLES or not is_watertight(triangles):
             return None
         corners = points.take(triangles.T, axis=0)
         areas = length(cross(corners[1] - corners[0], corners[2] - corners[0]))
@@ -118,12 +119,6 @@ class Star:
             pieces, rows = _clipped(pieces, heights)
             below = below[rows]
         return pieces + self.middle[:, None, None], below
-
-
-def _is_closed(triangles: Array) -> bool:
-    starts = triangles.astype(np.int64, copy=False)
-    ends = starts.take(NEXT, axis=1)
-    return np.array_equal(np.sort(starts << 32 | ends, None), np.sort(ends << 32 | starts, None))
 
 
 def _all_beyond(beyond: Array, triangles: Array) -> Array:

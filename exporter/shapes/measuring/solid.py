@@ -18,7 +18,7 @@ from ....engine.hull import rounding
 from ....engine.maths import starts_of
 from ....engine.values import Array, Vector
 from ..cleaning import CleanSurface
-from ..edges import edge_lengths
+from ..edges import edge_lengths, is_watertight
 from ..request import Surface
 from .cavities import Cavities
 from .forms import heights_over
@@ -108,15 +108,14 @@ class Solid:
         points, triangles = self.surface.points, self.surface.triangles
         if not 0 < len(points) * len(triangles) <= MAX_CONVEX_PRODUCTS:
             return None
-        corners, edges = points[triangles], border(triangles)
-        vectors = area_vectors(corners)
+        corners, vectors = points.take(triangles, axis=0), self._areas
         if self._is_flat:
             largest = length(vectors).argmax()
-            normal, (a, b) = unit(vectors[largest]), points[edges.T]
+            normal, (a, b) = unit(vectors[largest]), points[border(triangles).T]
             normals = np.vstack([normal, -normal, unit(cross(b - a, normal))])
             through = np.vstack([corners[largest, :2], a])
             widths = np.append([self.diagonal] * 2, length(b - a))
-        elif len(edges):
+        elif not is_watertight(triangles):
             return None
         else:
             normals, through = unit(vectors), corners[:, 0]
@@ -178,8 +177,14 @@ class Solid:
         return Cavities(self.tree, self._encloses)
 
     @cached_property
+    def _areas(self) -> Array:
+        if isinstance(self.surface, CleanSurface):
+            return self.surface.areas
+        return area_vectors(self.surface.points[self.surface.triangles])
+
+    @cached_property
     def _is_flat(self) -> bool:
-        areas = area_vectors(self.surface.points[self.surface.triangles])
+        areas = self._areas
         return bool(np.ptp(self.surface.points @ unit(areas[length(areas).argmax()])) <= self.noise)
 
     @cached_property
