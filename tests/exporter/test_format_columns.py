@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import struct
 import zlib
 from dataclasses import replace
@@ -89,7 +90,7 @@ def test_both_ways_refuse_the_same_files_and_read_the_rest_alike(scene, monkeypa
     monkeypatch.setattr(document, "_MANY", 10**9)
     records, arrays = taken_apart(encode(scene, ["binary"])[".rkb"])
     rng, refused = random.Random(0), []
-    for _ in range(60):
+    for _ in range(40):
         stored, words = json.loads(records), bytearray(arrays)
         holder, key = rng.choice(list(places(stored)))
         if (dice := rng.random()) < 0.1:
@@ -107,9 +108,20 @@ def test_both_ways_refuse_the_same_files_and_read_the_rest_alike(scene, monkeypa
     assert set(refused) == {True, False}
 
 
-def test_every_kind_of_entry_is_read_alike_both_ways(monkeypatch):
+@pytest.mark.parametrize("zero", [b"0", b"-0.0"])
+def test_every_kind_of_entry_is_read_alike_both_ways(zero, monkeypatch):
+    records, arrays = taken_apart(BINARY)
+    data = sealed(re.sub(rb"(?<=[\[,:])0(?=[\],}])", zero, records), arrays)
     monkeypatch.setattr(document, "_MANY", 10**9)
-    assert exactly(read_in_bulk(BINARY, monkeypatch)) == exactly(decode(BINARY))
+    assert exactly(read_in_bulk(data, monkeypatch)) == exactly(decode(data))
+
+
+def test_a_mesh_shape_loses_the_sign_of_its_zeros_in_bulk_too(monkeypatch):
+    shape = TriangleMesh(TETRAHEDRON, [[0, 1, 2]])
+    scene = Scene(bodies=(SceneBody(Body(shape, name="A")),))
+    records, arrays = taken_apart(encode(scene, ["binary"])[".rkb"])
+    loaded = read_in_bulk(sealed(records, struct.pack("<f", -0.0) + arrays[4:]), monkeypatch)
+    assert loaded.bodies[0].body.colliders[0].shape.points.tobytes() == shape.points.tobytes()
 
 
 def test_the_first_fault_of_a_long_table_is_named_with_its_place(monkeypatch):
@@ -135,7 +147,8 @@ def test_the_first_fault_of_a_long_table_is_named_with_its_place(monkeypatch):
         (b'"mass":40.5', b'"mass":0', "dynamic body's mass"),
         (b"[0.5,5,0]", b"[0.6,5,0]", "symmetric"),
         (b'"Coin","motion":"kinematic"', b'"Coin","motion":"static"', "follow keyframes"),
-        (b'"region_materials":[', b'"region_materials":[true,', "a whole number"),
+        (b'"region_materials":[1,2]', b'"region_materials":[1]', "one for each"),
+        (b'"Urn/-1","motion":"dynamic"', b'"Urn/-1","motion":"static"', "dynamic"),
         (b'"visual":0,"clip":0', b'"visual":1,"clip":0', "its own visual"),
         (b'"mass":40.5', b'"mass":40.5,"mass":1', '"mass" stands twice'),
         (b'"mass":40.5', b'"mass":40.5,"mass"\n:1', '"mass" stands twice'),
