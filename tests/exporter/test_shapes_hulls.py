@@ -116,3 +116,11 @@ def test_any_points_of_any_proportions_get_a_solid_hull_within_the_budget(seed):
     for corners in hull.points, straddling(body, hull).points:
         assert 4 <= len(corners) <= budget
         assert np.linalg.matrix_rank(corners - corners[0]) == 3
+
+
+@pytest.mark.parametrize("budget", [4, 6, 9, 28])
+def test_a_tiny_budget_or_one_of_nearly_all_corners_does_no_worse_than_farthest_first(budget):
+    for seed in range(3):
+        points = pebble(seed, 30)
+        grown = points[np.unique(convex_hull(points, budget))]
+        assert budget_hull(envelope(points), budget)[1] <= 1.001 * farthest(points, grown)

@@ -20,6 +20,9 @@ from .wrapping import hull_of
 
 LEAST_VERTICES = 4
 MOST_EXCHANGED = 64  # over this budget, exchanges would take too long for what they gain
+# With a budget this small, or this share of all corners, the best choice is a matter of luck, and
+# it pays to try from two starts.
+FEW_VERTICES, NEARLY_ALL = 11, 0.8
 MAX_CANDIDATES = 400  # corners to choose from; of more, only the leaders are
 SKEWED_SLACK = 0.99  # of the slack: distances are a little off among skewed points
 MAX_ROUNDS = 5  # of choosing corners, each of which knows where the last one's hull sagged
@@ -43,13 +46,17 @@ def budget_hull(envelope: Envelope, max_vertices: int, slack: float = 0.0) -> tu
     whole = envelope.hull
     if len(envelope.extremes) == len(whole.points) <= budget and not slack:
         return whole, 0.0
-    may_choose = budget <= MOST_EXCHANGED
-    if may_choose and not slack and (chosen := _chosen(envelope, budget)):
+    is_usual = FEW_VERTICES < budget <= min(MOST_EXCHANGED, NEARLY_ALL * len(envelope.extremes))
+    if is_usual and not slack and (chosen := _chosen(envelope, budget)):
         return chosen
-    hull = _standing(envelope, budget, slack)
-    sink = overhang(envelope, hull)
-    chosen = _chosen(envelope, budget) if may_choose and 0 < slack < sink else None
-    return chosen if chosen and chosen[1] < sink * (1 - TIE) else (hull, sink)
+    grown = _standing(envelope, budget, slack)
+    best = grown, overhang(envelope, grown)
+    if best[1] <= slack or budget > MOST_EXCHANGED:
+        return best
+    for start in [None] if is_usual else [grown, None]:
+        if (chosen := _chosen(envelope, budget, start)) and chosen[1] < best[1] * (1 - TIE):
+            best = chosen
+    return best
 
 
 def straddling(envelope: Envelope, hull: Surface) -> Surface:
@@ -101,20 +108,26 @@ def _standing(envelope: Envelope, budget: int, slack: float) -> Surface:
     return hull_of(np.vstack([base, hull.points]))
 
 
-def _chosen(envelope: Envelope, budget: int) -> tuple[Surface, float] | None:
+def _chosen(
+    envelope: Envelope, budget: int, start: Surface | None = None
+) -> tuple[Surface, float] | None:
     """A hull on the corners that leave the least gaps, and its sink; None if it is too thin."""
     flats, spread = flats_of(envelope), _directions(envelope)
-    base = base_of(envelope, envelope.extremes)
-    base = base if budget >= LEAST_VERTICES + len(base) else base[:0]
-    points = np.vstack([base, _candidates(envelope, spread)])
-    chosen, on_base = list(range(len(base))), is_lowest(envelope, points, flats[:1])
+    if start is None:
+        base = base_of(envelope, envelope.extremes)
+        first = base = base if budget >= LEAST_VERTICES + len(base) else base[:0]
+    else:
+        base = base_of(envelope, start.points)
+        first = np.vstack([base, start.points[(start.points[:, None] != base).any(2).all(1)]])
+    points = np.vstack([first, _candidates(envelope, spread)])
+    chosen, on_base = list(range(len(first))), is_lowest(envelope, points, flats[:1])
     gaps, best, least_sag = _gaps(envelope, points, np.vstack([spread, flats])), None, np.inf
     for _ in range(MAX_ROUNDS):
-        start = filled(gaps, chosen, budget, envelope.noise)
-        before, chosen = chosen, exchanged(gaps, start, len(base), on_base)
+        full = filled(gaps, chosen, budget, envelope.noise)
+        before, chosen = chosen, exchanged(gaps, full, len(base), on_base)
         if not stands(points[chosen[: len(base)]], base):
             on_base = np.zeros_like(on_base)
-            chosen = exchanged(gaps, start, len(base), on_base)
+            chosen = exchanged(gaps, full, len(base), on_base)
         if chosen == before or not _is_solid(envelope, points[chosen]):
             break
         hull = hull_of(points[chosen])
@@ -125,7 +138,7 @@ def _chosen(envelope: Envelope, budget: int) -> tuple[Surface, float] | None:
         if least_sag <= AS_FORESEEN * gaps[chosen].min(axis=0).max() + envelope.noise:
             break
         gaps = np.hstack([gaps, missed[:, sags > DEEP_SAG * sags.max()]])
-    return best and (best, overhang(envelope, best))
+    return (best, overhang(envelope, best)) if best else None
 
 
 def _gaps(envelope: Envelope, points: Array, directions: Array) -> Array:

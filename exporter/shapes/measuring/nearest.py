@@ -81,10 +81,9 @@ class TriangleTree:
 
         def pierces(segment: Array, boxes: Array) -> Array:
             start, rate = first.take(segment, axis=1), rates.take(segment, axis=1)
-            shares = boxes - start[:, None]
-            shares *= rate[:, None]
-            enters = np.minimum(*shares).max(axis=0, initial=0)
-            leaves = np.maximum(*shares, out=shares[0]).min(axis=0, initial=1)
+            low, high = (boxes - start[:, None]) * rate[:, None]
+            enters = np.minimum(low, high).max(axis=0, initial=0)
+            leaves = np.maximum(low, high, out=high).min(axis=0, initial=1)
             is_empty = boxes[0, 0] > boxes[1, 0]
             result: Array = (enters <= leaves + GRAZE) & ~is_empty
             return result
