@@ -47,11 +47,13 @@ class Board:
         return lines
 
 
-def about(hero: Playable, moment: Moment) -> list[Line]:
+def about(hero: Playable, moment: Moment, has_fallen: bool = False) -> list[Line]:
     speed = float(np.linalg.norm(moment.velocities[hero.row]))
     pace = f"{speed * 3.6:.0f} km/h" if hero.drives else f"{speed:.1f} m/s"
     lines = [(f"{hero.name}  ·  {pace}", PLAIN)]
-    if hero.controller is None and not hero.flies:
+    if has_fallen:
+        lines.insert(0, ("It is below the level: press R to start again", _GOLD))
+    elif hero.controller is None and not hero.flies:
         lines.insert(0, ("To climb stairs, set its Controller to Character", _NOTE))
     return lines
 
@@ -74,10 +76,10 @@ def hints(hero: Playable | None, has_others: bool) -> Hints:
     )
 
 
-def draw(board: Board, hero: Playable, moment: Moment) -> None:
+def draw(board: Board, hero: Playable, moment: Moment, has_fallen: bool) -> None:
     """The score and the timers at the top, and the rest over the preview's own line."""
     context: Any = bpy.context
-    status.draw_line(about(hero, moment))
+    status.draw_line(about(hero, moment, has_fallen))
     size, region = status.text_size(context), context.region
     middle = (status.covered(context, "TOOLS") + region.width - status.covered(context, "UI")) / 2
     bars = [bar for bar in context.area.regions if bar.type in ("HEADER", "TOOL_HEADER")]

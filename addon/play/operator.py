@@ -39,6 +39,6 @@ def _hints(pilot: Pilot) -> status.Hints:
 def _draw(pilot: Pilot) -> None:
     session, seat = keeper.current(), pilot.seat
     if seat and session and session.moment and bpy.context.view_layer == session.layer:
-        hud.draw(seat.board, seat.hero, session.moment)
+        hud.draw(seat.board, seat.hero, session.moment, seat.has_fallen(session.moment))
     else:
         status.draw_line()

@@ -7,6 +7,7 @@ from time import perf_counter
 from typing import Any
 
 from ...engine.controllers.base import up_of
+from ...exporter.checks.trial.falling import Underside, loose_in
 from ...exporter.findings import RigidKitError
 from ...exporter.scene import Scene
 from ..background import Job
@@ -33,12 +34,24 @@ class Seat:
             raise RigidKitError("nothing-to-play", "Nothing in this scene can be steered.", remedy)
         self.board = Board(scene)
         self._walls = Job(lambda _: Walls(scene))
+        self._bodies = bodies = [entry.body for entry in scene.bodies]
+        self._underside = Job(lambda _: Underside(bodies, scene.settings.gravity, loose_in(scene)))
         self.take(_choice(scene, self.playables, wanted))
 
     @property
     def walls(self) -> Walls | None:
         """None for the moment that it takes to build them."""
         return self._walls.result.result() if self._walls.result.done() else None
+
+    def has_fallen(self, moment: Moment) -> bool:
+        """Whether the hero is below all that it could land on, and still going down."""
+        if self.hero.flies or not self._underside.result.done():
+            return False
+        row = self.hero.row
+        states = moment.positions, moment.rotations, moment.velocities
+        position, rotation, velocity = (state[row].tolist() for state in states)
+        underside: Underside = self._underside.result.result()
+        return underside.has_lost(self._bodies[row], position, rotation, velocity)
 
     def take(self, hero: Playable) -> None:
         self.hero, self.chase = hero, Chase(hero, self._up)

@@ -155,6 +155,20 @@ def test_a_plain_actor_is_told_how_to_climb_stairs_and_a_character_is_not():
         assert any("Character" in text for text, _ in lines) == (scene is plain)
 
 
+def test_a_hero_who_has_fallen_past_the_ground_is_told_how_to_start_again():
+    from rigidkit.addon.play.hud import about
+    from rigidkit.addon.play.pilot import Seat
+
+    scene = level(actor(y=205))  # beyond the rim
+    run, seat = run_of(scene), Seat(scene, ["Hero"])
+    seat._underside.result.result(timeout=30)
+    passes = math.sqrt(2 * (1.6 + 1) / 9.81)  # s: when its top has fallen to the ground's underside
+    for time, has_fallen in ((passes - 0.1, False), (passes + 0.1, True)):
+        moment = seek(run, round(time * 30))
+        assert seat.has_fallen(moment) == has_fallen
+    assert "press R" in about(seat.hero, moment, has_fallen=True)[0][0]
+
+
 def test_only_the_hero_collects_and_going_back_repeats_the_run_to_the_bit(monkeypatch):
     from rigidkit.addon.baking.filming import rushes_of
     from rigidkit.addon.play.hud import Board
