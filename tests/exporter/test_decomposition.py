@@ -242,3 +242,12 @@ def test_progress_rises_and_can_cancel():
 
     with pytest.raises(KeyboardInterrupt):
         compound(table(), 0.03, progress=cancel)
+
+
+def test_a_wall_of_more_bricks_than_parts_is_taken_as_a_whole():
+    places = [(0.41 * x, 0, 0.21 * z) for x in range(5) for z in range(4)]
+    wall = joined(*(placed(box(0.4, 0.2, 0.2), offset=place) for place in places))
+    result = compound(wall, 0.03, max_parts=2)
+    assert len(result.colliders) <= 2
+    assert result.error.worst <= 0.03
+    assert heights(result, wall.points).max() <= 0.03

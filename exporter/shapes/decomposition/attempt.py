@@ -88,6 +88,9 @@ class Attempt:
         cover.take_islands(most)
         cover.take_exact(ball_reaches(probes, space.directions), most)
         progress(0.4)
+        # Neat parts are the same at any tolerance, so a wall of many bricks must start without.
+        if len(cover.parts) > self._max_parts and cover.complete(most) < NEARLY:
+            cover.parts.clear()
         covered = cover.complete(most)
         if covered < NEARLY or cover.complete(3 * most) < 1:
             self.needed = round(most / covered)
