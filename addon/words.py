@@ -8,7 +8,7 @@ from typing import Any
 import bpy
 
 from ..exporter.findings import Finding
-from ..exporter.shapes.wording import counted, error_text
+from ..exporter.wording import counted, error_text
 from .exporting import Outcome
 
 

@@ -13,7 +13,7 @@ from typing import Any, get_args
 from ..exporter.findings import Finding, Severity
 from ..exporter.formats.atomic import check_writable, write_all
 from ..exporter.report.page import chapter, page
-from ..exporter.shapes.wording import counted
+from ..exporter.wording import counted
 from .batches import in_order, shard_line, share
 from .inputs import Input, gather_unwritten, needs_blender
 from .judging import judge_export

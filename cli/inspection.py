@@ -16,8 +16,8 @@ from ..exporter.formats.kinds import Writer
 from ..exporter.formats.shapes import SHAPE
 from ..exporter.formats.tables import MATERIAL, WORLD
 from ..exporter.scene import Scene, SceneBody
-from ..exporter.shapes.wording import counted, error_text, number_text
 from ..exporter.targets.usage import materials_of
+from ..exporter.wording import counted, error_text, number_text
 from .descriptions.controllers import controller_details, controller_row
 from .descriptions.extras import extra_details, extra_tables
 from .descriptions.phrases import (

@@ -13,8 +13,8 @@ from ..engine.values import Quaternion, Vector
 from ..exporter.checks.trial.falling import Underside, held_by, loose_in, walkers_of
 from ..exporter.formats.controllers import CONTROLLER
 from ..exporter.scene import Scene
-from ..exporter.shapes.wording import counted
 from ..exporter.templates import at_start, disabled_in
+from ..exporter.wording import counted
 from .opening import open_scene
 from .reports import file_entry, finding_lines, name_list, unexpected
 from .terminal import Terminal, table

@@ -10,6 +10,7 @@ findings, fixes                   what the user is told, and the changes that me
 codes, silencing                  the findings that can be silenced, and doing so
 spelling, limits                  files as people type them, and how large they may be
 dependencies                      the files that an export depends on
+rotations, tidying, wording       quaternions, numbers without float32's noise, and numbers as text
 garbage                           sparing a large level Python's cycle collector
 
 blendfile/, legacy/, meshfiles/   reading: a .blend without Blender, old games, and mesh files

@@ -13,13 +13,13 @@ from .formats import FORMATS, encode
 from .playback.pieces import apart_from_skin
 from .scene import Placement, Scene
 from .settings import Metrics
-from .shapes.wording import counted
 from .source import Source
 from .spelling import quote, suggest
 from .targets.adaptation import adapt
 from .targets.fractures import INFIX, pieces_apart
 from .targets.known import TARGETS
 from .targets.target import Order, Painter, Target
+from .wording import counted
 
 # Of each format's main file, by the format's name. A folder has none.
 SUFFIXES = {name: each.suffix for table in (FORMATS, TARGETS) for name, each in table.items()}

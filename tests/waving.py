@@ -8,9 +8,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from rigidkit.exporter.assembly.frames import rotation_matrix, split
+from rigidkit.exporter.assembly.frames import split
 from rigidkit.exporter.cloth.bake import ClothBake, ClothSettings
 from rigidkit.exporter.cloth.making import make_clip
+from rigidkit.exporter.rotations import rotation_matrix
 from rigidkit.exporter.shapes.request import unwatched
 from rigidkit.exporter.source import SourceMesh, SourceObject
 from rigidkit.exporter.visual import VisualMaterial

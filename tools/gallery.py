@@ -17,11 +17,11 @@ from matplotlib.figure import Figure
 from rigidkit.cli.inputs import gather, needs_blender
 from rigidkit.engine.values import Array
 from rigidkit.exporter import load
-from rigidkit.exporter.assembly.frames import rotation_matrix
 from rigidkit.exporter.findings import RigidKitError
 from rigidkit.exporter.pipeline import prepare
 from rigidkit.exporter.report.drawing import draw, framing
 from rigidkit.exporter.report.solids import collider_part, visual_part
+from rigidkit.exporter.rotations import rotation_matrix
 from rigidkit.exporter.scene import Scene, SceneBody
 from rigidkit.exporter.settings import Layer
 from rigidkit.exporter.source import SourceObject

@@ -10,9 +10,9 @@ import numpy as np
 from ...exporter import pipeline
 from ...exporter.assembly import ObjectProgress
 from ...exporter.findings import Finding, RigidKitError
-from ...exporter.shapes.wording import counted
 from ...exporter.source import Source
 from ...exporter.templates import at_start
+from ...exporter.wording import counted
 from ..preview.take import Take
 from ..read import read
 from . import actions

@@ -10,7 +10,7 @@ from bpy.props import FloatProperty
 
 from ...exporter.assembly.digest import folded
 from ...exporter.findings import RigidKitError
-from ...exporter.shapes.wording import counted
+from ...exporter.wording import counted
 from .. import preview
 from ..background import LongOperator, Work
 from ..words import line

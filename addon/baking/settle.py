@@ -17,8 +17,8 @@ from ...exporter.assembly.roles import MOVING
 from ...exporter.assembly.tree import Node, grow
 from ...exporter.findings import Finding, RigidKitError
 from ...exporter.settings import Metrics
-from ...exporter.shapes.wording import counted
 from ...exporter.source import Source
+from ...exporter.wording import counted
 from ..editable.children import host_of
 from ..read import read
 from ..read.baked import rotation_path

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ...exporter.cloth.clip_notes import size_text
-from ...exporter.shapes.wording import counted
+from ...exporter.wording import counted
 from ..editing.access import is_editable
 from ..panels.base import FoldedPanel, SidePanel, labelled, optional, paragraph
 from ..panels.selection import SAMPLE

@@ -12,12 +12,12 @@ import numpy as np
 from ...engine.tracks import tracks_of
 from ...engine.values import Array
 from ...exporter.assembly import ObjectProgress, assemble
-from ...exporter.assembly.frames import rotation_matrix
 from ...exporter.clip import Clip
 from ...exporter.cloth.bake import ClothSettings
 from ...exporter.cloth.playing import with_clips
 from ...exporter.findings import Finding
 from ...exporter.pipeline import settings_for
+from ...exporter.rotations import rotation_matrix
 from ...exporter.scene import Placement, Scene, SceneBody
 from ...exporter.source import Source
 from ..preview.figures import Figure, corner_colors

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...exporter.shapes.wording import counted, error_text
+from ...exporter.wording import counted, error_text
 from .session import Session
 from .show import Show
 

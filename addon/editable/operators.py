@@ -8,7 +8,7 @@ import bpy
 from ...exporter.assembly.drafts import drafts_for
 from ...exporter.findings import RigidKitError
 from ...exporter.pipeline import settings_for
-from ...exporter.shapes.wording import counted
+from ...exporter.wording import counted
 from .. import live, preview
 from ..background import BUSY, LongOperator, Work
 from ..blocks import by_uid

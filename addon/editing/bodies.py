@@ -12,7 +12,7 @@ from ...exporter.assembly import hints
 from ...exporter.assembly.bodies import DEFAULT_DENSITY
 from ...exporter.assembly.roles import MOVING, SENSING
 from ...exporter.scene import SceneBody
-from ...exporter.shapes.wording import kind_of
+from ...exporter.wording import kind_of
 from ..legacy.games import Games
 from ..read.animation import Keyframes
 from ..read.baked import is_baked

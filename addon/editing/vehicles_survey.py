@@ -13,8 +13,8 @@ from ...engine.values import Array, Vector
 from ...exporter.assembly.frames import split
 from ...exporter.controls.wheel_discs import Disc, common_axle, disc_of, points_of, upmost
 from ...exporter.findings import RigidKitError
-from ...exporter.shapes.wording import counted
 from ...exporter.source import SourceObject
+from ...exporter.wording import counted
 
 LEAST_WHEELS = 3  # nothing balances a vehicle that has fewer
 ROUND = 0.8  # a wheel's least span, of its diameter: a hexagon's is 0.87, a square's 0.71

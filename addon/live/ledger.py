@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from ...engine.values import Array
-from ...exporter.assembly.frames import NOISE
 from ...exporter.findings import Finding
 from ...exporter.source import SourceMesh, SourceObject
+from ...exporter.tidying import NOISE
 from .links import Links
 
 # A motion is rigid if it changes no length by more than this share. It is made of two matrices.

@@ -13,8 +13,8 @@ import bpy
 from ...engine import Controller, Explosion, Surrounding, Water, WorldSettings
 from ...engine.joints.definitions import Distance, Joint, Path
 from ...engine.values import Array, Quaternion, Vector, settle
-from ...exporter.assembly.frames import quaternion, rotation_matrix
 from ...exporter.findings import Finding
+from ...exporter.rotations import quaternion, rotation_matrix
 from ...exporter.scene import Scene, SceneBody
 from ...exporter.settings import Settings
 from ...exporter.soft.assembling import may_be_repinned

@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 
-from ...exporter.shapes.wording import counted
+from ...exporter.wording import counted
 from .. import preview
 from ..editing.access import chosen, is_editable
 from ..editing.bodies import Refused, bodies_among

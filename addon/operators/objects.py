@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty
 
-from ...exporter.shapes.wording import counted
+from ...exporter.wording import counted
 from .. import live, preview
 from ..editing import bodies, joining, revealing, substances
 from ..editing.access import SOLIDS, SURFACES, assign, chosen, is_local

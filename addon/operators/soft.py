@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty
 
-from ...exporter.shapes.wording import counted
+from ...exporter.wording import counted
 from ..editing.access import SURFACES
 from ..editing.soft import pin_selected, set_soft_type
 from ..settings.soft import TYPES, group_of

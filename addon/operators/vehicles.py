@@ -7,7 +7,7 @@ from typing import Any
 from bpy.props import BoolProperty, EnumProperty
 
 from ...exporter.findings import RigidKitError
-from ...exporter.shapes.wording import counted
+from ...exporter.wording import counted
 from ..editing import vehicles
 from ..editing.access import chosen
 from ..words import line

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...engine.values import Array
-from ...exporter.shapes.wording import error_text
+from ...exporter.wording import error_text
 from .pictures import LEAST_ERROR, Picture
 from .playing import turned
 from .sheets import COLOR, POSITION, ROTATION

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...exporter.shapes.wording import error_text
+from ...exporter.wording import error_text
 from .. import editable, live, project
 from ..editing.access import SOLIDS, SURFACES, is_editable, stored
 from ..editing.bodies import is_helper, physics_decimate

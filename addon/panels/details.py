@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...exporter.shapes.wording import counted
+from ...exporter.wording import counted
 from ..editing import properties
 from ..editing.access import is_editable, is_local
 from ..operators.properties import TYPES

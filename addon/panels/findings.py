@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 
 from ...exporter.findings import Finding
-from ...exporter.shapes.wording import counted
+from ...exporter.wording import counted
 from .. import live
 from ..checking.listing import MOST_OF_A_KIND, Listing, listing
 from ..checking.mending import mending_of

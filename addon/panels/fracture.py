@@ -7,7 +7,7 @@ from typing import Any
 
 from ...engine.definitions import is_ever_dynamic
 from ...exporter.scene import SceneBody, SceneFracture
-from ...exporter.shapes.wording import counted
+from ...exporter.wording import counted
 from ..editing.access import is_editable
 from ..settings.fracture import is_breakable
 from ..units import metres_per_unit

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...engine import ConeTwist, Hinge
 from ...exporter.scene import SceneBody
-from ...exporter.shapes.wording import counted
+from ...exporter.wording import counted
 from .. import live
 from ..editing.access import is_editable
 from ..editing.ragdolls import armature_for

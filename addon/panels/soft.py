@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import Any
 
-from ...exporter.shapes.wording import counted
+from ...exporter.wording import counted
 from .. import live
 from ..editing.access import is_editable, stored
 from ..settings.soft import OBJECT_TYPES, TYPES, group_of, has_round_bevel

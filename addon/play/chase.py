@@ -9,7 +9,7 @@ import numpy as np
 
 from ...engine.maths import frame_around
 from ...engine.values import Array
-from ...exporter.assembly.frames import rotation_matrix
+from ...exporter.rotations import rotation_matrix
 from ..preview.playables import Playable
 from ..preview.run import Moment
 from .walls import Walls

@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 
 from ...engine.values import Array
-from ...exporter.assembly.frames import quaternion, rotation_matrix
+from ...exporter.rotations import quaternion, rotation_matrix
 from ..blocks import by_uid
 from ..handlers import install, uninstall
 from .chase import Shot

@@ -12,7 +12,7 @@ from ...exporter.assembly import ObjectProgress, assemble
 from ...exporter.checks.subject import Subject
 from ...exporter.playtests.playing import play
 from ...exporter.playtests.statement import USUAL_DRIFT, USUAL_REACH
-from ...exporter.shapes.wording import counted
+from ...exporter.wording import counted
 from .. import preview
 from ..background import LongOperator, Work
 from ..editing.access import chosen, is_editable

@@ -15,7 +15,7 @@ import numpy as np
 from ...engine import BodyHandle, Freedom, Generic, JointHandle, Motor, World
 from ...engine.definitions import is_ever_dynamic
 from ...engine.values import Array, Vector
-from ...exporter.assembly.frames import rotation_matrix
+from ...exporter.rotations import rotation_matrix
 
 LAG = 0.06  # s by which the body trails the pointer; less would pass the hand's tremor to a throw
 STRENGTH = 300.0  # m/s² at a length scale of 1: enough for a flick of the wrist, or 30 g

@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 
-from ...exporter.shapes.wording import counted
+from ...exporter.wording import counted
 from ..background import progress_text
 from . import keeper
 from .run import Moment

@@ -11,7 +11,7 @@ import numpy as np
 from ...engine import BodyHandle, Character, Governor, Sphere, Vehicle, World
 from ...engine.controllers.base import up_of
 from ...engine.values import ORIGIN, Array, Vector
-from ...exporter.assembly.frames import rotation_matrix
+from ...exporter.rotations import rotation_matrix
 from .grab import vector
 from .playables import Playable, vertical_of
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 
-from ...exporter.shapes.wording import counted
+from ...exporter.wording import counted
 from ..legacy.games import is_recovered
 from ..legacy.opened import Original
 from ..panels.base import paragraph

@@ -12,7 +12,7 @@ import bpy
 from ...exporter.findings import Finding, RigidKitError
 from ...exporter.legacy import translating_notes as notes
 from ...exporter.legacy.translation import Translated
-from ...exporter.shapes.wording import counted
+from ...exporter.wording import counted
 from .. import live, project
 from ..editing.access import is_local
 from ..legacy import faces

@@ -11,8 +11,8 @@ from ...exporter.assembly.pieces import Piece
 from ...exporter.clip import Clip
 from ...exporter.findings import Finding
 from ...exporter.scene import Placement, SceneBody
-from ...exporter.shapes.wording import counted
 from ...exporter.source import SourceMesh, SourceObject
+from ...exporter.wording import counted
 from ..read.animation import lineage
 from ..read.text import listed, name_of
 from .clips import Cue

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ...engine.values import Array
-from ...exporter.assembly.frames import Frame, tidy_columns
+from ...exporter.assembly.frames import Frame
 from ...exporter.assembly.pieces import Piece, Pieces
 from ...exporter.assembly.tree import Node, node_of
 from ...exporter.findings import Finding
@@ -19,6 +19,7 @@ from ...exporter.source import SourceObject
 from ...exporter.targets import axes
 from ...exporter.targets.glb import Glb, Json
 from ...exporter.targets.names import unique_names
+from ...exporter.tidying import tidy_columns
 from ..read.text import name_of
 from .clips import STILL, Channels, Mover
 from .cloth import shown_cloth

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ...exporter.assembly.frames import rotation_matrix
 from ...exporter.assembly.pieces import Piece, Pieces
 from ...exporter.findings import Finding, RigidKitError
+from ...exporter.rotations import rotation_matrix
 from ...exporter.scene import Placement
 from ...exporter.targets import axes
 from ...exporter.targets.glb import Glb, Json

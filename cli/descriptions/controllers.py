@@ -13,7 +13,7 @@ from ...engine.curves import Curve, segments_of
 from ...exporter.formats.controllers import CONTROLLER
 from ...exporter.formats.kinds import Writer
 from ...exporter.scene import Scene
-from ...exporter.shapes.wording import counted, number_text
+from ...exporter.wording import counted, number_text
 from .phrases import settings_in_words
 
 

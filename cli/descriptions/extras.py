@@ -9,8 +9,8 @@ from ...exporter.formats.kinds import Writer
 from ...exporter.formats.soft import SOFT_BODY
 from ...exporter.formats.surroundings import SURROUNDING
 from ...exporter.scene import Scene
-from ...exporter.shapes.wording import number_text
 from ...exporter.soft.entry import SceneSoftBody
+from ...exporter.wording import number_text
 from .phrases import settings_in_words
 
 _UNSAID = ("type", "name", "body", "rotation", "keyframes", "strengths")

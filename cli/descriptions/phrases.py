@@ -19,7 +19,7 @@ from ...engine import (
 from ...engine.joints import definitions as joints
 from ...engine.joints.parts import LOCKED, Freedom
 from ...exporter.clip import Clip
-from ...exporter.shapes.wording import counted, error_text, kind_of, number_text, shapes_text
+from ...exporter.wording import counted, error_text, kind_of, number_text, shapes_text
 
 
 def shapes_in_words(colliders: Sequence[Collider]) -> str:

@@ -9,9 +9,9 @@ from ...engine import Body, Capsule, Cone, Cylinder, Hull
 from ...engine.values import ORIGIN
 from ..findings import Finding
 from ..fixes import JoinLayer
+from ..rotations import unturned
 from ..shapes.request import UP
 from ..source import RigidBody
-from .frames import unturned
 from .plans import BodyPlan
 from .tree import Node
 

@@ -12,15 +12,16 @@ from ...engine import Collider, MultiSphere, Sphere
 from ...engine.hull import convex_hull
 from ...engine.values import ORIGIN
 from ..findings import Finding
+from ..rotations import quaternion, rotation_matrix
 from ..settings import Metrics, Settings
 from ..shapes import Fit, Request, fit
 from ..shapes.request import Progress, unwatched
-from ..shapes.wording import counted
 from ..source import ShapeType, SourceMesh
+from ..wording import counted
 from .altering import altered
 from .bodies import own_material
 from .decimation import DecimationCheck
-from .frames import Frame, quaternion, rotation_matrix
+from .frames import Frame
 from .gauge import Gauge
 from .pieces import Piece, Pieces, islands, surface
 from .plans import BodyPlan

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...engine.values import Array, Vector
 from ..findings import Finding
-from .frames import NOISE, tidy
+from ..tidying import NOISE, tidy
 from .tree import Node
 
 # Blender samples a bend far more finely than this, so a sharper turn is a corner.

@@ -13,7 +13,7 @@ from ..settings import Metrics
 from ..shapes import Surface, deviation
 from ..shapes.memory import fingerprint
 from ..shapes.traits import tolerance_for
-from ..shapes.wording import distance_text
+from ..wording import distance_text
 from .pieces import Piece, Pieces, surface
 from .requests import MEMORY
 from .tree import Node

@@ -13,12 +13,12 @@ from ...engine import Box, Capsule, Collider, Cone, Cylinder, Hull, Material, Mu
 from ...engine.hull import convex_hull, hull_faces
 from ...engine.values import IDENTITY, ORIGIN, Array, Quaternion, Vector
 from ..findings import Finding, RigidKitError
+from ..rotations import rotation_matrix
 from ..settings import Settings
 from ..shapes.request import Progress
 from ..source import ShapeType, Source, SourceSurface
 from .bodies import own_material
 from .colliders import Fitter
-from .frames import rotation_matrix
 from .pieces import Pieces
 from .planning import plan_bodies
 from .plans import BodyPlan

@@ -17,9 +17,9 @@ from ..shapes.bounds import bounds_along
 from ..shapes.measuring.weighing import union_mass
 from ..shapes.request import Progress
 from ..shapes.stretching import stretched
-from ..shapes.wording import distance_text
 from ..source import Source
 from ..visual import Visual
+from ..wording import distance_text
 from . import body_remarks, remarks
 from .bodies import make_body
 from .colliders import Fitter

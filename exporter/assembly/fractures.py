@@ -17,9 +17,9 @@ from ..fracture.shards import Shard, shatter
 from ..scene import Scene, SceneBody, SceneFracture
 from ..settings import Metrics
 from ..shapes.request import Progress
-from ..shapes.wording import shapes_text
 from ..source import SourceMesh, SourceObject
 from ..visual import Visual, VisualMaterial
+from ..wording import shapes_text
 from .bodies import DEFAULT_DENSITY, own_material
 from .pieces import Piece, Pieces
 from .plans import BodyPlan

@@ -17,8 +17,10 @@ from ...engine.joints.parts import FREE, LOCKED, Freedom, Limit, Motor, Spring
 from ...engine.values import Array
 from ..constraints import Constraint, ConstraintAxis
 from ..findings import Finding
+from ..rotations import quaternion
+from ..tidying import NOISE, tidy
 from .curves import Line
-from .frames import NOISE, quaternion, split, tidy
+from .frames import split
 from .tree import Node
 
 X, Y, Z = 0, 1, 2

@@ -10,8 +10,8 @@ from ...engine import Keyframes
 from ...engine.definitions import Motion
 from ...engine.values import LARGEST, Array
 from ..findings import Finding
+from ..rotations import nearest_axes, quaternion, unflipped
 from ..source import Animation, RigidBody
-from .frames import nearest_axes, quaternion, unflipped
 from .thinning import needed_keys
 from .tree import Node
 

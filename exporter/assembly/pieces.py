@@ -12,7 +12,8 @@ from ...engine.values import Array
 from ..shapes.measuring.topology import pieces as connected
 from ..shapes.request import Surface
 from ..source import SourceMesh
-from .frames import NOISE, Frame, is_mirror, tidy_columns
+from ..tidying import NOISE, tidy_columns
+from .frames import Frame, is_mirror
 
 _UNIT = np.eye(3).tolist()
 

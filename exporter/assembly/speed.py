@@ -12,9 +12,9 @@ from ...engine import Body, World
 from ...engine.definitions import is_ever_dynamic
 from ...engine.facets import dot, length, unit
 from ...engine.values import ORIGIN, Array, Vector
+from ..rotations import rotation_matrix, turned, unturned
 from ..scene import SceneBody
 from ..shapes.stretching import outline
-from .frames import rotation_matrix, turned, unturned
 
 
 @dataclass(frozen=True, eq=False)

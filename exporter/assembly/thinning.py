@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from ...engine.values import Array
-from .frames import NOISE
+from ..tidying import NOISE
 
 # How far the thinned motion may stray from a frame's pose. Neither shows, even 1 m from the origin.
 POSITION_TOLERANCE = 1e-5  # m, beside float32's own noise

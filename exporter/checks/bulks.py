@@ -16,7 +16,7 @@ from ...engine.definitions import is_ever_dynamic
 from ...engine.mass import mass_properties
 from ...engine.values import Array, Vector
 from ..assembly.bodies import DEFAULT_DENSITY, DEFAULT_MASS
-from ..assembly.frames import rotation_matrix
+from ..rotations import rotation_matrix
 from ..scene import Scene, SceneBody
 from ..shapes.bounds import bounds_along
 

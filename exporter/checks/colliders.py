@@ -17,13 +17,13 @@ import numpy as np
 from ...engine import TriangleMesh
 from ...engine.maths import TINY
 from ...engine.values import Array, vector
-from ..assembly.frames import rotation_matrix
 from ..findings import Finding
 from ..fixes import Refit
+from ..rotations import rotation_matrix
 from ..scene import SceneBody
 from ..shapes.request import FitError
 from ..shapes.traits import tolerance_for
-from ..shapes.wording import counted, length_text, shapes_text
+from ..wording import counted, length_text, shapes_text
 from .subject import Subject
 
 TOLERANCES = 3.0  # no error under so many times the tolerance is worth a word

@@ -12,7 +12,7 @@ from ...engine.dynamics.sleep import islands
 from ...engine.maths import gather, rows_where
 from ...engine.values import Array, vector
 from ..findings import Finding
-from ..shapes.wording import counted, length_text
+from ..wording import counted, length_text
 from .gaps import NARROWEST, Gaps, Survey
 from .layout import Layout
 from .rims import Rims, rims_of

@@ -9,7 +9,7 @@ import numpy as np
 from ...engine import TriangleMesh
 from ...engine.facets import area_vectors, unit, weld
 from ...engine.values import Array
-from ..assembly.frames import rotation_matrix
+from ..rotations import rotation_matrix
 from ..scene import SceneBody
 from ..shapes.measuring.winding import Winding
 from ..visual import Visual

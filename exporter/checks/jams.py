@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...engine import Fixed, Generic, Hinge, Joint
-from ..assembly.frames import rotation_matrix
+from ..rotations import rotation_matrix
 from .joint_facts import (
     UNSEEN_ANGLE,
     UNSEEN_OFFSET,

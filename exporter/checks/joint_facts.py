@@ -7,7 +7,7 @@ import math
 from ...engine import Generic, Hinge, Joint
 from ...engine.joints.layout import LOOSE
 from ...engine.values import Array, Vector
-from ..assembly.frames import rotation_matrix
+from ..rotations import rotation_matrix
 from .subject import Subject
 
 # A joint that starts out by less than these settles without anyone seeing it jump.

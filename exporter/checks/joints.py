@@ -13,7 +13,7 @@ from ...engine.joints.jointset import JointSet
 from ...engine.joints.rows import Part
 from ...engine.values import Array
 from ..findings import Finding
-from ..shapes.wording import length_text
+from ..wording import length_text
 from .jams import clashes_of
 from .joint_facts import (
     UNSEEN_ANGLE,

@@ -16,7 +16,7 @@ from ...engine import Water
 from ..assembly.bodies import DEFAULT_DENSITY
 from ..findings import Finding
 from ..fixes import SetMass
-from ..shapes.wording import figure_text, length_text, mass_text
+from ..wording import figure_text, length_text, mass_text
 from .bulks import AIR, OSMIUM, Bulk, Bulks
 from .subject import Subject
 

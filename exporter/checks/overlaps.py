@@ -12,7 +12,7 @@ from ...engine.maths import rows_where
 from ...engine.values import Array, vector
 from ..findings import Finding
 from ..fixes import Move
-from ..shapes.wording import counted, length_text, shapes_text
+from ..wording import counted, length_text, shapes_text
 from .burial import BEARS, Interiors
 from .colliders import closer_fit, stray_colliders
 from .escapes import escapes, without_clashes

@@ -10,7 +10,7 @@ from ...engine import Ball, ConeTwist, Hinge, Joint
 from ...engine.definitions import is_ever_dynamic
 from ...engine.facets import segment_distance
 from ...engine.values import ORIGIN, Array
-from ..shapes.wording import length_text
+from ..wording import length_text
 from .bulks import Bulk, Bulks
 from .joint_facts import (
     SQUARE,

@@ -15,7 +15,7 @@ from typing import Literal
 from ...engine import Wheel
 from ..findings import Finding
 from ..fixes import SetMass
-from ..shapes.wording import figure_text, mass_text
+from ..wording import figure_text, mass_text
 from .bulks import AIR, OSMIUM, Bulk, Bulks
 from .joint_facts import holds_nothing
 from .masses import LIGHTEST_TYPED, absurd_among, was_left_active

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..clip import Clip
 from ..findings import Finding
-from ..shapes.wording import counted, distance_text, error_text
+from ..wording import counted, distance_text, error_text
 from .blending import Seam
 from .loops import FEWEST_FRAMES, Loop
 

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...engine.values import Array
-from ..assembly.frames import FLOAT32_STEP
 from ..shapes.request import Progress, unwatched
+from ..tidying import FLOAT32_STEP
 from .algebra import on_grid
 from .components import blocks, components, farthest
 

@@ -8,9 +8,11 @@ import numpy as np
 
 from ...engine import Keyframes
 from ...engine.values import Array, Quaternion, Vector
-from ..assembly.frames import NOISE, Frame, nearest_axes, quaternion, split, unflipped
+from ..assembly.frames import Frame, split
 from ..assembly.thinning import ANGLE_TOLERANCE, POSITION_TOLERANCE, needed_keys
+from ..rotations import nearest_axes, quaternion, unflipped
 from ..source import SourceObject
+from ..tidying import NOISE
 from .bake import ClothBake
 
 

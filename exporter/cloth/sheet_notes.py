@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..findings import Finding
-from ..shapes.wording import counted, distance_text
 from ..visual import VisualMaterial
+from ..wording import counted, distance_text
 
 # With more of its triangles recoloured, the cloth has a gradient and not just soft borders.
 MOSTLY_RECOLORED = 1 / 3

@@ -15,8 +15,8 @@ from ...engine.controllers.character.suitability import check_body, stands_uprig
 from ...engine.definitions import Motion
 from ...engine.maths import frame_around
 from ...engine.values import ORIGIN, Vector
-from ..assembly.frames import quaternion, rotation_matrix
 from ..findings import Finding
+from ..rotations import quaternion, rotation_matrix
 from ..shapes import Fit
 from ..shapes.bounds import bounds_along
 from .control import Control

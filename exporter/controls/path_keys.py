@@ -13,8 +13,8 @@ from ...engine.controllers.path.timetable import ARRIVED, Course, Progress, Time
 from ...engine.curves import Curves
 from ...engine.maths import unit
 from ...engine.values import Array
-from ..assembly.frames import unflipped
 from ..assembly.thinning import needed_keys
+from ..rotations import unflipped
 from ..scene import Scene
 
 # Between keys this far apart, a body that gains 1 m/s² strays from its way by 0.14 mm.

@@ -14,10 +14,10 @@ from ...engine.facets import cross, length
 from ...engine.mass import with_mass_properties
 from ...engine.values import Array, Vector
 from ..assembly.bodies import DEFAULT_DENSITY
-from ..assembly.frames import quaternion, rotation_matrix
 from ..findings import Finding
+from ..rotations import quaternion, rotation_matrix
 from ..shapes.convex.frames import frame_about
-from ..shapes.wording import distance_text
+from ..wording import distance_text
 from .control import Control
 from .wheel_discs import Disc, disc_of, points_of
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...engine.values import Array
 from ..clip import Clip
-from ..shapes.wording import counted, length_text
+from ..wording import counted, length_text
 from . import noise
 from .changes import Change
 from .places import Place

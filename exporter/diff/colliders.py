@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 
 from ...engine import Collider, TriangleMesh
-from ..shapes.wording import kind_of, shapes_text
+from ..wording import kind_of, shapes_text
 from . import noise
 from .changes import Change
 from .members import members

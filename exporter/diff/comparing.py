@@ -8,7 +8,7 @@ from typing import Any
 
 from ...engine import Joint
 from ..scene import Placement, Scene, SceneBody
-from ..shapes.wording import number_text, shapes_text
+from ..wording import number_text, shapes_text
 from .changes import Change, Difference, Kind
 from .matching import Matching, match_attached, match_objects
 from .members import members, type_of

@@ -12,8 +12,8 @@ from ...engine import Hull, Keyframes, TriangleMesh
 from ..clip import Clip
 from ..properties import Property, Reference
 from ..scene import SceneBody
-from ..shapes.wording import counted, length_text
 from ..visual import Visual, VisualMaterial, VisualPart
+from ..wording import counted, length_text
 from . import noise
 from .arrays import POINT_LISTS, array_changes, motion_changes
 from .changes import Change

@@ -14,9 +14,9 @@ from ...engine.values import ALL_BITS
 from ..clip import Clip
 from ..properties import Property, Reference
 from ..scene import SceneFracture
-from ..shapes.wording import counted, number_text
 from ..soft.entry import Surface
 from ..visual import Visual, VisualMaterial
+from ..wording import counted, number_text
 from .changes import Change
 from .members import has_members, members, type_of
 from .places import Place

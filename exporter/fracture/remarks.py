@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ...engine import Body
 from ..findings import Finding
-from ..shapes.wording import counted, distance_text
+from ..wording import counted, distance_text
 from .settings import MOST_PIECES
 from .shards import Shattered
 

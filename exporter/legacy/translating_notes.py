@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..findings import Finding
-from ..shapes.wording import counted
+from ..wording import counted
 from .game import Game, GameCharacter
 from .translation import Loaded
 

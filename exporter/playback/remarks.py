@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..findings import Finding
-from ..shapes.wording import counted, distance_text
+from ..wording import counted, distance_text
 
 
 def recorded(pieces: int, frames: int, keys: int, tolerance: float) -> Finding:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...engine import Body, BodyHandle
 from ...engine.values import Array
-from ..assembly.frames import rotation_matrix
+from ..rotations import rotation_matrix
 from ..shapes.bounds import bounds_along
 
 

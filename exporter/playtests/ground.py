@@ -21,8 +21,8 @@ from ...engine.controllers.character.walkers import NOBODY, Walkers
 from ...engine.maths import length
 from ...engine.table import Table
 from ...engine.values import ORIGIN, Array
-from ..assembly.frames import quaternion
 from ..layers import layers_agree
+from ..rotations import quaternion
 from .extent import Extent
 from .walker import Walker
 

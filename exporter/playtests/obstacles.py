@@ -12,7 +12,7 @@ from ...engine.controllers.character.surroundings import Surroundings
 from ...engine.controllers.character.walkers import NOBODY
 from ...engine.maths import unit
 from ...engine.values import Array
-from ..shapes.wording import length_text
+from ..wording import length_text
 from .goal import Goal
 from .ground import Ground
 from .walker import Walker

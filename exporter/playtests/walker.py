@@ -11,8 +11,8 @@ from ...engine import Body, Capsule, Character, Cylinder, Sphere
 from ...engine.controllers.base import up_of
 from ...engine.maths import frame_around
 from ...engine.values import ORIGIN, Array
-from ..assembly.frames import rotation_matrix
 from ..controls.character import upright_collider
+from ..rotations import rotation_matrix
 from ..scene import Scene, SceneBody
 from .outcome import Incomplete
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from ...engine import Body
 from ...engine.values import Array, Vector
-from ..shapes.wording import length_text, seconds_text
+from ..wording import length_text, seconds_text
 from .following import Walk, follow
 from .goal import Goal
 from .ground import Ground

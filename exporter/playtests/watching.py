@@ -12,7 +12,7 @@ from ...engine.controllers.base import up_of
 from ..assembly.speed import heights_of
 from ..layers import layers_agree
 from ..scene import Scene
-from ..shapes.wording import length_text, seconds_text
+from ..wording import length_text, seconds_text
 from .extent import Extent
 from .outcome import Incomplete, Outcome, trail_of
 from .statement import Playtest

@@ -14,15 +14,16 @@ from ...engine import Body, Ragdoll
 from ...engine.joints.definitions import Joint
 from ...engine.ragdolls import FLESH
 from ...engine.values import ALL_BITS, Array, vector
-from ..assembly.frames import quaternion, split
+from ..assembly.frames import split
 from ..assembly.pieces import Pieces
 from ..assembly.tree import Node
 from ..assembly.visuals import Visuals
 from ..findings import Finding, RigidKitError
+from ..rotations import quaternion
 from ..scene import Scene, SceneBody
-from ..shapes.wording import shapes_text
 from ..source import GameSettings, SourceObject
 from ..visual import Visual
+from ..wording import shapes_text
 from . import remarks
 from .bones import Bone
 from .cutting import cut

@@ -9,8 +9,8 @@ import numpy as np
 
 from ...engine import Limb
 from ...engine.values import Array, vector
-from ..assembly.frames import nearest_axes
 from ..findings import Finding
+from ..rotations import nearest_axes
 from ..source import SourceObject
 from . import remarks
 from .anatomy import anatomy_of, normalised

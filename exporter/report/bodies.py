@@ -10,11 +10,11 @@ import numpy as np
 
 from ...engine.definitions import is_ever_dynamic
 from ...engine.values import Array
-from ..assembly.frames import rotation_matrix
 from ..findings import Finding
+from ..rotations import rotation_matrix
 from ..scene import Scene, SceneBody
-from ..shapes.wording import counted, error_text, figure_text, number_text, shapes_text
 from ..soft.entry import SceneSoftBody
+from ..wording import counted, error_text, figure_text, number_text, shapes_text
 from .drawing import draw, framing
 from .facts import Cost, cost_of
 from .markup import Content, Html, aside, figure, fold, listed, name, row, table, tag

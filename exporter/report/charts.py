@@ -9,7 +9,7 @@ import numpy as np
 
 from ...engine.values import Array
 from ..checks.verdict import Motion, Total
-from ..shapes.wording import counted
+from ..wording import counted
 from .markup import Content, Html, aside, name, row, table, tag
 
 _MOST_SAMPLES = 200  # in a plot: one for every few pixels

@@ -8,8 +8,8 @@ from typing import Any
 from ...engine.definitions import is_ever_dynamic
 from ..checks.budgets import costs_of
 from ..scene import Scene, SceneBody
-from ..shapes.wording import shapes_text
 from ..soft.entry import SceneSoftBody
+from ..wording import shapes_text
 
 
 @dataclass(frozen=True)

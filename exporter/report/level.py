@@ -10,7 +10,7 @@ import numpy as np
 
 from ...engine import Collider, MultiSphere, TriangleMesh
 from ...engine.values import Array
-from ..assembly.frames import rotation_matrix
+from ..rotations import rotation_matrix
 from ..scene import Scene
 from .drawing import Camera, draw
 from .solids import CUBE, Part, corners_of

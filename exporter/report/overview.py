@@ -8,8 +8,8 @@ from itertools import islice
 import numpy as np
 
 from ...engine.values import ORIGIN, Array
-from ..assembly.frames import rotation_matrix
 from ..findings import Finding
+from ..rotations import rotation_matrix
 from ..scene import Scene
 from .drawing import framing
 from .level import TINTS, Level

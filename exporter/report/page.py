@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from ..checks.verdict import Verdict
 from ..findings import Finding
 from ..scene import Scene
-from ..shapes.wording import counted
+from ..wording import counted
 from . import charts
 from .bodies import anchors_of, bodies, kinds_of, soft_bodies
 from .level import Level

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import get_args
 
 from ..findings import Finding, Severity
-from ..shapes.wording import counted
+from ..wording import counted
 from .markup import Content, Html, aside, fold, listed, name, tag
 
 MOST_OF_A_KIND = 500  # nobody reads on beyond these

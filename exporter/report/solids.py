@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from ...engine import Box, Capsule, Collider, Cone, Cylinder, Hull, Shape, Sphere, TriangleMesh
 from ...engine.hull import convex_hull
 from ...engine.values import Array
-from ..assembly.frames import rotation_matrix
+from ..rotations import rotation_matrix
 from ..visual import Visual
 
 _CLAY = (0.62, 0.6, 0.57)  # linear, for a mesh that has no color of its own

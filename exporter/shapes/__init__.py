@@ -15,7 +15,7 @@ simplification  triangle meshes with fewer triangles
 bounds          how far colliders reach
 stretching      colliders scaled, or swept along a travel
 memory          results kept by content
-notes, wording  findings, and numbers as they say them
+notes           findings
 """
 
 from .factory import error_of, fit

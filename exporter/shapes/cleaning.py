@@ -10,10 +10,10 @@ import numpy as np
 from ...engine.facets import area_vectors, dot, length, weld
 from ...engine.values import Array
 from ..findings import Finding
+from ..wording import counted
 from .edges import is_watertight
 from .request import Surface
 from .slivers import are_ample, has_area, stitched, without_needles
-from .wording import counted
 
 FARTHEST = 1e9  # m. Beyond it a coordinate is damage, and a shape could pass the engine's limits.
 # Odd numbers with no pattern in their bits: rows that differ hardly ever get the same weighted sum.

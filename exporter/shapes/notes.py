@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 from ...engine import Hull
 from ..findings import Finding
+from ..wording import counted, distance_text, shapes_text
 from .request import Fit
 from .traits import Traits
-from .wording import counted, distance_text, shapes_text
 
 
 def on_fit(traits: Traits, fit: Fit) -> Iterator[Finding]:

@@ -10,7 +10,7 @@ from ...engine.values import Array, Vector
 from ..findings import Finding
 from ..settings import Role
 from ..source import ShapeType
-from .wording import error_text, shapes_text
+from ..wording import error_text, shapes_text
 
 UP: Vector = (0.0, 0.0, 1.0)
 ERROR_DIGITS = 4  # more than the measure is sure of

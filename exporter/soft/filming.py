@@ -10,9 +10,9 @@ import numpy as np
 
 from ...engine import SoftBodyHandle, World
 from ...engine.values import Array
-from ..assembly.frames import rotation_matrix
 from ..assembly.visuals import distinct_rows
 from ..clip import Finish
+from ..rotations import rotation_matrix
 from ..shapes.request import Progress
 from ..source import SourceMesh
 from .entry import SceneSoftBody

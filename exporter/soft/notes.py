@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from ...engine import Cloth, SoftBody
 from ..assembly.tree import Node
 from ..findings import Finding
-from ..shapes.wording import counted
+from ..wording import counted
 from .settings import Hold, SoftSettings
 
 MANY_PARTICLES = 2500  # a cloth of 50 by 50 takes much of a tick

@@ -9,11 +9,11 @@ import numpy as np
 
 from ...engine import Keyframes
 from ...engine.values import LARGEST, Array, Quaternion, Vector
-from ..assembly.frames import nearest_axes, unflipped
 from ..assembly.thinning import needed_keys
 from ..assembly.tree import Node
 from ..ragdoll.figures import matrix_of_body
 from ..ragdoll.riders import limb_of
+from ..rotations import nearest_axes, unflipped
 from ..scene import Scene
 
 if TYPE_CHECKING:

@@ -15,11 +15,11 @@ from ...engine.hull import convex_hull
 from ...engine.mass import mass_properties
 from ...engine.surroundings.water.polyhedra import placed
 from ...engine.values import Array
-from ..assembly.frames import rotation_matrix
 from ..assembly.pieces import Pieces, surface
 from ..findings import Finding, RigidKitError
+from ..rotations import rotation_matrix
 from ..scene import Scene, SceneBody
-from ..shapes.wording import distance_text
+from ..wording import distance_text
 from .water_settings import DEFAULT_DEPTH, WaterSettings
 from .water_sheets import Sheet
 from .water_vessels import holds_water

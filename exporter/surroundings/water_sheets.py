@@ -12,7 +12,7 @@ from ...engine.facets import area_vectors, length
 from ...engine.hull import convex_hull
 from ...engine.surroundings.water.polyhedra import placed
 from ...engine.values import Array
-from ..assembly.frames import rotation_matrix
+from ..rotations import rotation_matrix
 from ..shapes.request import Surface
 
 # Seen from above, a sheet shows this share of its area, all from one side. A solid shows none so.

@@ -15,7 +15,8 @@ from numpy.typing import ArrayLike, NDArray
 from ...engine import Distance, Joint
 from ...engine.joints.layout import layout_of
 from ...engine.values import IDENTITY, ORIGIN, Array, Quaternion, Vector
-from ..assembly.frames import NOISE, quaternion, rotation_matrix
+from ..rotations import quaternion, rotation_matrix
+from ..tidying import NOISE
 
 T = TypeVar("T")
 Pose = tuple[Vector, Quaternion]

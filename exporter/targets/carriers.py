@@ -9,7 +9,7 @@ import numpy as np
 from ...engine import Keyframes
 from ...engine.maths import compose
 from ...engine.values import Array
-from ..assembly.frames import rotation_matrix
+from ..rotations import rotation_matrix
 from ..scene import Placement, Scene, SceneBody
 from . import axes
 from .axes import Pose

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...engine import Body, Keyframes
-from ..assembly.frames import unflipped
+from ..rotations import unflipped
 from ..scene import Placement, Scene, SceneBody
 from . import axes
 from .glb import Glb, Json

@@ -9,7 +9,7 @@ from typing import Literal
 from ..findings import Finding
 from ..scene import Scene
 from ..shapes.traits import MAX_TOLERANCE
-from ..shapes.wording import error_text
+from ..wording import error_text
 from .abilities import Converted, Lost
 from .features import FEATURES, Feature
 from .target import Target

@@ -17,7 +17,7 @@ from ...engine.joints.layout import Angles, Layout, Three, layout_of
 from ...engine.joints.parts import FREE, LOCKED, Limit
 from ...engine.joints.tracks import Segments
 from ...engine.values import ORIGIN, Array, Vector
-from ..assembly.frames import rotation_matrix
+from ..rotations import rotation_matrix
 from .curves import GREAT_CIRCLES, NOTHING, STEPS, X, Y, Z, arc, globe, joined, lines, polyline
 
 # As shares of the glyph's size.

@@ -10,7 +10,7 @@ import numpy as np
 from ...engine import Body, Tire, Vehicle
 from ...engine.controllers.vehicle.design import frame_of
 from ...engine.values import ORIGIN, Array
-from ..assembly.frames import rotation_matrix
+from ..rotations import rotation_matrix
 from .curves import arc, joined, lines, polyline
 from .glyphs import stop
 

@@ -12,7 +12,7 @@ from ...engine.facets import cross, dot, length
 from ...engine.hull import PLANE_SLACK, rounding
 from ...engine.multispheres import outer_spheres
 from ...engine.values import Array
-from ..assembly.frames import rotation_matrix
+from ..rotations import rotation_matrix
 from ..shapes.convex.frames import frame_about
 from .curves import GREAT_CIRCLES, STEPS, Z, arc, globe, joined, lines, polyline
 

@@ -9,7 +9,7 @@ import numpy as np
 from ...engine import Body, Collider, Water
 from ...engine.facets import cross, length, weld
 from ...engine.values import Array
-from ..assembly.frames import rotation_matrix
+from ..rotations import rotation_matrix
 from ..scene import SceneBody
 from ..shapes.convex.frames import frame_about
 from .curves import NOTHING, globe, joined, lines, polyline

@@ -9,10 +9,10 @@ import pytest
 import staging as s
 
 from rigidkit.engine import Box, Hull, TriangleMesh
-from rigidkit.exporter.assembly.frames import rotation_matrix
 from rigidkit.exporter.findings import RigidKitError
 from rigidkit.exporter.meshfiles.kinds import Convention
 from rigidkit.exporter.pipeline import prepare
+from rigidkit.exporter.rotations import rotation_matrix
 
 QUADS = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3))
 CORNERS = list(product((0, 1), (0, 2), (0, 3)))

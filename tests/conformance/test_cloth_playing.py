@@ -62,7 +62,7 @@ def z_up(rows):
 
 def looped(scene, frame, name):
     """Its vertices and their normals, in the world, by the native format's sampler."""
-    from rigidkit.exporter.assembly.frames import rotation_matrix
+    from rigidkit.exporter.rotations import rotation_matrix
 
     entry = next(entry for entry in scene.scenery if entry.name == name)
     positions, normals = entry.clip.sample(frame / RATE)

@@ -13,10 +13,12 @@ from rigidkit.engine.mass import mass_properties
 from rigidkit.exporter import visual
 from rigidkit.exporter.assembly import twins, visuals
 from rigidkit.exporter.assembly.balance import evident_center
-from rigidkit.exporter.assembly.frames import is_mirror, tidy, turned, unturned
+from rigidkit.exporter.assembly.frames import is_mirror
 from rigidkit.exporter.assembly.pieces import Piece
 from rigidkit.exporter.properties import Property
+from rigidkit.exporter.rotations import turned, unturned
 from rigidkit.exporter.source import GameSettings, RigidBody, SourceSurface
+from rigidkit.exporter.tidying import tidy
 from rigidkit.exporter.visual import Visual, VisualMaterial
 
 TALL = box_mesh((1, 1, 3), center=(0, 0, 1.5))

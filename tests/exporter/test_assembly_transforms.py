@@ -19,7 +19,8 @@ from hand_built import (
 )
 from rigidkit.engine import Box
 from rigidkit.exporter.assembly import colliders
-from rigidkit.exporter.assembly.frames import quaternion, rotation_matrix, split
+from rigidkit.exporter.assembly.frames import split
+from rigidkit.exporter.rotations import quaternion, rotation_matrix
 from rigidkit.exporter.source import RigidBody
 
 HULL, BOX = RigidBody(), RigidBody(shape="box")

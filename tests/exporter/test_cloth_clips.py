@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from rigidkit.exporter.assembly.frames import rotation_matrix
 from rigidkit.exporter.cloth.making import make_clip
+from rigidkit.exporter.rotations import rotation_matrix
 from waving import FRAME_RATE, flag, frames_of, in_world, played, rebaked
 
 MM = 0.001

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rigidkit.exporter.shapes.wording import length_text, mass_text, number_text, seconds_text
+from rigidkit.exporter.wording import length_text, mass_text, number_text, seconds_text
 
 
 @pytest.mark.parametrize(

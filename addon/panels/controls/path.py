@@ -6,7 +6,7 @@ from typing import Any
 
 from ....engine import PathFollower
 from ....exporter.controls.path import journey_of
-from ....exporter.shapes.wording import counted
+from ....exporter.wording import counted
 from ... import live
 from ...read.text import name_of
 from ...words import measure

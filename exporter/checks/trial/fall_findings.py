@@ -10,7 +10,7 @@ import numpy as np
 
 from ....engine.dynamics.sleep import islands
 from ...findings import Finding
-from ...shapes.wording import counted
+from ...wording import counted
 from .causes import Causes
 from .fall_reasons import Why, reasons_of
 from .fall_watch import Losses

@@ -9,6 +9,7 @@ import numpy as np
 
 from ....engine import Body, Character
 from ....engine.values import ORIGIN, Array, Quaternion, Vector
+from ...rotations import unturned
 from ...scene import Scene
 from ...shapes.bounds import reaches_along
 from ...targets.controllers import ray_tires
@@ -73,7 +74,7 @@ def held_by(anchors: Iterable[object], links: Iterable[tuple[object, object]]) -
 
 def reach(body: Body, position: Vector, rotation: Quaternion, direction: Array) -> float:
     """How far along the unit vector `direction` the body's farthest point lies."""
-    local = _unturned(rotation, direction)[:, None]
+    local = np.array(unturned(direction.tolist(), rotation))[:, None]
     farthest = reaches_along(body.colliders, local)[0] if body.colliders else 0.0
     return float(direction @ position + farthest)
 
@@ -81,10 +82,3 @@ def reach(body: Body, position: Vector, rotation: Quaternion, direction: Array) 
 def extent(body: Body, rotation: Quaternion, direction: Array) -> float:
     """How thick the body is along the unit vector `direction`."""
     return reach(body, ORIGIN, rotation, direction) + reach(body, ORIGIN, rotation, -direction)
-
-
-def _unturned(rotation: Quaternion, vector: Array) -> Array:
-    unit = np.array(rotation) / np.linalg.norm(rotation)
-    twice = 2 * np.cross(vector, unit[:3])
-    result: Array = vector + unit[3] * twice + np.cross(twice, unit[:3])
-    return result

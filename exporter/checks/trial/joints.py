@@ -12,7 +12,7 @@ from ....engine import Joint
 from ....engine.observation import events
 from ....engine.values import Array, Vector
 from ...findings import Finding
-from ...shapes.wording import counted
+from ...wording import counted
 from .causes import Cause, Causes
 from .run import Run, place
 from .wording import figure, rough_length

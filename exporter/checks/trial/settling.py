@@ -9,7 +9,7 @@ import numpy as np
 from ....engine.joints.layout import freedoms_of
 from ....engine.values import Array
 from ...findings import Finding
-from ...shapes.wording import counted
+from ...wording import counted
 from .causes import Cause, Causes
 from .run import Run, place
 from .wording import along_with, figure

@@ -11,7 +11,7 @@ import numpy as np
 from ....engine import Sphere, TriangleMesh
 from ....engine.values import Array, Vector
 from ...findings import Finding
-from ...shapes.wording import counted
+from ...wording import counted
 from .causes import Cause, Causes
 from .falling import extent
 from .run import Run, place

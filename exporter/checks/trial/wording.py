@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sized
 
-from ...shapes.wording import counted, length_text, number_text
+from ...wording import counted, length_text, number_text
 
 _DIGITS = 2  # another engine would not agree on a third
 

@@ -15,7 +15,7 @@ from ...shapes.measuring.nearest import TriangleTree
 from ...shapes.measuring.topology import border, lids, pieces
 from ...shapes.measuring.winding import Winding
 from ...shapes.request import Surface
-from ...shapes.wording import counted, distance_text
+from ...wording import counted, distance_text
 from .nearby import REACH, box_of, overlap, sample, tree_within
 from .setup import ClothSetup, Obstacle
 

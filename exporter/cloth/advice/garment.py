@@ -11,7 +11,7 @@ from ....engine.facets import length
 from ....engine.values import Array
 from ...findings import Finding
 from ...shapes.measuring.topology import border
-from ...shapes.wording import distance_text
+from ...wording import distance_text
 from .setup import ClothSetup
 
 # Borders this near, as a share of an edge, look like one seam.

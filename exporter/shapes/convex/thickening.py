@@ -11,8 +11,8 @@ from ....engine.facets import area_vectors, cross, dot, length, unit, weld
 from ....engine.hull import ROUNDING
 from ....engine.values import Array, Vector
 from ...findings import Finding
+from ...wording import distance_text
 from ..request import Surface
-from ..wording import distance_text
 from .envelope import NOISE_MARGIN, Envelope
 from .frames import frame_about
 

@@ -8,7 +8,8 @@ from ....engine import Body, Collider, Material, WorldSettings
 from ....engine.definitions import is_ever_dynamic
 from ....engine.mass import with_mass_properties
 from ....engine.values import IDENTITY, ORIGIN
-from ...assembly.frames import NOISE, rotation_matrix
+from ...rotations import rotation_matrix
+from ...tidying import NOISE
 from .. import axes
 from ..glb import Json
 from ..motion import is_animated

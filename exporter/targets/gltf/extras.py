@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from ....engine import Body, Sphere, WorldSettings
 from ....engine.definitions import is_ever_dynamic
-from ...assembly.frames import NOISE
 from ...findings import Finding
 from ...properties import Properties, Property, Reference
 from ...scene import Placement, SceneBody
+from ...tidying import NOISE
 from .. import axes
 from ..glb import Json
 from .bodies import is_vertical

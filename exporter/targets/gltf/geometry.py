@@ -19,7 +19,7 @@ from ....engine import (
     TriangleMesh,
 )
 from ....engine.maths import frame_around
-from ...assembly.frames import quaternion, rotation_matrix
+from ...rotations import quaternion, rotation_matrix
 from .. import axes
 from ..glb import Json
 from .document import Document

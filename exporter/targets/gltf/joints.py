@@ -17,7 +17,7 @@ from ....engine.joints.angles import euler
 from ....engine.joints.layout import Layout, layout_of
 from ....engine.joints.parts import FREE, LOCKED
 from ....engine.values import ORIGIN
-from ...assembly.frames import rotation_matrix
+from ...rotations import rotation_matrix
 from .. import axes
 from ..axes import AT_REST, Frame, Pose
 from ..glb import Json

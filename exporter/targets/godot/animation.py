@@ -13,7 +13,7 @@ import numpy as np
 from ....engine import Body, Keyframes
 from ....engine.turns import turn_between
 from ....engine.values import Array
-from ...assembly.frames import rotation_matrix
+from ...rotations import rotation_matrix
 from .. import axes
 from ..motion import track_of
 from . import naming

@@ -12,8 +12,8 @@ from ....engine.joints.layout import LOOSE, layout_of
 from ....engine.joints.parts import FREE, LOCKED
 from ....engine.maths import frame_around, unit_or_x
 from ....engine.values import Vector
-from ...assembly.frames import quaternion, rotation_matrix
 from ...findings import Finding
+from ...rotations import quaternion, rotation_matrix
 from ...scene import Scene
 from .. import axes
 from . import freedoms, naming

@@ -16,7 +16,7 @@ from ....engine import Freedom, Generic, Hinge, Joint, Motor
 from ....engine.joints.layout import LOOSE
 from ....engine.joints.parts import FREE
 from ....engine.values import Array
-from ...assembly.frames import rotation_matrix
+from ...rotations import rotation_matrix
 
 PARALLEL = 0.9999  # the cosine of the angle, under 1°, within which two axes are one
 

@@ -16,8 +16,8 @@ import numpy as np
 from ....engine import Body, Collider, Material
 from ....engine.collision.surfaces import Surfaces
 from ....engine.values import Array
-from ...assembly.frames import rotation_matrix
 from ...findings import Finding
+from ...rotations import rotation_matrix
 from ...shapes.stretching import outline
 from .kinds import is_pushed
 from .text import Fields, real

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ....engine.values import Quaternion
-from ...assembly.frames import rotation_matrix
+from ...rotations import rotation_matrix
 from ..ownership import MAKER
 
 Fields = dict[str, object]  # a node's or a resource's properties, in the order that they are set

@@ -20,8 +20,8 @@ from ....engine import Body, Tire, Vehicle
 from ....engine.controllers.vehicle.design import frame_of
 from ....engine.mass import with_mass_properties
 from ....engine.values import ORIGIN
-from ...assembly.frames import quaternion
 from ...findings import Finding
+from ...rotations import quaternion
 from ...scene import Scene
 from ..axes import Pose
 from ..carriers import hang, pose_for, within

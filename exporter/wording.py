@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from ...engine import Collider, MultiSphere, Shape, TriangleMesh
+from ..engine import Collider, MultiSphere, Shape, TriangleMesh
 
 _PLURALS = {"box": "boxes", "mesh": "meshes"}
 
