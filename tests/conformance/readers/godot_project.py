@@ -154,3 +154,13 @@ def spawn(file, engine):
     (job := project / "spawning.json").write_text(json.dumps(f"res://{_folder(0)}/{file.name}"))
     log = _godot(project, "--fixed-fps", "60", "--script", "godot_spawning.gd")
     return json.loads(job.read_text("utf-8")), import_log + COMPLAINT.findall(log)
+
+
+def play(file, script):
+    """What `answer()` gives in a script on the level's parent; and Godot's log."""
+    project, _ = _imported((file,), (file.stat().st_mtime_ns,))
+    shutil.copy(Path(__file__).with_name("godot_game.gd"), project)
+    (project / "game.gd").write_text(script, "utf-8")
+    (job := project / "game.json").write_text(json.dumps(f"res://{_folder(0)}/{file.name}"))
+    log = _godot(project, "--fixed-fps", "60", "--script", "godot_game.gd")
+    return json.loads(job.read_text("utf-8")), log
