@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -78,7 +79,7 @@ def tile_mesh(random: np.random.Generator) -> Any:
     return mesh
 
 
-def author(path: Path, count: int) -> Figures:
+def author(path: Path, count: int, uses: int = USES) -> Figures:
     import bpy
 
     random = np.random.default_rng(0)
@@ -88,7 +89,7 @@ def author(path: Path, count: int) -> Figures:
     level = bpy.data.collections.new("Level")
     for tile in range(tiles):
         corner = np.array([*divmod(tile, across), 0]) * TILE
-        if tile % USES == 0:
+        if tile % uses == 0:
             meshes = [prop_mesh(shape, random) for shape, _ in PROPS]
         things = [(tile_mesh(random), corner, "MESH", False)]
         for place, (mesh, kind) in enumerate(zip(meshes, PROPS, strict=True)):
@@ -152,7 +153,7 @@ def stock(path: Path, count: int) -> Figures:
     return {"stock": time.perf_counter() - began}
 
 
-STEPS = {step.__name__: step for step in (author, ours, stock)}
+STEPS = {"author": author, "unshared": partial(author, uses=1), "ours": ours, "stock": stock}
 
 
 def measure(count: int, steps: list[str]) -> Figures:
@@ -168,45 +169,42 @@ def measure(count: int, steps: list[str]) -> Figures:
     return figures
 
 
-def report(usual: Figures, large: Figures) -> str:
-    def holds(condition: bool) -> str:
-        return "yes" if condition else "**no**"
+def holds(condition: bool) -> str:
+    return "yes" if condition else "**no**"
 
+
+def growth_table(usual: Figures, large: Figures) -> str:
     sizes = [
         f"{one['objects']:,} objects, {one['triangles']:,} triangles" for one in (usual, large)
     ]
     rows = []
     for stage in STAGES:
         growth = large[stage] / usual[stage]
-        times = f"{usual[stage]:.2f} s", f"{large[stage]:.1f} s"
+        times = f"{usual[stage]:.3g} s", f"{large[stage]:.3g} s"
         rows.append((stage, *times, f"{growth:.1f}", holds(growth <= GROWTH)))
     peaks = f"{usual['memory']:,.0f} MB", f"{large['memory']:,.0f} MB"
     rows.append(("peak memory", *peaks, "", holds(large["memory"] < MEMORY)))
-    whole = usual["read"] + usual["fit"] + usual["export"]
+    return table(("Stage", *sizes, "Growth", "Holds"), rows)
+
+
+def race_table(title: str, level: Figures) -> str:
+    whole = level["read"] + level["fit"] + level["export"]
     races = [
-        ("Export, against stock glTF", whole, usual["stock"], OVER_STOCK),
-        ("Loading binary, against JSON", usual["load binary"], usual["load JSON"], OVER_JSON),
+        ("Export, against stock glTF", whole, level["stock"], OVER_STOCK),
+        ("Loading binary, against JSON", level["load binary"], level["load JSON"], OVER_JSON),
     ]
     cells = [
         (
             name,
-            f"{own:.2f} s",
-            f"{peer:.2f} s",
+            f"{own:.3g} s",
+            f"{peer:.3g} s",
             f"{peer / own:.2f}",
             f"{aim}",
             holds(peer >= aim * own),
         )
         for name, own, peer, aim in races
     ]
-    return "\n\n".join(
-        [
-            table(("Stage", *sizes, "Growth", "Holds"), rows),
-            table(
-                ("On the usual level", "Ours", "The other", "Speed-up", "Target", "Holds"), cells
-            ),
-            f"{machine()}.",
-        ]
-    )
+    return table((title, "Ours", "The other", "Speed-up", "Target", "Holds"), cells)
 
 
 def main() -> None:
@@ -222,7 +220,10 @@ def main() -> None:
         Path(folder, "figures.json").write_text(json.dumps(figures), "utf-8")
         os._exit(0)  # the bpy wheels can hang in an orderly exit
     usual = measure(arguments.objects, ["author", "ours", "stock"])
-    print(report(usual, measure(TIMES * arguments.objects, ["author", "ours"])))
+    unshared = measure(arguments.objects, ["unshared", "ours", "stock"])
+    large = measure(TIMES * arguments.objects, ["author", "ours"])
+    races = race_table("On the usual level", usual), race_table("With no mesh shared", unshared)
+    print(growth_table(usual, large), *races, f"{machine()}.", sep="\n\n")
 
 
 if __name__ == "__main__":
