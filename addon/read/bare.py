@@ -22,7 +22,11 @@ def bare_among(objects: Iterable[Any]) -> set[Any]:
         for obj in objects
         if _stands_alone(obj)
         and _has_fixed_shape(obj)
-        and all(has_still_looks(slot.material) for slot in obj.material_slots[:])
+        and all(
+            # Evaluating fills an empty slot of the object's own with the mesh's material.
+            has_still_looks(material) if (material := slot.material) else slot.link == "DATA"
+            for slot in obj.material_slots[:]
+        )
     }
 
 
@@ -46,5 +50,4 @@ def _has_fixed_shape(obj: Any) -> bool:
 
 
 def _has_still_looks(material: Any) -> bool:
-    blocks = (material, material.node_tree) if material else ()
-    return not any(block and block.animation_data for block in blocks)
+    return not any(block and block.animation_data for block in (material, material.node_tree))
