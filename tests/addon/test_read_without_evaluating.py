@@ -80,6 +80,25 @@ def test_a_keyed_material_is_read_at_the_start_frame(bpy):
     assert s.read().objects[0].materials[0].roughness == 0.25
 
 
+def test_an_empty_slot_of_the_object_shows_the_material_of_the_mesh(bpy):
+    obj = s.cube()
+    obj.data.materials.append(bpy.data.materials.new("Paint"))
+    obj.material_slots[0].link = "OBJECT"
+    [shown] = obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).material_slots
+    assert s.read().objects[0].materials[0].name == shown.material.name == "Paint"
+
+
+def test_each_file_is_read_in_the_view_layer_that_it_was_saved_with(bpy, tmp_path):
+    s.cube(into=s.collection("Props"))
+    second = bpy.context.scene.view_layers.new("Second")
+    second.layer_collection.children["Props"].exclude = True
+    shown = s.save(tmp_path / "shown.blend")
+    bpy.context.window.view_layer = second
+    excluded = s.save(tmp_path / "excluded.blend")
+    found = [read_file(path).objects[0].visible for path in (shown, excluded, shown)]
+    assert found == [True, False, True]
+
+
 def test_opening_evaluates_nothing_and_keeps_the_scene_and_its_layer(bpy, tmp_path):
     s.body(s.cube())
     bpy.context.window.view_layer = bpy.context.scene.view_layers.new("Second")
@@ -92,11 +111,13 @@ def test_opening_evaluates_nothing_and_keeps_the_scene_and_its_layer(bpy, tmp_pa
 
 def test_a_refused_file_leaves_the_open_one_as_it_was(bpy, tmp_path):
     s.cube()
+    bpy.context.window.view_layer = bpy.context.scene.view_layers.new("Second")
     path = s.save(tmp_path / "level.blend")
     path.write_bytes(path.read_bytes()[:999])
     with pytest.raises(RigidKitError):
         read_file(path)
     assert (bpy.data.scenes.keys(), bpy.context.scene.objects.keys()) == (["Scene"], ["Cube"])
+    assert bpy.context.view_layer.name == "Second"
 
 
 def test_broken_drivers_are_found_in_a_file_that_was_never_evaluated(bpy, tmp_path):
