@@ -52,3 +52,11 @@ def test_a_budget_and_a_flat_ring_are_left_to_quickhull():
     ring = np.column_stack([np.cos(angles), np.sin(angles), 0 * angles])
     assert wrapped(ring, 40) is None
     assert len(hull_of(ring).triangles) == 2 * 38
+
+
+@pytest.mark.parametrize("count", [14, 20, 40])
+def test_a_budget_of_nearly_all_corners_is_kept(count):
+    points = np.random.default_rng(count).normal(size=(count, 3))
+    points /= np.linalg.norm(points, axis=1, keepdims=True)
+    for budget in range(count - 3, count + 1):
+        assert len(hull_of(points, budget).points) == budget

@@ -75,20 +75,21 @@ def _closed(points: Array, faces: Array, max_faces: int) -> Array | None:
     """`faces`, which may repeat, and all that lie beyond their edges; None if they are too many."""
     rows = np.zeros((len(points), len(points)), np.int16)  # by directed edge; zero for none yet
     places, found, count = points[:, :3], [], 0
-    while count <= max_faces:
+    while True:
         turned = faces[:, _ROTATIONS].reshape(-1, 3)  # each directed edge, and the corner after it
         a, b, numbers = turned[:, 0], turned[:, 1], np.arange(1, len(turned) + 1)
         rows[a, b] = numbers
         turned = turned[rows[a, b] == numbers]  # one of each that repeats
         found.append(turned)
         count += len(turned) // 3
+        if count > max_faces:
+            return None
         a, b, c = turned[rows[turned[:, 1], turned[:, 0]] == 0].T
         if not len(a):
             return _in_order(np.concatenate(found))
         edges = places[b] - places[a]
         normals = cross(edges, places[c] - places[a])
         faces = np.array([b, a, _first_met(points, a, b, normals, cross(edges, normals))]).T
-    return None
 
 
 def _first_met(points: Array, a: Array, b: Array, normals: Array, onward: Array) -> Array:
