@@ -124,3 +124,10 @@ def test_a_tiny_budget_or_one_of_nearly_all_corners_does_no_worse_than_farthest_
         points = pebble(seed, 30)
         grown = points[np.unique(convex_hull(points, budget))]
         assert budget_hull(envelope(points), budget)[1] <= 1.001 * farthest(points, grown)
+
+
+@pytest.mark.parametrize(("sides", "budget"), [(24, 16), (32, 16), (32, 32)])
+def test_a_drum_does_not_stall_short_of_evenly_spaced_corners(sides, budget):
+    points = surfaces.cylinder(1, 2, sides).points
+    hull, _ = budget_hull(envelope(points), budget)
+    assert farthest(points, hull.points) <= 1.01 * (1 - np.cos(np.pi / (budget / 2)))

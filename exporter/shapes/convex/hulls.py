@@ -46,14 +46,15 @@ def budget_hull(envelope: Envelope, max_vertices: int, slack: float = 0.0) -> tu
     whole = envelope.hull
     if len(envelope.extremes) == len(whole.points) <= budget and not slack:
         return whole, 0.0
-    is_usual = FEW_VERTICES < budget <= min(MOST_EXCHANGED, NEARLY_ALL * len(envelope.extremes))
-    if is_usual and not slack and (chosen := _chosen(envelope, budget)):
+    is_ample = FEW_VERTICES < budget <= min(MOST_EXCHANGED, NEARLY_ALL * len(envelope.extremes))
+    one_start_will_do = is_ample and not _may_stall(envelope)
+    if one_start_will_do and not slack and (chosen := _chosen(envelope, budget)):
         return chosen
     grown = _standing(envelope, budget, slack)
     best = grown, overhang(envelope, grown)
     if best[1] <= slack or budget > MOST_EXCHANGED:
         return best
-    for start in [None] if is_usual else [grown, None]:
+    for start in [None] if one_start_will_do else [grown, None]:
         if (chosen := _chosen(envelope, budget, start)) and chosen[1] < best[1] * (1 - TIE):
             best = chosen
     return best
@@ -108,6 +109,12 @@ def _standing(envelope: Envelope, budget: int, slack: float) -> Surface:
     return hull_of(np.vstack([base, hull.points]))
 
 
+def _may_stall(envelope: Envelope) -> bool:
+    """Whether it has a base, as drums and barrels do. Their corners stand in even rings, where
+    many gaps tie: no single swap lowers the worst, and the first choice may be twice too loose."""
+    return envelope.up is not None and len(flats_of(envelope)) > 0
+
+
 def _chosen(
     envelope: Envelope, budget: int, start: Surface | None = None
 ) -> tuple[Surface, float] | None:
@@ -135,7 +142,8 @@ def _chosen(
         sags = missed[chosen].min(axis=0)
         if sags.max() < least_sag * (1 - TIE):
             best, least_sag = hull, sags.max()
-        if least_sag <= AS_FORESEEN * gaps[chosen].min(axis=0).max() + envelope.noise:
+        foreseen = AS_FORESEEN * gaps[chosen].min(axis=0).max() + envelope.noise
+        if least_sag <= foreseen and not _may_stall(envelope):
             break
         gaps = np.hstack([gaps, missed[:, sags > DEEP_SAG * sags.max()]])
     return (best, overhang(envelope, best)) if best else None
