@@ -71,7 +71,8 @@ class Rungs:
         if sink > slack and traits.envelope.front is None:
             outer = straddling(traits.envelope, hull)
             fit = self._hull(outer, overhang(traits.envelope, outer), limit=sink)
-            if fit.error.worst < FitError(sink=sink).tidied(0).worst:
+            as_cut = FitError(sink=sink).tidied(0)  # to as few digits, so that a tie is no gain
+            if fit.error.worst < as_cut.worst:
                 return fit
         return self._hull(hull, sink)
 
