@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..settings.bake import FIRST_SLOT
+from .text import name_of
 
 
 def slot_handle(user: Any) -> int:
@@ -29,6 +30,13 @@ def curves_of(action: Any, handle: int) -> list[Any]:
 
 def played_by(user: Any) -> list[Any]:
     return curves_of(user.action, slot_handle(user))
+
+
+def keyed_at(block: Any, path: str, frame: int) -> dict[int, float]:
+    """What its action gives the property at `path`, by component, with nothing evaluated."""
+    curves = played_by(block.animation_data) if block.animation_data else ()
+    own = (one for one in curves if name_of(one, "data_path") == path and not one.mute)
+    return {curve.array_index: curve.evaluate(frame) for curve in own if not curve.is_empty}
 
 
 def strips_of(data: Any) -> list[Any]:

@@ -20,7 +20,7 @@ from .borrowing import borrowing_findings
 from .cloth.settings import simulation_of
 from .fields import STRENGTH_PATHS, has_field
 from .layout import Layout
-from .physics import read_game_settings
+from .physics import GRAVITY_PATHS, read_game_settings
 from .text import is_damaged, listed, name_of
 
 _NO_SURFACE = {
@@ -67,7 +67,12 @@ def scene_findings(layout: Layout, objects: Sequence[SourceObject]) -> Iterator[
         message = f"The rigid body world's Speed of {decimal(world.time_scale):g} is not applied."
         remedy = "Scale the time that the game passes to the simulation."
         yield Finding("time-scale-ignored", "note", None, message, remedy)
-    if unit != 1 and any(item.rigid_body and item.rigid_body.active for item in objects):
+    has_active = any(item.rigid_body and item.rigid_body.active for item in objects)
+    if has_active and GRAVITY_PATHS & animated_paths(scene):
+        message = "The scene's gravity is animated, but is exported as a constant."
+        remedy = "Change the gravity from the game's code."
+        yield Finding("setting-keyframed", "warning", None, message, remedy)
+    if has_active and unit != 1:
         message = (
             f"At a Unit Scale of {unit:g}, Blender shows masses multiplied by {unit**3:g}. They "
             "are exported as Blender stores and simulates them: a new body has 1 kg."

@@ -14,6 +14,7 @@ from ..settings.fracture import read_fracture
 from ..settings.stated import stated
 from ..settings.water import read_water, read_watertight
 from ..units import decimal, metres_per_unit, scaled, scaled_vector
+from .curves import keyed_at
 from .looks import read_looks
 from .text import name_of
 
@@ -22,6 +23,8 @@ _LENGTH_METRICS = ("small", "large", "fast", "tolerance")
 _COUNT_METRICS = ("max_parts", "max_hull_vertices", "max_triangles")
 _WORLD_LENGTHS = ("sleep_speed", "penetration_tolerance", "simulation_distance", "length_scale")
 _WORLD_NUMBERS = ("tick_rate", "sleep_time", "penetration_correction")
+_GRAVITY_WEIGHTS = tuple(f"rigidbody_world.effector_weights.{name}" for name in ("gravity", "all"))
+GRAVITY_PATHS = frozenset({"gravity", "use_gravity", *_GRAVITY_WEIGHTS})
 
 
 def read_rigid_body(body: Any, unit: float, in_world: bool) -> RigidBody:
@@ -168,17 +171,25 @@ def force_unit(scene: Any) -> float:
 
     Gravity left at its default means the Earth's, whatever the unit scale.
     """
-    return 1.0 if scaled_vector(scene.gravity) == _DEFAULT_GRAVITY else metres_per_unit(scene)
+    is_default = scaled_vector(_at_start(scene, "gravity")) == _DEFAULT_GRAVITY
+    return 1.0 if is_default else metres_per_unit(scene)
 
 
 def read_gravity(scene: Any) -> Vector:
-    if not scene.use_gravity:
+    if not any(_at_start(scene, "use_gravity")):
         return ORIGIN
     factor = force_unit(scene)
     if scene.rigidbody_world:
-        weights = scene.rigidbody_world.effector_weights
-        factor *= decimal(weights.gravity) * decimal(weights.all)
-    return scaled_vector(scene.gravity, factor)
+        [own], [overall] = (_at_start(scene, path) for path in _GRAVITY_WEIGHTS)
+        factor *= decimal(own) * decimal(overall)
+    return scaled_vector(_at_start(scene, "gravity"), factor)
+
+
+def _at_start(scene: Any, path: str) -> list[float]:
+    """A setting's components. Where it has keys, the scene itself holds the playhead's values."""
+    value, keyed = scene.path_resolve(path), keyed_at(scene, path, scene.frame_start)
+    components = [value] if isinstance(value, (bool, float)) else value
+    return [keyed.get(index, each) for index, each in enumerate(components)]
 
 
 @lru_cache

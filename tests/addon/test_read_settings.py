@@ -154,6 +154,21 @@ def test_the_unit_scale(bpy):
     assert s.place(s.read().objects[0]) == (0, 0, 200)
 
 
+@pytest.mark.parametrize(
+    ("path", "values", "expected"),
+    [
+        ("gravity", {1: (1, 0, -2), 9: (0, 0, 5)}, (1, 0, -2)),
+        ("use_gravity", {1: False, 9: True}, (0, 0, 0)),
+        ("rigidbody_world.effector_weights.gravity", {1: 2, 9: 0}, (0, 0, -19.62)),
+    ],
+)
+def test_keyed_gravity_is_read_at_the_start_frame_with_a_warning(bpy, path, values, expected):
+    s.body(s.cube())
+    s.keyed(bpy.context.scene, path, values).frame_set(9)
+    source = s.read()
+    assert (source.gravity, s.codes(source)) == (expected, [("setting-keyframed", None)])
+
+
 def test_gravity_is_what_blender_falls_by(bpy):
     scene = bpy.context.scene
     obj = s.body(s.cube(), linear_damping=0)
