@@ -11,7 +11,7 @@ codes, silencing                  the findings that can be silenced, and doing s
 spelling, limits                  files as people type them, and how large they may be
 dependencies                      the files that an export depends on
 rotations, tidying, wording       quaternions, numbers without float32's noise, and numbers as text
-garbage                           sparing a large level Python's cycle collector
+garbage, altering                 for large levels: rarer collections, and quick copies
 
 blendfile/, legacy/, meshfiles/   reading: a .blend without Blender, old games, and mesh files
 assembly/, shapes/                Source to Scene, and the shape factory

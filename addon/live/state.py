@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections import Counter, deque
 from collections.abc import Iterable
-from copy import copy
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import bpy
 
 from ...engine import Controller, Explosion, Surrounding, Water, WorldSettings
 from ...engine.joints.definitions import Distance, Joint, Path
-from ...engine.values import Array, Quaternion, Vector, settle
+from ...engine.values import Array, Quaternion, Vector
+from ...exporter.altering import altered
 from ...exporter.findings import Finding
 from ...exporter.rotations import quaternion, rotation_matrix
 from ...exporter.scene import Scene, SceneBody
@@ -21,8 +21,6 @@ from ...exporter.soft.assembling import may_be_repinned
 from ...exporter.soft.entry import SceneSoftBody
 from ...exporter.source import Source, SourceObject
 from .ledger import Ledger
-
-T = TypeVar("T")
 
 HISTORY = 20_000  # changes remembered; whoever is further behind may as well start afresh
 
@@ -250,15 +248,8 @@ def _drawn_surroundings(scene: Scene) -> dict[str, Surrounding]:
     }
 
 
-def _altered(frozen: T, **fields: object) -> T:
-    """Like `replace`, without checking every field again at each move of the mouse."""
-    twin = copy(frozen)
-    settle(twin, **fields)
-    return twin
-
-
 def _posed(entry: SceneBody, position: Vector, rotation: Quaternion) -> SceneBody:
-    return _altered(entry, body=_altered(entry.body, position=position, rotation=rotation))
+    return altered(entry, body=altered(entry.body, position=position, rotation=rotation))
 
 
 def _carried(position: Vector, rotation: Quaternion, motion: Array) -> tuple[Vector, Quaternion]:
@@ -271,4 +262,4 @@ def _carried_joint(joint: Joint, motion: Array) -> Joint:
     if joint.position is None or isinstance(joint, Distance | Path):
         return joint
     position, rotation = _carried(joint.position, joint.rotation, motion)
-    return _altered(joint, position=position, rotation=rotation)
+    return altered(joint, position=position, rotation=rotation)

@@ -11,7 +11,7 @@ import bpy
 import numpy as np
 
 from ...engine.values import Array
-from ...exporter.assembly.altering import altered
+from ...exporter.altering import altered
 from ...exporter.findings import Finding
 from ...exporter.source import SourceObject
 from ..units import metres_per_unit

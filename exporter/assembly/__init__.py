@@ -16,7 +16,7 @@ fractures, wholes    those of the pieces that a body breaks into
 remarks, decimation  what an artist should know about objects and their meshes
 body_remarks         and about bodies
 references, digest   properties that follow the Scene's names; findings kept short
-twins, altering      bodies that are copies of an earlier one
+twins                bodies that are copies of an earlier one
 reuse                what an earlier assembly made of the same objects
 """
 

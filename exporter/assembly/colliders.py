@@ -11,6 +11,7 @@ import numpy as np
 from ...engine import Collider, MultiSphere, Sphere
 from ...engine.hull import convex_hull
 from ...engine.values import ORIGIN
+from ..altering import altered
 from ..findings import Finding
 from ..rotations import quaternion, rotation_matrix
 from ..settings import Metrics, Settings
@@ -18,7 +19,6 @@ from ..shapes import Fit, Request, fit
 from ..shapes.request import Progress, unwatched
 from ..source import ShapeType, SourceMesh
 from ..wording import counted
-from .altering import altered
 from .bodies import own_material
 from .decimation import DecimationCheck
 from .frames import Frame

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..altering import altered
 from ..settings import Metrics
 from ..shapes import Fit, Request
 from ..shapes.memory import Memory
-from .altering import altered
 from .plans import BodyPlan
 from .tree import Node
 

@@ -11,13 +11,13 @@ import numpy as np
 from ...engine import Collider, Material, TriangleMesh
 from ...engine.facets import area_vectors, length
 from ...engine.values import Array
+from ..altering import altered
 from ..findings import Finding
 from ..shapes.cleaning import FARTHEST
 from ..shapes.convex.envelope import heights_above
 from ..shapes.convex.thickening import envelope_of
 from ..shapes.stretching import outline
 from ..source import SourceMesh, SourceSurface
-from .altering import altered
 from .pieces import Piece, surface
 from .tree import Node
 

@@ -6,12 +6,12 @@ from collections.abc import Callable, Hashable
 from dataclasses import fields
 from operator import attrgetter
 
+from ..altering import altered
 from ..findings import Finding
 from ..properties import Properties
 from ..scene import SceneBody
 from ..shapes import Fit
 from ..source import SourceObject
-from .altering import altered
 from .plans import BodyPlan
 
 # What twins may differ in. Whatever else a SourceObject holds, now or later, keeps them apart.
