@@ -80,6 +80,7 @@ def test_a_sample_loops_with_no_warning_and_keeps_its_pins(bpy, name, parts):
 def test_the_corpus_cloth_plays_as_in_blender(bpy, shared, file, names):
     entries, _ = exported(shared / "corpus/modern/armory" / f"physics_{file}.blend", last=40)
     assert set(entries) == names
+    bpy.ops.wm.revert_mainfile(use_scripts=False)  # as Blender opens it: we leave it unevaluated
     for name, theirs in blenders(bpy, names, 40).items():
         ours = played(entries[name])
         assert len(ours) == 40 and np.ptp(theirs, axis=0).max() > 0.01

@@ -42,6 +42,7 @@ def described(player, value):
 )
 def test_the_materials_are_those_of_the_stock_export(bpy, opened, tmp_path, name):
     ours = opened(name)
+    bpy.ops.wm.revert_mainfile(use_scripts=False)  # as Blender opens it: we leave it unevaluated
     bpy.context.scene.frame_set(bpy.context.scene.frame_start)
     options = {"use_active_scene": True, "export_animations": False, "export_current_frame": True}
     bpy.ops.export_scene.gltf(filepath=str(tmp_path / "stock.glb"), **options)
