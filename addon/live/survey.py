@@ -144,7 +144,7 @@ def settings_of(obj: Any) -> object:
         (obj.field and obj.field.type, read_field(obj), read_explosion(obj, 1.0)),
         obj.animation_data and animated_paths(obj),
         links_of(obj),
-        own and (read_soft(obj, 1.0, 0), read_body(obj)),
+        (read_soft(obj, 1.0, 0), read_body(obj)) if own else (None, None),
     )
 
 

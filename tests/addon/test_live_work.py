@@ -321,3 +321,15 @@ def test_a_collection_is_read_alone_with_the_roles_around_it(bpy, level, tmp_pat
     (barrel,) = load(tmp_path / "one.rkb").bodies
     assert (barrel.name, barrel.role, barrel.body.position) == ("Barrel", "prop", (0, 0, 4))
     assert barrel.visual is not None
+
+
+def test_a_panels_look_at_the_settings_is_no_edit(bpy):
+    """It stores the empty group. Taken for an edit, that has the whole level surveyed again."""
+    from rigidkit.addon.live.survey import settings_of
+
+    bpy.ops.mesh.primitive_cube_add()
+    obj = bpy.context.object
+    before = settings_of(obj)
+    assert obj.rigidkit.soft is not None and obj.rigidkit.body is not None
+    assert obj.is_property_set("rigidkit")
+    assert settings_of(obj) == before
