@@ -20,7 +20,7 @@ from piercing import edges_of, piercing_edges
 from report import table
 from rigidkit.engine import Body, Box, Cloth, Sphere, TriangleMesh, World
 from rounds import one_core
-from run import machine
+from run import machine, private_output
 
 SIDE, WIDTH = 32, 2.0  # vertices along a side; m
 DROP = 0.25  # m above the body
@@ -181,13 +181,13 @@ def main() -> None:
     if not 0.1 <= arguments.seconds <= 600 or arguments.repeat < 1:
         parser.error("--seconds must be from 0.1 to 600, and --repeat at least 1")
     frames = round(arguments.seconds * FRAME_RATE)
-    with one_core():
+    with private_output() as output, one_core():
         import bpy
 
         scenes = arguments.scenes or SCENES
         runs = {scene: measure(bpy, scene, frames, arguments.repeat) for scene in scenes}
-    print(f"\n{report(runs)}")
-    print(f"\nBlender {bpy.app.version_string}; NumPy {np.__version__}; {machine()}.", flush=True)
+        versions = f"Blender {bpy.app.version_string}; NumPy {np.__version__}; {machine()}."
+        print(report(runs), versions, sep="\n\n", file=output)
 
 
 if __name__ == "__main__":

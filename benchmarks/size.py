@@ -157,7 +157,7 @@ STEPS = {"author": author, "unshared": partial(author, uses=1), "ours": ours, "s
 
 
 def measure(count: int, steps: list[str]) -> Figures:
-    """Each step in a process of its own."""
+    """Each step in a process of its own. Of a step that is repeated, the least figures count."""
     figures: Figures = {}
     with tempfile.TemporaryDirectory() as folder:
         for step in steps:
@@ -165,7 +165,8 @@ def measure(count: int, steps: list[str]) -> Figures:
             done = subprocess.run(line, capture_output=True, text=True)
             if done.returncode:
                 sys.exit(f"The step {step} failed:\n{done.stderr}")
-            figures |= json.loads(Path(folder, "figures.json").read_text("utf-8"))
+            for key, value in json.loads(Path(folder, "figures.json").read_text("utf-8")).items():
+                figures[key] = min(value, figures.get(key, value))
     return figures
 
 
@@ -210,18 +211,22 @@ def race_table(title: str, level: Figures) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--objects", type=int, default=USUAL, help="in the usual level")
+    parser.add_argument("--repeat", type=int, default=1, help="take the least of so many rounds")
     parser.add_argument("--step", nargs=2, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.objects < 1 or arguments.objects % (len(PROPS) + 1):
         parser.error(f"--objects must be a multiple of {len(PROPS) + 1}")
+    if arguments.repeat < 1:
+        parser.error("--repeat must be 1 or more")
     if arguments.step:
         step, folder = arguments.step
         figures = STEPS[step](Path(folder, "level.blend"), arguments.objects)
         Path(folder, "figures.json").write_text(json.dumps(figures), "utf-8")
         os._exit(0)  # the bpy wheels can hang in an orderly exit
-    usual = measure(arguments.objects, ["author", "ours", "stock"])
-    unshared = measure(arguments.objects, ["unshared", "ours", "stock"])
-    large = measure(TIMES * arguments.objects, ["author", "ours"])
+    both = ["ours", "stock"] * arguments.repeat
+    usual = measure(arguments.objects, ["author", *both])
+    unshared = measure(arguments.objects, ["unshared", *both])
+    large = measure(TIMES * arguments.objects, ["author", *["ours"] * arguments.repeat])
     races = race_table("On the usual level", usual), race_table("With no mesh shared", unshared)
     print(growth_table(usual, large), *races, f"{machine()}.", sep="\n\n")
 
