@@ -35,11 +35,7 @@ def spell_arrays(arrays: Sequence[Array]) -> list[bytes]:
         spans = pairwise(accumulate(map(len, pieces), initial=0))
         for owner, (start, end) in zip(owners, spans, strict=True):
             words[owner].append(letters[start:end].tobytes().translate(None, b"\0"))
-    lists = []
-    for each in words:
-        lists.append(b"[%b]" % b"".join(each).removesuffix(_SEPARATOR))
-        each.clear()  # the next list takes its memory: fresh pages cost more than the copy
-    return lists
+    return [b"[%b]" % b"".join(each).removesuffix(_SEPARATOR) for each in words]
 
 
 def _batches(arrays: Sequence[Array]) -> Iterator[list[tuple[int, Array]]]:

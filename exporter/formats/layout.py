@@ -6,6 +6,7 @@ many values that stand at one depth, and give a text for each.
 
 from __future__ import annotations
 
+import io
 import json
 from itertools import chain, islice
 from typing import Any
@@ -34,7 +35,12 @@ def lay_out(document: dict[str, Any]) -> bytes:
         [text] = (_tables if _is_table(value) else _blocks)([value], _INDENT, arrays)
         lines.append(_label(key) + text)
     texts = to_utf8(_enclose("{", lines, "}", "")).split(_ARRAY.encode())
-    return b"".join(chain.from_iterable(zip(texts, [*spell_arrays(arrays), b"\n"], strict=True)))
+    # Run by run, so that the digits need memory only once: fresh pages cost as much as spelling.
+    runs = (spell_arrays(arrays[first : first + _RUN]) for first in range(0, len(arrays), _RUN))
+    lists = chain(chain.from_iterable(runs), [b"\n"])
+    file = io.BytesIO()
+    file.writelines(chain.from_iterable(zip(texts, lists, strict=True)))
+    return file.getvalue()
 
 
 def to_utf8(text: str) -> bytes:
