@@ -144,7 +144,7 @@ class Picture:
 
     def look_at(self, focus: Focus) -> None:
         before, self.focus = self.focus, focus
-        if focus == before:
+        if focus is before or focus == before:  # Python 3.13 would compare every name
             return
         names: Iterable[str] = self.entries
         if before.only_selected == focus.only_selected and before.visible and focus.visible:
