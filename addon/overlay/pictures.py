@@ -134,9 +134,11 @@ class Picture:
         """Show these, in place of any others. Their bodies and the focus come first."""
         holders = [self.entries.get(str(name)) for each in surroundings for name in each._bodies]
         given = *surroundings, *soft_bodies, *holders, self.focus, tuple(up)
-        if given == self._signed:
+        # Kept even if equal: a focus compares at once with itself, and name by name with its twin.
+        signed, self._signed = self._signed, given
+        if given == signed:
             return
-        self._signed, before = given, self._carried
+        before = self._carried
         self._carried = carried_signs(surroundings, self.entries, up)
         self.signs = loose_signs(surroundings, soft_bodies, self._shows)
         for name in (before.keys() | self._carried.keys()) & self.entries.keys():
