@@ -63,8 +63,8 @@ def test_the_gdscript_scores_the_coin_and_shoots_a_template(reader, tmp_path):
     reader("godot")
     (scoring,), (shooting,) = snippets("godot.md", "gdscript"), snippets("templates.md", "gdscript")
     script = GODOT_GAME.format(scoring=scoring, shooting=indent(shooting, "    "))
-    answer, log = godot_project.play(save_for_godot(LEVEL, tmp_path, "level"), script)
-    assert not godot_project.COMPLAINT.findall(log)
+    answer, complaints, log = godot_project.play(save_for_godot(LEVEL, tmp_path, "level"), script)
+    assert complaints == []
     assert answer == [VALUE, pytest.approx(-8, abs=0.05), pytest.approx(0.5, abs=0.05), True]
     assert "Crate.001" in log.splitlines()
 

@@ -148,19 +148,22 @@ def drive(files, jobs, engine):
 
 def spawn(file, engine):
     """What godot_spawning.gd saw before it switched templates on, and after; and complaints."""
-    project, import_log = _imported((file,), (file.stat().st_mtime_ns,))
-    (project / "project.godot").write_text(PROJECT.format(engine=engine), encoding="utf-8")
-    shutil.copy(Path(__file__).with_name("godot_spawning.gd"), project)
-    (job := project / "spawning.json").write_text(json.dumps(f"res://{_folder(0)}/{file.name}"))
-    log = _godot(project, "--fixed-fps", "60", "--script", "godot_spawning.gd")
-    return json.loads(job.read_text("utf-8")), import_log + COMPLAINT.findall(log)
+    settings = {"project.godot": PROJECT.format(engine=engine)}
+    answer, complaints, _ = _ask("spawning", file, settings)
+    return answer, complaints
 
 
 def play(file, script):
-    """What `answer()` gives in a script on the level's parent; and Godot's log."""
-    project, _ = _imported((file,), (file.stat().st_mtime_ns,))
-    shutil.copy(Path(__file__).with_name("godot_game.gd"), project)
-    (project / "game.gd").write_text(script, "utf-8")
-    (job := project / "game.json").write_text(json.dumps(f"res://{_folder(0)}/{file.name}"))
-    log = _godot(project, "--fixed-fps", "60", "--script", "godot_game.gd")
-    return json.loads(job.read_text("utf-8")), log
+    """What `answer()` gives in a script on the level's parent; complaints; and Godot's log."""
+    return _ask("game", file, {"game.gd": script})
+
+
+def _ask(name, file, texts):
+    """Runs godot_NAME.gd on one scene, in a project with `texts`. It answers in NAME.json."""
+    project, import_log = _imported((file,), (file.stat().st_mtime_ns,))
+    for path, text in texts.items():
+        (project / path).write_text(text, "utf-8")
+    script = shutil.copy(Path(__file__).with_name(f"godot_{name}.gd"), project)
+    (job := project / f"{name}.json").write_text(json.dumps(f"res://{_folder(0)}/{file.name}"))
+    log = _godot(project, "--fixed-fps", "60", "--script", Path(script).name)
+    return json.loads(job.read_text("utf-8")), import_log + COMPLAINT.findall(log), log
